@@ -1,0 +1,5 @@
+import sys
+
+from mapcheck.cli import main
+
+sys.exit(main())

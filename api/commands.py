@@ -1,0 +1,183 @@
+"""What each command does and prints."""
+
+import json
+import signal
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from mapcheck.compute.arrays import Floats
+from mapcheck.compute.data.export import rows_as_csv
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.maps.fidelity import Fidelity
+from mapcheck.compute.maps.methods import DEFAULT_K, METHOD_NAMES, Limits, Method, method_for
+from mapcheck.functions import load
+
+_FILE_OPTIONS = ("meta", "features", "exclude", "transpose", "map")
+_COLUMNS_LISTED = 60
+
+
+def serve(options: Namespace) -> None:
+    from mapcheck.app.server import Dashboard
+
+    if options.file is None:
+        for name in filter(vars(options).get, _FILE_OPTIONS):
+            raise InputError(f"--{name} says how to read a FILE, but none was given.")
+    dataset = None if options.file is None else _load(options).dataset
+    chosen = {name: getattr(options, name) for name in ("scale", "metric", "seed")}
+    dashboard = Dashboard(
+        dataset,
+        host=options.host,
+        port=options.port,
+        url_prefix=options.url_prefix,
+        scheduler=options.scheduler,
+        opening={name: str(value).lower() for name, value in chosen.items() if value},
+    )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    dashboard.announce(browser=not options.no_browser)
+    dashboard.wait()
+
+
+def inspect(options: Namespace) -> None:
+    reference = _load(options)
+    columns = reference.dataset.about.columns
+    if options.json:
+        _print_json({**_receipt(reference), "columns": [column.model_dump() for column in columns]})
+        return
+    _print_heading(reference)
+    shown = columns
+    if len(columns) > _COLUMNS_LISTED:
+        shown = tuple(sorted(columns, key=lambda c: c.role != "annotation")[:_COLUMNS_LISTED])
+    _print_table([("column", "role", "why"), *((c.name, c.role, c.reason) for c in shown)])
+    if len(shown) < len(columns):
+        print(f"... and {len(columns) - len(shown):,} more; --json lists them all.")
+
+
+def score(options: Namespace) -> None:
+    reference = _load(options)
+    limits = Limits(len(reference))
+    k = min(DEFAULT_K, limits.k) if options.k is None else options.k
+    limits.check_k("k", k)
+    methods = _methods(options, len(reference))
+    out = None if options.out is None else _output_path(options)
+
+    from mapcheck.compute.maps.mapper import Mapper
+
+    width = max([k, *(method.graph_width for method in methods)])
+    mapper = Mapper(reference.matrix, reference.metric, width)
+    maps: dict[str, tuple[Floats, Fidelity]] = {}
+    parameters: dict[str, dict[str, Any]] = {}
+    if reference.own_map is not None:
+        maps["own"] = reference.own_map, mapper.score(reference.own_map, k)
+        parameters["own"] = {"columns": reference.dataset.about.own_map}
+    for method in methods:
+        if sys.stderr.isatty():
+            first_run = " (the first run ever compiles it, for a minute or two)"
+            print(f"Fitting {method.label}{first_run * (method.name == 'umap')}", file=sys.stderr)
+        coords = mapper.fit(method).coords
+        maps[method.name] = coords, mapper.score(coords, k)
+        parameters[method.name] = method.model_dump(exclude={"name"})
+
+    if out:
+        columns = reference.dataset.about.having("id", "annotation")
+        try:
+            out.write_text(rows_as_csv(reference, columns, maps, k), encoding="utf-8", newline="")
+        except OSError as error:
+            raise InputError(f"Cannot write {quoted(options.out)}: {error.strerror}.") from None
+    scores = [_scores(name, fidelity, parameters[name]) for name, (_, fidelity) in maps.items()]
+    if options.json:
+        _print_json({**_receipt(reference), "maps": scores})
+    else:
+        _print_heading(reference)
+        _print_scores(scores)
+
+
+def _load(options: Namespace) -> Reference:
+    reading = {name: getattr(options, name) for name in (*_FILE_OPTIONS, "scale", "metric")}
+    return load(options.file, **{**reading, "map": options.map or ()})
+
+
+def _methods(options: Namespace, rows: int) -> list[Method]:
+    if options.method is None:
+        names = [] if options.map else list(METHOD_NAMES)
+    else:
+        names = [name.strip().lower().replace("-", "") for name in options.method.split(",")]
+    own = {"tsne": ("perplexity",), "umap": ("n_neighbors", "min_dist")}
+    methods = []
+    for name in dict.fromkeys(names):
+        given = {key: getattr(options, key) for key in (*own.get(name, ()), "init", "seed")}
+        methods.append(method_for(name, rows, **{k: v for k, v in given.items() if v is not None}))
+    return methods
+
+
+def _output_path(options: Namespace) -> Path:
+    """Checked before the fits, which can take minutes."""
+    out = Path(options.out).expanduser()
+    if out.is_dir() or not out.parent.is_dir():
+        raise InputError(f"Cannot write {quoted(options.out)}: name a file in a folder that exists.")
+    inputs = [Path(name).expanduser() for name in (options.file, options.meta) if name]
+    if out.exists() and any(map(out.samefile, inputs)):
+        raise InputError(f"--out {quoted(options.out)} would overwrite an input. Use another name.")
+    return out
+
+
+def _receipt(reference: Reference) -> dict[str, Any]:
+    return {
+        "rows": len(reference.dataset.table),
+        "rows_used": len(reference),
+        "features": reference.features,
+        "dimensions": reference.matrix.shape[1],
+        "annotations": reference.annotations,
+        "scale": reference.scale,
+        "metric": reference.metric,
+        "warnings": reference.warnings,
+    }
+
+
+def _scores(name: str, fidelity: Fidelity, parameters: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "name": name,
+        "k": int(fidelity.k[-1]),
+        "trustworthiness": fidelity.trustworthiness[-1],
+        "continuity": fidelity.continuity[-1],
+        "overlap": fidelity.overlap[-1],
+        "distance_correlation": fidelity.distance_correlation,
+        "distance_correlation_estimated": fidelity.distance_correlation_estimated,
+        "parameters": parameters,
+    }
+
+
+def _print_json(document: dict[str, Any]) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def _print_heading(reference: Reference) -> None:
+    print(f"{_printable(reference.dataset.about.name)}: {', '.join(reference.summary)}")
+    for warning in reference.warnings:
+        print(f"  note: {warning}")
+    print()
+
+
+def _print_scores(scores: list[dict[str, Any]]) -> None:
+    exact = ("trustworthiness", "continuity", "overlap")
+    lines = [("map", "k", *exact, "distance correlation")]
+    for entry in scores:
+        correlation = entry["distance_correlation"]
+        label = " (estimate)" if entry["distance_correlation_estimated"] else ""
+        last = "undefined" if correlation is None else f"{correlation:.3f}{label}"
+        lines.append((entry["name"], str(entry["k"]), *(f"{entry[n]:.4f}" for n in exact), last))
+    _print_table(lines)
+
+
+def _print_table(lines: list[tuple[str, ...]]) -> None:
+    cells = [[_printable(cell) for cell in line] for line in lines]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for line in cells:
+        print("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def _printable(text: str) -> str:
+    """A terminal would obey the control codes in a name."""
+    return text if text.isprintable() else repr(text)

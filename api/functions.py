@@ -1,0 +1,148 @@
+"""The public functions. Those that need the heavy libraries import them when called."""
+
+import operator
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import ArrayLike
+
+from mapcheck.compute.arrays import Floats
+from mapcheck.compute.data.loading import Source, load_dataset
+from mapcheck.compute.data.matrix import as_matrix
+from mapcheck.compute.data.reference import Reference, build_reference, check_rows_differ
+from mapcheck.compute.errors import InputError, counted, quoted
+from mapcheck.compute.maps.fidelity import Fidelity
+from mapcheck.compute.maps.methods import FEWEST_ROWS, Limits, method_for
+from mapcheck.compute.maps.space import Metric, as_metric
+
+if TYPE_CHECKING:
+    from mapcheck.app.server import Dashboard
+
+_DEFAULT_MAX_K = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """Coordinates, and what made them."""
+
+    coords: Floats = field(repr=False)
+    method: str
+    parameters: dict[str, Any]
+    metric: str | None
+    """None for PCA, which ignores it."""
+    explained_variance: float | None
+
+
+def load(
+    source: Source,
+    *,
+    meta: Source | None = None,
+    features: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    transpose: bool = False,
+    scale: str | None = None,
+    metric: str | None = None,
+    map: Sequence[str] = (),
+) -> Reference:
+    """Open a delimited file, a DataFrame or an array, and build its reference space.
+
+    The options are those of the command line. `warnings` on the result says what was skipped,
+    filled or left out.
+    """
+    dataset = load_dataset(
+        source,
+        meta=meta,
+        features=features,
+        exclude=exclude,
+        transpose=transpose,
+        scale=scale,
+        metric=metric,
+        own_map=map,
+    )
+    return build_reference(dataset)
+
+
+def project(
+    data: Reference | ArrayLike, method: str, *, metric: str | None = None, **parameters: Any
+) -> Map:
+    """Fit "pca", "tsne" (perplexity) or "umap" (n_neighbors, min_dist).
+
+    The last two also take `seed`, and `init`: "pca", "random" or "library".
+    """
+    from mapcheck.compute.maps.mapper import Mapper
+
+    matrix, chosen = _reference_space(data, metric, FEWEST_ROWS)
+    spec = method_for(method, len(matrix), **parameters)
+    check_rows_differ(matrix)
+    layout = Mapper(matrix, chosen).fit(spec)
+    used = None if spec.name == "pca" else chosen
+    settings = spec.model_dump(exclude={"name"})
+    return Map(layout.coords, spec.name, settings, used, layout.explained_variance)
+
+
+def fidelity(
+    data: Reference | ArrayLike,
+    coords: Map | ArrayLike,
+    max_k: int | None = None,
+    metric: str | None = None,
+) -> Fidelity:
+    """Exact trustworthiness, continuity and overlap of a map, for k = 1..max_k.
+
+    `max_k` is 50 by default, or less where the rows are too few: it must be under half of them.
+    """
+    from mapcheck.compute.maps.mapper import Mapper
+
+    matrix, chosen = _reference_space(data, metric, fewest=3)
+    points = as_matrix(coords.coords if isinstance(coords, Map) else coords, "The map")
+    if isinstance(data, Reference) and len(points) == len(data.dataset.table):
+        points = points[data.positions]
+    if len(points) != len(matrix):
+        raise InputError(
+            f"The data has {counted(len(matrix), 'row')} and the map has {len(points):,}. "
+            "Give one point for each row."
+        )
+    limits = Limits(len(matrix))
+    try:
+        max_k = min(_DEFAULT_MAX_K, limits.k) if max_k is None else operator.index(max_k)
+    except TypeError:
+        raise InputError(f"max_k is {quoted(max_k)}, but it should be a whole number.") from None
+    limits.check_k("max_k", max_k)
+    return Mapper(matrix, chosen).score(points, max_k)
+
+
+def show(
+    data: Reference | Source | None = None,
+    *,
+    port: int | None = None,
+    browser: bool = True,
+    block: bool | None = None,
+) -> "Dashboard":
+    """Open the dashboard. A script waits here until Ctrl-C; a notebook or a prompt carries on.
+
+    `block` overrides that. The result has `url` and `stop()`.
+    """
+    from mapcheck.app.server import Dashboard
+
+    reference = data if data is None or isinstance(data, Reference) else load(data)
+    dashboard = Dashboard(reference.dataset if reference else None, port=port)
+    dashboard.announce(browser)
+    interactive = "ipykernel" in sys.modules or hasattr(sys, "ps1")
+    if not interactive if block is None else block:
+        dashboard.wait()
+    return dashboard
+
+
+def _reference_space(
+    data: Reference | ArrayLike, metric: str | None, fewest: int
+) -> tuple[Floats, Metric]:
+    if isinstance(data, Reference):
+        return data.matrix, as_metric(metric or data.metric)
+    if isinstance(data, str | os.PathLike):
+        raise InputError(f"{quoted(str(data))} is a path. Open it with mapcheck.load first.")
+    matrix = as_matrix(data, "The data")
+    if len(matrix) < fewest:
+        raise InputError(f"The data has {counted(len(matrix), 'row')}; at least {fewest} are needed.")
+    return matrix, as_metric(metric or "euclidean")

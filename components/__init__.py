@@ -1,0 +1,1 @@
+"""Values in, Dash trees or figures out."""

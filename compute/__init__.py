@@ -1,0 +1,1 @@
+"""Reading, mathematics and jobs. Nothing here draws."""

@@ -1,0 +1,10 @@
+"""Names for the array types that pass between modules."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+# For the n x k tables, where size counts.
+Ints32 = NDArray[np.int32]
+Mask = NDArray[np.bool_]

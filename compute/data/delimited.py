@@ -1,0 +1,175 @@
+"""Read delimited text as people save it."""
+
+import csv
+import gzip
+import io
+import itertools
+import re
+import zlib
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+import clevercsv
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from mapcheck.compute.data.cells import decimal_marks, is_blank, is_code, is_number, typed
+from mapcheck.compute.data.header import Record, Top, find_top
+from mapcheck.compute.data.table import MOST_ROWS, Table, check_size, unique_names
+from mapcheck.compute.data.rows import OpenQuoteError, check_shape, too_many_cells, without_extra_rows
+from mapcheck.compute.data.text import read_utf8
+from mapcheck.compute.errors import InputError, counted, quoted
+
+_NO_SEPARATOR = "\x1f"
+_HEAD_LINES, _HEAD_BYTES, _SNIFF_BYTES = 400, 1 << 20, 40_000
+
+
+def read_delimited(path: Path, name: str, *, header: bool = True) -> Table:
+    """`name` is what the user calls the file. With `header` off, the first line is data."""
+    notes: list[str] = []
+    text = read_utf8(path, name, notes)
+    lines = _head(text)
+    separator = _separator(lines)
+    # In tab- and space-separated words, a quote mark is often just a word.
+    styles = (csv.QUOTE_MINIMAL, csv.QUOTE_NONE) if separator in "\t " else (csv.QUOTE_MINIMAL,)
+    for quoting in styles:
+        try:
+            return _parse(text, lines, separator, quoting, header, list(notes))
+        except OpenQuoteError as error:
+            unclosed = error
+    raise unclosed
+
+
+def _head(text: bytes) -> list[str]:
+    stream, lines = io.BytesIO(text), list[str]()
+    while len(lines) < _HEAD_LINES and (stream.tell() < _HEAD_BYTES or len(lines) < 12):
+        if not (line := stream.readline()):
+            break
+        lines.append(line.decode())
+    return lines
+
+
+def _separator(lines: list[str]) -> str:
+    if lines and (declared := re.fullmatch(r'"?sep=(.)"?\n', lines[0], re.IGNORECASE)):
+        return declared[1]
+    filled = [line for line in lines if line.strip()]
+    filled = [line for line in filled if not line.startswith("#")] or filled
+    enough = max(4, min(60, _SNIFF_BYTES * len(filled) // max(1, sum(map(len, filled)))))
+    sample = "".join(filled[:enough])
+    # Columns padded with spaces look ragged to the sniffer.
+    sample = re.sub(r"(?m)^ +| +$|(?<=[ ,;\t|]) +", "", sample)
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t| ")) if sample else None
+    separator = str(dialect.delimiter or "") if dialect else ""
+    if separator == " " and not all(any(map(is_number, line.split())) for line in filled[-3:-1]):
+        return _NO_SEPARATOR  # One column of phrases.
+    return separator or _NO_SEPARATOR
+
+
+def _records(lines: list[str], separator: str, quoting: Any) -> list[Record]:
+    if separator == " ":
+        lines = [line.replace("\t", " ").strip(" \n") + "\n" for line in lines]
+    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True)
+    records, line = [], 0
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                records.append(Record(line, [cell.strip() for cell in cells]))
+            line = reader.line_num
+    except csv.Error:
+        raise OpenQuoteError(f"on line {line + 1:,}") from None
+    return records
+
+
+def _parse(
+    text: bytes, lines: list[str], separator: str, quoting: Any, header: bool, notes: list[str]
+) -> Table:
+    records = _records(lines, separator, quoting)
+    if not records:
+        raise InputError("The file is empty.")
+    check_size(0, max(record.extent for record in records))
+    if header:
+        top = find_top(records, separator == " ")
+    else:
+        top = Top([""] * max(record.extent for record in records), records, [])
+    if not top.data:
+        raise InputError("The file has a header but no rows.")
+    if top.skipped:
+        first = top.skipped[0]
+        notes.append(
+            f"Skipped {counted(len(top.skipped), 'line')} of title, comment or units, "
+            f"from line {first.line + 1}: {quoted(lines[first.line].strip(separator + ' ' + chr(10)))}."
+        )
+    if top.numbers_as_labels:
+        notes.append("The first line holds numbers, but was read as the column names.")
+
+    decimal = _decimal_mark(top, separator, notes)
+    cells = _read_cells(text, top, separator, quoting, decimal)
+    cells = without_extra_rows(cells, notes)
+    check_shape(cells, len(top.labels), separator)
+    names, unnamed = unique_names(top.labels)
+    columns = {
+        name: column if types.is_numeric_dtype(column) else typed(column.rename(name), decimal, notes)
+        for name, (_, column) in zip(names, cells.items(), strict=False)
+    }
+    kept = {name: c for name, c in columns.items() if name not in unnamed or c.notna().any()}
+    return Table(pd.DataFrame(kept), unnamed, tuple(notes))
+
+
+def _decimal_mark(top: Top, separator: str, notes: list[str]) -> str:
+    cells = itertools.chain.from_iterable(record.cells for record in top.data)
+    points, commas, either = decimal_marks(itertools.islice(cells, 20_000))
+    if points or commas or either is None:
+        return "," if commas > points else "."
+    if "," not in either:
+        return "."
+    decimal = "." if separator == "," else ","
+    role = "thousands mark" if decimal == "." else "decimal mark"
+    notes.append(
+        f"The comma in {quoted(either)} could mark decimals or thousands, and was read as a "
+        f"{role}. If that is wrong, save the numbers without thousands marks."
+    )
+    return decimal
+
+
+def _read_cells(text: bytes, top: Top, separator: str, quoting: Any, decimal: str) -> pd.DataFrame:
+    """Plain numbers come back as numbers, and all else as text."""
+    start = top.data[0].line
+    stream = io.BytesIO(text)
+    for _ in range(start):
+        stream.readline()
+    width = max(len(top.labels), *(len(record.cells) for record in top.data))
+    columns = itertools.zip_longest(*(record.cells for record in top.data), fillvalue="")
+    plain = {place for place, cells in enumerate(columns) if _is_plain(cells)}
+    try:
+        frame = pd.read_csv(
+            stream,
+            sep=r"\s+" if separator == " " else separator,
+            header=None,
+            names=range(width),
+            index_col=False,
+            dtype=dict.fromkeys(set(range(width)) - plain, "str"),
+            keep_default_na=False,
+            na_values=[""],
+            quoting=quoting,
+            decimal=decimal if separator != "," else ".",
+            skipinitialspace=True,
+            low_memory=False,
+            nrows=2 * MOST_ROWS,
+        )
+    except pd.errors.ParserError as error:
+        if found := re.search(r"in line (\d+), saw (\d+)", str(error)):
+            raise too_many_cells(f"Line {start + int(found[1]):,}", int(found[2]), width) from None
+        found = re.search(r"starting at row (\d+)", str(error))
+        raise OpenQuoteError(f"near line {start + int(found[1]) + 1:,}" if found else "") from None
+    for place in frame.select_dtypes(include=["object", "uint64", "bool"], exclude="str"):
+        frame[place] = frame[place].astype("str")
+    return frame
+
+
+def _is_plain(cells: tuple[str, ...]) -> bool:
+    sample = [cell for cell in cells[:3] + cells[-3:] if not is_blank(cell)]
+    return all(map(is_number, sample)) and not any(c[:1] == "0" and is_code(c) for c in cells)
+
+

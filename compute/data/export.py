@@ -1,0 +1,43 @@
+"""Rows with their coordinates and errors, as CSV that a spreadsheet cannot run."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.table import unique_names
+from mapcheck.compute.maps.fidelity import Fidelity
+
+_FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+
+
+def rows_as_csv(
+    reference: Reference,
+    columns: list[str],
+    maps: Mapping[str, tuple[Floats, Fidelity]],
+    k: int,
+    rows: Ints | slice = slice(None),
+) -> str:
+    """`row` counts the file's rows from 1. A user's column gives way where a name is taken."""
+    positions = reference.positions[rows]
+    ours: dict[str, Any] = {"row": positions + 1}
+    for name, (coords, fidelity) in maps.items():
+        errors = fidelity.row_errors(k)
+        ours[f"{name}_x"], ours[f"{name}_y"] = coords[rows].T
+        ours[f"{name}_errors_k{k}"] = errors.count[rows]
+        ours[f"{name}_false_penalty_k{k}"] = errors.false_penalty[rows]
+        ours[f"{name}_missing_penalty_k{k}"] = errors.missing_penalty[rows]
+    theirs = reference.dataset.table[columns].iloc[positions].reset_index(drop=True)
+    for name in theirs.select_dtypes("str"):
+        theirs[name] = _defused(theirs[name])
+    names, _ = unique_names([*ours, *columns])
+    theirs.columns = pd.Index(_defused(pd.Series(names[len(ours) :], dtype="str")))
+    results = pd.DataFrame(ours)
+    table = pd.concat([results[["row"]], theirs, results.drop(columns="row")], axis=1)
+    return table.to_csv(index=False, lineterminator="\n")
+
+
+def _defused(text: "pd.Series[str]") -> "pd.Series[str]":
+    return text.str.replace(_FORMULA_START, r"'\1", regex=True)

@@ -1,0 +1,162 @@
+"""Find the header and the first row of data among the opening lines of a file."""
+
+from collections import Counter
+from dataclasses import dataclass
+from statistics import median
+
+import numpy as np
+
+from mapcheck.compute.data.cells import is_blank, is_number
+
+
+@dataclass(frozen=True)
+class Record:
+    line: int
+    """Lines of the file that come before it."""
+    cells: list[str]
+
+    @property
+    def is_comment(self) -> bool:
+        first = self.cells[0]
+        return first.startswith(("#", "//", "```")) and not is_blank(first)
+
+    @property
+    def extent(self) -> int:
+        """Cells up to the last filled one."""
+        return next(place for place in range(len(self.cells), 0, -1) if self.cells[place - 1])
+
+
+@dataclass(frozen=True)
+class Top:
+    labels: list[str]
+    """One per column; blank where the file gives none."""
+    data: list[Record]
+    skipped: list[Record]
+    numbers_as_labels: bool = False
+
+
+def find_top(records: list[Record], spaced: bool) -> Top:
+    """`records` holds no empty ones. `spaced` says that spaces separate the cells."""
+    body = records[len(records) // 2 :]
+    usual = Counter(len(record.cells) for record in body).most_common(1)[0][0]
+    body = [record for record in body if len(record.cells) == usual]
+    width = max(record.extent for record in body)
+    numeric = [place for place in range(width) if _holds_numbers(body, place)]
+
+    def numbers(record: Record) -> int:
+        return sum(is_number(cell) for cell in _at(record, numeric))
+
+    def words(record: Record) -> int:
+        return sum(not is_number(cell) and not is_blank(cell) for cell in _at(record, numeric))
+
+    if numeric:
+        half = median(map(numbers, body[:20])) / 2
+        solid = next(
+            (
+                place
+                for place, record in enumerate(records)
+                if numbers(record) > half and len(record.cells) > width / 2 and not _is_note(record)
+            ),
+            len(records) - 1,
+        )
+        candidates = [r for r in records[:solid] if words(r) or len(r.cells) == usual - 1]
+    else:
+        solid = next((p for p, r in enumerate(records) if _filled(r.cells) > width / 2), 0) + 1
+        candidates = records[:solid]
+
+    header = _best_header(candidates, records, width, spaced)
+    numbered = False
+    if header is None and numeric:
+        first, rest = records[solid], records[solid + 1 : solid + 50]
+        numbered = _is_numbered(first, rest, numeric) or (
+            words(first) > 0 and not any(map(words, rest))
+        )
+        header = first if numbered else None
+
+    start = records.index(header) + 1 if header else 0
+    # What is left above the first solid row is a row of units, a title, or a row with many blanks.
+    while start < solid and (
+        words(records[start])
+        or _is_note(records[start])
+        or (header is None and len(records[start].cells) < width)
+        or (header is None and not numbers(records[start]))
+    ):
+        start += 1
+
+    labels = _labels(header, spaced) if header else [""] * width
+    if header and len(labels) == width - 1 and len(header.cells) < usual:
+        labels.insert(0, "")  # R writes no name over its row names.
+    labels += [""] * (width - len(labels))
+    skipped = [record for record in records[:start] if record is not header]
+    return Top(labels, records[start:], skipped, numbered)
+
+
+def _best_header(
+    candidates: list[Record], records: list[Record], width: int, spaced: bool
+) -> Record | None:
+    """The line with the most different names: group names and units repeat, or have blanks."""
+    lines = {record.line for record in records}
+
+    def fits(record: Record) -> bool:
+        labels = _labels(record, spaced)
+        if record.is_comment:
+            return len(labels) == width
+        if spaced:
+            return len(labels) in (width - 1, width)
+        if _filled(labels) == 1 and width > 1:
+            # One name is a title, unless it stands over one column beside the row names.
+            return width == 2 and (not labels[0] or record.line + 1 in lines)
+        return len(record.cells) >= width - 1 and _filled(labels) >= width / 2
+
+    def merit(record: Record) -> tuple[int, bool, bool, int]:
+        names = len(set(_labels(record, spaced)) - {""})
+        set_apart = record.line + 1 not in lines
+        return names, not record.is_comment, not set_apart, record.line * (record.is_comment * 2 - 1)
+
+    return max(filter(fits, candidates), key=merit, default=None)
+
+
+def _labels(record: Record, spaced: bool) -> list[str]:
+    labels = record.cells[: record.extent]
+    if labels[0] == "#":
+        return labels[1:] if spaced else labels
+    return [labels[0].removeprefix("#").strip(), *labels[1:]]
+
+
+def _is_note(record: Record) -> bool:
+    """A comment, as opposed to a row whose id is #12."""
+    return record.is_comment and not record.cells[0][1:2].isalnum()
+
+
+def _is_numbered(first: Record, rest: list[Record], numeric: list[int]) -> bool:
+    """Whether a line counts off its columns (0, 1, 2; years; wavelengths) as no data row does."""
+
+    def steps(record: Record) -> list[float]:
+        try:
+            values = [float(cell.replace(",", ".")) for cell in _at(record, numeric) if cell]
+        except ValueError:
+            return []
+        return [round(b - a, 9) for a, b in zip(values, values[1:], strict=False)]
+
+    def counts(record: Record) -> bool:
+        gaps = steps(record)
+        return set(gaps) == {1} or (len(gaps) >= 3 and len(set(gaps)) == 1 and gaps[0] != 0)
+
+    def climbs(record: Record) -> bool:
+        gaps = steps(record)
+        return len(gaps) >= 9 and set(np.sign(gaps)) in ({1}, {-1})
+
+    return any(test(first) and not any(map(test, rest)) for test in (counts, climbs))
+
+
+def _holds_numbers(body: list[Record], place: int) -> bool:
+    cells = [record.cells[place] for record in body[-20:] if not is_blank(record.cells[place])]
+    return sum(map(is_number, cells)) > len(cells) / 2
+
+
+def _at(record: Record, places: list[int]) -> list[str]:
+    return [record.cells[place] for place in places if place < len(record.cells)]
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))

@@ -1,0 +1,1 @@
+"""Neighbours, maps and their fidelity. Arrays in, arrays out."""

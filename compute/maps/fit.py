@@ -1,0 +1,54 @@
+"""One map from the shared graph, turned to match the reference's PCA."""
+
+import numpy as np
+
+from mapcheck.compute.arrays import Floats
+from mapcheck.compute.errors import InputError
+from mapcheck.compute.maps.methods import TSNE, UMAP
+from mapcheck.compute.maps.progress import Progress, unheard
+from mapcheck.compute.maps.space import near_unit_size
+from mapcheck.compute.maps.values import Graph, Layout
+
+# In typical neighbour distances. Past this a row is simply far, and float32 would overflow.
+_FARTHEST = 1e6
+
+
+def fit_map(
+    method: TSNE | UMAP, matrix: Floats, graph: Graph, pca: Layout, progress: Progress = unheard
+) -> Layout:
+    graph = _in_typical_units(graph, method.graph_width)
+    start = pca.coords / np.abs(pca.coords).max()
+    # Each library takes seconds to import, so only the one in use is.
+    if isinstance(method, TSNE):
+        from mapcheck.compute.maps.tsne import fit_tsne
+
+        coords = fit_tsne(method, graph, start, progress)
+    else:
+        from mapcheck.compute.maps.umap import fit_umap
+
+        points = near_unit_size(matrix - matrix.mean(axis=0))
+        coords = fit_umap(method, points, graph, start, progress)
+    if not np.isfinite(coords).all():
+        raise InputError(
+            f"{method.label} could not place every row with these settings. "
+            "Try a larger neighbourhood or a random start."
+        )
+    return Layout(turned_to_match(coords, start))
+
+
+def turned_to_match(coords: Floats, target: Floats) -> Floats:
+    """Centre, then rotate or reflect to lie as near the target as can be. No distance changes."""
+    centred = coords - coords.mean(axis=0)
+    left, _, right = np.linalg.svd(np.einsum("ni,nj->ij", centred, target))
+    return np.ascontiguousarray(np.einsum("ni,ij->nj", centred, left @ right))
+
+
+def _in_typical_units(graph: Graph, width: int) -> Graph:
+    # Both methods are free of scale on paper, but their bandwidth searches are not.
+    distances = graph.distances[:, :width]
+    apart = distances[distances > 0]
+    typical = np.median(apart) if apart.size else 1.0
+    return Graph(
+        np.ascontiguousarray(graph.neighbours[:, :width]),
+        np.minimum(distances / typical, _FARTHEST),
+    )

@@ -1,0 +1,60 @@
+"""UMAP by umap-learn, from the shared neighbour graph."""
+
+import warnings
+
+import numpy as np
+import umap
+from threadpoolctl import threadpool_limits
+
+from mapcheck.compute.arrays import Floats
+from mapcheck.compute.maps.methods import UMAP
+from mapcheck.compute.maps.progress import Progress
+from mapcheck.compute.maps.values import Graph
+
+
+def fit_umap(
+    method: UMAP, points: Floats, graph: Graph, start: Floats, progress: Progress
+) -> Floats:
+    rows = len(points)
+    # umap-learn wants each row listed first among its own neighbours.
+    neighbours = np.column_stack([np.arange(rows), graph.neighbours]).astype(np.int32)
+    distances = np.column_stack([np.zeros(rows), graph.distances]).astype(np.float32)
+    # As umap-learn's own PCA start: it spans 20, with a little noise to part duplicates.
+    noise = np.random.default_rng(method.seed).normal(0, 1e-4, start.shape)
+    starts = {"pca": 20 * start + noise, "random": "random", "library": "auto"}
+    model = umap.UMAP(
+        n_neighbors=method.n_neighbors,
+        min_dist=method.min_dist,
+        init=starts[method.init],
+        random_state=method.seed,
+        precomputed_knn=(neighbours, distances),
+        compatibility_layout=False,
+        tqdm_kwds={
+            "file": _EpochListener(progress),
+            "disable": False,
+            "bar_format": "{n_fmt}/{total_fmt}",
+            "miniters": 1,
+        },
+    )
+    # The result depends on the BLAS thread count.
+    with threadpool_limits(1, "blas"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"precomputed_knn\[2\]")
+        return np.asarray(model.fit_transform(points.astype(np.float32)), dtype=np.float64)
+
+
+class _EpochListener:
+    """A file for umap-learn's progress bar to write to, as it has no callback."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress: Progress | None = progress
+
+    def write(self, text: str) -> None:
+        done, _, total = text.strip().partition("/")
+        if self._progress and done.isdigit() and total.isdigit():
+            # The bar writes again as it closes; a listener that has raised must not hear that.
+            progress, self._progress = self._progress, None
+            progress(int(done) / int(total))
+            self._progress = progress
+
+    def flush(self) -> None:
+        return

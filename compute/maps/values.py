@@ -1,0 +1,20 @@
+"""What the stages of a fit hand to one another."""
+
+from dataclasses import dataclass
+
+from mapcheck.compute.arrays import Floats, Ints32
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Each row's nearest other rows, nearest first."""
+
+    neighbours: Ints32
+    distances: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    coords: Floats
+    explained_variance: float | None = None
+    """PCA only: the share of the variance that the two axes hold."""

@@ -1,0 +1,1 @@
+"""The cache, the workspace and the jobs."""

@@ -1,0 +1,120 @@
+"""Results on disk. Anything unreadable is a miss, and nothing is ever unpickled."""
+
+import dataclasses
+import hashlib
+import io
+import json
+import logging
+import shutil
+import sqlite3
+import threading
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar
+
+import diskcache
+import numpy as np
+from cachetools import LRUCache
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+# Raise this with any change to our own code that alters a result.
+_REVISION = 1
+_LIBRARIES = ("mapcheck", "numba", "numpy", "openTSNE", "scikit-learn", "scipy", "umap-learn")
+_DISK_BYTES = 4 << 30
+_MEMORY_BYTES = 512 << 20
+
+
+def key_of(*spec: Any) -> str:
+    canonical = json.dumps([_REVISION, _versions(), *spec], sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(canonical.encode()).hexdigest()
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {name: version(name) for name in _LIBRARIES}
+
+
+class ResultCache:
+    """Holds dataclasses of arrays and scalars, the latest of them in memory too."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._disk: Any = None
+        self._recent = LRUCache[str, Any](_MEMORY_BYTES, getsizeof=_size)
+        self._lock = threading.Lock()
+
+    def get(self, key: str, kind: type[T]) -> T | None:
+        with self._lock:
+            if isinstance(held := self._recent.get(key), kind):
+                return held
+        try:
+            with self._open() as disk:
+                packed = disk.get(key)
+            if packed is None:
+                return None
+            value: T = _unpack(packed, kind)
+        except Exception as error:
+            self._recover("read", error)
+            return None
+        self._remember(key, value)
+        return value
+
+    def put(self, key: str, value: Any) -> None:
+        self._remember(key, value)
+        try:
+            with self._open() as disk:
+                disk.set(key, _pack(value))
+        except (OSError, sqlite3.Error, diskcache.Timeout) as error:
+            self._recover("write", error)
+
+    def _remember(self, key: str, value: Any) -> None:
+        with self._lock:
+            self._recent[key] = value
+
+    def _open(self) -> Any:
+        with self._lock:
+            if self._disk is None or not self._folder.exists():
+                self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self._disk = diskcache.Cache(self._folder, disk=_BytesOnly, size_limit=_DISK_BYTES)
+            return self._disk
+
+    def _recover(self, verb: str, error: Exception) -> None:
+        log.warning("Could not %s the cache (%s); carrying on without that entry.", verb, error)
+        with self._lock:
+            self._disk = None
+            # Its subclasses mean a busy or full disk; the class itself means a corrupt database.
+            if type(error) is sqlite3.DatabaseError:
+                shutil.rmtree(self._folder, ignore_errors=True)
+
+
+class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
+    def fetch(self, mode: int, filename: str, value: Any, read: bool) -> Any:
+        if mode == diskcache.core.MODE_PICKLE:
+            raise ValueError("a pickled entry")
+        return super().fetch(mode, filename, value, read)
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+
+
+def _size(value: Any) -> int:
+    return min(_MEMORY_BYTES, sum(np.asarray(part).nbytes for part in _fields(value).values()))
+
+
+def _pack(value: Any) -> bytes:
+    buffer = io.BytesIO()
+    present = {name: part for name, part in _fields(value).items() if part is not None}
+    np.savez(buffer, allow_pickle=False, **present)
+    return buffer.getvalue()
+
+
+def _unpack(packed: bytes, kind: Any) -> Any:
+    # The archive's checksums catch truncated and altered bytes.
+    with np.load(io.BytesIO(packed), allow_pickle=False) as archive:
+        arrays = {name: archive[name] for name in archive.files}
+    parts = {name: array if array.ndim else array.item() for name, array in arrays.items()}
+    return kind(**{field.name: parts.get(field.name) for field in dataclasses.fields(kind)})

@@ -1,0 +1,137 @@
+"""The dask cluster: warm local workers, or a team's own scheduler."""
+
+import json
+import logging
+import os
+import subprocess
+import sys
+import threading
+from contextlib import ExitStack, suppress
+from typing import Any, get_args
+
+import dask.config
+import psutil
+from distributed import Client, LocalCluster, Security
+from distributed.system import MEMORY_LIMIT
+
+from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.runtime.tasks import Lane
+
+log = logging.getLogger(__name__)
+
+_CORES_PER_TSNE_WORKER = 4
+_BYTES_PER_TSNE_WORKER = 4 << 30
+_MOST_TSNE_WORKERS = 4
+_SECONDS_BEFORE_RESTART = 1.0
+
+
+class Cluster:
+    def __init__(self, scheduler: str | None = None) -> None:
+        self.is_local = scheduler is None
+        with ExitStack() as stack:
+            self.client = _connect(scheduler) if scheduler else _start_local(stack)
+            stack.callback(self.client.close)
+            self._stack = stack.pop_all()
+
+    def placement(self, lane: Lane) -> dict[str, Any]:
+        return {"resources": {lane: 1}} if self.is_local else {}
+
+    def close(self) -> None:
+        self._stack.close()
+
+
+def _connect(scheduler: str) -> Client:
+    try:
+        return Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(
+            f"No dask scheduler answers at {quoted(scheduler)}. Start it, or leave out --scheduler."
+        ) from None
+
+
+def _start_local(stack: ExitStack) -> Client:
+    # Started first, so that they import while the scheduler starts.
+    cores = (os.cpu_count() or 1) // _CORES_PER_TSNE_WORKER
+    more = min(cores, MEMORY_LIMIT // _BYTES_PER_TSNE_WORKER, _MOST_TSNE_WORKERS) - 1
+    workers = [_LocalWorker(lane) for lane in [*get_args(Lane), *["tsne"] * more]]
+    for worker in workers:
+        stack.callback(worker.stop)
+
+    # Whoever reaches a scheduler can run code on it, so only holders of this key may.
+    security = Security.temporary()
+    # A task that crashes its worker would only crash the next.
+    with dask.config.set({"distributed.scheduler.allowed-failures": 0}):
+        cluster = LocalCluster(
+            n_workers=0,
+            host="127.0.0.1",
+            protocol="tls://",
+            security=security,
+            silence_logs=logging.CRITICAL,
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        )
+    stack.callback(cluster.close)
+    fields = ("require_encryption", "tls_ca_file", "tls_worker_key", "tls_worker_cert")
+    credentials = {name: getattr(security, name) for name in fields}
+    for worker in workers:
+        worker.join({"scheduler": cluster.scheduler_address, "security": credentials})
+        stack.callback(worker.stop)
+    return Client(cluster, set_as_default=False)
+
+
+class _LocalWorker:
+    """One worker process, started again if it dies.
+
+    dask's own nanny would import the user's script again, which runs `show` a second time in any
+    script without a `__main__` guard.
+    """
+
+    def __init__(self, lane: Lane) -> None:
+        self._lane = lane
+        self._stopping = threading.Event()
+        self._lock = threading.Lock()
+        self._process = self._spawn()
+
+    def join(self, orders: dict[str, Any]) -> None:
+        line = json.dumps({**orders, "lane": self._lane}).encode() + b"\n"
+        threading.Thread(target=self._supervise, args=(line,), daemon=True).start()
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopping.set()
+            self._process.kill()
+        self._process.wait()
+        self._close_input()
+
+    def _spawn(self) -> subprocess.Popen[bytes]:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "mapcheck.compute.runtime.worker"],
+            stdin=subprocess.PIPE,
+            bufsize=0,
+            env={"OMP_WAIT_POLICY": "passive", **os.environ},
+            # Ctrl-C is for the server, which then stops its workers in order.
+            start_new_session=True,
+        )
+        if self._lane != "pca" and psutil.POSIX:
+            # The page and the first picture come before the long fits.
+            with suppress(psutil.Error):
+                psutil.Process(process.pid).nice(psutil.Process().nice() + 5)
+        return process
+
+    def _supervise(self, orders: bytes) -> None:
+        while True:
+            assert self._process.stdin is not None
+            with suppress(OSError, ValueError):
+                self._process.stdin.write(orders)
+            status = self._process.wait()
+            self._close_input()
+            self._stopping.wait(_SECONDS_BEFORE_RESTART)
+            with self._lock:
+                if self._stopping.is_set():
+                    return
+                log.warning("A %s worker ended with status %s; starting another.", self._lane, status)
+                self._process = self._spawn()
+
+    def _close_input(self) -> None:
+        if self._process.stdin:
+            self._process.stdin.close()

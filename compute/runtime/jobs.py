@@ -1,0 +1,232 @@
+"""The table of running jobs. Identical jobs run once; one that nobody waits for is cancelled."""
+
+import logging
+import threading
+import time
+import uuid
+from collections.abc import Sequence
+from concurrent import futures
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, get_args
+
+from cachetools import LRUCache
+from distributed import Future, KilledWorker
+
+from mapcheck.compute.errors import InputError
+from mapcheck.compute.status import Status
+from mapcheck.compute.runtime import work
+from mapcheck.compute.runtime.cache import ResultCache
+from mapcheck.compute.runtime.cluster import Cluster
+from mapcheck.compute.runtime.tasks import Lane, Shipped, Task
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+# A page asks again several times a second while it waits. Silence means that it has gone.
+LEASE_SECONDS = 8.0
+_TICK_SECONDS = 0.1
+_SHIPPED_VALUES = 16
+
+
+@dataclass(eq=False)
+class _Job:
+    task: Task[Any]
+    # Its own key on the cluster, so that it cannot meet a cancelled twin that is still stopping.
+    run_key: str = field(default_factory=lambda: f"mapcheck-{uuid.uuid4().hex}")
+    needs: list["_Job"] = field(default_factory=list)
+    report: Status | None = None
+    result: Any = None
+    problem: str | None = None
+    ended: bool = False
+    cancelled: bool = False
+
+
+@dataclass(frozen=True)
+class _Lease:
+    turn: int
+    keys: frozenset[str]
+    until: float
+
+
+class Jobs:
+    def __init__(self, cache: ResultCache, scheduler: str | None = None) -> None:
+        self._cache = cache
+        self._scheduler = scheduler
+        self._cluster: futures.Future[Cluster] | None = None
+        self._jobs: dict[str, _Job] = {}
+        self._warm_ups: dict[Lane, _Job] = {}
+        self._leases: dict[str, _Lease] = {}
+        self._shipped = LRUCache[str, Future[Any]](_SHIPPED_VALUES)
+        self._shipping = threading.Lock()
+        self._changed = threading.Condition()
+        self._closed = threading.Event()
+
+    def start(self) -> futures.Future[Cluster]:
+        """Bring the workers up in the background, if that has not begun."""
+        with self._changed:
+            if self._cluster is None:
+                self._cluster = futures.Future()
+                threading.Thread(target=self._keep, args=(self._cluster,), daemon=True).start()
+            return self._cluster
+
+    def close(self) -> None:
+        if self._closed.is_set():
+            return
+        self._closed.set()
+        with self._changed:
+            for job in self._all():
+                job.cancelled = True
+        if self._cluster is not None and self._cluster.exception() is None:
+            self._cluster.result().close()
+
+    def want(self, viewer: str, turn: int, tasks: Sequence[Task[Any]], retry: bool = False) -> None:
+        """Say all that one page now waits for. A request from an earlier turn changes nothing."""
+        with self._changed:
+            if viewer in self._leases and turn < self._leases[viewer].turn:
+                return
+            keys = frozenset(part.key for task in tasks for part in task.with_needs())
+            self._leases[viewer] = _Lease(turn, keys, time.monotonic() + LEASE_SECONDS)
+            if retry:
+                self._jobs = {k: j for k, j in self._jobs.items() if not (j.problem and k in keys)}
+            self._drop_unwanted()
+            for task in tasks:
+                self._job_for(task)
+
+    def wait(self, tasks: Sequence[Task[Any]], seconds: float) -> None:
+        """Until one of these ends, at the longest."""
+        with self._changed:
+            jobs = [self._jobs[task.key] for task in tasks if task.key in self._jobs]
+            self._changed.wait_for(lambda: not jobs or any(job.ended for job in jobs), seconds)
+
+    def status(self, task: Task[Any]) -> Status:
+        with self._changed:
+            job = self._jobs.get(task.key)
+            return self._status(job) if job else Status("waiting")
+
+    def result(self, task: Task[T]) -> T | None:
+        job = self._jobs.get(task.key)
+        if job and isinstance(job.result, task.kind):
+            return job.result
+        return self._cache.get(task.key, task.kind)
+
+    def _status(self, job: _Job) -> Status:
+        if job.ended:
+            return Status("failed", job.problem) if job.problem else Status("done")
+        if job.report:
+            return job.report
+        waiting = [self._status(need) for need in job.needs if not need.ended]
+        warm_up = self._warm_ups.get(job.task.lane)
+        if not waiting and warm_up and not warm_up.ended:
+            return warm_up.report or Status("waiting", "Starting the workers")
+        idle = Status("waiting", "Waiting for a worker")
+        return min(waiting, key=lambda status: status.state == "waiting", default=idle)
+
+    def _all(self) -> list[_Job]:
+        return [*self._jobs.values(), *self._warm_ups.values()]
+
+    def _job_for(self, task: Task[Any]) -> _Job:
+        if task.key not in self._jobs:
+            job = self._jobs[task.key] = _Job(task, result=self._cache.get(task.key, task.kind))
+            if job.result is None:
+                job.needs = [self._job_for(need) for need in task.needs]
+                threading.Thread(target=self._run, args=(job,), daemon=True).start()
+            else:
+                job.ended = True
+        return self._jobs[task.key]
+
+    def _drop_unwanted(self) -> None:
+        now = time.monotonic()
+        self._leases = {viewer: lease for viewer, lease in self._leases.items() if lease.until > now}
+        wanted = {key for lease in self._leases.values() for key in lease.keys}
+        for key in self._jobs.keys() - wanted:
+            self._jobs.pop(key).cancelled = True
+
+    def _keep(self, started: futures.Future[Cluster]) -> None:
+        """Start the cluster, warm it, and from then on drop the jobs of pages that have gone."""
+        try:
+            cluster = Cluster(self._scheduler)
+            cluster.client.subscribe_topic(work.TOPIC, self._hear)
+        except Exception as error:
+            started.set_exception(error)
+            return
+        with self._changed:
+            for lane in get_args(Lane) if cluster.is_local else ():
+                module = f"mapcheck.compute.maps.{lane}"
+                task = Task(lane, type(None), "Starting up", lane, work.warm_up, (module,), 9)
+                job = self._warm_ups[lane] = _Job(task)
+                threading.Thread(target=self._run, args=(job,), daemon=True).start()
+        started.set_result(cluster)
+        while not self._closed.wait(1):
+            with self._changed:
+                self._drop_unwanted()
+
+    async def _hear(self, event: tuple[float, dict[str, Any]]) -> None:
+        message = event[1]
+        with self._changed:
+            for job in self._all():
+                if job.run_key == message["key"]:
+                    state = "compiling" if message["compiled"] else "running"
+                    job.report = Status(state, job.task.doing, message["share"], message["compiled"])
+
+    def _run(self, job: _Job) -> None:
+        try:
+            job.result = self._compute(job)
+            if job.result is not None:
+                self._cache.put(job.task.key, job.result)
+        except InputError as error:
+            job.problem = str(error)
+        except KilledWorker:
+            job.problem = "Its worker stopped, perhaps for lack of memory."
+        except MemoryError:
+            job.problem = "There is not enough memory for this. Try fewer rows or features."
+        except Exception as error:
+            if not job.cancelled:
+                log.exception("%s failed in the %s lane", job.task.doing, job.task.lane)
+            job.problem = f"An unexpected {type(error).__name__}; the server's log has the details."
+        with self._changed:
+            job.ended = True
+            self._changed.notify_all()
+
+    def _compute(self, job: _Job) -> Any:
+        cluster = self.start().result()
+        for need in job.needs:
+            with self._changed:
+                while not need.ended:
+                    self._changed.wait()
+            if need.problem:
+                raise InputError(need.problem)
+        try:
+            return self._submit(cluster, job)
+        except futures.CancelledError:
+            # A worker died that held one of the arguments.
+            return self._submit(cluster, job)
+
+    def _submit(self, cluster: Cluster, job: _Job) -> Any:
+        if job.cancelled:
+            raise work.AbandonedError
+        task = job.task
+        results = {need.task.key: Shipped(need.task.key, need.result) for need in job.needs}
+        values = [results[a.key] if isinstance(a, Task) else a for a in task.arguments]
+        future = cluster.client.submit(
+            work.run,
+            task.function,
+            *(self._ship(cluster, v) if isinstance(v, Shipped) else v for v in values),
+            key=job.run_key,
+            priority=task.priority,
+            **cluster.placement(task.lane),
+        )
+        done = threading.Event()
+        future.add_done_callback(lambda _: done.set())
+        while not done.wait(_TICK_SECONDS):
+            if job.cancelled:
+                future.cancel()
+                raise work.AbandonedError
+        return future.result()
+
+    def _ship(self, cluster: Cluster, shipped: Shipped) -> Future[Any]:
+        with self._shipping:
+            held = self._shipped.get(shipped.key)
+            if held is None or held.status != "finished":
+                [held] = cluster.client.scatter([shipped.value], hash=False, timeout=120)
+                self._shipped[shipped.key] = held
+            return held

@@ -1,0 +1,39 @@
+"""A local worker process. It lives as long as its standard input stays open."""
+
+import asyncio
+import json
+import logging
+import os
+import sys
+import threading
+
+import dask.config
+from distributed import Security, Worker
+
+
+def _exit_with_parent() -> None:
+    sys.stdin.read()
+    os._exit(0)
+
+
+async def _work() -> None:
+    orders = json.loads(sys.stdin.readline() or sys.exit())
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    dask.config.set({"distributed.worker.profile.enabled": False})
+    async with Worker(
+        orders["scheduler"],
+        security=Security(**orders["security"]),
+        resources={orders["lane"]: 1},
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        # numba's parallel code is not safe to enter from two threads.
+        nthreads=1,
+        # With a limit it would spill users' data to temporary files.
+        memory_limit=0,
+        silence_logs=logging.CRITICAL,
+    ) as worker:
+        await worker.finished()
+
+
+if __name__ == "__main__":
+    asyncio.run(_work())

@@ -1,0 +1,134 @@
+"""What users have opened and selected, kept so that their links go on working."""
+
+import hashlib
+import io
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import platformdirs
+
+from mapcheck.compute.data.dataset import Dataset, Description
+from mapcheck.compute.errors import InputError, quoted
+
+FORMAT = 1
+_ID = re.compile(r"[0-9a-f]{16}")
+
+
+def default_home() -> Path:
+    named = os.environ.get("MAPCHECK_HOME")
+    return Path(named).expanduser() if named else platformdirs.user_data_path("mapcheck")
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    name: str
+    saved: datetime
+
+
+class Workspace:
+    """Everything is named by its content, and so is never changed once written."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._names: dict[str, str] = {}
+
+    def save_dataset(self, dataset: Dataset) -> str:
+        # The parsed table is stored, so a later reader cannot shift the rows under a selection.
+        buffer = io.BytesIO()
+        dataset.table.to_parquet(buffer, index=False)
+        record = _record(about=dataset.about.model_dump(mode="json"))
+        name = _id_of(record, buffer.getvalue())
+        self._write(f"datasets/{name}.parquet", buffer.getvalue())
+        # Last, as the dataset exists from the moment that this file does.
+        self._write(f"datasets/{name}.json", record)
+        return name
+
+    def dataset(self, name: str) -> Dataset:
+        record = self._read("dataset", name)
+        try:
+            table = pd.read_parquet(self._folder / f"datasets/{name}.parquet")
+            return Dataset(table, Description.model_validate(record["about"]))
+        except (OSError, KeyError, ValueError):
+            raise _damaged("dataset", name) from None
+
+    def datasets(self) -> list[Entry]:
+        """Newest first."""
+        entries = []
+        for path in self._folder.glob("datasets/*.json"):
+            with suppress(InputError, KeyError, OSError):
+                if path.stem not in self._names:
+                    self._names[path.stem] = self._read("dataset", path.stem)["about"]["name"]
+                saved = datetime.fromtimestamp(path.stat().st_mtime)
+                entries.append(Entry(path.stem, self._names[path.stem], saved))
+        return sorted(entries, key=lambda entry: entry.saved, reverse=True)
+
+    def save_selection(self, dataset: str, positions: Iterable[int]) -> str:
+        record = _record(dataset=dataset, positions=sorted(set(map(int, positions))))
+        name = _id_of(record)
+        self._write(f"selections/{name}.json", record)
+        return name
+
+    def selection(self, dataset: str, name: str) -> list[int]:
+        """Positions in the dataset, from 0."""
+        record = self._read("selection", name)
+        if record.get("dataset") != dataset:
+            raise InputError(f"The selection {quoted(name)} was made on another dataset.")
+        return list(record["positions"])
+
+    def _read(self, kind: str, name: str) -> dict[str, Any]:
+        path = self._folder / f"{kind}s/{name}.json"
+        if not _ID.fullmatch(name) or not path.is_file():
+            raise InputError(
+                f"There is no {kind} {quoted(name)} here. A link works on the server that made it."
+            )
+        try:
+            record = dict(json.loads(path.read_bytes()))
+            newer = record["format"] > FORMAT
+        except (OSError, KeyError, TypeError, ValueError):
+            raise _damaged(kind, name) from None
+        if newer:
+            raise InputError(f"The {kind} {quoted(name)} was saved by a newer mapcheck. Upgrade.")
+        return record
+
+    def _write(self, relative: str, content: bytes) -> None:
+        path = self._folder / relative
+        try:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.parent.mkdir(exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=self._folder, prefix=".draft-") as drafts:
+                draft = Path(drafts, path.name)
+                with draft.open("wb") as file:
+                    file.write(content)
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(path)
+        except OSError as error:
+            raise InputError(
+                f"Cannot write to the workspace ({error.strerror}). "
+                "Free some space, or set MAPCHECK_HOME to a folder that can be written to."
+            ) from None
+
+
+def _record(**fields: Any) -> bytes:
+    return json.dumps({"format": FORMAT, **fields}, sort_keys=True).encode()
+
+
+def _id_of(*contents: bytes) -> str:
+    digest = hashlib.sha256()
+    for content in contents:
+        digest.update(content)
+    return digest.hexdigest()[:16]
+
+
+def _damaged(kind: str, name: str) -> InputError:
+    return InputError(f"The stored {kind} {quoted(name)} is damaged. Open or make it again.")
