@@ -116,7 +116,9 @@ def _output_path(options: Namespace) -> Path:
     """Checked before the fits, which can take minutes."""
     out = Path(options.out).expanduser()
     if out.is_dir() or not out.parent.is_dir():
-        raise InputError(f"Cannot write {quoted(options.out)}: name a file in a folder that exists.")
+        raise InputError(
+            f"Cannot write {quoted(options.out)}: name a file in a folder that exists."
+        )
     inputs = [Path(name).expanduser() for name in (options.file, options.meta) if name]
     if out.exists() and any(map(out.samefile, inputs)):
         raise InputError(f"--out {quoted(options.out)} would overwrite an input. Use another name.")

@@ -144,5 +144,7 @@ def _reference_space(
         raise InputError(f"{quoted(str(data))} is a path. Open it with mapcheck.load first.")
     matrix = as_matrix(data, "The data")
     if len(matrix) < fewest:
-        raise InputError(f"The data has {counted(len(matrix), 'row')}; at least {fewest} are needed.")
+        raise InputError(
+            f"The data has {counted(len(matrix), 'row')}; at least {fewest} are needed."
+        )
     return matrix, as_metric(metric or "euclidean")

@@ -1,1 +1,66 @@
+"""The Dash app."""
 
+import atexit
+import logging
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from dash import Dash, set_props
+
+from mapcheck.app import fitting, maps, routes, selection, shell
+from mapcheck.components.page import page
+from mapcheck.compute.data.examples import FIRST_EXAMPLE
+from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.runtime.runtime import Runtime
+
+log = logging.getLogger(__name__)
+
+
+def create_app(
+    runtime: Runtime | None = None,
+    *,
+    opening: Mapping[str, str] | None = None,
+    url_prefix: str = "/",
+    host: str = "127.0.0.1",
+) -> Dash:
+    """`opening` holds the URL parameters of the first view. Workers start with the first fit."""
+    if runtime is None:
+        runtime = Runtime()
+        atexit.register(runtime.close)
+    prefix = f"/{url_prefix.strip('/')}/".replace("//", "/")
+    if not re.fullmatch(r"[\w/.~-]+", prefix, re.ASCII):
+        raise InputError(
+            f"The URL prefix {quoted(url_prefix)} should be a plain path, such as /maps."
+        )
+    app = Dash(
+        __name__,
+        title="mapcheck",
+        update_title="",
+        assets_folder=str(Path(__file__).parent.parent / "assets"),
+        url_base_pathname=prefix,
+        on_error=_report,
+        add_log_handler=False,
+        enable_mcp=False,
+        shared_storage=None,
+    )
+    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
+        "{%favicon%}", f'<link rel="icon" href="{app.get_asset_url("icon.svg")}">'
+    )
+    app.layout = page()
+    routes.guard(app.server, os.environ.get("MAPCHECK_SECRET") or None, host)
+    routes.register(app.server, runtime, prefix)
+    shell.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
+    for tab in (fitting, maps, selection):
+        tab.register(app, runtime)
+    return app
+
+
+def _report(error: Exception) -> None:
+    """Leave the page as it is, and say why."""
+    message = str(error)
+    if not isinstance(error, InputError):
+        log.error("A callback failed", exc_info=error)
+        message = f"An unexpected {type(error).__name__}; the server's log has the details."
+    set_props("notice", {"children": message})

@@ -151,7 +151,9 @@ def _dates(filled: "pd.Series[str]", notes: list[str]) -> "pd.Series[Any] | None
             orders = (False,) if re.match(r"\d{4}", first) else (False, True)
             spellings = {guess_datetime_format(first, dayfirst=order) for order in orders}
         if short_year := re.fullmatch(r"\d\d?([-/.])\d\d?\1\d\d", first):
-            spellings = {short_year[1].join(order) for order in (("%m", "%d", "%y"), ("%d", "%m", "%y"))}
+            spellings = {
+                short_year[1].join(order) for order in (("%m", "%d", "%y"), ("%d", "%m", "%y"))
+            }
     readings = [
         pd.to_datetime(filled, format=spelling, errors="coerce", utc=True).dt.tz_localize(None)
         for spelling in spellings

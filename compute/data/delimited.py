@@ -1,24 +1,25 @@
 """Read delimited text as people save it."""
 
 import csv
-import gzip
 import io
 import itertools
 import re
-import zlib
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 import clevercsv
-import numpy as np
 import pandas as pd
 from pandas.api import types
 
 from mapcheck.compute.data.cells import decimal_marks, is_blank, is_code, is_number, typed
 from mapcheck.compute.data.header import Record, Top, find_top
+from mapcheck.compute.data.rows import (
+    OpenQuoteError,
+    check_shape,
+    too_many_cells,
+    without_extra_rows,
+)
 from mapcheck.compute.data.table import MOST_ROWS, Table, check_size, unique_names
-from mapcheck.compute.data.rows import OpenQuoteError, check_shape, too_many_cells, without_extra_rows
 from mapcheck.compute.data.text import read_utf8
 from mapcheck.compute.errors import InputError, counted, quoted
 
@@ -110,7 +111,9 @@ def _parse(
     check_shape(cells, len(top.labels), separator)
     names, unnamed = unique_names(top.labels)
     columns = {
-        name: column if types.is_numeric_dtype(column) else typed(column.rename(name), decimal, notes)
+        name: column
+        if types.is_numeric_dtype(column)
+        else typed(column.rename(name), decimal, notes)
         for name, (_, column) in zip(names, cells.items(), strict=False)
     }
     kept = {name: c for name, c in columns.items() if name not in unnamed or c.notna().any()}
@@ -171,5 +174,3 @@ def _read_cells(text: bytes, top: Top, separator: str, quoting: Any, decimal: st
 def _is_plain(cells: tuple[str, ...]) -> bool:
     sample = [cell for cell in cells[:3] + cells[-3:] if not is_blank(cell)]
     return all(map(is_number, sample)) and not any(c[:1] == "0" and is_code(c) for c in cells)
-
-

@@ -111,7 +111,12 @@ def _best_header(
     def merit(record: Record) -> tuple[int, bool, bool, int]:
         names = len(set(_labels(record, spaced)) - {""})
         set_apart = record.line + 1 not in lines
-        return names, not record.is_comment, not set_apart, record.line * (record.is_comment * 2 - 1)
+        return (
+            names,
+            not record.is_comment,
+            not set_apart,
+            record.line * (record.is_comment * 2 - 1),
+        )
 
     return max(filter(fits, candidates), key=merit, default=None)
 

@@ -127,7 +127,9 @@ def _transposed(table: Table) -> Table:
         pd.DataFrame(numbers.to_numpy(np.float64).T, index=numbers.columns, columns=list(labels))
     )
     lost = [name for name in frame.columns if name != label and name not in numbers]
-    notes = [f"Left out in transposing, as they are not measurements: {listed(lost)}."] if lost else []
+    notes = (
+        [f"Left out in transposing, as they are not measurements: {listed(lost)}."] if lost else []
+    )
     return Table(turned.frame, turned.unnamed, (*table.notes, *notes))
 
 
@@ -147,7 +149,11 @@ def _numeric(table: Table, names: Sequence[str], purpose: str) -> list[str]:
     for name in found:
         column = table.frame[name]
         if not types.is_numeric_dtype(column):
-            example = f"values such as {quoted(str(column.dropna().iloc[0]))}" if column.count() else "nothing"
+            example = (
+                f"values such as {quoted(str(column.dropna().iloc[0]))}"
+                if column.count()
+                else "nothing"
+            )
             raise InputError(f"{quoted(name)} holds {example}, but {purpose} must hold numbers.")
     return found
 

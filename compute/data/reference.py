@@ -99,7 +99,9 @@ def build_reference(
 
     if (infinite := np.isinf(matrix)).any():
         columns = listed(names[infinite.any(axis=0)].tolist())
-        notes.append(f"Counted {counted(int(infinite.sum()), 'infinite cell')} as missing, in {columns}.")
+        notes.append(
+            f"Counted {counted(int(infinite.sum()), 'infinite cell')} as missing, in {columns}."
+        )
         matrix[infinite] = np.nan
     leave_out(np.asarray(np.isnan(matrix).all(axis=1)), "with no feature values")
     if about.own_map:

@@ -13,7 +13,17 @@ from mapcheck.compute.data.table import Table
 
 _ID_WORDS = {"id", "uuid", "guid", "barcode"}
 _ID_NAMES = {"index", "idx", "row", "rowid", "rowname", "rownames", "key", "no", "nr", ""}
-_NUMBERED_THINGS = {"sample", "row", "record", "serial", "case", "account", "order", "phone", "code"}
+_NUMBERED_THINGS = {
+    "sample",
+    "row",
+    "record",
+    "serial",
+    "case",
+    "account",
+    "order",
+    "phone",
+    "code",
+}
 _NUMBER_WORDS = {"number", "no", "nr", "num"}
 _OUTCOME_WORDS = {"label", "labels", "class", "target", "outcome"}
 _CODE_WORDS = {
@@ -85,13 +95,18 @@ def _guess_numbers(
         return "annotation", "counts rows or steps"
     if (name == first or name in table.unnamed) and _unique_and_dense(values, distinct):
         return "id", "numbers the rows"
-    if words and words[-1] in _OUTCOME_WORDS | _CODE_WORDS and "per" not in words:
+    if named_as_label(name):
         return "annotation", "whole numbers, named like a label"
     if _TIME_NAMES & set(words) and values.min() > 10_000:
         return "annotation", "named like a date"
     if name in (first, last) and name in table.unnamed and _lone_codes(table, name, distinct):
         return "annotation", "a few whole numbers beside measurements: likely a label"
     return "feature", "numbers"
+
+
+def named_as_label(name: str) -> bool:
+    words = _words(name)
+    return bool(words) and words[-1] in _OUTCOME_WORDS | _CODE_WORDS and "per" not in words
 
 
 def _words(name: str) -> list[str]:

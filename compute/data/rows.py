@@ -21,11 +21,15 @@ def without_extra_rows(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Drop empty rows, comments, and the footnotes and totals under a table."""
     if len(cells) == 2 * MOST_ROWS:
         check_size(len(cells), 0)
-    words = cells.select_dtypes("str").apply(lambda column: column.str.strip(" \t").replace("", None))
+    words = cells.select_dtypes("str").apply(
+        lambda column: column.str.strip(" \t").replace("", None)
+    )
     filled = cells.select_dtypes("number").count(axis=1) + words.count(axis=1)
     extra = pd.Series(False, cells.index)
     if cells.shape[1] > 1 and 0 in words:
-        extra = words[0].str.match(r"#(\s|#|$)|//\s|```") & (filled.lt(cells.shape[1]) | _rare(words[0]))
+        extra = words[0].str.match(r"#(\s|#|$)|//\s|```") & (
+            filled.lt(cells.shape[1]) | _rare(words[0])
+        )
     for row in reversed(cells.index[filled > 0][-10:]):
         values = [str(value).strip() for value in cells.loc[row].dropna()]
         footnote = filled[row] == 1 < filled.median() and 0 in words and pd.notna(words[0][row])

@@ -19,7 +19,17 @@ _OTHER_FORMATS = {
     **dict.fromkeys((".h5", ".h5ad"), "an HDF5 file"),
     **dict.fromkeys((".zip", ".bz2", ".xz", ".7z"), "an archive"),
 }
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
+_ENCODINGS = [
+    "utf_8",
+    "utf_16",
+    "utf_16_le",
+    "utf_32",
+    "cp1252",
+    "cp1251",
+    "cp932",
+    "gb18030",
+    "cp949",
+]
 
 
 def read_utf8(path: Path, name: str, notes: list[str]) -> bytes:
@@ -46,5 +56,3 @@ def read_utf8(path: Path, name: str, notes: list[str]) -> bytes:
         )
     text = str(match).removeprefix("\ufeff").replace("\0", "")
     return text.replace("\r\n", "\n").replace("\r", "\n").encode()
-
-

@@ -55,15 +55,15 @@ class Fidelity:
 
     @property
     def trustworthiness(self) -> Floats:
-        return self._whole.trustworthiness
+        return self.whole.trustworthiness
 
     @property
     def continuity(self) -> Floats:
-        return self._whole.continuity
+        return self.whole.continuity
 
     @property
     def overlap(self) -> Floats:
-        return self._whole.overlap
+        return self.whole.overlap
 
     def row_errors(self, k: int) -> RowErrors:
         if k not in self.k:
@@ -84,7 +84,7 @@ class Fidelity:
         return Curves(k, 1 - false_penalty / worst, 1 - missing_penalty / worst, 1 - errors / slots)
 
     @cached_property
-    def _whole(self) -> Curves:
+    def whole(self) -> Curves:
         return self.curves()
 
 

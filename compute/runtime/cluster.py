@@ -129,7 +129,9 @@ class _LocalWorker:
             with self._lock:
                 if self._stopping.is_set():
                     return
-                log.warning("A %s worker ended with status %s; starting another.", self._lane, status)
+                log.warning(
+                    "A %s worker ended with status %s; starting another.", self._lane, status
+                )
                 self._process = self._spawn()
 
     def _close_input(self) -> None:

@@ -13,11 +13,11 @@ from cachetools import LRUCache
 from distributed import Future, KilledWorker
 
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.status import Status
 from mapcheck.compute.runtime import work
 from mapcheck.compute.runtime.cache import ResultCache
 from mapcheck.compute.runtime.cluster import Cluster
 from mapcheck.compute.runtime.tasks import Lane, Shipped, Task
+from mapcheck.compute.status import Status
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -136,7 +136,9 @@ class Jobs:
 
     def _drop_unwanted(self) -> None:
         now = time.monotonic()
-        self._leases = {viewer: lease for viewer, lease in self._leases.items() if lease.until > now}
+        self._leases = {
+            viewer: lease for viewer, lease in self._leases.items() if lease.until > now
+        }
         wanted = {key for lease in self._leases.values() for key in lease.keys}
         for key in self._jobs.keys() - wanted:
             self._jobs.pop(key).cancelled = True
@@ -166,7 +168,9 @@ class Jobs:
             for job in self._all():
                 if job.run_key == message["key"]:
                     state = "compiling" if message["compiled"] else "running"
-                    job.report = Status(state, job.task.doing, message["share"], message["compiled"])
+                    job.report = Status(
+                        state, job.task.doing, message["share"], message["compiled"]
+                    )
 
     def _run(self, job: _Job) -> None:
         try:

@@ -24,7 +24,9 @@ class Runtime:
         self.jobs = Jobs(ResultCache(home / "cache"), scheduler)
         # With a condition, callbacks that ask for the same thing at once build it once.
         self.dataset = cached(LRUCache(_HELD_AT_ONCE), condition=threading.Condition())(self._load)
-        self.reference = cached(LRUCache(_HELD_AT_ONCE), condition=threading.Condition())(self._build)
+        self.reference = cached(LRUCache(_HELD_AT_ONCE), condition=threading.Condition())(
+            self._build
+        )
 
     def tasks(self, spec: MapSpec) -> MapTasks:
         return plan(self.reference(spec.reference), spec.method)

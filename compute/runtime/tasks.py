@@ -78,4 +78,6 @@ def plan(reference: Reference, method: Method | None) -> MapTasks:
     scored = (matrix, metric, graph(max_k), layout, max_k)
     # Ahead of other fits in its lane, as it completes a map that is already on screen.
     priority = int(layout.lane != "pca")
-    return MapTasks(layout, Task(key, Fidelity, "Scoring", layout.lane, work.score, scored, priority))
+    return MapTasks(
+        layout, Task(key, Fidelity, "Scoring", layout.lane, work.score, scored, priority)
+    )

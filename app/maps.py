@@ -1,0 +1,100 @@
+"""Callbacks of the Maps tab. None of them refits or resends coordinates."""
+
+from typing import Any
+
+from dash import ClientsideFunction, Dash, Input, Output
+from dash.exceptions import PreventUpdate
+
+from mapcheck.app.scene import Scene, Stored, colouring_of
+from mapcheck.components.curves import MEASURES, curve_figure, curve_key
+from mapcheck.components.map_panel import score_cells
+from mapcheck.components.overlay import Overlay, PenaltyScale
+from mapcheck.components.paint import packed, paint
+from mapcheck.components.theme import PANELS, theme_named
+from mapcheck.compute.data.cells import as_text
+from mapcheck.compute.maps.fidelity import Curves
+from mapcheck.compute.runtime.runtime import Runtime
+from mapcheck.compute.runtime.specs import ReferenceSpec
+
+_HOVER_CHARACTERS = 80
+
+
+def register(app: Dash, runtime: Runtime) -> None:
+    @app.callback(
+        Output("colours", "data"),
+        Output("colour-legend", "children"),
+        Input("opened", "data"),
+        Input("colour", "value"),
+        Input("theme", "data"),
+    )
+    def colour(opened: Stored | None, column: str, theme: str) -> tuple[Stored, list[Any]]:
+        if not opened:
+            raise PreventUpdate
+        reference = runtime.reference(ReferenceSpec(**opened["reference"]))
+        colouring = colouring_of(reference, column, theme_named(theme))
+        hover: Stored = {"key": opened["key"], "ids": reference.ids, "column": colouring.name}
+        if colouring.name:
+            values = as_text(reference.dataset.table[column].iloc[reference.positions])
+            hover["values"] = values.str.slice(0, _HOVER_CHARACTERS).tolist()
+        return {**hover, **paint(colouring.codes, colouring.palette)}, colouring.legend()
+
+    @app.callback(
+        Output("penalties", "data"),
+        Output("overlay-legend", "children"),
+        Input("shown", "data"),
+        Input("overlay", "value"),
+        Input("k", "value"),
+        Input("theme", "data"),
+    )
+    def overlay(shown: Stored | None, kind: Overlay, k: int, theme: str) -> tuple[Any, list[Any]]:
+        if kind == "none":
+            return None, []
+        scene = Scene.of(runtime, shown)
+        k = scene.within_curves(k)
+        errors = {name: fidelity.row_errors(k) for name, fidelity in scene.scores.items()}
+        scale = PenaltyScale.fitting(kind, errors.values(), theme_named(theme))
+        maps = {
+            scene.keys[name]: {
+                **paint(scale.codes(found), scale.palette),
+                "count": packed(found.count, "u1"),
+                "false": packed(found.false_penalty, "u4"),
+                "missing": packed(found.missing_penalty, "u4"),
+            }
+            for name, found in errors.items()
+        }
+        return {"k": k, "maps": maps, "unscored": theme_named(theme).other}, scale.legend(k)
+
+    @app.callback(
+        *(Output(f"scores-{name}", "children") for name in PANELS),
+        Output("variance", "children"),
+        *(Output(f"curve-{measure}", "figure") for measure in MEASURES),
+        Output("curve-key", "children"),
+        Input("shown", "data"),
+        Input("k", "value"),
+        Input("selection", "data"),
+        Input("theme", "data"),
+    )
+    def scores(shown: Stored | None, k: int, selection: Stored | None, theme: str) -> list[Any]:
+        scene, colours = Scene.of(runtime, shown), theme_named(theme)
+        k, rows = scene.within_curves(k), scene.selected(selection)
+        whole = {name: fidelity.whole for name, fidelity in scene.scores.items()}
+        own = {name: fidelity.curves(rows) for name, fidelity in scene.scores.items() if rows.size}
+        chance = Curves.by_chance(len(scene.reference), scene.max_k)
+        pca = scene.layouts.get("pca")
+        return [
+            *(score_cells(scene.scores.get(name), k) for name in PANELS),
+            f"These two axes hold {pca.explained_variance:.0%} of the variance." if pca else "",
+            *(curve_figure(measure, whole, own, chance, k, colours) for measure in MEASURES),
+            curve_key(list(scene.keys), rows.size, colours),
+        ]
+
+    for name in PANELS:
+        app.clientside_callback(
+            ClientsideFunction("maps", "draw"),
+            Output(f"map-{name}", "figure"),
+            Input(f"points-{name}", "data"),
+            *(
+                Input(store, "data")
+                for store in ("opened", "colours", "penalties", "lines", "selection")
+            ),
+        )

@@ -1,0 +1,66 @@
+"""Routes beside Dash's own, and who may use any of them."""
+
+import hmac
+import shutil
+import tempfile
+from pathlib import Path
+
+from flask import Flask, Response, request
+
+from mapcheck.compute.data.loading import load_dataset
+from mapcheck.compute.data.reference import build_reference
+from mapcheck.compute.errors import InputError
+from mapcheck.compute.runtime.runtime import Runtime
+
+LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+_LONGEST_NAME = 120
+
+
+def register(server: Flask, runtime: Runtime, prefix: str) -> None:
+    def healthz() -> dict[str, str]:
+        return {"status": "ok"}
+
+    for path in {"/healthz", f"{prefix}healthz"}:
+        server.add_url_rule(path, view_func=healthz)
+
+    # A stream, as dcc.Upload holds several copies in memory and fails silently on large files.
+    @server.put(f"{prefix}_upload")
+    def upload() -> dict[str, str]:
+        # The browser's name for the file is a label, never a path.
+        name = request.args.get("name", "upload")[-_LONGEST_NAME:]
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, "upload")
+                with path.open("wb") as file:
+                    shutil.copyfileobj(request.stream, file)
+                dataset = load_dataset(path, name=name)
+            build_reference(dataset)
+            return {"dataset": runtime.workspace.save_dataset(dataset)}
+        except InputError as error:
+            return {"problem": str(error)}
+        except OSError as error:
+            return {"problem": f"The server could not store the upload: {error.strerror}."}
+
+
+def guard(server: Flask, secret: str | None, host: str) -> None:
+    """With a secret, ask for it. Without, answer only to this machine's own names."""
+
+    @server.before_request
+    def check() -> Response | None:
+        if request.endpoint == "healthz":
+            return None
+        if secret is None:
+            # Another name means a web page that has pointed its own domain at this machine.
+            name = request.host.removesuffix(f":{request.host.rpartition(':')[2]}").lower()
+            if {name, request.host} & {*LOOPBACK_NAMES, host}:
+                return None
+            advice = (
+                "Open mapcheck at localhost, or set MAPCHECK_SECRET to serve it by another name."
+            )
+            return Response(advice, 403, mimetype="text/plain")
+        given = request.authorization.password if request.authorization else None
+        if given and hmac.compare_digest(given.encode(), secret.encode()):
+            return None
+        challenge = {"WWW-Authenticate": 'Basic realm="mapcheck", charset="UTF-8"'}
+        advice = "Sign in with any name, and the shared secret as the password."
+        return Response(advice, 401, challenge, mimetype="text/plain")

@@ -1,0 +1,112 @@
+"""Callbacks of the selection: describe it, keep it, search for it, download it."""
+
+import re
+from pathlib import PurePath
+from typing import Any
+
+from dash import Dash, Input, Output, State, no_update
+from dash.exceptions import PreventUpdate
+
+from mapcheck.app.scene import Scene, Stored, colouring_of, selected_rows
+from mapcheck.components import selection_panel
+from mapcheck.components.map_figure import neighbour_traces
+from mapcheck.components.theme import theme_named
+from mapcheck.compute.data.export import rows_as_csv
+from mapcheck.compute.data.lookup import find_rows
+from mapcheck.compute.errors import InputError
+from mapcheck.compute.maps.neighbourhood import Neighbourhood
+from mapcheck.compute.runtime.runtime import Runtime
+from mapcheck.compute.runtime.specs import ReferenceSpec
+
+
+def register(app: Dash, runtime: Runtime) -> None:
+    @app.callback(
+        Output("selection-body", "children"),
+        Output("lines", "data"),
+        Output("download-rows", "children"),
+        Output("clear-selection", "disabled"),
+        Input("shown", "data"),
+        Input("selection", "data"),
+        Input("k", "value"),
+        Input("colour", "value"),
+        Input("theme", "data"),
+    )
+    def describe(
+        shown: Stored | None, selection: Stored | None, k: int, column: str, theme: str
+    ) -> tuple[list[Any], Stored | None, str, bool]:
+        scene, colours = Scene.of(runtime, shown), theme_named(theme)
+        reference, k, rows = scene.reference, scene.within_curves(k), scene.selected(selection)
+        if not rows.size:
+            return selection_panel.overview(scene.scores, k), None, "Download all rows", True
+        colouring = colouring_of(reference, column, colours)
+        if rows.size > 1:
+            body = selection_panel.group(reference, rows, scene.scores, k, colouring)
+            return body, None, f"Download {rows.size:,} rows", False
+        coords = {name: layout.coords for name, layout in scene.layouts.items()}
+        around = Neighbourhood.of(reference.space, coords, int(rows[0]), k)
+        lines = {
+            "row": around.row,
+            "maps": {
+                scene.keys[n]: neighbour_traces(around, n, c, colours) for n, c in coords.items()
+            },
+        }
+        return (
+            selection_panel.one_row(reference, around, colouring),
+            lines,
+            "Download this row",
+            False,
+        )
+
+    @app.callback(
+        Output("selection-link", "data"), Input("selection", "data"), State("opened", "data")
+    )
+    def keep(selection: Stored | None, opened: Stored | None) -> Stored:
+        if not opened:
+            raise PreventUpdate
+        spec = ReferenceSpec(**opened["reference"])
+        reference = runtime.reference(spec)
+        positions = reference.positions[selected_rows(selection, opened["key"], len(reference))]
+        link: Stored = {"row": int(positions[0]) + 1} if positions.size == 1 else {}
+        if positions.size > 1:
+            link = {"selection": runtime.workspace.save_selection(spec.dataset, positions)}
+        return {"key": opened["key"], "link": link}
+
+    @app.callback(
+        Output("selection", "data", allow_duplicate=True),
+        Output("search-answer", "children"),
+        Input("search", "n_submit"),
+        State("search", "value"),
+        State("opened", "data"),
+        prevent_initial_call=True,
+    )
+    def search(_submits: int, text: str | None, opened: Stored) -> tuple[Any, str]:
+        if not text or not text.strip():
+            return no_update, ""
+        try:
+            rows = find_rows(runtime.reference(ReferenceSpec(**opened["reference"])), text)
+        except InputError as error:
+            return no_update, str(error)
+        return {"key": opened["key"], "rows": rows.tolist()}, ""
+
+    @app.callback(
+        Output("download", "data"),
+        Input("download-rows", "n_clicks"),
+        State("shown", "data"),
+        State("selection", "data"),
+        State("k", "value"),
+        prevent_initial_call=True,
+    )
+    def download(_clicks: int, shown: Stored | None, selection: Stored | None, k: int) -> Stored:
+        scene = Scene.of(runtime, shown)
+        reference, rows = scene.reference, scene.selected(selection)
+        maps = {name: (scene.layouts[name].coords, score) for name, score in scene.scores.items()}
+        text = rows_as_csv(
+            reference,
+            list(reference.dataset.table.columns),
+            maps,
+            scene.within_curves(k),
+            rows if rows.size else slice(None),
+        )
+        stem = re.sub(r"[^\w-]+", "-", PurePath(reference.dataset.about.name).stem)
+        # The mark tells Excel that the text is UTF-8.
+        return {"content": "\ufeff" + text, "filename": f"{stem}-rows.csv", "type": "text/csv"}

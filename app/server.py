@@ -1,0 +1,123 @@
+"""Serve the dashboard from a background thread."""
+
+import atexit
+import html
+import ipaddress
+import logging
+import os
+import socket
+import threading
+import webbrowser
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+
+import waitress
+from waitress import wasyncore
+from waitress.server import BaseWSGIServer
+
+from mapcheck.app import create_app
+from mapcheck.app.view import open_view
+from mapcheck.compute.data.dataset import Dataset
+from mapcheck.compute.data.examples import FIRST_EXAMPLE
+from mapcheck.compute.data.text import MOST_BYTES
+from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.runtime.runtime import Runtime
+
+_USUAL_PORT = 8050
+# Each page that waits for a fit holds one.
+_THREADS = 48
+
+
+class Dashboard:
+    """A running dashboard, at `url`."""
+
+    def __init__(
+        self,
+        dataset: Dataset | None,
+        *,
+        host: str = "127.0.0.1",
+        port: int | None = None,
+        url_prefix: str = "/",
+        scheduler: str | None = None,
+        opening: Mapping[str, str] | None = None,
+    ) -> None:
+        with ExitStack() as stack:
+            listener = stack.enter_context(_listen(host, port))
+            runtime = Runtime(scheduler=scheduler)
+            stack.callback(runtime.close)
+            cluster = runtime.jobs.start()
+            data = runtime.workspace.save_dataset(dataset) if dataset else FIRST_EXAMPLE
+            first = {**(opening or {}), "data": data}
+            for problem in open_view(runtime, first).problems:
+                raise InputError(problem.removesuffix(" Using the default."))
+            app = create_app(runtime, opening=first, url_prefix=url_prefix, host=host)
+            if scheduler:
+                cluster.result()
+            logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+            self._server = waitress.create_server(
+                app.server,
+                sockets=[listener],
+                threads=_THREADS,
+                max_request_body_size=MOST_BYTES + 1,
+            )
+            self._stack = stack.pop_all()
+
+        shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+        self.url = f"http://{shown}:{listener.getsockname()[1]}{app.config.url_base_pathname}"
+        self._thread = threading.Thread(target=self._server.run, daemon=True)
+        self._thread.start()
+        atexit.register(self.stop)
+
+    def announce(self, browser: bool) -> None:
+        print(f"mapcheck is running at {self.url}", flush=True)
+        if browser:
+            threading.Thread(target=webbrowser.open, args=(self.url,), daemon=True).start()
+
+    def wait(self) -> None:
+        """Until Ctrl-C."""
+        with suppress(KeyboardInterrupt):
+            while self._thread.is_alive():
+                self._thread.join(1)
+        self.stop()
+
+    def stop(self) -> None:
+        """End the server and its workers."""
+        atexit.unregister(self.stop)
+        if self._thread.is_alive():
+            self._close_server()
+        self._stack.close()
+
+    def _close_server(self) -> None:
+        server = self._server
+        assert isinstance(server, BaseWSGIServer)
+        server.task_dispatcher.shutdown()
+        # Its loop ends when it has no sockets left, and only its own thread may close them.
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
+        self._thread.join(5)
+
+    def _repr_html_(self) -> str:
+        url = html.escape(self.url)
+        return f'mapcheck is running at <a href="{url}" target="_blank">{url}</a>'
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    if port is not None and not 0 <= port <= 65535:
+        raise InputError(f"The port is {port}, but it should be from 0 to 65535.")
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        address = socket.getaddrinfo(host, None, family)[0][4][0]
+        if not ipaddress.ip_address(address).is_loopback and not os.environ.get("MAPCHECK_SECRET"):
+            raise InputError(
+                f"On {quoted(host)} other machines could read your data. "
+                "Set MAPCHECK_SECRET to a password that they must give."
+            )
+        if port is None:
+            with suppress(OSError):
+                return socket.create_server((address, _USUAL_PORT), family=family)
+        return socket.create_server((address, port or 0), family=family)
+    except OSError as error:
+        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+        raise InputError(
+            f"Cannot listen on {quoted(host)}, port {port or _USUAL_PORT}: {cause}. "
+            "Choose another --port or --host."
+        ) from None

@@ -1,0 +1,140 @@
+"""The view: all that a link holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from mapcheck.components.overlay import Overlay
+from mapcheck.compute.arrays import Ints
+from mapcheck.compute.data.dataset import Scale
+from mapcheck.compute.data.lookup import most_telling_annotation
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError, as_input_error, quoted
+from mapcheck.compute.maps import methods
+from mapcheck.compute.maps.methods import Init, Limits, Seed, method_for
+from mapcheck.compute.maps.space import Metric
+from mapcheck.compute.runtime.runtime import Runtime
+from mapcheck.compute.runtime.specs import MapSpec, ReferenceSpec
+from mapcheck.compute.runtime.tasks import LARGEST_K
+
+# Past these a fit is slow enough to be a runaway job.
+_WIDEST = 200
+_ROWS_FOR_WIDEST = 5000
+_SEEDS = 20
+
+
+class Fits(BaseModel):
+    """The part of a view that needs workers."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    data: str
+    scale: Scale
+    metric: Metric
+    perplexity: float = Field(default=methods.DEFAULT_PERPLEXITY, ge=1, le=_WIDEST)
+    n_neighbors: int = Field(default=methods.DEFAULT_N_NEIGHBORS, ge=2, le=_WIDEST)
+    min_dist: float = Field(default=methods.DEFAULT_MIN_DIST, ge=0, le=1)
+    init: Init = "pca"
+    seed: Seed = 0
+
+    @property
+    def reference(self) -> ReferenceSpec:
+        return ReferenceSpec(dataset=self.data, scale=self.scale, metric=self.metric)
+
+    def maps(self, reference: Reference) -> dict[str, MapSpec]:
+        parameters = {"pca": set(), "tsne": {"perplexity"}, "umap": {"n_neighbors", "min_dist"}}
+        specs = {}
+        if reference.own_map is not None:
+            specs["own"] = MapSpec(reference=self.reference, method=None)
+        for name, own in parameters.items():
+            given = self.model_dump(include={*own, "init", "seed"})
+            method = method_for(name, len(reference), **given)
+            specs[name] = MapSpec(reference=self.reference, method=method)
+        return specs
+
+
+class View(Fits):
+    k: int = Field(default=methods.DEFAULT_K, ge=1, le=LARGEST_K)
+    overlay: Overlay = "none"
+    colour: str = ""
+    tab: Literal["maps", "data"] = "maps"
+    row: int | None = Field(default=None, ge=1, lt=2**31)
+    """The selected row's number in the file, from 1."""
+    selection: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class OpenView:
+    view: View
+    reference: Reference
+    selected: Ints
+    problems: list[str]
+    """What was asked for and could not be given."""
+
+    @property
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        rows, view = len(self.reference), self.view
+        limits, widest = Limits(rows), _WIDEST if rows >= _ROWS_FOR_WIDEST else _WIDEST // 2
+        return {
+            "perplexity": (
+                min(2, view.perplexity, max(1, limits.perplexity - 1)),
+                max(view.perplexity, min(widest, limits.perplexity)),
+            ),
+            "n_neighbors": (2, max(view.n_neighbors, min(widest, limits.n_neighbors))),
+            "min_dist": (0, 1),
+            "seed": (0, max(_SEEDS, view.seed)),
+            "k": (1, min(LARGEST_K, limits.k)),
+        }
+
+
+def open_view(runtime: Runtime, asked: Mapping[str, Any]) -> OpenView:
+    """The nearest view to what was asked. Raises only where there is no reference to show."""
+    about = runtime.dataset(str(asked["data"])).about
+    values = {"data": asked["data"], "scale": about.scale, "metric": about.metric}
+    problems = []
+    for name in (name for name in View.model_fields if asked.get(name) is not None):
+        try:
+            with as_input_error():
+                values[name] = getattr(View(**{**values, name: asked[name]}), name)
+        except InputError as error:
+            problems.append(f"{error} Using the default.")
+
+    view = View(**values)
+    reference = runtime.reference(view.reference)
+    limits, changes = Limits(len(reference)), dict[str, Any]()
+    for name in ("perplexity", "n_neighbors", "k"):
+        if (value := getattr(view, name)) > (most := getattr(limits, name)):
+            changes[name] = most
+            if name in values:
+                problems.append(
+                    f"{name} is {value:g}, but {limits.rows:,} rows allow at most {most}."
+                )
+    unknown = view.colour and view.colour not in reference.dataset.table
+    if unknown:
+        problems.append(f"There is no column {quoted(view.colour)} to colour by.")
+    if unknown or "colour" not in values:
+        changes["colour"] = most_telling_annotation(reference) or ""
+    try:
+        selected = _selected(runtime, view, reference)
+    except InputError as error:
+        problems.append(str(error))
+        selected = np.empty(0, np.int64)
+    return OpenView(view.model_copy(update=changes), reference, selected, problems)
+
+
+def _selected(runtime: Runtime, view: View, reference: Reference) -> Ints:
+    positions = [view.row - 1] if view.row else []
+    if view.selection:
+        positions = runtime.workspace.selection(view.data, view.selection)
+    rows = np.flatnonzero(np.isin(reference.positions, positions))
+    if positions and not rows.size:
+        raise InputError("The selected rows are not among the rows in use.")
+    return rows
+
+
+def rows_key(spec: ReferenceSpec, reference: Reference) -> str:
+    """Whatever is sent per row carries this, so the browser never mixes two sets of rows."""
+    return f"{spec.dataset}-{reference.digest[:12]}"

@@ -1,0 +1,130 @@
+// Puts each map together from its parts, and links hover, click and lasso across the maps.
+(() => {
+  const dash = (window.dash_clientside ??= {});
+  const ARRAYS = { u1: Uint8Array, u4: Uint32Array, f8: Float64Array };
+  const HIDDEN = { visible: false };
+  const CLEAR = "rgba(0,0,0,0)";
+  const EMPTY = {
+    data: [],
+    layout: { xaxis: HIDDEN, yaxis: HIDDEN, paper_bgcolor: CLEAR, plot_bgcolor: CLEAR },
+  };
+  const panels = {};
+  const unpacked = new WeakMap();
+  const tip = Object.assign(document.createElement("div"), { id: "tip", hidden: true });
+  let rows = null;
+  let selections = 0;
+
+  function unpack(packed) {
+    if (!unpacked.has(packed)) {
+      const bytes = Uint8Array.from(atob(packed.bdata), (letter) => letter.charCodeAt(0));
+      unpacked.set(packed, new ARRAYS[packed.dtype](bytes.buffer));
+    }
+    return unpacked.get(packed);
+  }
+
+  function select(chosen) {
+    if (!rows) return;
+    selections += 1;
+    dash.set_props("selection", { data: { key: rows.key, rows: chosen } });
+    dash.set_props("search-answer", { children: "" });
+  }
+
+  dash.maps = {
+    draw(points, opened, colours, penalties, lines, selection) {
+      const name = dash.callback_context.inputs_list[0].id.replace("points-", "");
+      const before = panels[name];
+      rows = colours?.key === opened?.key ? colours : null;
+      if (!rows || points?.key !== rows.key) {
+        delete panels[name];
+        return before ? structuredClone(EMPTY) : dash.no_update;
+      }
+      const errors = penalties?.maps[points.map];
+      // While a map is being replaced it keeps its last overlay, dimmed.
+      const kept = before?.map === points.map && before.overlaid ? before.paint : null;
+      const unscored = { marker: { color: penalties?.unscored }, stamp: "unscored" };
+      const paint = penalties ? (errors ?? kept ?? unscored) : colours;
+      const chosen = selection?.key === rows.key ? selection.rows : [];
+      const one = chosen.length === 1;
+      const traces = (one && lines?.row === chosen[0] && lines.maps[points.map]) || [];
+      const stamp = JSON.stringify([points.map, paint.stamp, chosen, traces, selections]);
+      const [trace] = points.data;
+      panels[name] = { map: points.map, trace, paint, overlaid: !!penalties, errors, stamp };
+      panels[name].k = penalties?.k;
+      if (stamp === before?.stamp) return dash.no_update;
+
+      const size = trace.marker.size * (innerWidth > 1700 ? 1.25 : 1);
+      const painted = {
+        ...trace,
+        marker: { ...trace.marker, ...paint.marker, size },
+        selectedpoints: chosen.length ? chosen : null,
+        unselected: { marker: { opacity: one ? 0.3 : 0.12 } },
+      };
+      // A new revision drops plotly's own lasso outline, which only one map would have.
+      const layout = { ...points.layout, selections: [], selectionrevision: stamp };
+      return structuredClone({ data: [painted, ...traces], layout });
+    },
+  };
+
+  function hover(row, name, mouse) {
+    for (const map of document.querySelectorAll(".map")) {
+      const ring = map.querySelector(".ring");
+      const panel = panels[map.dataset.map];
+      const axes = map.querySelector(".js-plotly-plot")?._fullLayout;
+      ring.style.display = "none";
+      if (row === null || !panel || !axes) continue;
+      const [x, y] = ["x", "y"].map((side) => {
+        const axis = axes[`${side}axis`];
+        return axis._offset + axis.l2p(unpack(panel.trace[side])[row]);
+      });
+      Object.assign(ring.style, { display: "block", left: `${x}px`, top: `${y}px` });
+    }
+    tip.hidden = row === null || !mouse || !rows;
+    if (tip.hidden) return;
+    const text = [rows.ids[row]];
+    if (rows.values) text.push(`${rows.column}: ${rows.values[row] || "(blank)"}`);
+    const { errors, k } = panels[name] ?? {};
+    if (errors) {
+      const at = (part) => unpack(errors[part])[row].toLocaleString("en");
+      text.push(`${at("count")} of ${k} neighbours wrong`);
+      text.push(`rank penalty: false ${at("false")}, missing ${at("missing")}`);
+    }
+    tip.textContent = text.join("\n");
+    document.body.append(tip);
+    tip.style.left = `${Math.min(mouse.clientX + 14, innerWidth - tip.offsetWidth - 8)}px`;
+    tip.style.top = `${mouse.clientY + 16}px`;
+  }
+
+  function listen(plot, name) {
+    // plotly replaces `on`, and forgets its listeners, whenever it starts a plot afresh.
+    if (!plot?.on || plot.listening === plot.on) return;
+    plot.listening = plot.on;
+    plot.on("plotly_hover", ({ points, event }) => hover(points[0].pointIndex, name, event));
+    plot.on("plotly_unhover", () => hover(null));
+    plot.on("plotly_relayout", () => hover(null));
+    plot.on("plotly_click", ({ points }) => select([points[0].pointIndex]));
+    plot.on("plotly_selected", (lasso) => {
+      if (!lasso?.lassoPoints) return;
+      select(lasso.points.filter((p) => p.curveNumber === 0).map((p) => p.pointIndex));
+    });
+    plot.on("plotly_deselect", () => select([]));
+  }
+
+  document.addEventListener("pointerover", ({ target }) => {
+    const map = target.closest(".map");
+    if (map) return listen(map.querySelector(".js-plotly-plot"), map.dataset.map);
+    const named = target.closest("[data-row]");
+    hover(named ? Number(named.dataset.row) : null);
+  });
+  document.addEventListener("click", ({ target }) => {
+    const { row, code } = target.closest("[data-row], [data-code]")?.dataset ?? {};
+    if (row) select([Number(row)]);
+    if (code && rows) {
+      const codes = unpack(rows.marker.color);
+      select([...codes.keys()].filter((place) => codes[place] === Number(code)));
+    }
+    if (target.closest("#clear-selection")) select([]);
+  });
+  document.addEventListener("keydown", ({ key, target }) => {
+    if (key === "Escape" && !target.closest("input, [role=dialog], [role=listbox]")) select([]);
+  });
+})();

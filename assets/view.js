@@ -1,0 +1,70 @@
+// Keeps the URL in step with the controls, and asks after running fits.
+(() => {
+  const dash = (window.dash_clientside ??= {});
+  const FITS = ["data", "scale", "metric", "perplexity", "n_neighbors", "min_dist", "init", "seed"];
+  const SILENCE_MS = 5000;
+  const OFFLINE = "The server is not answering. This page carries on when it is back.";
+  const viewer = Math.random().toString(36).slice(2);
+  let turn = 0;
+  let asked = null;
+  let dataset = null;
+  let waitingSince = null;
+  let offline = false;
+
+  function poll(retry = false) {
+    waitingSince = Date.now();
+    dash.set_props("poll", { data: { retry, stamp: Math.random() } });
+  }
+
+  function writeUrl(view) {
+    const query = new URLSearchParams(Object.entries(view).filter(([, value]) => value != null));
+    const another = dataset !== null && dataset !== view.data;
+    dataset = view.data;
+    history[another ? "pushState" : "replaceState"](null, "", `?${query}`);
+  }
+
+  dash.view = {
+    update(opened, saved) {
+      if (!opened) throw dash.PreventUpdate;
+      const { inputs_list: inputs, triggered } = dash.callback_context;
+      const changed = triggered.map((input) => input.prop_id);
+      const { dataset: data, scale, metric } = opened.reference;
+      const view = { data, scale, metric };
+      for (const { id, value } of inputs.slice(2)) view[id] = value;
+      Object.assign(view, saved?.key === opened.key ? saved.link : opened.link);
+      // An overlay would hide the colour that was just chosen.
+      if (changed.join() === "colour.value") dash.set_props("overlay", { value: "none" });
+      document.title = `${opened.name} · mapcheck`;
+      writeUrl(view);
+
+      const fits = Object.fromEntries(FITS.map((name) => [name, view[name]]));
+      let request = dash.no_update;
+      if (JSON.stringify(fits) !== asked) {
+        asked = JSON.stringify(fits);
+        waitingSince = Date.now();
+        request = { ...fits, viewer, turn: ++turn };
+      }
+      return [view, request, view.tab, view.init === "random"];
+    },
+
+    follow(pending) {
+      if (pending?.again) poll();
+      else waitingSince = null;
+    },
+  };
+
+  // A request that is lost would otherwise end the chain of polls for good.
+  setInterval(async () => {
+    if (waitingSince === null || Date.now() - waitingSince < SILENCE_MS) return;
+    waitingSince = Date.now();
+    const up = await fetch("healthz").then((answer) => answer.ok, () => false);
+    if (up === offline) dash.set_props("notice", { children: up ? "" : OFFLINE });
+    offline = !up;
+    if (up) poll();
+  }, 1000);
+
+  addEventListener("popstate", () => location.reload());
+  document.addEventListener("click", ({ target }) => {
+    if (target.closest(".retry")) poll(true);
+  });
+})();

@@ -1,0 +1,91 @@
+"""Colour the rows by their rank penalties, on one scale for all maps."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from dash import html
+
+from mapcheck.components import legend
+from mapcheck.components.paint import ramp
+from mapcheck.components.theme import Theme
+from mapcheck.compute.arrays import Ints
+from mapcheck.compute.maps.fidelity import RowErrors
+
+Overlay = Literal["none", "false", "missing", "both"]
+
+_STEPS = 32
+_SIDE = 9
+_MEANINGS = {
+    "false": "among a row’s {k} nearest on the map, but not in the data",
+    "missing": "among a row’s {k} nearest in the data, but not on the map",
+}
+
+
+@dataclass(frozen=True)
+class PenaltyScale:
+    """Square-root, so that a good map's errors still show beside a poor map's."""
+
+    overlay: Overlay
+    top: int
+    theme: Theme
+
+    @classmethod
+    def fitting(cls, overlay: Overlay, maps: Iterable[RowErrors], theme: Theme) -> "PenaltyScale":
+        """The same for both errors, and set by the worst map, leaving aside its worst 2% of rows."""
+        penalties = [p for errors in maps for p in (errors.false_penalty, errors.missing_penalty)]
+        high = max([4.0, *(np.percentile(p, 98) for p in penalties)])
+        decade = 10 ** math.floor(math.log10(high))
+        # These keep the middle tick, a quarter of the top, round.
+        top = next(step * decade for step in (1, 2, 4, 6, 8, 10) if step * decade >= high)
+        return cls(overlay, top, theme)
+
+    @property
+    def palette(self) -> list[str]:
+        theme = self.theme
+        if self.overlay != "both":
+            return ramp([theme.faultless, theme.kinds[self.overlay]], _STEPS)
+        left = ramp([theme.faultless, theme.kinds["missing"]], _SIDE)
+        right = ramp([theme.kinds["false"], theme.both], _SIDE)
+        return [colour for ends in zip(left, right, strict=True) for colour in ramp(ends, _SIDE)]
+
+    def codes(self, errors: RowErrors) -> Ints:
+        false, missing = errors.false_penalty, errors.missing_penalty
+        if self.overlay == "both":
+            return self._step(missing, _SIDE) * _SIDE + self._step(false, _SIDE)
+        return self._step(false if self.overlay == "false" else missing, _STEPS)
+
+    def legend(self, k: int) -> list[Any]:
+        ticks = ["0", f"{self.top / 4:,.10g}", f"{self.top:,}+"]
+        penalty = f"Rank penalty: how far past rank {k} they lie, summed. One scale for all maps."
+        if self.overlay != "both":
+            meaning = f"Rows {_MEANINGS[self.overlay].format(k=k)}."
+            return [
+                legend.title(f"{self.overlay.capitalize()} neighbours"),
+                legend.bar(self.palette, ticks),
+                html.Span([meaning, html.Br(), penalty], className="hint"),
+            ]
+        rows = np.reshape(self.palette, (_SIDE, _SIDE))[::-1]
+        key = [html.Span(style={"background": str(colour)}) for colour in rows.flat]
+        corners = {
+            "neither": rows[-1, 0],
+            "false": rows[-1, -1],
+            "missing": rows[0, 0],
+            "both": rows[0, -1],
+        }
+        return [
+            legend.title("Both errors"),
+            html.Span(["missing ↑", html.Br(), f"0 to {ticks[-1]}"], className="key-axis end"),
+            html.Div(key, className="two-way-key"),
+            html.Span(["false →", html.Br(), f"0 to {ticks[-1]}"], className="key-axis"),
+            *(
+                html.Span([legend.swatch(str(colour)), label], className="legend-entry")
+                for label, colour in corners.items()
+            ),
+            html.Span(penalty, className="hint"),
+        ]
+
+    def _step(self, penalty: Ints, steps: int) -> Ints:
+        return np.round(np.sqrt(np.minimum(penalty / self.top, 1)) * (steps - 1)).astype(np.int64)

@@ -1,0 +1,217 @@
+"""What the side panel says of nothing, of one row, and of a group."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from dash import dcc, html
+
+from mapcheck.components.colouring import Colouring
+from mapcheck.components.legend import data, swatch
+from mapcheck.components.theme import PANELS
+from mapcheck.compute.arrays import Ints
+from mapcheck.compute.data.cells import as_text
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import counted
+from mapcheck.compute.maps.fidelity import Fidelity
+from mapcheck.compute.maps.neighbourhood import Neighbourhood
+
+_ROWS_LISTED = 100
+_VALUES_LISTED = 40
+_GROUPS_LISTED = 5
+_SIGNS = {"true": "✓", "false": "✕", "missing": "○"}
+
+
+def selection_card() -> html.Aside:
+    return html.Aside(
+        [
+            dcc.Input(id="search", type="search", placeholder="Search: id, row number or label"),
+            html.P(id="search-answer", role="status"),
+            html.Div(id="selection-body"),
+            html.Div(
+                [
+                    html.Button("Download rows", id="download-rows", className="button"),
+                    html.Button("Clear", id="clear-selection", className="button"),
+                ],
+                className="actions",
+            ),
+            dcc.Download(id="download"),
+        ],
+        className="card selection",
+    )
+
+
+def overview(scores: Mapping[str, Fidelity], k: int) -> list[Any]:
+    parts: list[Any] = [html.H2("What these maps keep")]
+    if scores:
+        parts.append(html.P(f"Of a row’s {k} nearest rows in the data, on average:"))
+        parts.append(_bars({name: f.overlap[k - 1] * k for name, f in scores.items()}, k))
+    else:
+        parts.append(html.P("The scores appear as each map is ready."))
+    far = {
+        n: f.distance_correlation for n, f in scores.items() if f.distance_correlation is not None
+    }
+    if len(far) > 1:
+        order = sorted(far, key=far.__getitem__)
+        worst, best = (f"{PANELS[name]} ({far[name]:.2f})" for name in (order[0], order[-1]))
+        parts.append(html.P(f"Near and far keep their order best on {best}, and least on {worst}."))
+    tips = (
+        ("Click", " a point for its true, false and missing neighbours."),
+        ("Drag", " round points, or click the legend, to score a group."),
+        ("Drop", " a CSV or TSV file anywhere to open it."),
+    )
+    return [
+        *parts,
+        html.P(
+            "High scores do not show that islands are real: a faithful map can still tear one "
+            "continuous mass apart.",
+            className="caveat",
+        ),
+        html.Ul([html.Li([html.B(verb), rest]) for verb, rest in tips], className="tips"),
+    ]
+
+
+def one_row(reference: Reference, around: Neighbourhood, colouring: Colouring) -> list[Any]:
+    kinds = {name: around.kinds(name) for name in around.map_ranks}
+    names = _RowNames(reference, colouring)
+
+    def rank_cell(name: str, place: int) -> html.Td:
+        kind, rank = kinds[name][place], f"{around.map_ranks[name][place]:,}"
+        if kind is None:
+            return html.Td(rank, className="far")
+        return html.Td(f"{rank} {_SIGNS[kind]}", className=kind, title=f"{kind} neighbour")
+
+    lines = [
+        html.Tr(
+            [
+                names.cell(other),
+                html.Td(f"{around.reference_ranks[place]:,}"),
+                *(rank_cell(name, place) for name in kinds),
+            ]
+        )
+        for place, other in enumerate(around.others)
+    ]
+    key = [html.Span(f"{sign} {kind}", className=kind) for kind, sign in _SIGNS.items()]
+    return [
+        html.H2([names.swatch(around.row), reference.ids[around.row]]),
+        _values(reference, around.row, colouring.name),
+        html.P(f"Of its {around.k} nearest rows in the data:"),
+        _bars({name: found.count("true") for name, found in kinds.items()}, around.k),
+        html.P(["Rank from this row", *key], className="kind-key"),
+        _table(["Row", "Data", *(PANELS[name] for name in kinds)], lines, "neighbours"),
+    ]
+
+
+def group(
+    reference: Reference, rows: Ints, scores: Mapping[str, Fidelity], k: int, colouring: Colouring
+) -> list[Any]:
+    own = {name: fidelity.curves(rows) for name, fidelity in scores.items()}
+    kept = {name: k - fidelity.row_errors(k).count for name, fidelity in scores.items()}
+    names = _RowNames(reference, colouring)
+    compared = [
+        html.Tr(
+            [
+                html.Td(PANELS[name]),
+                *(
+                    html.Td(
+                        [
+                            f"{getattr(curves, measure)[k - 1]:.3f} ",
+                            html.Span(
+                                f"({getattr(scores[name], measure)[k - 1]:.3f})", className="far"
+                            ),
+                        ]
+                    )
+                    for measure in ("trustworthiness", "continuity")
+                ),
+            ]
+        )
+        for name, curves in own.items()
+    ]
+    lines = [
+        html.Tr([names.cell(row), *(html.Td(str(counts[row])) for counts in kept.values())])
+        for row in rows[:_ROWS_LISTED]
+    ]
+    which = f"The first {_ROWS_LISTED} rows" if len(rows) > _ROWS_LISTED else "The rows"
+    return [
+        html.H2(f"{counted(len(rows), 'row')} selected"),
+        _make_up(colouring, rows),
+        html.P(f"Of their {k} nearest rows in the data, on average:"),
+        _bars({name: curves.overlap[k - 1] * k for name, curves in own.items()}, k),
+        _table(["(all rows)", "Trustworthiness", "Continuity"], compared, "compared"),
+        html.P(f"{which}, and how many of their {k} nearest each map keeps:"),
+        _table(["Row", *(PANELS[name] for name in kept)], lines, "members"),
+    ]
+
+
+class _RowNames:
+    def __init__(self, reference: Reference, colouring: Colouring) -> None:
+        self._ids, self._colouring = reference.ids, colouring
+
+    def swatch(self, row: int) -> html.Span:
+        return swatch(self._colouring.palette[self._colouring.codes[row]])
+
+    def cell(self, row: int) -> html.Td:
+        label = self._colouring.labels.get(int(self._colouring.codes[row]))
+        title = f"{self._ids[row]}: {label}" if label else self._ids[row]
+        return html.Td(
+            html.Button([self.swatch(row), self._ids[row]], title=title, **data(row=row))
+        )
+
+
+def _bars(kept: Mapping[str, float], k: int) -> html.Div:
+    return html.Div(
+        [
+            part
+            for name, value in kept.items()
+            for part in (
+                html.Span(f"{PANELS[name]} keeps"),
+                html.Div(html.Div(className=name, style={"width": f"{value / k:.1%}"})),
+                html.B(str(value) if isinstance(value, int) else f"{value:.1f}"),
+            )
+        ],
+        className="bars",
+    )
+
+
+def _values(reference: Reference, row: int, first: str) -> html.Details:
+    columns = list(
+        dict.fromkeys([*filter(None, [first]), *reference.annotations, *reference.features])
+    )
+    position = reference.positions[row]
+    table = reference.dataset.table
+    values = {
+        name: as_text(table[name].iloc[[position]]).iloc[0] or "(blank)"
+        for name in columns[:_VALUES_LISTED]
+    }
+    lines = [
+        html.Tr([html.Td(name, title=name), html.Td(value, title=value)])
+        for name, value in values.items()
+    ]
+    if len(columns) > len(values):
+        lines.append(html.Tr(html.Td(f"{len(columns) - len(values):,} more in the download")))
+    heading = f"{first}: {values[first]}" if first else "Its values"
+    return html.Details([html.Summary(heading), html.Table(html.Tbody(lines), className="values")])
+
+
+def _make_up(colouring: Colouring, rows: Ints) -> html.Div:
+    counts = np.bincount(colouring.codes[rows], minlength=len(colouring.palette))
+    present = sorted((c for c in colouring.labels if counts[c]), key=lambda code: -counts[code])
+    parts = [
+        html.Span(
+            [
+                swatch(colouring.palette[code]),
+                html.Span(colouring.labels[code], className="legend-label"),
+                html.Span(f"{counts[code]:,}", className="count"),
+            ],
+            className="legend-entry",
+        )
+        for code in present[:_GROUPS_LISTED]
+    ]
+    if rest := present[_GROUPS_LISTED:]:
+        parts.append(html.Span(f"and {counts[rest].sum():,} in other groups", className="hint"))
+    return html.Div(parts, className="make-up")
+
+
+def _table(headings: Sequence[str], lines: list[html.Tr], kind: str) -> html.Table:
+    head = html.Thead(html.Tr([html.Th(heading) for heading in headings]))
+    return html.Table([head, html.Tbody(lines)], className=kind)
