@@ -164,7 +164,7 @@ def _print_heading(reference: Reference) -> None:
 
 def _print_scores(scores: list[dict[str, Any]]) -> None:
     exact = ("trustworthiness", "continuity", "overlap")
-    lines = [("map", "k", *exact, "distance correlation")]
+    lines: list[tuple[str, ...]] = [("map", "k", *exact, "distance correlation")]
     for entry in scores:
         correlation = entry["distance_correlation"]
         label = " (estimate)" if entry["distance_correlation_estimated"] else ""

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.loading import Source, load_dataset
-from mapcheck.compute.data.matrix import as_matrix
+from mapcheck.compute.data.matrix import as_matrix, check_finite
 from mapcheck.compute.data.reference import Reference, build_reference, check_rows_differ
 from mapcheck.compute.errors import InputError, counted, quoted
 from mapcheck.compute.maps.fidelity import Fidelity
@@ -96,7 +96,9 @@ def fidelity(
     from mapcheck.compute.maps.mapper import Mapper
 
     matrix, chosen = _reference_space(data, metric, fewest=3)
-    points = as_matrix(coords.coords if isinstance(coords, Map) else coords, "The map")
+    points = as_matrix(
+        coords.coords if isinstance(coords, Map) else coords, "The map", finite=False
+    )
     if isinstance(data, Reference) and len(points) == len(data.dataset.table):
         points = points[data.positions]
     if len(points) != len(matrix):
@@ -104,6 +106,7 @@ def fidelity(
             f"The data has {counted(len(matrix), 'row')} and the map has {len(points):,}. "
             "Give one point for each row."
         )
+    check_finite(points, "The map")
     limits = Limits(len(matrix))
     try:
         max_k = min(_DEFAULT_MAX_K, limits.k) if max_k is None else operator.index(max_k)

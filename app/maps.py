@@ -56,6 +56,7 @@ def register(app: Dash, runtime: Runtime) -> None:
         maps = {
             scene.keys[name]: {
                 **paint(scale.codes(found), scale.palette),
+                "worst": packed(scale.worst(found), "u4"),
                 "count": packed(found.count, "u1"),
                 "false": packed(found.false_penalty, "u4"),
                 "missing": packed(found.missing_penalty, "u4"),

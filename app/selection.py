@@ -4,7 +4,7 @@ import re
 from pathlib import PurePath
 from typing import Any
 
-from dash import Dash, Input, Output, State, no_update
+from dash import ClientsideFunction, Dash, Input, Output, State, no_update
 from dash.exceptions import PreventUpdate
 
 from mapcheck.app.scene import Scene, Stored, colouring_of, selected_rows
@@ -21,7 +21,7 @@ from mapcheck.compute.runtime.specs import ReferenceSpec
 
 def register(app: Dash, runtime: Runtime) -> None:
     @app.callback(
-        Output("selection-body", "children"),
+        Output("selection-tree", "data"),
         Output("lines", "data"),
         Output("download-rows", "children"),
         Output("clear-selection", "disabled"),
@@ -56,6 +56,12 @@ def register(app: Dash, runtime: Runtime) -> None:
             "Download this row",
             False,
         )
+
+    app.clientside_callback(
+        ClientsideFunction("page", "render"),
+        Input("selection-tree", "data"),
+        State("selection-body", "id"),
+    )
 
     @app.callback(
         Output("selection-link", "data"), Input("selection", "data"), State("opened", "data")

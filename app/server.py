@@ -10,10 +10,10 @@ import threading
 import webbrowser
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
+from typing import Any
 
-import waitress
 from waitress import wasyncore
-from waitress.server import BaseWSGIServer
+from waitress.server import create_server
 
 from mapcheck.app import create_app
 from mapcheck.app.view import open_view
@@ -54,7 +54,7 @@ class Dashboard:
             if scheduler:
                 cluster.result()
             logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-            self._server = waitress.create_server(
+            self._server: Any = create_server(
                 app.server,
                 sockets=[listener],
                 threads=_THREADS,
@@ -89,7 +89,6 @@ class Dashboard:
 
     def _close_server(self) -> None:
         server = self._server
-        assert isinstance(server, BaseWSGIServer)
         server.task_dispatcher.shutdown()
         # Its loop ends when it has no sockets left, and only its own thread may close them.
         server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
@@ -116,7 +115,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
                 return socket.create_server((address, _USUAL_PORT), family=family)
         return socket.create_server((address, port or 0), family=family)
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         raise InputError(
             f"Cannot listen on {quoted(host)}, port {port or _USUAL_PORT}: {cause}. "
             "Choose another --port or --host."

@@ -67,12 +67,15 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
             changes["notice", "children"] = str(error)
         return [changes.get(target, no_update) for target in targets]
 
-    @app.callback(Output("receipt", "children"), Input("opened", "data"), Input("tab", "value"))
+    @app.callback(Output("receipt-tree", "data"), Input("opened", "data"), Input("tab", "value"))
     def fill_receipt(opened: Stored | None, tab: str) -> Any:
         if not opened or tab != "data":
             return []
         return receipt(runtime.reference(ReferenceSpec(**opened["reference"])))
 
+    app.clientside_callback(
+        ClientsideFunction("page", "render"), Input("receipt-tree", "data"), State("receipt", "id")
+    )
     app.clientside_callback(
         ClientsideFunction("view", "update"),
         Output("view", "data"),

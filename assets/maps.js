@@ -29,6 +29,12 @@
     dash.set_props("search-answer", { children: "" });
   }
 
+  function again(trace, places) {
+    const pick = (packed) => Array.from(places, (place) => unpack(packed)[place]);
+    const marker = { ...trace.marker, color: pick(trace.marker.color), opacity: 1 };
+    return { ...trace, x: pick(trace.x), y: pick(trace.y), marker, hoverinfo: "skip" };
+  }
+
   dash.maps = {
     draw(points, opened, colours, penalties, lines, selection) {
       const name = dash.callback_context.inputs_list[0].id.replace("points-", "");
@@ -59,9 +65,10 @@
         selectedpoints: chosen.length ? chosen : null,
         unselected: { marker: { opacity: one ? 0.3 : 0.12 } },
       };
+      const over = paint.worst && !chosen.length ? [again(painted, unpack(paint.worst))] : traces;
       // A new revision drops plotly's own lasso outline, which only one map would have.
       const layout = { ...points.layout, selections: [], selectionrevision: stamp };
-      return structuredClone({ data: [painted, ...traces], layout });
+      return structuredClone({ data: [painted, ...over], layout });
     },
   };
 

@@ -1,11 +1,32 @@
-// The theme, uploads, and the buttons that only set something else.
+// The theme, long tables, uploads, and the buttons that only set something else.
 (() => {
   const dash = (window.dash_clientside ??= {});
   const root = document.documentElement;
   const dark = matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = localStorage.getItem("mapcheck-theme") ?? (dark ? "dark" : "light");
 
+  // Long tables are built as plain elements. As Dash components, each cell would slow every hover.
+  function build(node) {
+    if (Array.isArray(node)) return node.flatMap(build);
+    if (!node?.props) return node == null ? [] : [String(node)];
+    const { children, className, style, ...attributes } = node.props;
+    const element = document.createElement(node.type);
+    if (className) element.className = className;
+    Object.assign(element.style, style);
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+    element.append(...build(children));
+    return [element];
+  }
+
   dash.page = {
+    render(tree, id) {
+      const parent = document.getElementById(id);
+      const heading = () => parent.querySelector("h2")?.textContent;
+      const before = heading();
+      parent.replaceChildren(...build(tree));
+      if (heading() !== before) parent.scrollTop = 0;
+    },
+
     theme(clicks) {
       if (clicks) {
         root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark";

@@ -85,7 +85,7 @@ def curve_figure(
             )
     lowest = min(min(line["y"]) for line in traces) if stretched else 0
     ticks = np.array(_STRETCHED_TICKS if stretched else (0, 0.25, 0.5, 0.75, 1))
-    axis = {"fixedrange": True, "zeroline": False, "gridcolor": theme.grid}
+    axis = {"fixedrange": True, "zeroline": False, "gridcolor": theme.grid, "ticklabelstandoff": 3}
     marker = {"color": theme.ink, "width": 1}
     layout = {
         "xaxis": {

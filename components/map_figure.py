@@ -12,6 +12,12 @@ from mapcheck.compute.maps.neighbourhood import Neighbourhood
 
 CLEAR = "rgba(0,0,0,0)"
 _DASHES = {"missing": "dot", "true": "solid", "false": "solid"}
+# As in the table, and so that they cannot be taken for the colours of a column.
+_MARKS: dict[str, dict[str, Any]] = {
+    "missing": {"symbol": "circle-open", "size": 9, "line": {"width": 2}},
+    "true": {"size": 6},
+    "false": {"symbol": "x", "size": 9},
+}
 
 
 def graph(name: str, **config: Any) -> dcc.Graph:
@@ -76,7 +82,7 @@ def neighbour_traces(
         colour = theme.kinds[kind]
         line = {"color": colour, "width": 1.3, "dash": dash}
         traces.append(_trace(path.reshape(-1, 2), name=kind, mode="lines", line=line))
-        traces.append(_trace(ends, mode="markers", marker={"color": colour, "size": 7}))
+        traces.append(_trace(ends, mode="markers", marker={"color": colour, **_MARKS[kind]}))
     ring = {"color": theme.paper, "size": 9, "line": {"color": theme.ink, "width": 2.5}}
     return [*traces, _trace(coords[[around.row]], mode="markers", marker=ring)]
 

@@ -63,9 +63,7 @@ def _settings(name: str) -> list[Any]:
             slider("min_dist", "How tightly points may pack on the map", step=0.01),
         ]
     if name == "pca":
-        ignores = html.P(
-            "PCA ignores the metric and the seed; its scores use the metric.", className="hint"
-        )
+        ignores = html.P("PCA ignores the metric; only its scores use it.", className="hint")
         return [html.P(id="variance"), ignores]
     return [html.P("Shown and scored as it is, without turning.", className="hint")]
 

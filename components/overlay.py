@@ -34,9 +34,9 @@ class PenaltyScale:
 
     @classmethod
     def fitting(cls, overlay: Overlay, maps: Iterable[RowErrors], theme: Theme) -> "PenaltyScale":
-        """The same for both errors, and set by the worst map, leaving aside its worst 2% of rows."""
+        """The same for both errors: set by the worst map, without its worst 5% of rows."""
         penalties = [p for errors in maps for p in (errors.false_penalty, errors.missing_penalty)]
-        high = max([4.0, *(np.percentile(p, 98) for p in penalties)])
+        high = max([4.0, *(np.percentile(p, 95) for p in penalties)])
         decade = 10 ** math.floor(math.log10(high))
         # These keep the middle tick, a quarter of the top, round.
         top = next(step * decade for step in (1, 2, 4, 6, 8, 10) if step * decade >= high)
@@ -47,15 +47,20 @@ class PenaltyScale:
         theme = self.theme
         if self.overlay != "both":
             return ramp([theme.faultless, theme.kinds[self.overlay]], _STEPS)
-        left = ramp([theme.faultless, theme.kinds["missing"]], _SIDE)
-        right = ramp([theme.kinds["false"], theme.both], _SIDE)
-        return [colour for ends in zip(left, right, strict=True) for colour in ramp(ends, _SIDE)]
+        return [self._mix(false, missing) for missing in range(_SIDE) for false in range(_SIDE)]
 
     def codes(self, errors: RowErrors) -> Ints:
         false, missing = errors.false_penalty, errors.missing_penalty
         if self.overlay == "both":
             return self._step(missing, _SIDE) * _SIDE + self._step(false, _SIDE)
         return self._step(false if self.overlay == "false" else missing, _STEPS)
+
+    def worst(self, errors: RowErrors) -> Ints:
+        """Rows to draw again on top, worst last, lest paler points bury them."""
+        penalties = {"false": errors.false_penalty, "missing": errors.missing_penalty}
+        penalty = penalties.get(self.overlay, np.maximum(*penalties.values()))
+        order = np.argsort(penalty)[-(len(penalty) // 5) :]
+        return order[penalty[order] > 0]
 
     def legend(self, k: int) -> list[Any]:
         ticks = ["0", f"{self.top / 4:,.10g}", f"{self.top:,}+"]
@@ -86,6 +91,15 @@ class PenaltyScale:
             ),
             html.Span(penalty, className="hint"),
         ]
+
+    def _mix(self, false: int, missing: int) -> str:
+        """Strength from the larger penalty, hue from their ratio. A plain blend would be grey."""
+        small, large = sorted((false, missing))
+        leading = self.theme.kinds["false" if false > missing else "missing"]
+        hue = ramp([leading, self.theme.both], _STEPS)[
+            round((_STEPS - 1) * (small / (large or 1)) ** 2)
+        ]
+        return ramp([self.theme.faultless, hue], _SIDE)[large]
 
     def _step(self, penalty: Ints, steps: int) -> Ints:
         return np.round(np.sqrt(np.minimum(penalty / self.top, 1)) * (steps - 1)).astype(np.int64)

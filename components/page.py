@@ -23,6 +23,8 @@ _STORES = (
     "penalties",
     "lines",
     "selection",
+    "selection-tree",
+    "receipt-tree",
     "selection-link",
     "uploaded",
     "theme",

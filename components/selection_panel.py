@@ -16,7 +16,7 @@ from mapcheck.compute.errors import counted
 from mapcheck.compute.maps.fidelity import Fidelity
 from mapcheck.compute.maps.neighbourhood import Neighbourhood
 
-_ROWS_LISTED = 100
+_ROWS_LISTED = 300
 _VALUES_LISTED = 40
 _GROUPS_LISTED = 5
 _SIGNS = {"true": "✓", "false": "✕", "missing": "○"}
@@ -53,11 +53,14 @@ def overview(scores: Mapping[str, Fidelity], k: int) -> list[Any]:
     }
     if len(far) > 1:
         order = sorted(far, key=far.__getitem__)
-        worst, best = (f"{PANELS[name]} ({far[name]:.2f})" for name in (order[0], order[-1]))
-        parts.append(html.P(f"Near and far keep their order best on {best}, and least on {worst}."))
+        low, high = (f"{far[name]:.2f} on {PANELS[name]}" for name in (order[0], order[-1]))
+        agreement = f"from about {low} to {high}, where 1 is perfect"
+        parts.append(
+            html.P(f"Over all distances, near and far, the rank correlation runs {agreement}.")
+        )
     tips = (
         ("Click", " a point for its true, false and missing neighbours."),
-        ("Drag", " round points, or click the legend, to score a group."),
+        ("Drag", " around points, or click the legend, to score a group."),
         ("Drop", " a CSV or TSV file anywhere to open it."),
     )
     return [

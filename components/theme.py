@@ -53,7 +53,7 @@ LIGHT = Theme(
     methods={"own": "#1b2330", "pca": "#0b8a74", "tsne": "#8a4fc7", "umap": "#b98600"},
     kinds={"true": "#4a5565", "false": "#d4500a", "missing": "#0a6fc2"},
     faultless="#dde1e7",
-    both="#1d1226",
+    both="#430a52",
     categories=_CATEGORIES,
     ramp=VIRIDIS,
 )
@@ -68,7 +68,7 @@ DARK = Theme(
     methods={"own": "#e8ecf2", "pca": "#35c4a8", "tsne": "#b88af0", "umap": "#e6b93c"},
     kinds={"true": "#c3cbd8", "false": "#ff8438", "missing": "#45a9ff"},
     faultless="#39414e",
-    both="#fdf4ff",
+    both="#f6d5ff",
     categories=tuple(_LIFTED_FOR_DARK.get(colour, colour) for colour in _CATEGORIES),
     ramp=("#6a3d9a", "#4d5bb0", *VIRIDIS[2:]),
 )

@@ -68,5 +68,5 @@ def _check_ids(ours: "pd.Series[str]", theirs: "pd.Index[str]", column: str) -> 
     if not ours.isin(theirs).any():
         raise InputError(
             f"None of the {len(ours):,} values of {quoted(column)} is among the {len(theirs):,} in "
-            f"the annotations (such as {quoted(ours.iloc[0])}). Check that the files belong together."
+            f"the annotations (such as {quoted(ours.iloc[0])}). Do the files belong together?"
         )

@@ -28,6 +28,7 @@ _SPELLINGS = {
     for mark, group in ((".", ","), (",", "."))
 }
 _NUMBER = {mark: re.compile(pattern) for mark, pattern in _SPELLINGS.items()}
+_WITH_UNIT = r"[-+]?[\d.,]*\d( [^\d\s]{1,8}[23]?|[kmµ]?g|[kcmµn]?m|m?s|m?[lL]|h|°[CF]?|[kMG]B|px)"
 _CODE = r"0\d+"
 _DATE = (
     r"(?:\d{1,4}[-/. ](?:\d{1,2}|[A-Za-z]{3,9})[-/. ]\d{1,4}|[A-Za-z]{3,9}\.? \d{1,2},? \d{4})"
@@ -71,7 +72,8 @@ def typed(column: "pd.Series[str]", decimal: str, notes: list[str]) -> "pd.Serie
     filled = text[text.notna() & ~text.str.lower().isin(_BLANK_NUMBER)]
     if filled.empty:
         return text
-    for read in (_numbers(filled, decimal), _dates(filled, notes)):
+    unit = _shared_unit(filled)
+    for read in (_numbers(filled.str.removesuffix(unit), decimal), _dates(filled, notes)):
         if read is not None:
             slips = filled[read.isna()]
             if len(slips):
@@ -80,6 +82,10 @@ def typed(column: "pd.Series[str]", decimal: str, notes: list[str]) -> "pd.Serie
                     f"{quoted(column.name)}: {counted(len(slips), 'cell')} without a {kind} "
                     f"counted as missing, first {quoted(slips.iloc[0])} "
                     f"in row {slips.index[0] + 1:,}."
+                )
+            if unit:
+                notes.append(
+                    f"{quoted(column.name)}: read as numbers, without {quoted(unit.strip())}."
                 )
             return read.reindex(text.index)
     return text
@@ -110,8 +116,16 @@ def _bare(cell: str) -> str:
     cell = cell.strip()
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
+    if accounting := re.fullmatch(r"\(([^()-]*\d[^()]*)\)|([^-]*\d)-", cell):
+        cell = f"-{accounting[1] or accounting[2]}"
     sign = "-" if cell.startswith("-") else ""
     return sign + re.sub(_DRESSING, "", cell.removeprefix(sign))
+
+
+def _shared_unit(filled: "pd.Series[str]") -> str:
+    """The " mm" of a column of "36.7 mm". Without a space it must be a well-known unit."""
+    ending = re.fullmatch(_WITH_UNIT, filled.iloc[0])
+    return ending[1] if ending and filled.str.endswith(ending[1]).mean() >= _NUMERIC_SHARE else ""
 
 
 def _numbers(filled: "pd.Series[str]", decimal: str) -> "pd.Series[Any] | None":

@@ -48,13 +48,13 @@ class Dataset:
     @cached_property
     def row_names(self) -> list[str]:
         """What each row is called on screen: its id, with its number where that is not enough."""
-        numbers = [f"row {number}" for number in range(1, len(self.table) + 1)]
+        numbers = range(1, len(self.table) + 1)
         columns = [as_text(self.table[name]) for name in self.about.having("id")]
         if not columns:
-            return numbers
+            return [f"row {number}" for number in numbers]
         ids = max(columns, key=lambda column: column.nunique())
         repeated = ids.duplicated(keep=False)
         return [
-            number if not name else f"{name} ({number})" if again else name
+            f"row {number}" if not name else f"{name} #{number}" if again else name
             for name, again, number in zip(ids, repeated, numbers, strict=True)
         ]

@@ -97,10 +97,10 @@ def _parse(
     if not top.data:
         raise InputError("The file has a header but no rows.")
     if top.skipped:
-        first = top.skipped[0]
+        line = top.skipped[0].line
         notes.append(
             f"Skipped {counted(len(top.skipped), 'line')} of title, comment or units, "
-            f"from line {first.line + 1}: {quoted(lines[first.line].strip(separator + ' ' + chr(10)))}."
+            f"from line {line + 1}: {quoted(lines[line].strip().rstrip(separator))}."
         )
     if top.numbers_as_labels:
         notes.append("The first line holds numbers, but was read as the column names.")
@@ -166,9 +166,8 @@ def _read_cells(text: bytes, top: Top, separator: str, quoting: Any, decimal: st
             raise too_many_cells(f"Line {start + int(found[1]):,}", int(found[2]), width) from None
         found = re.search(r"starting at row (\d+)", str(error))
         raise OpenQuoteError(f"near line {start + int(found[1]) + 1:,}" if found else "") from None
-    for place in frame.select_dtypes(include=["object", "uint64", "bool"], exclude="str"):
-        frame[place] = frame[place].astype("str")
-    return frame
+    odd: Any = frame.select_dtypes(include=["object", "uint64", "bool"], exclude="str").columns
+    return frame.astype(dict.fromkeys(odd, "str")) if len(odd) else frame
 
 
 def _is_plain(cells: tuple[str, ...]) -> bool:

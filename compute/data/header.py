@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 import numpy as np
@@ -77,6 +78,7 @@ def find_top(records: list[Record], spaced: bool) -> Top:
     # What is left above the first solid row is a row of units, a title, or a row with many blanks.
     while start < solid and (
         words(records[start])
+        or _is_rule(records[start])
         or _is_note(records[start])
         or (header is None and len(records[start].cells) < width)
         or (header is None and not numbers(records[start]))
@@ -133,6 +135,11 @@ def _is_note(record: Record) -> bool:
     return record.is_comment and not record.cells[0][1:2].isalnum()
 
 
+def _is_rule(record: Record) -> bool:
+    """Dashes under the header: a ruled line, or a row of units that has none."""
+    return not "".join(record.cells).strip("-–=:[]")
+
+
 def _is_numbered(first: Record, rest: list[Record], numeric: list[int]) -> bool:
     """Whether a line counts off its columns (0, 1, 2; years; wavelengths) as no data row does."""
 
@@ -141,7 +148,7 @@ def _is_numbered(first: Record, rest: list[Record], numeric: list[int]) -> bool:
             values = [float(cell.replace(",", ".")) for cell in _at(record, numeric) if cell]
         except ValueError:
             return []
-        return [round(b - a, 9) for a, b in zip(values, values[1:], strict=False)]
+        return [round(b - a, 9) for a, b in pairwise(values)]
 
     def counts(record: Record) -> bool:
         gaps = steps(record)

@@ -1,9 +1,9 @@
 """From a file, a frame or an array to a dataset."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -106,7 +106,8 @@ def _read(source: Source, name: str, header: bool = True) -> Table:
 
 def _read_meta(source: Source, rows: int) -> Table:
     if not isinstance(source, str | os.PathLike):
-        return Table.from_frame(pd.DataFrame(source))
+        labels: Any = source
+        return Table.from_frame(pd.DataFrame(labels))
     table = _read(source, _name_of(source))
     if table.frame.shape == (rows - 1, 1):
         # One column of words shows no header; only the count can tell that it has none.
@@ -139,7 +140,7 @@ def _split(table: Table, names: Sequence[str]) -> list[str]:
     return [
         part
         for name in given
-        for part in ([name] if name in table.frame else re.split(",", name))
+        for part in ([name] if name in table.frame else name.split(","))
         if part.strip()
     ]
 

@@ -24,10 +24,14 @@ def as_matrix(values: ArrayLike, what: str, *, finite: bool = True) -> Floats:
     if matrix.ndim != 2 or not matrix.size:
         raise InputError(f"{what} must have rows and columns, but its shape is {matrix.shape}.")
     check_size(*matrix.shape)
-    bad = np.flatnonzero(~np.isfinite(matrix).all(axis=1)) if finite else []
-    if len(bad):
+    if finite:
+        check_finite(matrix, what)
+    return matrix
+
+
+def check_finite(matrix: Floats, what: str) -> None:
+    if len(bad := np.flatnonzero(~np.isfinite(matrix).all(axis=1))):
         raise InputError(
             f"{what} has NaN or infinity in {counted(len(bad), 'row')} (the first is at position "
             f"{bad[0]}). Drop or fill them; mapcheck.load does so for features."
         )
-    return matrix

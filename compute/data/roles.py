@@ -32,6 +32,7 @@ _CODE_WORDS = {
     *("subject", "patient", "donor", "year", "zip", "zipcode", "postcode", "leiden", "louvain"),
 }
 _TIME_NAMES = {"date", "timestamp", "datetime"}
+_MOMENT_WORDS = {*_TIME_NAMES, "when", "day", "time", "at", "created", "updated", "dob", "joined"}
 _MAP_AXIS = re.compile(r"(x )?(umap|t ?sne) ?[xy012]|(x )?pca ?[xy]")
 
 
@@ -97,7 +98,7 @@ def _guess_numbers(
         return "id", "numbers the rows"
     if named_as_label(name):
         return "annotation", "whole numbers, named like a label"
-    if _TIME_NAMES & set(words) and values.min() > 10_000:
+    if _MOMENT_WORDS & set(words) and _could_be_dates(values):
         return "annotation", "named like a date"
     if name in (first, last) and name in table.unnamed and _lone_codes(table, name, distinct):
         return "annotation", "a few whole numbers beside measurements: likely a label"
@@ -125,8 +126,14 @@ def _unique_and_dense(values: Floats, distinct: int) -> bool:
     return distinct == len(values) >= 30 and np.ptp(values) < 2 * len(values)
 
 
+def _could_be_dates(values: Floats) -> bool:
+    """As a spreadsheet's day numbers, as 20240131, or as Unix time."""
+    spans = ((15_000, 60_000), (19_000_101, 21_001_231), (5e8, 3e9), (5e11, 3e12))
+    return any(low <= values.min() and values.max() <= high for low, high in spans)
+
+
 def _lone_codes(table: Table, name: str, distinct: int) -> bool:
     others = table.frame.head(200).select_dtypes("number").drop(columns=name).fillna(0)
     fractional = (others % 1 != 0).any()
     few = distinct <= min(30, len(table.frame) / 3)
-    return few and len(fractional) > 1 and fractional.mean() > 0.8
+    return bool(few and len(fractional) > 1 and fractional.mean() > 0.8)

@@ -21,7 +21,7 @@ def without_extra_rows(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Drop empty rows, comments, and the footnotes and totals under a table."""
     if len(cells) == 2 * MOST_ROWS:
         check_size(len(cells), 0)
-    words = cells.select_dtypes("str").apply(
+    words: pd.DataFrame = cells.select_dtypes("str").apply(
         lambda column: column.str.strip(" \t").replace("", None)
     )
     filled = cells.select_dtypes("number").count(axis=1) + words.count(axis=1)
@@ -59,14 +59,15 @@ def _is_prose(cell: str, column: "pd.Series[str]") -> bool:
     above = column.dropna().iloc[:50]
     if above.map(is_number).mean() > 0.5:
         return not is_number(cell)
-    return (column == cell).sum() == 1 and len(cell.split()) > above.str.split().str.len().median()
+    return (column == cell).sum() == 1 and cell.count(" ") > above.str.count(" ").median()
 
 
 def check_shape(cells: pd.DataFrame, width: int, separator: str) -> None:
     """Refuse rows whose values would land in the wrong columns."""
     if cells.empty:
         raise InputError("The file has a header but no rows.")
-    for _, column in cells.select_dtypes("str").items():
+    words: pd.DataFrame = cells.select_dtypes("str")
+    for _, column in words.items():
         for row, cell in column[column.str.contains("\n", regex=False)].items():
             if cell.count(separator) >= width - 1 and sum(map(is_number, cell.split(separator))):
                 raise OpenQuoteError(f"in row {int(str(row)) + 1:,}")

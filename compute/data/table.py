@@ -89,7 +89,7 @@ def unique_names(labels: Iterable[str]) -> tuple[list[str], frozenset[str]]:
 
 def _plain(column: "pd.Series[Any]", notes: list[str]) -> "pd.Series[Any]":
     if types.is_datetime64_any_dtype(column):
-        return column.dt.tz_localize(None)
+        return pd.Series(column.dt.tz_localize(None))
     if types.is_bool_dtype(column) or isinstance(column.dtype, pd.CategoricalDtype):
         return clean_text(column.astype("str"))
     if types.is_integer_dtype(column) and not column.hasnans:

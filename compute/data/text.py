@@ -4,7 +4,7 @@ import gzip
 import zlib
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from mapcheck.compute.errors import InputError
 
@@ -19,17 +19,11 @@ _OTHER_FORMATS = {
     **dict.fromkeys((".h5", ".h5ad"), "an HDF5 file"),
     **dict.fromkeys((".zip", ".bz2", ".xz", ".7z"), "an archive"),
 }
-_ENCODINGS = [
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_32",
-    "cp1252",
-    "cp1251",
-    "cp932",
-    "gb18030",
-    "cp949",
-]
+# Tables hold few words, too few to tell rarer encodings from these.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"),
+    *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
+)
 
 
 def read_utf8(path: Path, name: str, notes: list[str]) -> bytes:
@@ -46,13 +40,13 @@ def read_utf8(path: Path, name: str, notes: list[str]) -> bytes:
         raise InputError(f"The file cannot be read: {cause}.") from None
     if len(raw) > MOST_BYTES:
         raise InputError(TOO_BIG)
-    match = charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS, threshold=0.5).best()
-    if match is None:
+    encoding = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
         raise InputError("The file is not text in a known encoding. Save it as CSV in UTF-8.")
-    if not match.encoding.startswith(("utf", "ascii")):
+    if not encoding.lower().startswith(("utf", "ascii")):
         notes.append(
-            f"The file is not UTF-8; its encoding was guessed as {match.encoding}. "
+            f"The file is not UTF-8; its encoding was guessed as {encoding}. "
             "If names look wrong, save it as UTF-8."
         )
-    text = str(match).removeprefix("\ufeff").replace("\0", "")
+    text = raw.decode(encoding, "replace").removeprefix("\ufeff").replace("\0", "")
     return text.replace("\r\n", "\n").replace("\r", "\n").encode()

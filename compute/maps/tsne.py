@@ -31,5 +31,5 @@ def fit_tsne(method: TSNE, graph: Graph, start: Floats, progress: Progress) -> F
         callbacks=lambda *_: progress(next(iterations) / total),
         callbacks_every_iters=_ITERATIONS_PER_REPORT,
     )
-    total = model.early_exaggeration_iter + model.n_iter
+    total: int = model.early_exaggeration_iter + model.n_iter
     return np.array(model.fit(affinities=affinities, initialization=initial))

@@ -3,8 +3,8 @@
 import warnings
 
 import numpy as np
-import umap
 from threadpoolctl import threadpool_limits
+from umap import umap_
 
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.maps.methods import UMAP
@@ -22,7 +22,7 @@ def fit_umap(
     # As umap-learn's own PCA start: it spans 20, with a little noise to part duplicates.
     noise = np.random.default_rng(method.seed).normal(0, 1e-4, start.shape)
     starts = {"pca": 20 * start + noise, "random": "random", "library": "auto"}
-    model = umap.UMAP(
+    model = umap_.UMAP(
         n_neighbors=method.n_neighbors,
         min_dist=method.min_dist,
         init=starts[method.init],

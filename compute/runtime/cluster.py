@@ -53,7 +53,8 @@ def _start_local(stack: ExitStack) -> Client:
     # Started first, so that they import while the scheduler starts.
     cores = (os.cpu_count() or 1) // _CORES_PER_TSNE_WORKER
     more = min(cores, MEMORY_LIMIT // _BYTES_PER_TSNE_WORKER, _MOST_TSNE_WORKERS) - 1
-    workers = [_LocalWorker(lane) for lane in [*get_args(Lane), *["tsne"] * more]]
+    workers = [_LocalWorker(lane) for lane in get_args(Lane)]
+    workers += [_LocalWorker("tsne") for _ in range(more)]
     for worker in workers:
         stack.callback(worker.stop)
 
@@ -110,12 +111,12 @@ class _LocalWorker:
             bufsize=0,
             env={"OMP_WAIT_POLICY": "passive", **os.environ},
             # Ctrl-C is for the server, which then stops its workers in order.
-            start_new_session=True,
+            process_group=0,
         )
         if self._lane != "pca" and psutil.POSIX:
             # The page and the first picture come before the long fits.
             with suppress(psutil.Error):
-                psutil.Process(process.pid).nice(psutil.Process().nice() + 5)
+                psutil.Process(process.pid).nice(psutil.Process().nice() + 10)
         return process
 
     def _supervise(self, orders: bytes) -> None:

@@ -23,7 +23,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 # A page asks again several times a second while it waits. Silence means that it has gone.
-LEASE_SECONDS = 8.0
+LEASE_SECONDS = 10.0
 _TICK_SECONDS = 0.1
 _SHIPPED_VALUES = 16
 
@@ -167,9 +167,11 @@ class Jobs:
         with self._changed:
             for job in self._all():
                 if job.run_key == message["key"]:
-                    state = "compiling" if message["compiled"] else "running"
                     job.report = Status(
-                        state, job.task.doing, message["share"], message["compiled"]
+                        "compiling" if message["compiled"] else "running",
+                        job.task.doing,
+                        message["share"],
+                        message["compiled"],
                     )
 
     def _run(self, job: _Job) -> None:

@@ -38,10 +38,12 @@ class Task(Generic[T]):
     arguments: tuple[Any, ...]
     """A Task among them stands for its result."""
     priority: int = 0
+    after: tuple["Task[Any]", ...] = ()
+    """Tasks that go first, though their results are not used."""
 
     @property
     def needs(self) -> list["Task[Any]"]:
-        return [argument for argument in self.arguments if isinstance(argument, Task)]
+        return [part for part in (*self.arguments, *self.after) if isinstance(part, Task)]
 
     def with_needs(self) -> Iterator["Task[Any]"]:
         yield self
@@ -61,7 +63,9 @@ def plan(reference: Reference, method: Method | None) -> MapTasks:
     def graph(needed: int) -> Task[Graph]:
         width = min(next((w for w in _GRAPH_WIDTHS if w >= needed), needed), len(reference) - 1)
         key = key_of("graph", matrix.key, metric, width)
-        return Task(key, Graph, "Finding neighbours", "pca", work.graph, (matrix, metric, width), 1)
+        arguments = (matrix, metric, width)
+        # PCA is the first picture, and must not find its worker taken.
+        return Task(key, Graph, "Finding neighbours", "pca", work.graph, arguments, 1, (pca,))
 
     layout = pca = Task(key_of("pca", matrix.key), Layout, "Fitting", "pca", work.pca, (matrix,), 2)
     if method is None:

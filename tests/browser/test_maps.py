@@ -1,0 +1,158 @@
+import numpy as np
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+import mapcheck
+from mapcheck.compute.data.examples import EXAMPLES
+from mapcheck.compute.data.reference import build_reference
+from tests.browser.user import MAPS
+from tests.serving import serving
+
+WINE = build_reference(EXAMPLES["wine"].load())
+LABELS = {"pca": "PCA", "tsne": "t-SNE", "umap": "UMAP"}
+
+
+def fitted(method, **parameters):
+    return mapcheck.project(WINE, method, **parameters).coords.T.ravel().tolist()
+
+
+@pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)])
+def test_it_opens_on_an_example_with_everything_in_view(visit, size):
+    user = visit("", width=size[0], height=size[1]).settled()
+    user.sees("#summary", "all 1,797 rows64 featuresunscaledeuclidean")
+    for part in ("#map-pca", "#perplexity", "#min_dist", "#curve-overlap", "#download-rows"):
+        expect(user.page.locator(part)).to_be_in_viewport(ratio=1)
+    for name in MAPS:
+        assert user.traces(f"map-{name}")[0]["type"] == "scattergl"
+        x, y = user.plot(f"map-{name}", "[plot._fullLayout.xaxis._m, -plot._fullLayout.yaxis._m]")
+        assert x == pytest.approx(y, rel=1e-3)
+    assert user.page.locator("[data-title*=Cloud i], [data-title*=Share i]").count() == 0
+
+
+def test_the_page_shows_what_python_gives(visit):
+    user = visit().settled()
+    for name in MAPS:
+        assert user.coords(name) == fitted(name)
+        scores = mapcheck.fidelity(WINE, mapcheck.project(WINE, name), max_k=88)
+        assert user.curve("continuity", LABELS[name]) == scores.continuity.tolist()
+        user.sees(f"#scores-{name}", f"{scores.trustworthiness[14]:.3f}")
+        user.sees(f"#scores-{name}", f"{scores.distance_correlation:.3f}")
+
+
+@pytest.mark.parametrize(
+    ("slider", "moved"),
+    [
+        ("perplexity", {"tsne"}),
+        ("n_neighbors", {"umap"}),
+        ("min_dist", {"umap"}),
+        ("seed", {"tsne", "umap"}),
+    ],
+)
+def test_a_slider_changes_its_own_maps_and_curves_only(visit, slider, moved):
+    user = visit().settled()
+
+    def state(name):
+        return user.coords(name), user.curve("overlap", LABELS[name])
+
+    before, value = {name: state(name) for name in MAPS}, user.link[slider]
+    user.drag(slider, 0.8)
+    user.until(lambda: all(user.coords(name) != before[name][0] for name in moved))
+    user.settled()
+    user.until(lambda: all(state(name)[1] not in (None, before[name][1]) for name in moved))
+    assert all(state(name) == before[name] for name in set(MAPS) - moved)
+    assert user.link[slider] != value
+
+
+def test_the_metric_and_the_start_leave_pca_in_place(visit):
+    user = visit().settled()
+    curve = user.curve("overlap", "PCA")
+    user.choose("metric", "cosine")
+    user.until(lambda: user.coords("tsne") == fitted("tsne", metric="cosine"))
+    user.sees("#summary", "cosine")
+    user.sees("#panel-pca", "PCA ignores the metric")
+    user.sees("#seed-note", "barely moves")
+    user.page.click("#random-starts")
+    expect(user.page.locator("#seed-note")).to_be_hidden()
+    random = fitted("umap", metric="cosine", init="random")
+    user.until(lambda: user.coords("umap") == random)
+    assert user.settled().coords("pca") == fitted("pca")
+    assert user.curve("overlap", "PCA") != curve
+
+
+def test_k_overlays_and_colour_repaint_without_resending_coordinates(visit):
+    user = visit().settled()
+    user.answers.clear()
+    seen = [[user.colours(name) for name in MAPS]]
+
+    def repainted():
+        user.until(
+            lambda: all(user.colours(n) != old for n, old in zip(MAPS, seen[-1], strict=True))
+        )
+        seen.append([user.colours(name) for name in MAPS])
+
+    for overlay in ("both", "missing", "false"):
+        user.page.check(f"#overlay input[value={overlay}]")
+        repainted()
+        user.sees("#overlay-legend", "One scale")
+    user.drag("k", 0.5)
+    repainted()
+    k = int(user.link["k"])
+    user.sees("#curve-continuity", f"k = {k}")
+    # Over all three maps together, a larger penalty never has a paler colour.
+    errors = [mapcheck.fidelity(WINE, mapcheck.project(WINE, n), 88).row_errors(k) for n in MAPS]
+    order = np.argsort(np.concatenate([found.false_penalty for found in errors]))
+    assert (np.diff(np.concatenate(seen[-1])[order]) >= 0).all()
+    user.choose("colour", "alcohol")
+    repainted()
+    assert user.link["overlay"] == "none"
+    assert not any(answer.status == 200 and '"points-' in answer.text() for answer in user.answers)
+
+
+def test_a_slow_fit_never_lands_on_a_newer_one(visit):
+    user = visit().settled()
+    first = user.coords("tsne")
+    for perplexity in (58, 57, 56, 55):
+        user.type_into("perplexity", perplexity)
+    user.type_into("perplexity", 30)
+    user.until(lambda: user.link["perplexity"] == "30")
+    user.page.wait_for_timeout(1000)
+    user.settled()
+    for _ in range(10):
+        assert user.coords("tsne") == first
+        user.page.wait_for_timeout(300)
+
+
+def test_two_users_at_once_see_their_own_views(visit):
+    one, two = visit("?data=wine&perplexity=8&row=5"), visit("?data=three-populations&overlay=both")
+    one.settled()
+    before = two.settled().coords("tsne")
+    two.type_into("perplexity", 21)
+    one.type_into("perplexity", 11)
+    expected = fitted("tsne", perplexity=11)
+    one.until(lambda: one.coords("tsne") == expected)
+    two.until(lambda: two.coords("tsne") != before)
+    assert len(two.coords("tsne")) == 720
+    assert (one.selected("pca"), two.selected("pca")) == ([4], [])
+    assert (one.link["overlay"], two.link["overlay"]) == ("none", "both")
+
+
+def test_an_edited_link_gets_a_message_and_a_working_page(visit):
+    user = visit("?data=wine&perplexity=1e9&metric=<b>x</b>").settled()
+    user.sees("#notice", "metric is '<b>x</b>'")
+    assert user.link["perplexity"] == "30"
+    visit("?data=gone").sees("#notice", "There is no dataset 'gone'")
+
+
+def test_a_failed_map_leaves_the_others_standing_and_can_be_tried_again(visit, tmp_path):
+    with serving(tmp_path) as (process, address):
+        user = visit("?data=digits", at=address)
+        user.until(lambda: "%" in user.page.inner_text("#status-tsne"), 120)
+        assert user.coords("pca")
+        # Workers start in the order PCA, t-SNE, UMAP.
+        sorted(psutil.Process(process.pid).children(), key=lambda child: child.pid)[1].kill()
+        user.sees("#status-tsne", "t-SNE failed. Its worker stopped")
+        user.until(lambda: user.page.locator(".panel.done").count() == 2, 400)
+        user.page.click("#panel-tsne .retry")
+        user.settled()
+        user.page.goto("about:blank")

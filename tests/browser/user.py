@@ -1,0 +1,127 @@
+"""One person at the dashboard."""
+
+import time
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import expect
+
+MAPS = ("pca", "tsne", "umap")
+# The first fit on a new machine compiles UMAP.
+PATIENCE_SECONDS = 420
+
+_PLOT = "document.querySelector(`#${id} .js-plotly-plot`)"
+
+
+class User:
+    def __init__(self, browser, address, query, width=1366, height=768):
+        self.complaints, self.answers = [], []
+        self.page = page = browser.new_context(
+            viewport={"width": width, "height": height}
+        ).new_page()
+        origin = urlsplit(address).netloc
+
+        def hear_console(message):
+            # Software rendering reports on its own speed.
+            if message.type in ("error", "warning") and "GL Driver Message" not in message.text:
+                self.complaints.append(message.text)
+
+        def hear_request(request):
+            if urlsplit(request.url.removeprefix("blob:")).netloc != origin:
+                self.complaints.append(request.url)
+
+        page.on("console", hear_console)
+        page.on("pageerror", lambda error: self.complaints.append(str(error)))
+        page.on("request", hear_request)
+        page.on("response", lambda answer: self.answers.append(answer))
+        page.goto(address + query)
+
+    def until(self, condition, seconds=60):
+        deadline = time.monotonic() + seconds
+        while not (result := condition()):
+            assert time.monotonic() < deadline, self.page.locator("body").inner_text()[:1500]
+            self.page.wait_for_timeout(100)
+        return result
+
+    def settled(self, maps=MAPS):
+        def ready():
+            done = self.page.locator(".panel.done.current").count() == len(maps)
+            curves = [
+                line for line in self.traces("curve-overlap") if "selection" not in line["name"]
+            ]
+            return done and len(curves) == len(maps) + 1 and all(map(self.coords, maps))
+
+        self.until(ready, PATIENCE_SECONDS)
+        return self
+
+    @property
+    def link(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query, keep_blank_values=True))
+
+    def plot(self, name, expression, argument=None):
+        code = f"([id, argument]) => {{ const plot = {_PLOT}; return {expression}; }}"
+        return self.page.evaluate(code, [name, argument])
+
+    def traces(self, name):
+        return self.plot(name, "plot?.data ?? []")
+
+    def coords(self, name):
+        return self.plot(
+            f"map-{name}", "['x', 'y'].flatMap(a => [...plot?._fullData?.[0]?.[a] ?? []])"
+        )
+
+    def colours(self, name):
+        return self.plot(f"map-{name}", "[...plot._fullData[0].marker.color]")
+
+    def selected(self, name):
+        return self.plot(f"map-{name}", "plot.data[0]?.selectedpoints ?? []")
+
+    def curve(self, measure, label):
+        lines = self.traces(f"curve-{measure}")
+        return next((line["customdata"] for line in lines if line["name"] == label), None)
+
+    def place(self, name, row):
+        """Where a row is on screen."""
+        return self.plot(
+            f"map-{name}",
+            """['x', 'y'].map(a => plot.getBoundingClientRect()[a] + plot._fullLayout[a + 'axis']._offset
+                + plot._fullLayout[a + 'axis'].l2p(plot._fullData[0][a][argument]))""",
+            row,
+        )
+
+    def point_at(self, name, row):
+        x, y = self.place(name, row)
+        self.page.mouse.move(x - 2, y)
+        self.until(lambda: self.page.mouse.move(x, y) or self.page.locator("#tip").is_visible())
+
+    def lasso(self, name, left, right):
+        """Around a full-height strip, given in page pixels."""
+        box = self.page.locator(f"#map-{name}").bounding_box()
+        top, bottom = box["y"] + 6, box["y"] + box["height"] - 6
+        self.page.mouse.move(left, bottom)
+        self.page.mouse.down()
+        for corner in ((right, bottom), (right, top), (left, top), (left, bottom - 5)):
+            self.page.mouse.move(*corner, steps=2)
+        self.page.mouse.up()
+
+    def drag(self, slider, share):
+        track = self.page.locator(f"#{slider} .dash-slider-track").bounding_box()
+        self.page.locator(f"#{slider} [role=slider]").hover()
+        self.page.mouse.down()
+        self.page.mouse.move(track["x"] + share * track["width"], track["y"], steps=3)
+        self.page.mouse.up()
+
+    def type_into(self, slider, value):
+        self.page.locator(f"#{slider} input[type=number]").fill(str(value))
+        self.page.keyboard.press("Enter")
+
+    def choose(self, control, label):
+        self.page.click(f"#{control}")
+        self.page.get_by_role("option", name=label, exact=True).click()
+
+    def upload(self, *paths):
+        with self.page.expect_file_chooser() as chooser:
+            self.page.click("#open-file")
+        chooser.value.set_files(paths)
+
+    def sees(self, selector, text):
+        expect(self.page.locator(selector)).to_contain_text(text)

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mapcheck import InputError
+from mapcheck.compute.maps.neighbourhood import Neighbourhood
+from mapcheck.compute.maps.neighbours import nearest, ranks_of
+from mapcheck.compute.maps.space import METRICS, Space
+
+
+@given(
+    st.integers(0, 2**31),
+    st.integers(6, 300),
+    st.sampled_from(METRICS),
+    st.sampled_from([2, 5, 10**6]),
+)
+def test_the_block_scan_agrees_with_sorting_each_row(seed, rows, metric, levels):
+    random = np.random.default_rng(seed)
+    space = Space.of(random.integers(levels, size=(rows, 4)) + np.array([1, 0.5, 0.25, 9]), metric)
+    sorted_ranks = np.array([space.ranks_from(row) for row in range(rows)])
+    order = np.argsort(sorted_ranks, axis=1)
+    assert (nearest(space, 5).neighbours == order[:, 1:6]).all()
+    targets = random.permuted(order[:, 1:], axis=1)[:, :5].astype(np.int32)
+    assert (ranks_of(space, targets) == np.take_along_axis(sorted_ranks, targets, 1)).all()
+
+
+def test_a_row_is_never_its_own_neighbour_even_among_copies():
+    graph = nearest(Space.of(np.repeat(np.eye(3), 20, axis=0)), 59)
+    assert not (graph.neighbours == np.arange(60)[:, None]).any()
+    assert (graph.distances[:, :19] == 0).all()
+
+
+def test_ties_favour_neither_near_nor_early_rows():
+    neighbours = nearest(Space.of(np.eye(400)), 40).neighbours
+    same_half = (neighbours < 200) == (np.arange(400)[:, None] < 200)
+    assert same_half.mean() == pytest.approx(0.5, abs=0.05)
+    assert neighbours.mean() == pytest.approx(200, abs=50)
+
+
+def test_a_narrow_graph_is_a_slice_of_a_wide_one():
+    space = Space.of(np.random.default_rng(0).integers(3, size=(200, 5)) * 1.0)
+    narrow, wide = nearest(space, 10), nearest(space, 90)
+    assert (narrow.neighbours == wide.neighbours[:, :10]).all()
+    assert (narrow.distances == wide.distances[:, :10]).all()
+
+
+def test_a_row_with_no_direction_is_named():
+    with pytest.raises(InputError, match=r"cosine.*1 row with every feature zero.*position 1"):
+        Space.of(np.array([[1.0, 2], [0, 0], [3, 1]]), "cosine")
+
+
+def test_one_rows_true_false_and_missing_neighbours():
+    data = np.array([[0.0], [1], [3], [7], [15]])
+    around = Neighbourhood.of(Space.of(data), {"map": data[[0, 1, 4, 2, 3]]}, row=0, k=2)
+    assert around.others.tolist() == [1, 2, 3]
+    assert around.reference_ranks.tolist() == [1, 2, 3]
+    assert around.map_ranks["map"].tolist() == [1, 4, 2]
+    assert around.kinds("map") == ["true", "missing", "false"]
