@@ -61,7 +61,11 @@ def _separator(lines: list[str]) -> str:
     sample = "".join(filled[:enough])
     # Columns padded with spaces look ragged to the sniffer.
     sample = re.sub(r"(?m)^ +| +$|(?<=[ ,;\t|]) +", "", sample)
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t| ")) if sample else None
+    # Nor can it tell that the commas in "1,5 2,5" are inside the numbers.
+    with_commas = [word for word in re.split(r'[;\t| \n"]', sample) if "," in word]
+    inside = re.search(r"\d[;\t| ]-?\d", sample) and all(map(is_number, with_commas))
+    marks = list(";\t| " if inside else ",;\t| ")
+    dialect = clevercsv.Detector().detect(sample, delimiters=marks) if sample else None
     separator = str(dialect.delimiter or "") if dialect else ""
     if separator == " " and not all(any(map(is_number, line.split())) for line in filled[-3:-1]):
         return _NO_SEPARATOR  # One column of phrases.

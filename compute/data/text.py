@@ -19,11 +19,8 @@ _OTHER_FORMATS = {
     **dict.fromkeys((".h5", ".h5ad"), "an HDF5 file"),
     **dict.fromkeys((".zip", ".bz2", ".xz", ".7z"), "an archive"),
 }
-# Tables hold few words, too few to tell rarer encodings from these.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
-)
+# Tables hold too few words to tell one legacy encoding from another, so only one is on offer.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def read_utf8(path: Path, name: str, notes: list[str]) -> bytes:

@@ -83,7 +83,8 @@ class User:
         """Where a row is on screen."""
         return self.plot(
             f"map-{name}",
-            """['x', 'y'].map(a => plot.getBoundingClientRect()[a] + plot._fullLayout[a + 'axis']._offset
+            """['x', 'y'].map(a => plot.getBoundingClientRect()[a]
+                + plot._fullLayout[a + 'axis']._offset
                 + plot._fullLayout[a + 'axis'].l2p(plot._fullData[0][a][argument]))""",
             row,
         )
