@@ -4,10 +4,13 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from difflib import get_close_matches
 from importlib.metadata import version
+from pathlib import Path
 from typing import NoReturn
 
-from mapcheck.compute.errors import InputError
+from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.maps.methods import (
     DEFAULT_K,
     DEFAULT_MIN_DIST,
@@ -21,6 +24,10 @@ _COMMANDS = ("serve", "inspect", "score")
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or words[0] not in (*_COMMANDS, "-h", "--help", "--version"):
+        meant = get_close_matches(words[0], _COMMANDS, 1, 0.75) if words else []
+        if meant and "." not in words[0] and not Path(words[0]).exists():
+            print(f"mapcheck: There is no command {words[0]!r}. Try {meant[0]}.", file=sys.stderr)
+            return 2
         words.insert(0, "serve")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A column name must not crash a terminal that cannot show it.
@@ -82,13 +89,35 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _add_file_options(parser: argparse.ArgumentParser, optional: bool) -> None:
-    parser.add_argument("file", metavar="FILE", nargs="?" if optional else None, help="a table")
+    kinds = "text, Excel, Parquet, Feather, JSON, .npy, .npz, word vectors or .h5ad"
+    parser.add_argument("file", metavar="FILE", nargs="?" if optional else None, help=kinds)
     add = parser.add_argument_group("reading FILE").add_argument
     add("--meta", metavar="FILE", help="annotations, joined by id or else by position")
-    add("--features", action="append", default=[], metavar="A,B", help="use only these columns")
-    add("--exclude", action="append", default=[], metavar="A,B", help="do not use these columns")
+    add("--sheet", help="of a workbook, by name or number; or an array of an .npz")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the columns have names")
+    add("--encoding", help="of text, such as cp1251 (default: Unicode, or else cp1252)")
     add("--transpose", action="store_true", help="the file has one column for each row")
+    add("--map", metavar="XCOL,YCOL", help="your own map: two columns, or such as obsm/X_umap")
+
+    add = parser.add_argument_group("the reference space").add_argument
+    add("--features", action="append", metavar="A,B", help="use only these columns")
+    add("--exclude", action="append", metavar="A,B", help="do not use these columns")
+    add("--categories", action="store_true", help="use categories too, but not likely labels")
+    add("--coding", help="of categories: onehot (default), ordinal or frequency")
+    add("--missing", help="fill with the median (default), mean or zero; or drop the rows")
+    add("--log", action="append", metavar="A,B", help="take log(1 + x) of these, or of '*'")
+    add("--batch", metavar="COLUMN", help="centre the features within each of its values")
     add("--scale", help="none, standard, robust or unit (default: chosen from the data)")
+    add("--weight", action="append", type=_weight, metavar="A=2", help="multiply, after scaling")
+    add("--components", type=int, metavar="N", help="reduce to so many principal components")
+    add("--sample", type=int, metavar="N", help="use a seeded random sample of the rows")
     add("--metric", help="euclidean, cosine, manhattan, correlation or chebyshev")
     add("--seed", type=int, default=0, help="for t-SNE and UMAP (default: 0)")
-    add("--map", metavar="XCOL,YCOL", help="your own map, in two columns of either file")
+
+
+def _weight(given: str) -> tuple[str, float]:
+    name, _, number = given.rpartition("=")
+    with suppress(ValueError):
+        if name:
+            return name, float(number)
+    raise argparse.ArgumentTypeError(f"{quoted(given)} should be COLUMN=NUMBER")

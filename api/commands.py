@@ -1,6 +1,7 @@
 """What each command does and prints."""
 
 import json
+import shlex
 import signal
 import sys
 from argparse import Namespace
@@ -15,25 +16,30 @@ from mapcheck.compute.maps.fidelity import Fidelity
 from mapcheck.compute.maps.methods import DEFAULT_K, METHOD_NAMES, Limits, Method, method_for
 from mapcheck.functions import load
 
-_FILE_OPTIONS = ("meta", "features", "exclude", "transpose", "map")
+_READING = ("meta", "sheet", "header", "encoding", "transpose")
+_CHOICES = (
+    *("map", "features", "exclude", "categories", "coding", "missing", "log", "batch"),
+    *("scale", "components", "sample", "metric"),
+)
 _COLUMNS_LISTED = 60
 
 
 def serve(options: Namespace) -> None:
     from mapcheck.app.server import Dashboard
 
+    opening = {"seed": str(options.seed)} if options.seed else {}
     if options.file is None:
-        for name in filter(vars(options).get, _FILE_OPTIONS):
-            raise InputError(f"--{name} says how to read a FILE, but none was given.")
-    dataset = None if options.file is None else _load(options).dataset
-    chosen = {name: getattr(options, name) for name in ("scale", "metric", "seed")}
+        for name in filter(vars(options).get, (*_READING, *_CHOICES, "weight")):
+            if name not in ("scale", "metric"):
+                raise InputError(f"--{name} says how to read a FILE, but none was given.")
+            opening[name] = getattr(options, name)
     dashboard = Dashboard(
-        dataset,
+        None if options.file is None else _load(options),
         host=options.host,
         port=options.port,
         url_prefix=options.url_prefix,
         scheduler=options.scheduler,
-        opening={name: str(value).lower() for name, value in chosen.items() if value},
+        opening=opening,
     )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     dashboard.announce(browser=not options.no_browser)
@@ -42,15 +48,22 @@ def serve(options: Namespace) -> None:
 
 def inspect(options: Namespace) -> None:
     reference = _load(options)
-    columns = reference.dataset.about.columns
+    columns, shares = reference.columns, reference.shares
     if options.json:
-        _print_json({**_receipt(reference), "columns": [column.model_dump() for column in columns]})
+        described = [
+            {**column.model_dump(), "share": shares.get(column.name)} for column in columns
+        ]
+        _print_json({**_receipt(reference), "columns": described})
         return
     _print_heading(reference)
     shown = columns
     if len(columns) > _COLUMNS_LISTED:
-        shown = tuple(sorted(columns, key=lambda c: c.role != "annotation")[:_COLUMNS_LISTED])
-    _print_table([("column", "role", "why"), *((c.name, c.role, c.reason) for c in shown)])
+        shown = sorted(columns, key=lambda c: (c.role != "annotation", -shares.get(c.name, 0)))
+        shown = shown[:_COLUMNS_LISTED]
+    heading = "share (estimate)" if reference.shares_estimated else "share"
+    share = {name: f"{value:.1%}" for name, value in shares.items()}
+    lines = [(c.name, c.role, share.get(c.name, ""), c.reason) for c in shown]
+    _print_table([("column", "role", heading, "why"), *lines])
     if len(shown) < len(columns):
         print(f"... and {len(columns) - len(shown):,} more; --json lists them all.")
 
@@ -69,9 +82,9 @@ def score(options: Namespace) -> None:
     mapper = Mapper(reference.matrix, reference.metric, width)
     maps: dict[str, tuple[Floats, Fidelity]] = {}
     parameters: dict[str, dict[str, Any]] = {}
-    if reference.own_map is not None:
+    if options.map and reference.own_map is not None:
         maps["own"] = reference.own_map, mapper.score(reference.own_map, k)
-        parameters["own"] = {"columns": reference.dataset.about.own_map}
+        parameters["own"] = {"columns": reference.choices.map}
     for method in methods:
         if sys.stderr.isatty():
             first_run = " (the first run ever compiles it, for a minute or two)"
@@ -81,7 +94,7 @@ def score(options: Namespace) -> None:
         parameters[method.name] = method.model_dump(exclude={"name"})
 
     if out:
-        columns = reference.dataset.about.having("id", "annotation")
+        columns = reference.having("id", "annotation")
         try:
             out.write_text(rows_as_csv(reference, columns, maps, k), encoding="utf-8", newline="")
         except OSError as error:
@@ -92,11 +105,15 @@ def score(options: Namespace) -> None:
     else:
         _print_heading(reference)
         _print_scores(scores)
+        if reference.choices.map and not options.map:
+            own = _printable(",".join(reference.choices.map))
+            print(f"\nThe data has a map of its own. To score it, add --map {shlex.quote(own)}")
 
 
 def _load(options: Namespace) -> Reference:
-    reading = {name: getattr(options, name) for name in (*_FILE_OPTIONS, "scale", "metric")}
-    return load(options.file, **{**reading, "map": options.map or ()})
+    given = {name: getattr(options, name) for name in (*_READING, *_CHOICES)}
+    given["weights"] = dict(options.weight or ())
+    return load(options.file, **{name: value for name, value in given.items() if value is not None})
 
 
 def _methods(options: Namespace, rows: int) -> list[Method]:
@@ -134,6 +151,7 @@ def _receipt(reference: Reference) -> dict[str, Any]:
         "annotations": reference.annotations,
         "scale": reference.scale,
         "metric": reference.metric,
+        "reference": reference.choices.model_dump(),
         "warnings": reference.warnings,
     }
 
@@ -156,7 +174,7 @@ def _print_json(document: dict[str, Any]) -> None:
 
 
 def _print_heading(reference: Reference) -> None:
-    print(f"{_printable(reference.dataset.about.name)}: {', '.join(reference.summary)}")
+    print(f"{_printable(reference.dataset.about.title)}: {', '.join(reference.summary)}")
     for warning in reference.warnings:
         print(f"  note: {warning}")
     print()

@@ -3,20 +3,23 @@
 import operator
 import os
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
 from mapcheck.compute.arrays import Floats
+from mapcheck.compute.data.building import build_reference, check_rows_differ
+from mapcheck.compute.data.dataset import Reading
 from mapcheck.compute.data.loading import Source, load_dataset
 from mapcheck.compute.data.matrix import as_matrix, check_finite
-from mapcheck.compute.data.reference import Reference, build_reference, check_rows_differ
-from mapcheck.compute.errors import InputError, counted, quoted
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError, as_input_error, counted, quoted
 from mapcheck.compute.maps.fidelity import Fidelity
 from mapcheck.compute.maps.methods import FEWEST_ROWS, Limits, method_for
-from mapcheck.compute.maps.space import Metric, as_metric
+from mapcheck.compute.maps.space import Metric, as_metric, undefined_rows, why_undefined
 
 if TYPE_CHECKING:
     from mapcheck.app.server import Dashboard
@@ -40,27 +43,49 @@ def load(
     source: Source,
     *,
     meta: Source | None = None,
+    sheet: str | int | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+    transpose: bool = False,
     features: Sequence[str] = (),
     exclude: Sequence[str] = (),
-    transpose: bool = False,
+    categories: bool = False,
+    coding: str | None = None,
+    missing: str | None = None,
+    log: Sequence[str] | bool = False,
+    batch: str | None = None,
     scale: str | None = None,
+    weights: Mapping[str, float] | None = None,
+    components: int | None = None,
+    sample: int | None = None,
     metric: str | None = None,
     map: Sequence[str] = (),
 ) -> Reference:
-    """Open a delimited file, a DataFrame or an array, and build its reference space.
+    """Open a file, a DataFrame, an AnnData or an array, and build its reference space.
 
     The options are those of the command line. `warnings` on the result says what was skipped,
     filled or left out.
     """
+    with as_input_error():
+        named = None if sheet is None else str(sheet)
+        reading = Reading(sheet=named, header=header, encoding=encoding, transpose=transpose)
     dataset = load_dataset(
         source,
-        meta=meta,
+        meta,
+        reading,
         features=features,
         exclude=exclude,
-        transpose=transpose,
+        categories=categories,
+        coding=coding,
+        missing=missing,
+        log=log,
+        batch=batch,
         scale=scale,
+        weights=weights,
+        components=components,
+        sample=sample,
         metric=metric,
-        own_map=map,
+        map=map,
     )
     return build_reference(dataset)
 
@@ -130,7 +155,7 @@ def show(
     from mapcheck.app.server import Dashboard
 
     reference = data if data is None or isinstance(data, Reference) else load(data)
-    dashboard = Dashboard(reference.dataset if reference else None, port=port)
+    dashboard = Dashboard(reference, port=port)
     dashboard.announce(browser)
     interactive = "ipykernel" in sys.modules or hasattr(sys, "ps1")
     if not interactive if block is None else block:
@@ -150,4 +175,11 @@ def _reference_space(
         raise InputError(
             f"The data has {counted(len(matrix), 'row')}; at least {fewest} are needed."
         )
-    return matrix, as_metric(metric or "euclidean")
+    chosen = as_metric(metric or "euclidean")
+    if aimless := int(undefined_rows(matrix, chosen).sum()):
+        warnings.warn(
+            f"{counted(aimless, 'row')} {why_undefined(chosen)} have no {chosen} distance, and "
+            "count as equal to each other and unrelated to the rest. load() leaves them out.",
+            stacklevel=3,
+        )
+    return matrix, chosen

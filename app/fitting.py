@@ -47,7 +47,8 @@ def register(app: Dash, runtime: Runtime) -> None:
                 n for n, both in maps.items() if jobs.status(getattr(both, step)).state == "done"
             ]
 
-        same = before is not None and before["fits"] == fits.model_dump()
+        settings = fits.model_dump(mode="json")
+        same = before is not None and before["fits"] == settings
         if (
             same
             and before
@@ -56,7 +57,7 @@ def register(app: Dash, runtime: Runtime) -> None:
             jobs.wait([task for task in tasks if not jobs.status(task).ended], _HOLD_SECONDS)
 
         drawn = dict(before["drawn"]) if before else {}
-        shown: Stored = {"fits": fits.model_dump(), "drawn": drawn, "fitted": [], "scored": []}
+        shown: Stored = {"fits": settings, "drawn": drawn, "fitted": [], "scored": []}
         key, parts, again = rows_key(fits.reference, reference), list[Any](), False
         for name in PANELS:
             if name not in maps:

@@ -36,6 +36,8 @@ def register(app: Dash, runtime: Runtime) -> None:
         if colouring.name:
             values = as_text(reference.dataset.table[column].iloc[reference.positions])
             hover["values"] = values.str.slice(0, _HOVER_CHARACTERS).tolist()
+        if (on_top := colouring.on_top()) is not None:
+            hover["worst"] = packed(on_top, "u4")
         return {**hover, **paint(colouring.codes, colouring.palette)}, colouring.legend()
 
     @app.callback(
@@ -84,7 +86,7 @@ def register(app: Dash, runtime: Runtime) -> None:
         pca = scene.layouts.get("pca")
         return [
             *(score_cells(scene.scores.get(name), k) for name in PANELS),
-            f"These two axes hold {pca.explained_variance:.0%} of the variance." if pca else "",
+            f"Shows {pca.explained_variance:.0%} of the variance." if pca else "",
             *(curve_figure(measure, whole, own, chance, k, colours) for measure in MEASURES),
             curve_key(list(scene.keys), rows.size, colours),
         ]
@@ -96,6 +98,6 @@ def register(app: Dash, runtime: Runtime) -> None:
             Input(f"points-{name}", "data"),
             *(
                 Input(store, "data")
-                for store in ("opened", "colours", "penalties", "lines", "selection")
+                for store in ("opened", "colours", "penalties", "lines", "selection", "zoom")
             ),
         )

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from flask import Flask, Response, request
 
-from mapcheck.compute.data.loading import load_dataset
-from mapcheck.compute.data.reference import build_reference
+from mapcheck.compute.data.choices import choices_in
+from mapcheck.compute.data.dataset import File
 from mapcheck.compute.errors import InputError
+from mapcheck.compute.runtime.opening import add_annotations, open_file
 from mapcheck.compute.runtime.runtime import Runtime
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
@@ -23,6 +24,13 @@ def register(server: Flask, runtime: Runtime, prefix: str) -> None:
     for path in {"/healthz", f"{prefix}healthz"}:
         server.add_url_rule(path, view_func=healthz)
 
+    def opened(file: File) -> str:
+        if (target := request.args.get("annotates")) is None:
+            return open_file(runtime, file)
+        usual = runtime.dataset(target).about.choices
+        choices = usual.but(**choices_in(request.args.items(multi=True)))
+        return add_annotations(runtime, target, choices, file)
+
     # A stream, as dcc.Upload holds several copies in memory and fails silently on large files.
     @server.put(f"{prefix}_upload")
     def upload() -> dict[str, str]:
@@ -33,9 +41,7 @@ def register(server: Flask, runtime: Runtime, prefix: str) -> None:
                 path = Path(folder, "upload")
                 with path.open("wb") as file:
                     shutil.copyfileobj(request.stream, file)
-                dataset = load_dataset(path, name=name)
-            build_reference(dataset)
-            return {"dataset": runtime.workspace.save_dataset(dataset)}
+                return {"dataset": opened(File(path, name))}
         except InputError as error:
             return {"problem": str(error)}
         except OSError as error:

@@ -4,13 +4,13 @@ import re
 from pathlib import PurePath
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, Output, State, no_update
+from dash import ClientsideFunction, Dash, Input, Output, State, no_update, set_props
 from dash.exceptions import PreventUpdate
 
 from mapcheck.app.scene import Scene, Stored, colouring_of, selected_rows
 from mapcheck.components import selection_panel
 from mapcheck.components.map_figure import neighbour_traces
-from mapcheck.components.theme import theme_named
+from mapcheck.components.theme import PANELS, theme_named
 from mapcheck.compute.data.export import rows_as_csv
 from mapcheck.compute.data.lookup import find_rows
 from mapcheck.compute.errors import InputError
@@ -37,7 +37,12 @@ def register(app: Dash, runtime: Runtime) -> None:
         scene, colours = Scene.of(runtime, shown), theme_named(theme)
         reference, k, rows = scene.reference, scene.within_curves(k), scene.selected(selection)
         if not rows.size:
-            return selection_panel.overview(scene.scores, k), None, "Download all rows", True
+            return (
+                selection_panel.overview(reference, scene.scores, k),
+                None,
+                "Download all rows",
+                True,
+            )
         colouring = colouring_of(reference, column, colours)
         if rows.size > 1:
             body = selection_panel.group(reference, rows, scene.scores, k, colouring)
@@ -89,10 +94,10 @@ def register(app: Dash, runtime: Runtime) -> None:
         if not text or not text.strip():
             return no_update, ""
         try:
-            rows = find_rows(runtime.reference(ReferenceSpec(**opened["reference"])), text)
+            rows, how = find_rows(runtime.reference(ReferenceSpec(**opened["reference"])), text)
         except InputError as error:
             return no_update, str(error)
-        return {"key": opened["key"], "rows": rows.tolist()}, ""
+        return {"key": opened["key"], "rows": rows.tolist()}, f"Found {how}."
 
     @app.callback(
         Output("download", "data"),
@@ -113,6 +118,9 @@ def register(app: Dash, runtime: Runtime) -> None:
             scene.within_curves(k),
             rows if rows.size else slice(None),
         )
+        if unready := [PANELS[name] for name in scene.keys if name not in maps]:
+            lacking = f"The download has no {' or '.join(unready)} columns: not ready yet."
+            set_props("notice", {"children": lacking})
         stem = re.sub(r"[^\w-]+", "-", PurePath(reference.dataset.about.name).stem)
         # The mark tells Excel that the text is UTF-8.
         return {"content": "\ufeff" + text, "filename": f"{stem}-rows.csv", "type": "text/csv"}

@@ -17,9 +17,9 @@ from waitress.server import create_server
 
 from mapcheck.app import create_app
 from mapcheck.app.view import open_view
-from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.examples import FIRST_EXAMPLE
-from mapcheck.compute.data.text import MOST_BYTES
+from mapcheck.compute.data.limits import most_bytes
+from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.runtime.runtime import Runtime
 
@@ -33,7 +33,7 @@ class Dashboard:
 
     def __init__(
         self,
-        dataset: Dataset | None,
+        reference: Reference | None,
         *,
         host: str = "127.0.0.1",
         port: int | None = None,
@@ -46,7 +46,7 @@ class Dashboard:
             runtime = Runtime(scheduler=scheduler)
             stack.callback(runtime.close)
             cluster = runtime.jobs.start()
-            data = runtime.workspace.save_dataset(dataset) if dataset else FIRST_EXAMPLE
+            data = runtime.keep(reference) if reference else FIRST_EXAMPLE
             first = {**(opening or {}), "data": data}
             for problem in open_view(runtime, first).problems:
                 raise InputError(problem.removesuffix(" Using the default."))
@@ -58,7 +58,7 @@ class Dashboard:
                 app.server,
                 sockets=[listener],
                 threads=_THREADS,
-                max_request_body_size=MOST_BYTES + 1,
+                max_request_body_size=most_bytes() + 1,
             )
             self._stack = stack.pop_all()
 

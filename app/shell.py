@@ -1,5 +1,6 @@
 """Callbacks of the page as a whole: open a view, and keep the URL in step with it."""
 
+import time
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -8,16 +9,17 @@ from urllib.parse import parse_qsl
 from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update
 
 from mapcheck.app.scene import Stored
-from mapcheck.app.view import OpenView, open_view, rows_key
+from mapcheck.app.view import OpenView, View, open_view, rows_key
 from mapcheck.components.controls import options
-from mapcheck.components.receipt import receipt, summary
+from mapcheck.components.summary import offers, summary
+from mapcheck.compute.data.choices import choices_in
+from mapcheck.compute.data.dataset import Reading
 from mapcheck.compute.data.examples import EXAMPLES
-from mapcheck.compute.errors import InputError
+from mapcheck.compute.errors import InputError, as_input_error
+from mapcheck.compute.runtime.opening import read_again
 from mapcheck.compute.runtime.runtime import Runtime
-from mapcheck.compute.runtime.specs import ReferenceSpec
 
 # Each control has the id of the part of the view that it sets.
-_REFERENCE = ("data", "scale", "metric")
 _SLIDERS = ("perplexity", "n_neighbors", "min_dist", "seed", "k")
 _SETTINGS = (*_SLIDERS, "init", "overlay", "colour", "tab")
 
@@ -25,57 +27,49 @@ _SETTINGS = (*_SLIDERS, "init", "overlay", "colour", "tab")
 def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
     """`opening` is the view for an address that names no dataset."""
     targets = [
-        *((name, "value") for name in (*_REFERENCE, *_SETTINGS)),
+        *((name, "value") for name in ("data", "metric", *_SETTINGS)),
         *((name, part) for name in _SLIDERS for part in ("min", "max", "disabled")),
         *((name, "options") for name in ("data", "colour")),
-        *((name, "data") for name in ("opened", "selection")),
-        *((name, "children") for name in ("summary", "notice")),
+        *((name, "data") for name in ("opened", "selection", "refused")),
+        *((name, "children") for name in ("summary", "offers", "notice", "own-columns")),
     ]
 
     @app.callback(
         [Output(*target) for target in targets],
         Input("url", "search"),
-        Input("uploaded", "data"),
-        *(Input(name, "value") for name in _REFERENCE),
+        Input("edited", "data"),
+        Input("data", "value"),
+        Input("metric", "value"),
         State("view", "data"),
     )
     def change_reference(
-        search: str | None,
-        uploaded: Stored,
-        data: str,
-        scale: str,
-        metric: str,
-        view: Stored | None,
+        search: str | None, edit: Stored, data: str, metric: str, view: Stored | None
     ) -> list[Any]:
-        if view is None:
-            asked: Stored = dict(
-                parse_qsl((search or "").removeprefix("?"), keep_blank_values=True)
-            )
-            asked = asked if "data" in asked else {**opening, **asked}
-        elif ctx.triggered_id in ("uploaded", "data"):
-            chosen = uploaded["dataset"] if ctx.triggered_id == "uploaded" else data
-            asked = {"data": chosen, "overlay": view["overlay"]}
-        else:
-            asked = {**view, "scale": scale, "metric": metric}
         try:
+            if view is None:
+                asked = _in_link(search or "", opening)
+            elif ctx.triggered_id == "data":
+                asked = {"data": data, "overlay": view["overlay"], "tab": view["tab"]}
+            elif ctx.triggered_id == "metric":
+                asked = _after(runtime, view, {"choices": {"metric": metric}})
+            else:
+                asked = _after(runtime, view, edit)
             changes = _filled(runtime, open_view(runtime, asked))
+            if view is not None and ctx.triggered_id == "edited" and edit.get("problem"):
+                changes["notice", "children"] = edit["problem"]
         except InputError as error:
             if view is None:
-                changes = _filled(runtime, open_view(runtime, opening))
+                changes = _filled(runtime, _nearest(runtime, search or "", opening))
             else:
-                changes = {(name, "value"): view[name] for name in _REFERENCE}
+                before = view["reference"]
+                changes = {
+                    ("data", "value"): before["dataset"],
+                    ("metric", "value"): before["choices"]["metric"],
+                    ("refused", "data"): time.time(),
+                }
             changes["notice", "children"] = str(error)
         return [changes.get(target, no_update) for target in targets]
 
-    @app.callback(Output("receipt-tree", "data"), Input("opened", "data"), Input("tab", "value"))
-    def fill_receipt(opened: Stored | None, tab: str) -> Any:
-        if not opened or tab != "data":
-            return []
-        return receipt(runtime.reference(ReferenceSpec(**opened["reference"])))
-
-    app.clientside_callback(
-        ClientsideFunction("page", "render"), Input("receipt-tree", "data"), State("receipt", "id")
-    )
     app.clientside_callback(
         ClientsideFunction("view", "update"),
         Output("view", "data"),
@@ -93,27 +87,59 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
     )
 
 
+def _in_link(search: str, opening: Mapping[str, str]) -> Stored:
+    pairs = parse_qsl(search.removeprefix("?"), keep_blank_values=True)
+    asked = {**dict(pairs), **choices_in(pairs)}
+    return asked if "data" in asked else {**opening, **asked}
+
+
+def _nearest(runtime: Runtime, search: str, opening: Mapping[str, str]) -> OpenView:
+    """For a link whose reference cannot be built: its dataset as it opens, if there is one."""
+    try:
+        return open_view(runtime, {"data": _in_link(search, opening)["data"]})
+    except InputError:
+        return open_view(runtime, opening)
+
+
+def _after(runtime: Runtime, view: Stored, edit: Stored) -> Stored:
+    """What is asked for by an upload, another way to read the file, new choices or a value."""
+    dataset, choices = view["reference"]["dataset"], view["reference"]["choices"]
+    if "choices" in edit:
+        return {**view, "data": dataset, **choices, **edit["choices"]}
+    if "typed" in edit:
+        # Checked here, as a typed value that cannot be used should not bring back the default.
+        with as_input_error():
+            View(**{**view, **edit["typed"]})
+        return {**view, "data": dataset, **choices, **edit["typed"]}
+    if "reading" in edit:
+        with as_input_error():
+            reading = Reading(**{**dict(runtime.dataset(dataset).about.reading), **edit["reading"]})
+        edit = {"dataset": read_again(runtime, dataset, reading)}
+    return {"data": edit["dataset"], "overlay": view["overlay"], "tab": view["tab"]}
+
+
 def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
     view, reference = opened.view, opened.reference
     about, key = reference.dataset.about, rows_key(view.reference, reference)
-    colours = [
-        "",
-        *about.having("annotation"),
-        *about.having("feature"),
-        *about.having("id", "ignored"),
-    ]
+    groups = (("annotation",), ("feature",), ("id", "ignored"))
+    colours = ["", *(name for roles in groups for name in reference.having(*roles))]
     changes: dict[tuple[str, str], Any] = {
-        **{(name, "value"): getattr(view, name) for name in (*_REFERENCE, *_SETTINGS)},
+        **{(name, "value"): getattr(view, name) for name in _SETTINGS},
+        ("data", "value"): view.reference.dataset,
+        ("metric", "value"): reference.metric,
         ("data", "options"): options(_datasets(runtime)),
         ("colour", "options"): options({name: name or "(none)" for name in colours}),
         ("opened", "data"): {
             "reference": view.reference.model_dump(),
             "key": key,
             "name": about.name,
+            "query": reference.choices.query(about.choices),
             "link": view.model_dump(include={"row", "selection"}) if opened.selected.size else {},
         },
         ("selection", "data"): {"key": key, "rows": opened.selected.tolist()},
         ("summary", "children"): summary(reference),
+        ("own-columns", "children"): ", ".join(reference.choices.map),
+        ("offers", "children"): offers(reference),
         ("notice", "children"): " ".join(opened.problems),
     }
     for name, (low, high) in opened.ranges.items():

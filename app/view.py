@@ -9,13 +9,12 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from mapcheck.components.overlay import Overlay
 from mapcheck.compute.arrays import Ints
-from mapcheck.compute.data.dataset import Scale
+from mapcheck.compute.data.choices import Choices
 from mapcheck.compute.data.lookup import most_telling_annotation
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, as_input_error, quoted
 from mapcheck.compute.maps import methods
 from mapcheck.compute.maps.methods import Init, Limits, Seed, method_for
-from mapcheck.compute.maps.space import Metric
 from mapcheck.compute.runtime.runtime import Runtime
 from mapcheck.compute.runtime.specs import MapSpec, ReferenceSpec
 from mapcheck.compute.runtime.tasks import LARGEST_K
@@ -31,18 +30,12 @@ class Fits(BaseModel):
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    data: str
-    scale: Scale
-    metric: Metric
+    reference: ReferenceSpec
     perplexity: float = Field(default=methods.DEFAULT_PERPLEXITY, ge=1, le=_WIDEST)
     n_neighbors: int = Field(default=methods.DEFAULT_N_NEIGHBORS, ge=2, le=_WIDEST)
     min_dist: float = Field(default=methods.DEFAULT_MIN_DIST, ge=0, le=1)
     init: Init = "pca"
     seed: Seed = 0
-
-    @property
-    def reference(self) -> ReferenceSpec:
-        return ReferenceSpec(dataset=self.data, scale=self.scale, metric=self.metric)
 
     def maps(self, reference: Reference) -> dict[str, MapSpec]:
         parameters = {"pca": set(), "tsne": {"perplexity"}, "umap": {"n_neighbors", "min_dist"}}
@@ -91,11 +84,19 @@ class OpenView:
 
 
 def open_view(runtime: Runtime, asked: Mapping[str, Any]) -> OpenView:
-    """The nearest view to what was asked. Raises only where there is no reference to show."""
-    about = runtime.dataset(str(asked["data"])).about
-    values = {"data": asked["data"], "scale": about.scale, "metric": about.metric}
-    problems = []
-    for name in (name for name in View.model_fields if asked.get(name) is not None):
+    """The nearest view to what was asked: `data`, choices and settings, in one mapping.
+
+    Raises only where there is no reference to show.
+    """
+    dataset = str(asked["data"])
+    choices, problems = runtime.dataset(dataset).about.choices, []
+    for name in (name for name in Choices.model_fields if name in asked):
+        try:
+            choices = choices.but(**{name: asked[name]})
+        except InputError as error:
+            problems.append(f"{error} Using the default.")
+    values: dict[str, Any] = {"reference": ReferenceSpec(dataset=dataset, choices=choices)}
+    for name in (n for n in View.model_fields if asked.get(n) is not None and n != "reference"):
         try:
             with as_input_error():
                 values[name] = getattr(View(**{**values, name: asked[name]}), name)
@@ -128,7 +129,7 @@ def open_view(runtime: Runtime, asked: Mapping[str, Any]) -> OpenView:
 def _selected(runtime: Runtime, view: View, reference: Reference) -> Ints:
     positions = [view.row - 1] if view.row else []
     if view.selection:
-        positions = runtime.workspace.selection(view.data, view.selection)
+        positions = runtime.workspace.selection(view.reference.dataset, view.selection)
     rows = np.flatnonzero(np.isin(reference.positions, positions))
     if positions and not rows.size:
         raise InputError("The selected rows are not among the rows in use.")

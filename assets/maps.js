@@ -13,6 +13,7 @@
   const tip = Object.assign(document.createElement("div"), { id: "tip", hidden: true });
   let rows = null;
   let selections = 0;
+  let zoomed = false;
 
   function unpack(packed) {
     if (!unpacked.has(packed)) {
@@ -27,6 +28,8 @@
     selections += 1;
     dash.set_props("selection", { data: { key: rows.key, rows: chosen } });
     dash.set_props("search-answer", { children: "" });
+    dash.set_props("search", { value: "" });
+    if (chosen.length !== 1 && zoomed) dash.set_props("zoom", { data: (zoomed = false) });
   }
 
   function again(trace, places) {
@@ -35,8 +38,21 @@
     return { ...trace, x: pick(trace.x), y: pick(trace.y), marker, hoverinfo: "skip" };
   }
 
+  // Around the row and its nearest on this map. Lines to missing neighbours may leave the view.
+  function closeUp({ xaxis, yaxis, uirevision }, traces) {
+    const [x, y] = [traces.at(-1).x[0], traces.at(-1).y[0]];
+    const near = traces.filter(({ name }) => name === "true" || name === "false");
+    const gaps = near.flatMap((line) => line.x.map((at, n) => Math.hypot(at - x, line.y[n] - y)));
+    const reach = 2.2 * Math.max(...gaps.filter((_, n) => n % 3 === 1)) || 1;
+    return {
+      xaxis: { ...xaxis, range: [x - reach, x + reach] },
+      yaxis: { ...yaxis, range: [y - reach, y + reach] },
+      uirevision: `${uirevision} ${x} ${y}`,
+    };
+  }
+
   dash.maps = {
-    draw(points, opened, colours, penalties, lines, selection) {
+    draw(points, opened, colours, penalties, lines, selection, zoom) {
       const name = dash.callback_context.inputs_list[0].id.replace("points-", "");
       const before = panels[name];
       rows = colours?.key === opened?.key ? colours : null;
@@ -52,7 +68,7 @@
       const chosen = selection?.key === rows.key ? selection.rows : [];
       const one = chosen.length === 1;
       const traces = (one && lines?.row === chosen[0] && lines.maps[points.map]) || [];
-      const stamp = JSON.stringify([points.map, paint.stamp, chosen, traces, selections]);
+      const stamp = JSON.stringify([points.map, paint.stamp, chosen, traces, selections, zoom]);
       const [trace] = points.data;
       panels[name] = { map: points.map, trace, paint, overlaid: !!penalties, errors, stamp };
       panels[name].k = penalties?.k;
@@ -63,11 +79,12 @@
         ...trace,
         marker: { ...trace.marker, ...paint.marker, size },
         selectedpoints: chosen.length ? chosen : null,
-        unselected: { marker: { opacity: one ? 0.3 : 0.12 } },
+        unselected: { marker: { opacity: one ? (penalties ? 0.5 : 0.25) : 0.15 } },
       };
       const over = paint.worst && !chosen.length ? [again(painted, unpack(paint.worst))] : traces;
       // A new revision drops plotly's own lasso outline, which only one map would have.
       const layout = { ...points.layout, selections: [], selectionrevision: stamp };
+      if (zoom && traces.length) Object.assign(layout, closeUp(layout, traces));
       return structuredClone({ data: [painted, ...over], layout });
     },
   };
@@ -129,6 +146,7 @@
       const codes = unpack(rows.marker.color);
       select([...codes.keys()].filter((place) => codes[place] === Number(code)));
     }
+    if (target.closest("#zoom-to-row")) dash.set_props("zoom", { data: (zoomed = !zoomed) });
     if (target.closest("#clear-selection")) select([]);
   });
   document.addEventListener("keydown", ({ key, target }) => {

@@ -1,4 +1,4 @@
-// The theme, long tables, uploads, and the buttons that only set something else.
+// The theme, long tables, and the buttons that only set something else.
 (() => {
   const dash = (window.dash_clientside ??= {});
   const root = document.documentElement;
@@ -19,11 +19,15 @@
   }
 
   dash.page = {
+    build,
+
     render(tree, id) {
       const parent = document.getElementById(id);
       const heading = () => parent.querySelector("h2")?.textContent;
       const before = heading();
+      const open = parent.querySelector("details")?.open;
       parent.replaceChildren(...build(tree));
+      parent.querySelector("details")?.toggleAttribute("open", Boolean(open));
       if (heading() !== before) parent.scrollTop = 0;
     },
 
@@ -37,44 +41,6 @@
   };
 
   const say = (text) => dash.set_props("notice", { children: text });
-  let sending = null;
-
-  function upload(files) {
-    if (files.length !== 1) return files.length && say("Open one file at a time.");
-    const [file] = files;
-    const { limit, refusal } = document.getElementById("open-file").dataset;
-    if (file.size > Number(limit)) return say(refusal);
-    sending?.abort();
-    const request = (sending = new XMLHttpRequest());
-    request.open("PUT", `_upload?name=${encodeURIComponent(file.name)}`);
-    request.responseType = "json";
-    request.upload.onprogress = ({ loaded, total }) =>
-      say(`Sending ${file.name}: ${Math.round((100 * loaded) / (total || 1))}%`);
-    request.upload.onload = () => say(`Reading ${file.name}…`);
-    request.onerror = () => say(`${file.name} could not be sent. Is it a folder, or the server down?`);
-    request.onload = () => {
-      const { dataset, problem } = request.response ?? {};
-      if (dataset) dash.set_props("uploaded", { data: { dataset, stamp: Math.random() } });
-      else say(problem ?? `The server could not open ${file.name} (status ${request.status}).`);
-    };
-    request.send(file);
-  }
-
-  const picker = Object.assign(document.createElement("input"), { type: "file", hidden: true });
-  document.body.append(picker);
-  picker.onchange = () => {
-    upload([...picker.files]);
-    picker.value = "";
-  };
-
-  for (const type of ["dragover", "dragleave", "drop"]) {
-    document.addEventListener(type, (event) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      root.classList.toggle("dropping", type === "dragover");
-      if (type === "drop") upload([...event.dataTransfer.files]);
-    });
-  }
 
   async function copyLink() {
     try {
@@ -87,7 +53,6 @@
   }
 
   const buttons = {
-    "#open-file": () => picker.click(),
     "#copy-link": copyLink,
     "#dismiss": () => say(""),
     "#random-starts": () => dash.set_props("init", { value: "random" }),
@@ -103,4 +68,20 @@
   document.addEventListener("keydown", ({ key, target }) => {
     if (key === "Enter" && target.matches(".dash-range-slider-input")) target.blur();
   });
+
+  // It would also round the number, cut it to its range, or take an empty box for a value.
+  function checkTyped(event) {
+    const box = event.target;
+    if (!box.matches?.(".dash-range-slider-input")) return;
+    const slider = box.closest(".slider").querySelector("[id]");
+    const now = dash.view.now[slider.id];
+    const typed = box.value === "" ? now : Number(box.value);
+    if (typed !== now && box.checkValidity()) return;
+    event.stopPropagation();
+    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(box, now);
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    if (typed === now) return;
+    dash.set_props("edited", { data: { typed: { [slider.id]: typed }, stamp: Math.random() } });
+  }
+  document.addEventListener("focusout", checkTyped, true);
 })();

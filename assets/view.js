@@ -1,7 +1,7 @@
 // Keeps the URL in step with the controls, and asks after running fits.
 (() => {
   const dash = (window.dash_clientside ??= {});
-  const FITS = ["data", "scale", "metric", "perplexity", "n_neighbors", "min_dist", "init", "seed"];
+  const FITS = ["reference", "perplexity", "n_neighbors", "min_dist", "init", "seed"];
   const SILENCE_MS = 5000;
   const OFFLINE = "The server is not answering. This page carries on when it is back.";
   const viewer = Math.random().toString(36).slice(2);
@@ -16,11 +16,11 @@
     dash.set_props("poll", { data: { retry, stamp: Math.random() } });
   }
 
-  function writeUrl(view) {
-    const query = new URLSearchParams(Object.entries(view).filter(([, value]) => value != null));
-    const another = dataset !== null && dataset !== view.data;
-    dataset = view.data;
-    history[another ? "pushState" : "replaceState"](null, "", `?${query}`);
+  function writeUrl({ reference, ...settings }, choices) {
+    const rest = new URLSearchParams(Object.entries(settings).filter(([, value]) => value != null));
+    const another = dataset !== null && dataset !== reference.dataset;
+    dataset = reference.dataset;
+    history[another ? "pushState" : "replaceState"](null, "", `?data=${dataset}&${choices}&${rest}`);
   }
 
   dash.view = {
@@ -28,14 +28,20 @@
       if (!opened) throw dash.PreventUpdate;
       const { inputs_list: inputs, triggered } = dash.callback_context;
       const changed = triggered.map((input) => input.prop_id);
-      const { dataset: data, scale, metric } = opened.reference;
-      const view = { data, scale, metric };
+      const view = { reference: opened.reference };
       for (const { id, value } of inputs.slice(2)) view[id] = value;
       Object.assign(view, saved?.key === opened.key ? saved.link : opened.link);
       // An overlay would hide the colour that was just chosen.
       if (changed.join() === "colour.value") dash.set_props("overlay", { value: "none" });
+      const byHand = changed.length === 1 && changed[0].endsWith(".value");
+      if (byHand && !offline) dash.set_props("notice", { children: "" });
+      if (dataset !== view.reference.dataset) {
+        dash.set_props("search", { value: "" });
+        dash.set_props("search-answer", { children: "" });
+      }
       document.title = `${opened.name} · mapcheck`;
-      writeUrl(view);
+      dash.view.now = view;
+      writeUrl(view, opened.query);
 
       const fits = Object.fromEntries(FITS.map((name) => [name, view[name]]));
       let request = dash.no_update;

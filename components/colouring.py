@@ -1,6 +1,6 @@
 """Colour the rows by any column."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,8 @@ from mapcheck.components import legend
 from mapcheck.components.paint import ramp
 from mapcheck.components.theme import Theme
 from mapcheck.compute.arrays import Ints
-from mapcheck.compute.data.cells import as_text
-from mapcheck.compute.data.roles import named_as_label
+from mapcheck.compute.data.cells import as_text, in_natural_order
+from mapcheck.compute.data.names import names_a_code, phrase_of
 
 _STEPS = 64
 _MOST_CODES = 12
@@ -29,6 +29,14 @@ class Colouring:
     """The codes that stand for a named group."""
     ticks: list[str]
     """Evenly spaced labels, where the first codes are a gradient."""
+
+    grey_from: int | None = None
+    """The first of the codes for "other" and "blank"."""
+
+    def on_top(self) -> Ints | None:
+        """The coloured rows, where grey ones are enough to bury them."""
+        rows = np.flatnonzero(self.codes < (self.grey_from or len(self.palette)))
+        return rows if len(rows) < 0.7 * len(self.codes) else None
 
     def legend(self) -> list[Any]:
         if not self.name:
@@ -53,9 +61,13 @@ def colour_by(column: "pd.Series[Any]", theme: Theme) -> Colouring:
         column = column.where(np.isfinite(column))
         whole = bool((column.dropna() % 1 == 0).all())
         distinct = column.nunique()
-        named = named_as_label(str(column.name)) and "year" not in str(column.name).lower()
+        phrase = phrase_of(str(column.name))
+        named = names_a_code(phrase) and "year" not in phrase
         if distinct > 2 and not (whole and (distinct <= _MOST_CODES or named)):
             return _gradient(column, theme)
+        ranked = phrase.endswith("quality") or not (named or phrase.startswith("column "))
+        if ranked and 2 < distinct <= _MOST_CODES:
+            return _groups(column, replace(theme, categories=tuple(ramp(theme.ramp, distinct))))
     elif types.is_datetime64_any_dtype(column) and column.nunique() > _MOST_CODES:
         return _gradient(column, theme)
     return _groups(column, theme)
@@ -67,7 +79,7 @@ def _groups(column: "pd.Series[Any]", theme: Theme) -> Colouring:
     if len(counts) > len(theme.categories):
         shown = shown[:_COMMONEST_SHOWN]
     else:
-        shown = shown.sort_values(key=_numbers_in_order if shown.dtype == "str" else None)
+        shown = shown.sort_values(key=in_natural_order if shown.dtype == "str" else None)
     other, blank = len(shown), len(shown) + 1
     codes = shown.get_indexer(pd.Index(column)).astype(np.int64)
     codes[codes < 0] = other
@@ -75,11 +87,7 @@ def _groups(column: "pd.Series[Any]", theme: Theme) -> Colouring:
     labels = dict(enumerate(as_text(pd.Series(shown))))
     labels |= {other: f"{len(counts) - len(shown):,} other values", blank: "(blank)"}
     palette = [*theme.categories[: len(shown)], theme.other, theme.blank]
-    return Colouring(str(column.name), codes, palette, labels, [])
-
-
-def _numbers_in_order(labels: "pd.Index[str]") -> "pd.Index[str]":
-    return labels.str.casefold().str.replace(r"\d+", lambda run: run[0].zfill(12), regex=True)
+    return Colouring(str(column.name), codes, palette, labels, [], other)
 
 
 def _gradient(column: "pd.Series[Any]", theme: Theme) -> Colouring:
@@ -104,4 +112,4 @@ def _gradient(column: "pd.Series[Any]", theme: Theme) -> Colouring:
     ticks[0] = "≤ " * int(low > least) + ticks[0]
     ticks[-1] = "≥ " * int(high < most) + ticks[-1]
     palette = [*ramp(theme.ramp, _STEPS), theme.blank]
-    return Colouring(str(column.name), codes, palette, {_STEPS: "(blank)"}, ticks)
+    return Colouring(str(column.name), codes, palette, {_STEPS: "(blank)"}, ticks, _STEPS)

@@ -16,7 +16,9 @@ MEASURES = {
     "continuity": ("Continuity", "few missing neighbours"),
     "overlap": ("Neighbour overlap", "share kept"),
 }
-_STRETCHED_TICKS = (0, 0.5, 0.75, 0.9, 0.98, 1)
+_STRETCHED_TICKS = (0, 0.5, 0.8, 0.95, 0.99, 1)
+# Keeps a perfect score on a log scale.
+_SMALLEST_ERROR = 0.004
 
 
 def curves_card() -> html.Section:
@@ -40,9 +42,9 @@ def curve_key(names: list[str], selected: int, theme: Theme) -> list[html.Span]:
 
     return [
         *(line(PANELS[name], theme.methods[name]) for name in names),
-        *([line("selection", theme.ink, "dashed")] if selected else []),
+        *([line("selection", "currentColor", "dashed")] if selected else []),
         line("chance", theme.muted, "dotted"),
-        html.Span("Left two: axis stretched near 1", className="hint"),
+        html.Span("First two: log scale of 1 − score", className="hint"),
     ]
 
 
@@ -58,7 +60,9 @@ def curve_figure(
 
     def height(scores: Floats) -> list[float]:
         # Good maps differ in the second decimal, yet chance, near 0.5, must be in view too.
-        heights: list[float] = (1 - np.sqrt(1 - scores) if stretched else scores).tolist()
+        heights: list[float] = (
+            -np.log10(1 + _SMALLEST_ERROR - scores) if stretched else scores
+        ).tolist()
         return heights
 
     def trace(curves: Curves, label: str, colour: str, **line: Any) -> dict[str, Any]:
@@ -79,11 +83,17 @@ def curve_figure(
         traces.append(trace(curves, PANELS[name], theme.methods[name], width=2))
         if name in selected:
             traces[-1]["opacity"] = 0.45
+            # One line of the tooltip for both, or it outgrows the chart.
+            own = getattr(selected[name], measure)
+            traces[-1]["text"] = [f"{score:.3f}" for score in own]
+            traces[-1]["hovertemplate"] = "%{customdata:.3f}, selection %{text}<extra></extra>"
             label = f"{PANELS[name]}, selection"
             traces.append(
                 trace(selected[name], label, theme.methods[name], width=2, dash="4px,3px")
             )
+            traces[-1] |= {"hoverinfo": "skip", "hovertemplate": None}
     lowest = min(min(line["y"]) for line in traces) if stretched else 0
+    highest = max(lowest + 1, *(max(line["y"]) for line in traces)) if stretched else 1
     ticks = np.array(_STRETCHED_TICKS if stretched else (0, 0.25, 0.5, 0.75, 1))
     axis = {"fixedrange": True, "zeroline": False, "gridcolor": theme.grid, "ticklabelstandoff": 3}
     marker = {"color": theme.ink, "width": 1}
@@ -97,7 +107,7 @@ def curve_figure(
         },
         "yaxis": {
             **axis,
-            "range": [lowest - 0.04, 1.03],
+            "range": [lowest - 0.04 * highest, 1.05 * highest],
             "tickvals": height(ticks),
             "ticktext": [f"{tick:g}" for tick in ticks],
         },

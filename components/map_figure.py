@@ -14,9 +14,9 @@ CLEAR = "rgba(0,0,0,0)"
 _DASHES = {"missing": "dot", "true": "solid", "false": "solid"}
 # As in the table, and so that they cannot be taken for the colours of a column.
 _MARKS: dict[str, dict[str, Any]] = {
-    "missing": {"symbol": "circle-open", "size": 9, "line": {"width": 2}},
-    "true": {"size": 6},
-    "false": {"symbol": "x", "size": 9},
+    "missing": {"symbol": "circle-open", "size": 7, "line": {"width": 1.5}},
+    "true": {"size": 5},
+    "false": {"symbol": "x", "size": 7},
 }
 
 

@@ -22,6 +22,12 @@ _SCORES = {
     "continuity": "1 means no missing neighbours; a random map scores about 0.5",
     "overlap": "The share of each row's k nearest that the map keeps",
 }
+_SHORT = {
+    "trustworthiness": "trust.",
+    "continuity": "cont.",
+    "overlap": "overlap",
+    "distance rank corr.": "dist. corr.",
+}
 
 
 def map_panel(name: str) -> html.Section:
@@ -55,7 +61,7 @@ def _settings(name: str) -> list[Any]:
     if name == "tsne":
         return [
             slider("perplexity", "Roughly how many neighbours each row attends to"),
-            html.P("Island sizes and gaps are not measurements.", className="hint"),
+            html.P("Sizes and gaps are not measurements.", className="hint"),
         ]
     if name == "umap":
         return [
@@ -63,9 +69,9 @@ def _settings(name: str) -> list[Any]:
             slider("min_dist", "How tightly points may pack on the map", step=0.01),
         ]
     if name == "pca":
-        ignores = html.P("PCA ignores the metric; only its scores use it.", className="hint")
+        ignores = html.P("PCA ignores the metric.", className="hint")
         return [html.P(id="variance"), ignores]
-    return [html.P("Shown and scored as it is, without turning.", className="hint")]
+    return [html.P(id="own-columns"), html.P("Shown as it is, not turned.", className="hint")]
 
 
 def panel_class(status: Status | None, drawn: bool) -> str:
@@ -90,7 +96,8 @@ def status_text(name: str, status: Status) -> str:
 
 def score_cells(fidelity: Fidelity | None, k: int) -> list[html.Div]:
     def cell(label: str, value: str, explanation: str) -> html.Div:
-        return html.Div([html.B(value), html.Span(label)], title=explanation)
+        named = html.Span(label, **data(short=_SHORT[label]))
+        return html.Div([html.B(value), named], title=f"{label.capitalize()}. {explanation}")
 
     cells = [
         cell(name, f"{getattr(fidelity, name)[k - 1]:.3f}" if fidelity else "–", explanation)

@@ -4,12 +4,12 @@ from dash import dcc, html
 
 from mapcheck.components.controls import choice, field, slider, switch
 from mapcheck.components.curves import curves_card
+from mapcheck.components.data_tab import data_tab
 from mapcheck.components.legend import data
 from mapcheck.components.map_panel import map_panel
-from mapcheck.components.receipt import data_tab
 from mapcheck.components.selection_panel import selection_card
 from mapcheck.components.theme import PANELS
-from mapcheck.compute.data.text import MOST_BYTES, TOO_BIG
+from mapcheck.compute.data.limits import most_bytes, too_big
 from mapcheck.compute.maps.space import METRICS
 
 _STORES = (
@@ -22,11 +22,13 @@ _STORES = (
     "colours",
     "penalties",
     "lines",
+    "zoom",  # whether the maps close in on the selected row
     "selection",
     "selection-tree",
-    "receipt-tree",
+    "data-trees",
     "selection-link",
-    "uploaded",
+    "edited",  # an upload, another way to read the file, or new choices
+    "refused",  # when the last of those failed
     "theme",
 )
 _STARTS = {"pca": "matched (PCA)", "random": "random", "library": "each library’s own"}
@@ -46,14 +48,14 @@ def page() -> html.Div:
             _header(),
             html.Main([_maps_tab(), data_tab()], id="tabs", className="maps"),
             notice,
-            html.Div("Drop a CSV or TSV file to open it", className="drop-hint"),
+            html.Div("Drop a file to open it, or two: data and annotations", className="drop-hint"),
         ],
         className="page",
     )
 
 
 def _header() -> html.Header:
-    limit = data(limit=MOST_BYTES, refusal=TOO_BIG)
+    limit = data(limit=most_bytes(), refusal=too_big())
     return html.Header(
         [
             html.H1("mapcheck"),

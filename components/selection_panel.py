@@ -19,12 +19,13 @@ from mapcheck.compute.maps.neighbourhood import Neighbourhood
 _ROWS_LISTED = 300
 _VALUES_LISTED = 40
 _GROUPS_LISTED = 5
-_SIGNS = {"true": "✓", "false": "✕", "missing": "○"}
+_SIGNS = {"true": "●", "false": "✕", "missing": "○"}
 
 
 def selection_card() -> html.Aside:
     return html.Aside(
         [
+            html.Div(id="offers"),
             dcc.Input(id="search", type="search", placeholder="Search: id, row number or label"),
             html.P(id="search-answer", role="status"),
             html.Div(id="selection-body"),
@@ -41,13 +42,16 @@ def selection_card() -> html.Aside:
     )
 
 
-def overview(scores: Mapping[str, Fidelity], k: int) -> list[Any]:
+def overview(reference: Reference, scores: Mapping[str, Fidelity], k: int) -> list[Any]:
     parts: list[Any] = [html.H2("What these maps keep")]
     if scores:
         parts.append(html.P(f"Of a row’s {k} nearest rows in the data, on average:"))
         parts.append(_bars({name: f.overlap[k - 1] * k for name, f in scores.items()}, k))
     else:
         parts.append(html.P("The scores appear as each map is ready."))
+    if reference.repeats > len(reference) / 4:
+        ties = "Many rows are copies. Their order is arbitrary, which lowers these counts."
+        parts.append(html.P(ties, className="hint"))
     far = {
         n: f.distance_correlation for n, f in scores.items() if f.distance_correlation is not None
     }
@@ -61,7 +65,8 @@ def overview(scores: Mapping[str, Fidelity], k: int) -> list[Any]:
     tips = (
         ("Click", " a point for its true, false and missing neighbours."),
         ("Drag", " around points, or click the legend, to score a group."),
-        ("Drop", " a CSV or TSV file anywhere to open it."),
+        ("Scroll", " to zoom a map."),
+        ("Drop", " a table, an embedding or an .h5ad anywhere to open it."),
     )
     return [
         *parts,
@@ -100,6 +105,7 @@ def one_row(reference: Reference, around: Neighbourhood, colouring: Colouring) -
         _values(reference, around.row, colouring.name),
         html.P(f"Of its {around.k} nearest rows in the data:"),
         _bars({name: found.count("true") for name, found in kinds.items()}, around.k),
+        html.Button("Zoom to its neighbours, or back", id="zoom-to-row", className="link"),
         html.P(["Rank from this row", *key], className="kind-key"),
         _table(["Row", "Data", *(PANELS[name] for name in kinds)], lines, "neighbours"),
     ]
@@ -140,7 +146,8 @@ def group(
         _make_up(colouring, rows),
         html.P(f"Of their {k} nearest rows in the data, on average:"),
         _bars({name: curves.overlap[k - 1] * k for name, curves in own.items()}, k),
-        _table(["(all rows)", "Trustworthiness", "Continuity"], compared, "compared"),
+        _table(["", "Trustworthiness", "Continuity"], compared, "compared"),
+        html.P("The selection’s scores, with those of all rows in brackets.", className="hint"),
         html.P(f"{which}, and how many of their {k} nearest each map keeps:"),
         _table(["Row", *(PANELS[name] for name in kept)], lines, "members"),
     ]
@@ -178,7 +185,9 @@ def _bars(kept: Mapping[str, float], k: int) -> html.Div:
 
 def _values(reference: Reference, row: int, first: str) -> html.Details:
     columns = list(
-        dict.fromkeys([*filter(None, [first]), *reference.annotations, *reference.features])
+        dict.fromkeys(
+            [*filter(None, [first]), *reference.annotations, *reference.having("feature")]
+        )
     )
     position = reference.positions[row]
     table = reference.dataset.table

@@ -20,7 +20,7 @@ def as_input_error() -> Iterator[None]:
         name = next((part for part in reversed(first["loc"]) if isinstance(part, str)), "value")
         if first["type"] == "extra_forbidden":
             raise InputError(f"{error.title} has no parameter {quoted(name)}.") from None
-        rule = first["msg"].removeprefix("Input ")
+        rule = first["msg"].removeprefix("Input ").partition(", unable to")[0]
         raise InputError(f"{name} is {quoted(first['input'])}, but it {rule}.") from None
 
 

@@ -1,56 +1,114 @@
-"""Join a second table of annotations to the rows."""
+"""Join a second table of annotations to a dataset's rows."""
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mapcheck.compute.data.cells import as_text
+from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.roles import guess_roles
 from mapcheck.compute.data.table import Table, unique_names
+from mapcheck.compute.data.vectors import Vectors
 from mapcheck.compute.errors import InputError, counted, quoted
 
 
-def join_annotations(table: Table, id_columns: list[str], meta: Table) -> Table:
-    """By id where both tables have one, and by position otherwise."""
-    rows, extra = len(table.frame), meta.frame
-    notes = [*table.notes, *(f"Annotations: {note}" for note in meta.notes)]
-    if shared := _shared_id(table, id_columns, meta):
+def with_annotations(dataset: Dataset, meta: Table) -> Dataset:
+    """By id where both have one, and by position otherwise."""
+    rows, extra, vectors = len(dataset.table), meta.frame, dict(meta.vectors)
+    notes = [f"Annotations: {note}" for note in meta.notes]
+    if shared := _shared_id(dataset, meta):
         ours, theirs = shared
-        ids = _keys(table.frame[ours])
-        known = extra.set_index(_keys(extra[theirs])).drop(columns=theirs)
-        if not ids.equals(pd.Series(known.index)):
-            known = known[known.index != ""]
-            _check_ids(ids, known.index, ours)
-            if unmatched := int((~ids.isin(known.index)).sum()):
-                notes.append(
-                    f"{unmatched:,} of {rows:,} rows have no annotations: their {quoted(ours)} is "
-                    f"not among the {len(extra):,} in the annotations."
-                )
-            known = known.reindex(ids)
-        extra = known.reset_index(drop=True)
+        places = _places(dataset.table[ours], extra[theirs], ours)
+        if (places < 0).any() or len(np.unique(places)) < len(extra):
+            notes.append(
+                f"Joined by {quoted(ours)}: {(places >= 0).sum():,} of the data's {rows:,} rows "
+                f"were found among the {len(extra):,} of the annotations."
+            )
+        extra = extra.drop(columns=theirs).reindex(places).reset_index(drop=True)
+        vectors = {
+            name: Vectors(np.where(places[:, None] < 0, np.nan, column.dense(places)))
+            for name, column in vectors.items()
+        }
     elif len(extra) != rows:
         raise InputError(
             f"The data has {counted(rows, 'row')} and the annotations have {len(extra):,}, with no "
-            "id column in common. Give both the same id column, or the same rows in the same order."
+            f"id column in common. {_remedy(dataset, meta)}"
         )
-    names, _ = unique_names([*table.frame.columns, *extra.columns])
-    frame = pd.concat([table.frame, extra], axis=1).set_axis(names, axis=1)
-    return Table(frame, table.unnamed, tuple(notes))
+
+    present = [column.name for column in dataset.about.columns]
+    names = unique_names([*present, *extra.columns, *vectors])[0][len(present) :]
+    extra = extra.set_axis(names[: extra.shape[1]], axis=1)
+    vectors = dict(zip(names[extra.shape[1] :], vectors.values(), strict=True))
+    added = tuple(map(_as_annotation, guess_roles(Table(extra, vectors=vectors))))
+    about = dataset.about
+    table = pd.concat([dataset.table, extra], axis=1)
+    joined = replace(dataset, table=table, vectors={**dataset.vectors, **vectors})
+    return joined.described(columns=(*about.columns, *added), notes=(*about.notes, *notes))
 
 
-def _shared_id(table: Table, id_columns: list[str], meta: Table) -> tuple[str, str] | None:
+def _as_annotation(column: Column) -> Column:
+    if column.role == "feature":
+        role = "ignored" if column.kind == "vector" else "annotation"
+        return column.model_copy(update={"role": role, "reason": "from the annotations"})
+    return column.model_copy(update={"kind": "label"}) if column.kind == "category" else column
+
+
+def _shared_id(dataset: Dataset, meta: Table) -> tuple[str, str] | None:
+    table = dataset.table
     their_ids = [column.name for column in guess_roles(meta) if column.role == "id"]
-    for ours in id_columns:
-        for theirs in meta.frame.columns:
-            if ours.casefold() == theirs.casefold() and ours not in table.unnamed:
-                return ours, theirs
+    our_ids = [c.name for c in dataset.about.columns if c.role == "id" and c.name in table]
+    # A subject's id repeats in the data, and is a key only in the annotations.
+    repeating = [
+        c.name for c in dataset.about.columns if c.role == "annotation" and c.name in table
+    ]
+    named = {name.casefold(): name for name in meta.frame.columns if name not in meta.unnamed}
+    for ours in our_ids:
+        if ours.casefold() in named:
+            return ours, str(named[ours.casefold()])
+    # Two columns of numbers can share values by chance, unless both are row names.
+    for ours in sorted(our_ids, key=lambda name: table[name].dtype != "str"):
         for theirs in their_ids:
-            # Two columns of numbers can share values by chance, unless both are row names.
-            by_chance = table.frame[ours].dtype != "str" and theirs not in meta.unnamed
-            common = _keys(table.frame[ours]).isin(_keys(meta.frame[theirs])).sum()
-            if not by_chance and common > min(len(table.frame), len(meta.frame)) / 2:
+            by_chance = table[ours].dtype != "str" and theirs not in meta.unnamed
+            if not by_chance and _overlap(table[ours], meta.frame[theirs]):
                 return ours, theirs
+    for ours in repeating:
+        key = named.get(ours.casefold())
+        if key and meta.frame[key].is_unique and _overlap(table[ours], meta.frame[key]):
+            return ours, str(key)
     return None
+
+
+def _overlap(ours: "pd.Series[Any]", theirs: "pd.Series[Any]") -> bool:
+    common = _keys(ours).isin(_keys(theirs)).sum()
+    return bool(common > min(len(ours), len(theirs)) / 2)
+
+
+def _places(our_ids: "pd.Series[Any]", their_ids: "pd.Series[Any]", column: str) -> Any:
+    """For each of our rows, the row of the annotations with its id, or -1."""
+    ours, theirs = _keys(our_ids), _keys(their_ids)
+    if ours.equals(theirs):
+        return np.arange(len(ours))
+    if our_ids.dtype != their_ids.dtype:
+        # One file has lost the leading zeros.
+        ours, theirs = (
+            keys.str.replace(r"^0+(\d+)$", r"\1", regex=True) for keys in (ours, theirs)
+        )
+    theirs = theirs[theirs != ""]
+    if theirs.duplicated().any():
+        raise InputError(
+            f"The annotations give {quoted(column)} {quoted(theirs[theirs.duplicated()].iloc[0])} "
+            f"more than once, so their {len(their_ids):,} rows cannot be matched to the data's "
+            f"{len(ours):,}. Keep one line for each id."
+        )
+    found = pd.Index(theirs).get_indexer(pd.Index(ours))
+    if (found < 0).all():
+        raise InputError(
+            f"None of the {len(ours):,} values of {quoted(column)} is among the {len(theirs):,} in "
+            f"the annotations (such as {quoted(ours.iloc[0])}). Do the files belong together?"
+        )
+    return np.where(found < 0, -1, theirs.index[found])
 
 
 def _keys(column: "pd.Series[Any]") -> "pd.Series[str]":
@@ -59,14 +117,8 @@ def _keys(column: "pd.Series[Any]") -> "pd.Series[str]":
     return folded if folded.nunique() == text.nunique() else text
 
 
-def _check_ids(ours: "pd.Series[str]", theirs: "pd.Index[str]", column: str) -> None:
-    if theirs.has_duplicates:
-        raise InputError(
-            f"The annotations give {quoted(column)} {quoted(theirs[theirs.duplicated()][0])} more "
-            "than once, so its rows cannot be matched. Keep one line for each id."
-        )
-    if not ours.isin(theirs).any():
-        raise InputError(
-            f"None of the {len(ours):,} values of {quoted(column)} is among the {len(theirs):,} in "
-            f"the annotations (such as {quoted(ours.iloc[0])}). Do the files belong together?"
-        )
+def _remedy(dataset: Dataset, meta: Table) -> str:
+    names = pd.Series(dataset.table.columns)
+    if any(_overlap(names, column) for _, column in meta.frame.iloc[:, :3].items()):
+        return "The annotations name the data's columns, so transpose the data (--transpose)."
+    return "Give both the same id column, or the same rows in the same order."

@@ -36,6 +36,7 @@ _DATE = (
 )
 # A column this full of numbers is a column of numbers, with a few slips.
 _NUMERIC_SHARE = 0.8
+_MOST_SPELLINGS = 500
 
 
 def is_blank(cell: str) -> bool:
@@ -88,7 +89,17 @@ def typed(column: "pd.Series[str]", decimal: str, notes: list[str]) -> "pd.Serie
                     f"{quoted(column.name)}: read as numbers, without {quoted(unit.strip())}."
                 )
             return read.reindex(text.index)
-    return text
+    if 0.5 <= _share_of_numbers(filled) < _NUMERIC_SHARE:
+        word = next(cell for cell in filled if not is_number(cell))
+        notes.append(
+            f"{quoted(column.name)} is kept as text: it mixes numbers with many cells such as "
+            f"{quoted(word)}."
+        )
+    return _in_one_case(text, notes)
+
+
+def tidy_words(column: "pd.Series[str]", notes: list[str]) -> "pd.Series[str]":
+    return _in_one_case(clean_text(column), notes)
 
 
 def clean_text(column: "pd.Series[str]") -> "pd.Series[str]":
@@ -104,8 +115,39 @@ def clean_text(column: "pd.Series[str]") -> "pd.Series[str]":
 def as_text(column: "pd.Series[Any]") -> "pd.Series[str]":
     """Values as they are shown: 3 and not 3.0, a date without midnight, and nothing for a blank."""
     if types.is_float_dtype(column):
-        return column.map("{:.12g}".format, na_action="ignore").astype("str").fillna("")
+        spelling = "{:.7g}" if column.dtype == np.float32 else "{:.12g}"
+        return column.map(spelling.format, na_action="ignore").astype("str").fillna("")
     return column.astype("str").fillna("")
+
+
+def in_natural_order(labels: "pd.Index[str]") -> "pd.Index[str]":
+    """A sort key that puts "day 2" before "Day 10"."""
+    return labels.str.casefold().str.replace(r"\d+", lambda run: run[0].zfill(12), regex=True)
+
+
+def _in_one_case(text: "pd.Series[str]", notes: list[str]) -> "pd.Series[str]":
+    """Male, male and MALE are one category. Short codes, such as Aa and aa, stay apart."""
+    counts = text.value_counts()
+    if len(counts) > min(_MOST_SPELLINGS, len(text) / 2):
+        return text
+    commonest: dict[str, str] = {}
+    changes = {}
+    for spelling in map(str, counts.index):
+        folded = spelling.casefold()
+        usual = commonest.setdefault(folded, spelling)
+        plain = {spelling, usual} & {folded, folded.upper(), folded.title(), folded.capitalize()}
+        if usual != spelling and plain and (len(folded) > 2 or folded == "no"):
+            changes[spelling] = usual
+    for spelling, usual in list(changes.items())[:1]:
+        notes.append(
+            f"{quoted(text.name)}: spellings that differ only in letter case count as one, "
+            f"such as {quoted(spelling)} and {quoted(usual)}."
+        )
+    return text.replace(changes) if changes else text
+
+
+def _share_of_numbers(filled: "pd.Series[str]") -> float:
+    return float(filled.iloc[:: max(1, len(filled) // 500)].map(is_number).mean())
 
 
 def _has_pair(codes: "pd.Series[str]") -> bool:
@@ -130,7 +172,7 @@ def _shared_unit(filled: "pd.Series[str]") -> str:
 
 def _numbers(filled: "pd.Series[str]", decimal: str) -> "pd.Series[Any] | None":
     sample = filled.iloc[:: max(1, len(filled) // 500)]
-    if sample.map(is_number).mean() < _NUMERIC_SHARE or filled.str.fullmatch(_CODE).any():
+    if _share_of_numbers(filled) < _NUMERIC_SHARE or filled.str.fullmatch(_CODE).any():
         return None
     points, commas, _ = decimal_marks(sample)
     mark = decimal if points == commas else "." if points > commas else ","
@@ -147,7 +189,10 @@ def _numbers(filled: "pd.Series[str]", decimal: str) -> "pd.Series[Any] | None":
                     break
         return np.nan
 
-    numbers = filled.map(number).astype(np.float64)
+    simple = filled.str.fullmatch(rf"-?\d+(?:[{mark}]\d+)?(?:[eE][+-]?\d+)?") & filled.str.isascii()
+    numbers = pd.Series(np.nan, filled.index)
+    numbers[simple] = filled[simple].str.replace(",", ".").astype("float64[pyarrow]").to_numpy()
+    numbers[~simple] = filled[~simple].map(number).astype(np.float64)
     # Long whole numbers are ids, and a float would round them.
     too_long = filled.str.fullmatch(r"\d{16,}").all()
     return None if too_long else numbers

@@ -1,60 +1,151 @@
 """Rows with ids, feature columns and annotation columns."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, get_args
+from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 from pydantic import BaseModel, ConfigDict
 
+from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.cells import as_text
-from mapcheck.compute.maps.space import Metric
+from mapcheck.compute.data.choices import Choices, Role
+from mapcheck.compute.data.vectors import Vectors
+from mapcheck.compute.errors import InputError, listed, quoted
 
-Role = Literal["feature", "annotation", "id", "ignored"]
-Scale = Literal["none", "standard", "robust", "unit"]
-SCALES: tuple[Scale, ...] = get_args(Scale)
+# A label is a category that is more likely what the map should explain than a part of it.
+Kind = Literal["number", "category", "label", "text", "date", "vector"]
 
 
-class Column(BaseModel):
+class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
 
+
+class Column(_Frozen):
     name: str
+    kind: Kind
     role: Role
     reason: str
 
 
-class Description(BaseModel):
-    """All that is known of a dataset but its values."""
+class Reading(_Frozen):
+    """What the user has said about how to read the file. None leaves it to be worked out."""
 
-    model_config = ConfigDict(frozen=True)
+    sheet: str | None = None
+    header: bool | None = None
+    encoding: str | None = None
+    transpose: bool = False
+
+
+class Description(_Frozen):
+    """All that is known of a dataset but its values."""
 
     name: str
     columns: tuple[Column, ...]
-    scale: Scale
-    """The scaling that it opens with; likewise the metric."""
-    metric: Metric = "euclidean"
-    own_map: tuple[str, str] | None = None
+    """With the roles that we guessed."""
+    choices: Choices = Choices()
+    """Those that it opens with."""
     notes: tuple[str, ...] = ()
+    format: str | None = None
+    """None where it came from no file."""
+    reading: Reading = Reading()
+    sheets: tuple[str, ...] = ()
+    looks_transposed: bool = False
+    is_embedding: bool = False
+    annotated_by: tuple[str, ...] = ()
+    """The names of the files of annotations."""
 
-    def having(self, *roles: Role) -> list[str]:
-        return [column.name for column in self.columns if column.role in roles]
+    @property
+    def title(self) -> str:
+        turned = ["transposed"] * self.reading.transpose
+        return " + ".join([", ".join([self.name, *self.sheets[:1], *turned]), *self.annotated_by])
+
+
+@dataclass(frozen=True)
+class File:
+    path: Path
+    name: str
+    """What the user calls it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     table: pd.DataFrame
     about: Description
+    vectors: Mapping[str, Vectors] = field(default_factory=dict)
+    files: tuple[File, ...] = ()
+    """The data's file and then those of its annotations, if it can be read again from them."""
 
-    @cached_property
-    def row_names(self) -> list[str]:
+    def described(self, **changes: object) -> "Dataset":
+        return replace(self, about=self.about.model_copy(update=changes))
+
+    def columns(self, choices: Choices) -> list[Column]:
+        """With the roles that these choices give them."""
+        only = set(choices.features)
+
+        def settled(column: Column) -> Column:
+            change = None
+            if column.name in choices.roles:
+                change = choices.roles[column.name], "your choice"
+            elif column.name in choices.map and column.name not in only:
+                change = "annotation", "your map"
+            elif column.name in only:
+                change = "feature", "your choice"
+            elif choices.categories and column.kind == "category" and column.role == "annotation":
+                change = "feature", f"{column.reason}, in use"
+            elif only and column.role == "feature":
+                change = "annotation", "not among the features that you chose"
+            if change is None or change[0] == column.role:
+                return column
+            return Column(name=column.name, kind=column.kind, role=change[0], reason=change[1])
+
+        return list(map(settled, self.about.columns))
+
+    def find(self, wanted: Iterable[str]) -> list[str]:
+        """The columns meant by these names, in any letter case. A name may hold a comma itself."""
+        found = []
+        for given in map(str, [wanted] if isinstance(wanted, str) else wanted):
+            for name in [given] if self._named(given) else filter(str.strip, given.split(",")):
+                if (match := self._named(name)) is None:
+                    raise InputError(
+                        f"There is no column {quoted(name)}. The columns are "
+                        f"{listed([*self.vectors, *self.table.columns], 12)}."
+                    )
+                found.append(match)
+        return list(dict.fromkeys(found))
+
+    def own_map(self, axes: tuple[str, ...]) -> Floats:
+        if len(axes) == 1 and axes[0] in self.vectors:
+            if (width := self.vectors[axes[0]].width) != 2:
+                raise InputError(f"{quoted(axes[0])} has {width:,} dimensions, but a map has two.")
+            return self.vectors[axes[0]].dense().astype(float)  # type: ignore[no-any-return]
+        if len(set(axes)) != 2:
+            raise InputError(f"A map needs two columns, X and Y, not {listed(axes)}.")
+        for name in axes:
+            if name in self.vectors or self.table[name].dtype.kind not in "iuf":
+                raise InputError(f"{quoted(name)} must hold numbers to be an axis of a map.")
+        return self.table[list(axes)].to_numpy(float)
+
+    def row_names(self, id_columns: list[str]) -> list[str]:
         """What each row is called on screen: its id, with its number where that is not enough."""
         numbers = range(1, len(self.table) + 1)
-        columns = [as_text(self.table[name]) for name in self.about.having("id")]
-        if not columns:
+        if not id_columns:
             return [f"row {number}" for number in numbers]
-        ids = max(columns, key=lambda column: column.nunique())
+        ids = as_text(self.table[max(id_columns, key=lambda name: self.table[name].nunique())])
         repeated = ids.duplicated(keep=False)
         return [
             f"row {number}" if not name else f"{name} #{number}" if again else name
-            for name, again, number in zip(ids, repeated, numbers, strict=True)
+            for name, again, number in zip(ids.tolist(), repeated, numbers, strict=True)
         ]
+
+    def _named(self, name: str) -> str | None:
+        if name in self.table or name in self.vectors:
+            return name
+        folded = " ".join(name.split()).casefold()
+        return self._folded.get(folded) or self._folded.get(f"obsm/{folded}")
+
+    @cached_property
+    def _folded(self) -> dict[str, str]:
+        return {column.name.casefold(): column.name for column in self.about.columns}

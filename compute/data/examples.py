@@ -7,8 +7,9 @@ from functools import partial
 import pandas as pd
 
 from mapcheck.compute.data import lab
-from mapcheck.compute.data.dataset import Dataset, Scale
-from mapcheck.compute.data.loading import load_dataset
+from mapcheck.compute.data.choices import Scale
+from mapcheck.compute.data.dataset import Dataset
+from mapcheck.compute.data.loading import annotate, opening_with, read_dataset
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,9 @@ class Example:
 
     def load(self) -> Dataset:
         features, known = self.make()
-        meta = known if len(known.columns) else None
-        chosen = list(features.columns)
-        return load_dataset(features, name=self.title, meta=meta, features=chosen, scale=self.scale)
+        return opening_with(
+            annotate(read_dataset(features, name=self.title), known), scale=self.scale
+        )
 
 
 def _from_sklearn(name: str, label: str) -> tuple[pd.DataFrame, pd.DataFrame]:

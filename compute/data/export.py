@@ -10,6 +10,7 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.table import unique_names
 from mapcheck.compute.maps.fidelity import Fidelity
 
+_LONGEST_REPEATED = 300
 _FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 
 
@@ -20,7 +21,10 @@ def rows_as_csv(
     k: int,
     rows: Ints | slice = slice(None),
 ) -> str:
-    """`row` counts the file's rows from 1. A user's column gives way where a name is taken."""
+    """`row` counts the file's rows from 1. A user's column gives way where a name is taken.
+
+    `reference` holds the choices, as a link spells them: in the first row only, if they are long.
+    """
     positions = reference.positions[rows]
     ours: dict[str, Any] = {"row": positions + 1}
     for name, (coords, fidelity) in maps.items():
@@ -32,10 +36,13 @@ def rows_as_csv(
     theirs = reference.dataset.table[columns].iloc[positions].reset_index(drop=True)
     for name in theirs.select_dtypes("str"):
         theirs[name] = _defused(theirs[name])
-    names, _ = unique_names([*ours, *columns])
-    theirs.columns = pd.Index(_defused(pd.Series(names[len(ours) :], dtype="str")))
+    names, _ = unique_names(["reference", *ours, *columns])
+    theirs.columns = pd.Index(_defused(pd.Series(names[len(ours) + 1 :], dtype="str")))
     results = pd.DataFrame(ours)
     table = pd.concat([results[["row"]], theirs, results.drop(columns="row")], axis=1)
+    choices = reference.choices.query()
+    repeats = len(table) if len(choices) <= _LONGEST_REPEATED else 1
+    table["reference"] = pd.Series([choices] * repeats)
     return table.to_csv(index=False, lineterminator="\n")
 
 

@@ -1,168 +1,155 @@
-"""From a file, a frame or an array to a dataset."""
+"""From a file, a frame or an array to a dataset, with the choices that it opens with."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
-from pandas.api import types
+import pyarrow as pa
+from scipy import sparse
 
-from mapcheck.compute.data.annotations import join_annotations
-from mapcheck.compute.data.cells import as_text
-from mapcheck.compute.data.dataset import Column, Dataset, Description, Role, Scale
-from mapcheck.compute.data.delimited import read_delimited
+from mapcheck.compute.data.annotations import with_annotations
+from mapcheck.compute.data.choices import EVERY_FEATURE, Choices
+from mapcheck.compute.data.dataset import Column, Dataset, Description, File, Reading
 from mapcheck.compute.data.matrix import as_matrix
+from mapcheck.compute.data.readers.annotated import from_anndata
+from mapcheck.compute.data.readers.arrays import from_sparse
+from mapcheck.compute.data.readers.arrow import from_arrow
+from mapcheck.compute.data.readers.files import read_file
 from mapcheck.compute.data.roles import guess_roles
-from mapcheck.compute.data.scaling import as_scale, suggest_scaling
+from mapcheck.compute.data.suggestions import looks_transposed, suggest_map, suggest_scaling
 from mapcheck.compute.data.table import Table
-from mapcheck.compute.errors import InputError, listed, quoted
-from mapcheck.compute.maps.space import Metric, as_metric
+from mapcheck.compute.data.transposing import transposed
 
-Source = str | os.PathLike[str] | pd.DataFrame | ArrayLike
+Source = Any
+"""A path, a DataFrame, an AnnData, an Arrow or Polars table, or an array, dense or sparse."""
+
+
+def read_dataset(
+    source: Source, reading: Reading | None = None, name: str | None = None
+) -> Dataset:
+    reading, file, kind = reading or Reading(), _as_file(source), None
+    if file:
+        table, kind = read_file(file, reading)
+    else:
+        table = _in_memory(source)
+    if reading.transpose:
+        table = transposed(table)
+    columns = guess_roles(table)
+    if _is_bare(source):
+        columns = [
+            Column(name=c.name, kind=c.kind, role="feature", reason="in the array") for c in columns
+        ]
+    about = Description(
+        name=name or (file.name if file else type(source).__name__.replace("ndarray", "array")),
+        columns=tuple(columns),
+        notes=table.notes,
+        format=kind,
+        reading=reading,
+        sheets=table.sheets,
+        looks_transposed=not reading.transpose and looks_transposed(table, columns),
+        is_embedding=table.is_embedding,
+    )
+    # An .h5ad is large, and has nothing that could be read another way.
+    return Dataset(table.frame, about, table.vectors, (file,) if file and kind != "h5ad" else ())
+
+
+def annotate(dataset: Dataset, source: Source) -> Dataset:
+    if file := _as_file(source):
+        reading = Reading(encoding=dataset.about.reading.encoding)
+        table, _ = read_file(file, reading, len(dataset.table))
+    else:
+        table = _in_memory(pd.DataFrame(_named(source)) if _is_bare(source) else source)
+    files = (*dataset.files, file) if dataset.files and file else ()
+    joined = with_annotations(dataset, table)
+    names = (*joined.about.annotated_by, *([file.name] if file else []))
+    return replace(joined, files=files).described(annotated_by=names)
+
+
+def opening_with(
+    dataset: Dataset,
+    *,
+    features: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    log: Sequence[str] | bool = (),
+    weights: Mapping[str, float] | None = None,
+    batch: str | None = None,
+    map: Sequence[str] = (),
+    **others: Any,
+) -> Dataset:
+    """Take the choices that were given, and fit the rest to the data."""
+    every = log is True or log in (EVERY_FEATURE, [EVERY_FEATURE], (EVERY_FEATURE,))
+    choices = Choices().but(
+        features=dataset.find(features),
+        roles=dict.fromkeys(dataset.find(exclude), "annotation"),
+        log=[EVERY_FEATURE] if every else dataset.find(log or ()),  # type: ignore[arg-type]
+        weights={n: w for name, w in (weights or {}).items() for n in dataset.find([name])},
+        batch=next(iter(dataset.find([batch] if batch else [])), None),
+        map=dataset.find(map),
+        **{name: value for name, value in others.items() if value is not None},
+    )
+    columns = dataset.columns(choices)
+    only_categories = sum(c.kind == "category" for c in columns) > 1 and not features
+    if only_categories and not any(column.role == "feature" for column in columns):
+        choices = choices.but(categories=True)
+        columns = dataset.columns(choices)
+        note = "No column holds measurements, so it opens with the categories as features."
+        dataset = dataset.described(notes=(*dataset.about.notes, note))
+    scale, metric, _ = suggest_scaling(dataset, [c for c in columns if c.role == "feature"])
+    choices = choices.but(
+        scale=others.get("scale") or scale,
+        metric=others.get("metric") or metric,
+        map=choices.map or suggest_map(dataset, columns),
+    )
+    return dataset.described(choices=choices)
 
 
 def load_dataset(
-    source: Source,
-    *,
-    name: str | None = None,
-    meta: Source | None = None,
-    features: Sequence[str] = (),
-    exclude: Sequence[str] = (),
-    transpose: bool = False,
-    scale: str | None = None,
-    metric: str | None = None,
-    own_map: Sequence[str] = (),
+    source: Source, meta: Source | None = None, reading: Reading | None = None, **choices: Any
 ) -> Dataset:
-    name = name or _name_of(source)
-    table = _read(source, name)
-    if transpose:
-        table = _transposed(table)
-    bare = not isinstance(source, str | os.PathLike | pd.DataFrame)
-    if bare:
-        guesses = [Column(name=n, role="feature", reason="in the array") for n in table.frame]
-    else:
-        guesses = guess_roles(table)
-    columns = {column.name: column for column in guesses}
-
-    def assign(names: Sequence[str], role: Role, reason: str) -> None:
-        columns.update({n: Column(name=n, role=role, reason=reason) for n in names})
-
-    def present_features() -> list[str]:
-        return [column.name for column in columns.values() if column.role == "feature"]
-
+    dataset = read_dataset(source, reading)
     if meta is not None:
-        ids = [column.name for column in guesses if column.role == "id"]
-        table = join_annotations(table, ids, _read_meta(meta, len(table.frame)))
-        for column in guess_roles(table)[len(guesses) :]:
-            columns[column.name] = column
-            if column.role == "feature":
-                assign([column.name], "annotation", "from the annotations")
-    axes = _numeric(table, own_map, "an axis of a map")
-    if own_map and len(set(axes)) != 2:
-        raise InputError(f"A map needs two columns, X and Y, not {listed(own_map)}.")
-    assign(axes, "annotation", "an axis of your map")
-    if features:
-        assign(present_features(), "annotation", "not among the features that you chose")
-        assign(_numeric(table, features, "a feature"), "feature", "your choice")
-    assign(table.find(_split(table, exclude)), "annotation", "excluded by you")
-    if not present_features():
-        raise InputError(_no_features(name, list(columns.values())))
+        dataset = annotate(dataset, meta)
+    if _is_bare(source):
+        # A bare array is the reference space as it stands.
+        choices["scale"] = choices.get("scale") or "none"
+        choices["metric"] = choices.get("metric") or "euclidean"
+    return opening_with(dataset, **choices)
 
-    suggested: tuple[Scale, Metric] = ("none", "euclidean")
-    if not bare:
-        suggested = suggest_scaling(table.frame[present_features()])
-    about = Description(
-        name=name,
-        columns=tuple(columns.values()),
-        scale=as_scale(scale) if scale else suggested[0],
-        metric=as_metric(metric) if metric else suggested[1],
-        own_map=(axes[0], axes[1]) if axes else None,
-        notes=table.notes,
+
+def _as_file(source: Source) -> File | None:
+    if not isinstance(source, str | os.PathLike):
+        return source if isinstance(source, File) else None
+    # A name in no known encoding must still be storable.
+    name = Path(source).name.encode(errors="replace").decode() or str(source)
+    return File(Path(source).expanduser().absolute(), name)
+
+
+def _is_bare(source: Source) -> bool:
+    tabular = isinstance(source, str | os.PathLike | File | pd.DataFrame)
+    return not (
+        tabular
+        or hasattr(source, "obsm")
+        or hasattr(source, "column_names")
+        or hasattr(source, "to_arrow")
     )
-    return Dataset(table.frame, about)
 
 
-def _name_of(source: Source) -> str:
-    if isinstance(source, str | os.PathLike):
-        # A name in no known encoding must still be storable.
-        return Path(source).name.encode(errors="replace").decode() or str(source)
-    return "DataFrame" if isinstance(source, pd.DataFrame) else "array"
+def _named(labels: Source) -> Source:
+    """A plain list of labels gets a name."""
+    flat = not isinstance(labels, Mapping | pd.Series) and pd.DataFrame(labels).shape[1] == 1
+    return {"label": pd.DataFrame(labels).iloc[:, 0]} if flat else labels
 
 
-def _read(source: Source, name: str, header: bool = True) -> Table:
+def _in_memory(source: Source) -> Table:
     if isinstance(source, pd.DataFrame):
-        return Table.from_frame(source)
-    if not isinstance(source, str | os.PathLike):
-        matrix = as_matrix(source, "The array", finite=False)
-        return Table.from_frame(pd.DataFrame(matrix, columns=[""] * matrix.shape[1]))
-    try:
-        return read_delimited(Path(source).expanduser(), name, header=header)
-    except InputError as error:
-        raise InputError(f"{quoted(name)}: {error}") from None
-
-
-def _read_meta(source: Source, rows: int) -> Table:
-    if not isinstance(source, str | os.PathLike):
-        labels: Any = source
-        return Table.from_frame(pd.DataFrame(labels))
-    table = _read(source, _name_of(source))
-    if table.frame.shape == (rows - 1, 1):
-        # One column of words shows no header; only the count can tell that it has none.
-        bare = _read(source, _name_of(source), header=False)
-        note = f"The first line, {quoted(table.frame.columns[0])}, was read as a row, not a header."
-        return Table(bare.frame.set_axis(["label"], axis=1), notes=(*bare.notes, note))
-    return table
-
-
-def _transposed(table: Table) -> Table:
-    frame = table.frame
-    ids = [column.name for column in guess_roles(table) if column.role == "id"]
-    first = frame.columns[0]
-    label = ids[0] if ids else None if types.is_numeric_dtype(frame[first]) else first
-    numbers = frame.drop(columns=ids).select_dtypes("number")
-    labels = as_text(frame[label]) if label else [""] * len(frame)
-    turned = Table.from_frame(
-        pd.DataFrame(numbers.to_numpy(np.float64).T, index=numbers.columns, columns=list(labels))
-    )
-    lost = [name for name in frame.columns if name != label and name not in numbers]
-    notes = (
-        [f"Left out in transposing, as they are not measurements: {listed(lost)}."] if lost else []
-    )
-    return Table(turned.frame, turned.unnamed, (*table.notes, *notes))
-
-
-def _split(table: Table, names: Sequence[str]) -> list[str]:
-    """Names, given one by one or joined with commas. A name may hold a comma itself."""
-    given = [names] if isinstance(names, str) else map(str, names)
-    return [
-        part
-        for name in given
-        for part in ([name] if name in table.frame else name.split(","))
-        if part.strip()
-    ]
-
-
-def _numeric(table: Table, names: Sequence[str], purpose: str) -> list[str]:
-    found = table.find(_split(table, names))
-    for name in found:
-        column = table.frame[name]
-        if not types.is_numeric_dtype(column):
-            example = (
-                f"values such as {quoted(str(column.dropna().iloc[0]))}"
-                if column.count()
-                else "nothing"
-            )
-            raise InputError(f"{quoted(name)} holds {example}, but {purpose} must hold numbers.")
-    return found
-
-
-def _no_features(name: str, columns: list[Column]) -> str:
-    found = "; ".join(f"{quoted(column.name)}: {column.reason}" for column in columns[:4])
-    more = f"; and {len(columns) - 4:,} more" if len(columns) > 4 else ""
-    return (
-        f"{quoted(name)} has no column of measurements to map ({found}{more}). "
-        "A map needs numbers that vary from row to row."
-    )
+        return Table.from_frame(source).check_has_rows()
+    if hasattr(source, "obsm"):
+        return from_anndata(source)
+    if not _is_bare(source):
+        return from_arrow(pa.table(source))
+    if sparse.issparse(source):
+        return from_sparse(source)
+    return Table.from_array(as_matrix(source, "The array", finite=False).copy())

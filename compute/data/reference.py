@@ -6,47 +6,69 @@ from functools import cached_property
 
 import numpy as np
 
-from mapcheck.compute.arrays import Floats, Ints, Mask
-from mapcheck.compute.data.dataset import Dataset, Scale
-from mapcheck.compute.data.scaling import SCALE_LABELS, scaled
-from mapcheck.compute.errors import InputError, counted, listed, quoted
-from mapcheck.compute.maps.methods import FEWEST_ROWS
-from mapcheck.compute.maps.space import Metric, Space, undefined_rows, why_undefined
+from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.data.choices import Choices, Role, Scale
+from mapcheck.compute.data.dataset import Column, Dataset
+from mapcheck.compute.data.scaling import SCALE_LABELS
+from mapcheck.compute.errors import counted
+from mapcheck.compute.maps.space import Metric, Space
 
 
 @dataclass(frozen=True, eq=False)
 class Reference:
     dataset: Dataset = field(repr=False)
-    scale: Scale
-    metric: Metric
+    choices: Choices
+    columns: list[Column] = field(repr=False)
+    """With the roles that the choices give them."""
     matrix: Floats = field(repr=False)
-    """The rows in use, filled and scaled."""
+    """The rows in use, as the metric sees them."""
     positions: Ints = field(repr=False)
     """Where each row in use stands in the dataset, from 0."""
+    shares: dict[str, float] = field(repr=False)
+    """Each feature's share of the distances."""
+    shares_estimated: bool = field(repr=False)
+    is_reduced: bool = field(repr=False)
+    repeats: int = field(repr=False)
+    """Rows that equal an earlier one."""
     warnings: tuple[str, ...]
 
     def __len__(self) -> int:
         return len(self.matrix)
 
+    def having(self, *roles: Role) -> list[str]:
+        """Of the columns of single values."""
+        return [c.name for c in self.columns if c.role in roles and c.kind != "vector"]
+
     @property
     def features(self) -> list[str]:
-        return self.dataset.about.having("feature")
+        return list(self.shares)
 
     @property
     def annotations(self) -> list[str]:
-        return self.dataset.about.having("annotation")
+        return self.having("annotation")
+
+    @property
+    def scale(self) -> Scale:
+        return self.choices.scale
+
+    @property
+    def metric(self) -> Metric:
+        return self.choices.metric
+
+    @cached_property
+    def row_names(self) -> list[str]:
+        """Of all the dataset's rows, in use or not."""
+        return self.dataset.row_names(self.having("id"))
 
     @cached_property
     def ids(self) -> list[str]:
-        names = self.dataset.row_names
-        return [names[position] for position in self.positions]
+        return [self.row_names[position] for position in self.positions]
 
     @cached_property
     def own_map(self) -> Floats | None:
-        axes = self.dataset.about.own_map
-        if axes is None:
+        if not self.choices.map:
             return None
-        return np.ascontiguousarray(self.dataset.table[list(axes)].to_numpy(float)[self.positions])
+        return np.ascontiguousarray(self.dataset.own_map(self.choices.map)[self.positions])
 
     @cached_property
     def space(self) -> Space:
@@ -59,86 +81,26 @@ class Reference:
 
     @property
     def summary(self) -> list[str]:
-        left_out = len(self.dataset.table) - len(self)
-        rows = counted(len(self.dataset.table), "row")
-        return [
-            f"{len(self):,} of {rows} ({left_out:,} left out)" if left_out else f"all {rows}",
-            counted(len(self.features), "feature"),
-            SCALE_LABELS[self.scale],
-            self.metric,
-        ]
+        choices, total, width = self.choices, len(self.dataset.table), self.matrix.shape[1]
+        rows = f"all {counted(total, 'row')}"
+        if len(self) < total:
+            why = (
+                "random sample"
+                if len(self) == choices.sample
+                else f"{total - len(self):,} left out"
+            )
+            rows = f"{len(self):,} of {total:,} rows ({why})"
+        features = counted(len(self.shares), "feature")
+        if len(self.shares) == 1 and self.features[0] in self.dataset.vectors:
+            features = self.features[0][:24]
+        if self.is_reduced or width != len(self.shares):
+            features += f" as {counted(width, 'component' if self.is_reduced else 'dimension')}"
+        steps = {"log": choices.log, "batch-centred": choices.batch, "weighted": choices.weights}
+        scaling = ", ".join([*filter(steps.get, steps), SCALE_LABELS[self.scale]])
+        return [rows, features, scaling, self.metric]
 
 
 def digest_of(array: Floats) -> str:
     digest = hashlib.sha256(str(array.shape).encode())
     digest.update(np.ascontiguousarray(array).data)
     return digest.hexdigest()
-
-
-def build_reference(
-    dataset: Dataset, scale: Scale | None = None, metric: Metric | None = None
-) -> Reference:
-    about = dataset.about
-    scale, metric = scale or about.scale, metric or about.metric
-    names = np.array(about.having("feature"))
-    matrix = np.array(dataset.table[list(names)], dtype=np.float64, order="C")
-    positions = np.arange(len(matrix))
-    notes: list[str] = []
-
-    def leave_out(unwanted: Mask, why: str) -> None:
-        nonlocal matrix, positions
-        if unwanted.any():
-            numbers = listed((positions[unwanted] + 1).tolist())
-            notes.append(f"Left out {counted(int(unwanted.sum()), 'row')} {why}: row {numbers}.")
-            matrix, positions = matrix[~unwanted], positions[~unwanted]
-        if len(matrix) < FEWEST_ROWS:
-            raise InputError(
-                f"{quoted(about.name)} has {counted(len(matrix), 'usable row')}, and a map needs "
-                f"at least {FEWEST_ROWS}. {' '.join(notes)}".strip()
-            )
-
-    if (infinite := np.isinf(matrix)).any():
-        columns = listed(names[infinite.any(axis=0)].tolist())
-        notes.append(
-            f"Counted {counted(int(infinite.sum()), 'infinite cell')} as missing, in {columns}."
-        )
-        matrix[infinite] = np.nan
-    leave_out(np.asarray(np.isnan(matrix).all(axis=1)), "with no feature values")
-    if about.own_map:
-        axes = dataset.table[list(about.own_map)].to_numpy(float)[positions]
-        leave_out(np.asarray(~np.isfinite(axes).all(axis=1)), "with no place on your map")
-    notes += _fill_missing(matrix, names.tolist())
-    matrix = scaled(matrix, scale)
-    if metric == "correlation" and len(names) < 3:
-        raise InputError(
-            f"The correlation between rows needs at least 3 features, and there are {len(names)}. "
-            "Use another metric."
-        )
-    leave_out(undefined_rows(matrix, metric), f"{why_undefined(metric)} (no {metric} distance)")
-    check_rows_differ(matrix)
-    if repeats := len(matrix) - len({hash(row.tobytes()) for row in matrix}):
-        notes.append(
-            f"The features of {counted(repeats, 'row')} repeat an earlier row's. They are kept, "
-            "and their ties go by a fixed shuffle."
-        )
-    return Reference(dataset, scale, metric, matrix, positions, (*about.notes, *notes))
-
-
-def check_rows_differ(matrix: Floats) -> None:
-    if (matrix == matrix[0]).all():
-        raise InputError(f"All {len(matrix):,} rows are the same, so there is nothing to map.")
-
-
-def _fill_missing(matrix: Floats, names: list[str]) -> list[str]:
-    missing = np.isnan(matrix)
-    holed = np.flatnonzero(missing.any(axis=0))
-    for place in holed:
-        known = matrix[~missing[:, place], place]
-        matrix[missing[:, place], place] = np.median(known) if known.size else 0
-    if not holed.size:
-        return []
-    return [
-        f"Filled {counted(int(missing.sum()), 'missing cell')} in "
-        f"{counted(int(missing.any(axis=1).sum()), 'row')} with the median of the column: "
-        f"{listed((names[place] for place in holed), 3)}."
-    ]

@@ -1,6 +1,7 @@
 """Guess what each column is for, and say why."""
 
-import re
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,122 +9,154 @@ import pandas as pd
 from pandas.api import types
 
 from mapcheck.compute.arrays import Floats
-from mapcheck.compute.data.dataset import Column, Role
+from mapcheck.compute.data import names
+from mapcheck.compute.data.choices import Role
+from mapcheck.compute.data.dataset import Column, Kind
 from mapcheck.compute.data.table import Table
 
-_ID_WORDS = {"id", "uuid", "guid", "barcode"}
-_ID_NAMES = {"index", "idx", "row", "rowid", "rowname", "rownames", "key", "no", "nr", ""}
-_NUMBERED_THINGS = {
-    "sample",
-    "row",
-    "record",
-    "serial",
-    "case",
-    "account",
-    "order",
-    "phone",
-    "code",
-}
-_NUMBER_WORDS = {"number", "no", "nr", "num"}
-_OUTCOME_WORDS = {"label", "labels", "class", "target", "outcome"}
-_CODE_WORDS = {
-    *("cluster", "group", "segment", "category", "type", "species", "variety", "digit"),
-    *("quality", "diagnosis", "churn", "survived", "batch", "fold", "split", "site", "replicate"),
-    *("subject", "patient", "donor", "year", "zip", "zipcode", "postcode", "leiden", "louvain"),
-}
-_TIME_NAMES = {"date", "timestamp", "datetime"}
-_MOMENT_WORDS = {*_TIME_NAMES, "when", "day", "time", "at", "created", "updated", "dob", "joined"}
-_MAP_AXIS = re.compile(r"(x )?(umap|t ?sne) ?[xy012]|(x )?pca ?[xy]")
+Guess = tuple[Role, str]
+
+_MOST_CATEGORIES = 50
+_LONGEST_ID = 40
+_CELLS_PER_CHUNK = 1 << 22
+# So many numbered columns are one vector, and a few numbers beside them describe it.
+_FEWEST_IN_A_VECTOR = 8
 
 
 def guess_roles(table: Table) -> list[Column]:
     frame = table.frame
-    names = {" ".join(_words(name)) for name in frame.columns}
+    phrases = {name: names.phrase_of(name) for name in frame.columns}
+    numbers = _Numbers(table, phrases)
+    found: dict[str, tuple[Kind, Role, str]] = {
+        name: ("number", *numbers.guess(name, values)) for name, values in _numbers_in(frame)
+    }
+    for name in phrases.keys() - found.keys():
+        found[name] = _guess_other(frame[name], phrases[name], table)
+    columns = [(name, *found[name]) for name in phrases]
+    columns += [(name, "vector", *guess) for name, guess in _guess_vectors(table).items()]
+
+    features = [name for name, _, role, _ in columns if role == "feature"]
+    space = [name for name in features if name in table.vectors] or _numbered_vector(features)
+    if "obs_names" in frame and any(name.startswith("obsm/") or name == "X" for name in space):
+        beside = "in obs"
+    else:
+        beside = "beside an embedding"
+    aside = set(features) - set(space) if space else set()
     return [
-        Column(name=str(name), role=role, reason=reason)
-        for name, column in frame.items()
-        for role, reason in [_guess(column, table, names)]
+        Column(name=name, kind=kind, role="annotation", reason=beside)
+        if name in aside
+        else Column(name=name, kind=kind, role=role, reason=reason)
+        for name, kind, role, reason in columns
     ]
 
 
-def _guess(column: "pd.Series[Any]", table: Table, names: set[str]) -> tuple[Role, str]:
-    words = _words(str(column.name))
-    numeric = types.is_numeric_dtype(column)
-    values = column.to_numpy(np.float64) if numeric else column.dropna().to_numpy()
-    if numeric:
-        values = values[np.isfinite(values)]
-    if not len(values):
-        return "ignored", "empty"
-    if (values == values[0]).all():
-        if len(values) < len(column) and not numeric:
-            return "annotation", "one value, or blank"
-        return "ignored", "the same in every row"
-    if types.is_datetime64_any_dtype(column):
-        return "annotation", "dates"
-    if numeric:
-        return _guess_numbers(str(column.name), words, values, table, names)
-    distinct = column.nunique()
-    if _named_as_id(words) and distinct > len(values) / 4:
-        return "id", "named like an id"
-    if distinct >= 0.95 * len(column) and column.str.len().mean() <= 40:
-        return "id", "text that differs from row to row"
-    return "annotation", "text"
+def _numbers_in(frame: pd.DataFrame) -> Iterator[tuple[str, Floats]]:
+    """Each numeric column's finite values. A wide table is too slow to take Series by Series."""
+    numeric = frame.select_dtypes("number")
+    step = max(1, _CELLS_PER_CHUNK // max(1, len(frame)))
+    for start in range(0, numeric.shape[1], step):
+        part = numeric.iloc[:, start : start + step]
+        block = np.ascontiguousarray(part.to_numpy(float).T)
+        for name, values, finite in zip(part.columns, block, np.isfinite(block), strict=True):
+            yield name, values[finite]
 
 
-def _guess_numbers(
-    name: str, words: list[str], values: Floats, table: Table, names: set[str]
-) -> tuple[Role, str]:
-    phrase = " ".join(words)
-    if _MAP_AXIS.fullmatch(phrase) and not all(map(_MAP_AXIS.fullmatch, names)):
-        return "annotation", "named like the axis of a map"
-    if phrase in _OUTCOME_WORDS or (phrase == "y" and "x" not in names):
-        return "annotation", "named like an outcome"
-    if phrase in _TIME_NAMES:
-        return "annotation", "named like a date"
-    if not (values == np.round(values)).all():
-        return "feature", "numbers"
-
-    distinct = len(np.unique(values))
-    first, last = (table.frame.columns[end] for end in (0, -1))
-    row_names = name == first and name in table.unnamed and len(table.unnamed) == 1
-    if row_names or _named_as_id(words):
-        if distinct > len(values) / 4:
-            return "id", "row names" if row_names else "named like an id"
-        return "annotation", "an id that repeats"
-    if len(values) >= 8 and (np.diff(values) == 1).mean() >= 0.85:
-        if distinct == len(values):
-            return "id", "counts the rows"
-        return "annotation", "counts rows or steps"
-    if (name == first or name in table.unnamed) and _unique_and_dense(values, distinct):
-        return "id", "numbers the rows"
-    if named_as_label(name):
-        return "annotation", "whole numbers, named like a label"
-    if _MOMENT_WORDS & set(words) and _could_be_dates(values):
-        return "annotation", "named like a date"
-    if name in (first, last) and name in table.unnamed and _lone_codes(table, name, distinct):
-        return "annotation", "a few whole numbers beside measurements: likely a label"
-    return "feature", "numbers"
+def _guess_other(column: "pd.Series[Any]", phrase: str, table: Table) -> tuple[Kind, Role, str]:
+    kind: Kind = "date" if types.is_datetime64_any_dtype(column) else "text"
+    filled, distinct = column.count(), column.nunique()
+    if not filled:
+        return kind, "ignored", "empty"
+    if distinct == 1 and filled == len(column):
+        return kind, "ignored", "the same in every row"
+    if kind == "date":
+        return kind, "annotation", "dates"
+    if distinct == 1:
+        return kind, "annotation", "one value, or blank"
+    if names.names_an_id(phrase) and distinct > filled / 4:
+        return kind, "id", "named like an id"
+    sample = column.dropna().iloc[:2000]
+    prose = sample.str.len().mean() > _LONGEST_ID and sample.str.contains(" ").mean() > 0.5
+    if distinct >= 0.95 * len(column) and not prose:
+        return kind, "id", "text that differs from row to row"
+    if distinct > min(_MOST_CATEGORIES, max(2, filled / 2)):
+        return kind, "annotation", "free text" if prose else f"text with {distinct:,} values"
+    if names.names_a_label(phrase) or (column.name in table.unnamed and len(table.unnamed) == 1):
+        return "label", "annotation", f"{distinct} categories: likely a label"
+    return "category", "annotation", f"{distinct} categories"
 
 
-def named_as_label(name: str) -> bool:
-    words = _words(name)
-    return bool(words) and words[-1] in _OUTCOME_WORDS | _CODE_WORDS and "per" not in words
+class _Numbers:
+    def __init__(self, table: Table, phrases: dict[str, str]) -> None:
+        self._table, self._phrases = table, phrases
+        labels = list(phrases)
+        self._first, self._last = labels[:1], labels[-1:]
+        self._has_x = "x" in phrases.values()
+        self._only_axes = not table.vectors and all(
+            names.map_named_by(phrases[n]) for n in table.frame.select_dtypes("number").columns
+        )
+
+    def guess(self, name: str, values: Floats) -> Guess:
+        phrase = self._phrases[name]
+        if not len(values):
+            return "ignored", "empty"
+        if (values == values[0]).all():
+            return "ignored", "the same in every row"
+        if names.map_named_by(phrase) and not self._only_axes:
+            return "annotation", "named like the axis of a map"
+        if names.names_our_result(phrase):
+            return "annotation", "a result from mapcheck"
+        if names.names_an_outcome(phrase) or (phrase == "y" and not self._has_x):
+            return "annotation", "named like an outcome"
+        if names.names_a_date(phrase):
+            return "annotation", "named like a date"
+        whole = (values == values.round()).all()
+        return (whole and self._guess_whole(name, phrase, values)) or ("feature", "numbers")
+
+    def _guess_whole(self, name: str, phrase: str, values: Floats) -> Guess | None:
+        unnamed, first = name in self._table.unnamed, name in self._first
+
+        def distinct() -> int:
+            return len(pd.unique(values))
+
+        row_names = first and unnamed and len(self._table.unnamed) == 1 < len(self._phrases)
+        if row_names or names.names_an_id(phrase):
+            if distinct() > len(values) / 4:
+                return "id", "row names" if row_names else "named like an id"
+            return "annotation", "an id that repeats"
+        if len(values) >= 8 and (values[1:] - values[:-1] == 1).mean() >= 0.85:
+            if distinct() == len(values):
+                return "id", "counts the rows"
+            return "annotation", "counts rows or steps"
+        # Row numbers after a shuffle or a filter. So many measurements so close would repeat.
+        if (
+            (first or unnamed)
+            and np.ptp(values) < 2 * len(values)
+            and distinct() == len(values) >= 30
+        ):
+            return "id", "numbers the rows"
+        if first and _are_serial_numbers(values):
+            return "id", "long whole numbers that all differ"
+        if names.names_a_code(phrase):
+            return "annotation", "whole numbers, named like a label"
+        if names.hints_at_a_date(phrase) and _could_be_dates(values):
+            return "annotation", "named like a date"
+        if unnamed and (first or name in self._last) and self._lone_codes(name, distinct()):
+            return "annotation", "a few whole numbers beside measurements: likely a label"
+        return None
+
+    def _lone_codes(self, name: str, distinct: int) -> bool:
+        frame = self._table.frame
+        others = frame.head(200).select_dtypes("number").drop(columns=name).fillna(0)
+        fractional = (others.to_numpy(float).round() != others.to_numpy(float)).any(axis=0)
+        few = distinct <= min(30, len(frame) / 3)
+        return bool(few and len(fractional) > 1 and fractional.mean() > 0.8)
 
 
-def _words(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)
-    return re.findall(r"[^\W_]+", spaced.casefold())
-
-
-def _named_as_id(words: list[str]) -> bool:
-    if " ".join(words) in _ID_NAMES or words[-1] in _ID_WORDS or words[0] in _ID_WORDS:
-        return True
-    return len(words) > 1 and words[-1] in _NUMBER_WORDS and words[-2] in _NUMBERED_THINGS
-
-
-def _unique_and_dense(values: Floats, distinct: int) -> bool:
-    """Row numbers after a shuffle or a filter. So many measurements so close would repeat."""
-    return distinct == len(values) >= 30 and np.ptp(values) < 2 * len(values)
+def _are_serial_numbers(values: Floats) -> bool:
+    """All of one length, all different and in rising order, as measurements seldom are."""
+    low, high = values.min(), values.max()
+    one_length = low >= 1e4 and len(f"{low:.0f}") == len(f"{high:.0f}")
+    return bool(len(values) >= 20 and one_length and (np.diff(values) > 0).all())
 
 
 def _could_be_dates(values: Floats) -> bool:
@@ -132,8 +165,31 @@ def _could_be_dates(values: Floats) -> bool:
     return any(low <= values.min() and values.max() <= high for low, high in spans)
 
 
-def _lone_codes(table: Table, name: str, distinct: int) -> bool:
-    others = table.frame.head(200).select_dtypes("number").drop(columns=name).fillna(0)
-    fractional = (others % 1 != 0).any()
-    few = distinct <= min(30, len(table.frame) / 3)
-    return bool(few and len(fractional) > 1 and fractional.mean() > 0.8)
+def _guess_vectors(table: Table) -> dict[str, Guess]:
+    """One column of vectors is the features: principal components if there are any."""
+    widths = {name: vectors.width for name, vectors in table.vectors.items()}
+    numeric = table.frame.select_dtypes("number").shape[1]
+    # A pair of coordinates, or a colour, beside many measurements is not what the table is about.
+    rivals = [n for n, width in widths.items() if width > min(4, numeric) or n == "X"]
+    rivals = [name for name in rivals if widths[name] > 2] or rivals
+    main = max(
+        rivals,
+        key=lambda name: (names.names_components(name.lower()), name == "X", widths[name]),
+        default=None,
+    )
+    return {
+        name: ("feature", f"vectors of {width:,} numbers")
+        if name == main
+        else ("ignored", "could be a map" if width == 2 else f"other vectors, of {width:,} numbers")
+        for name, width in widths.items()
+    }
+
+
+def _numbered_vector(features: list[str]) -> list[str]:
+    """The columns PC1, PC2, ... or emb_0, emb_1, ..., where they are most of the features."""
+    stems = list(map(names.stem_of, features))
+    for stem, count in Counter(stems).most_common(1):
+        known = names.names_components(stem) or names.names_an_embedding(stem)
+        if known and count >= max(_FEWEST_IN_A_VECTOR, 0.7 * len(features)):
+            return [name for name, own in zip(features, stems, strict=True) if own == stem]
+    return []

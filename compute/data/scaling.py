@@ -1,14 +1,11 @@
-"""Put features on one footing, or leave them on the one they have."""
-
-import re
+"""Log, batch centring, scaling and weights. A matrix is changed in place."""
 
 import numpy as np
-import pandas as pd
+from scipy import sparse
 
-from mapcheck.compute.arrays import Floats
-from mapcheck.compute.data.dataset import SCALES, Scale
-from mapcheck.compute.errors import InputError, quoted
-from mapcheck.compute.maps.space import Metric, near_unit_size
+from mapcheck.compute.arrays import Floats, Ints, Mask, Matrix
+from mapcheck.compute.data.choices import Scale
+from mapcheck.compute.errors import InputError
 
 SCALE_LABELS: dict[Scale, str] = {
     "none": "unscaled",
@@ -16,51 +13,88 @@ SCALE_LABELS: dict[Scale, str] = {
     "robust": "robustly scaled",
     "unit": "rows of unit length",
 }
-_COMPONENT_STEMS = {"pc", "pca", "x_pca", "component", "comp"}
-_FEWEST_EMBEDDING_COLUMNS = 16
-_ALIKE_SPREADS = 5
+_CELLS_PER_CHUNK = 1 << 22
 
 
-def as_scale(name: str) -> Scale:
-    for scale in SCALES:
-        if scale == str(name).lower():
-            return scale
-    raise InputError(f"There is no scaling {quoted(name)}. Use one of: {', '.join(SCALES)}.")
-
-
-def scaled(matrix: Floats, scale: Scale) -> Floats:
-    if scale == "none":
-        return matrix
-    if scale == "unit":
-        rows = near_unit_size(matrix, axis=1)
-        lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-        return np.asarray(rows / np.where(lengths > 0, lengths, 1))
-    columns = near_unit_size(matrix, axis=0)
-    # From the median, a constant column is exactly zero; from the mean it may not be.
-    columns -= np.median(columns, axis=0)
-    spread = columns.std(axis=0)
-    if scale == "standard":
-        columns -= columns.mean(axis=0)
+def take_log(matrix: Matrix, dimensions: Mask) -> None:
+    """log(1 + x), mirrored for negative x, so that zeros and negative numbers have a place."""
+    if sparse.issparse(matrix):
+        cells, chosen = matrix.data, dimensions[matrix.indices]
     else:
-        quartile_range = np.subtract(*np.percentile(columns, [75, 25], axis=0))
+        cells, chosen = matrix, dimensions
+    if dimensions.any():
+        np.copysign(np.log1p(np.abs(cells)), cells, out=cells, where=chosen)
+
+
+def centre_within(matrix: Floats, batches: Ints) -> None:
+    """Move each batch's mean to the mean of all rows."""
+    rows = len(batches)
+    shares = 1 / np.bincount(batches)[batches]
+    means = sparse.csr_array((shares, (batches, np.arange(rows)))) @ matrix
+    size, before = np.abs(means).max(axis=0), matrix.mean(axis=0)
+    matrix -= means[batches]
+    # What only the batch decided is now rounding noise, which scaling would blow up.
+    matrix[:, np.maximum(matrix.max(axis=0), -matrix.min(axis=0)) <= 1e-11 * size] = 0
+    matrix += before
+
+
+def scale_columns(matrix: Matrix, scale: Scale, owners: Ints, is_indicator: Mask) -> None:
+    """A category's indicators are scaled together, so that it weighs as much as one number."""
+    if scale not in ("standard", "robust"):
+        return
+    if sparse.issparse(matrix):
+        if scale == "robust":
+            raise InputError("A large sparse matrix has no robust scale. Use another scaling.")
+        # Not centred, which would fill it. The reduction that follows centres it.
+        variance = np.maximum(matrix.power(2).mean(axis=0) - matrix.mean(axis=0) ** 2, 0)
+        variance[is_indicator] = np.bincount(owners, variance)[owners[is_indicator]]
+        matrix.data /= np.sqrt(np.where(variance > 0, variance, 1))[matrix.indices]
+        return
+    indicators = matrix[:, is_indicator]
+    step = max(1, _CELLS_PER_CHUNK // len(matrix))
+    for start in range(0, matrix.shape[1], step):
+        part = slice(start, start + step)
+        matrix[:, part] = _scaled(np.ascontiguousarray(matrix[:, part].T), scale).T
+    if indicators.size:
+        whose = owners[is_indicator]
+        variance = np.bincount(whose, indicators.var(axis=0))[whose]
+        spread = np.sqrt(np.where(variance > 0, variance, 1))
+        matrix[:, is_indicator] = (indicators - indicators.mean(axis=0)) / spread
+
+
+def weigh(matrix: Matrix, weights: Floats) -> None:
+    if sparse.issparse(matrix):
+        matrix.data *= weights[matrix.indices]
+    else:
+        matrix *= weights
+
+
+def to_unit_length(matrix: Matrix) -> None:
+    if sparse.issparse(matrix):
+        lengths = np.sqrt(matrix.power(2).sum(axis=1))
+        matrix.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(matrix.indptr))
+        return
+    _to_unit_size(matrix)
+    lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
+    matrix /= np.where(lengths > 0, lengths, 1)[:, None]
+
+
+def _scaled(columns: Floats, scale: Scale) -> Floats:
+    """One column to a row."""
+    _to_unit_size(columns)
+    # From one of its own values, a constant column is exactly zero; from the mean it may not be.
+    columns -= columns[:, :1].copy() if scale == "standard" else np.median(columns, 1)[:, None]
+    spread = columns.std(axis=1)
+    if scale == "standard":
+        columns -= columns.mean(axis=1, keepdims=True)
+    else:
+        quartile_range = np.subtract(*np.percentile(columns, [75, 25], axis=1))
         spread = np.where(quartile_range > 0, quartile_range, spread)
-    columns /= np.where(spread > 0, spread, 1)
+    columns /= np.where(spread > 0, spread, 1)[:, None]
     return columns
 
 
-def suggest_scaling(features: pd.DataFrame) -> tuple[Scale, Metric]:
-    """Standardise, unless the columns are the axes of one space: components or an embedding."""
-    stems = {re.sub(r"[\W_]*\d+$", "", name).lower() for name in features.columns}
-    if len(stems) > 1:
-        return "standard", "euclidean"
-    if stems <= _COMPONENT_STEMS:
-        return "none", "euclidean"
-    sample = features.iloc[:: max(1, len(features) // 2000)].to_numpy(np.float64)
-    sample = sample[(np.abs(sample) < 1e100).all(axis=1)]
-    if len(sample) < 2 or sample.shape[1] < _FEWEST_EMBEDDING_COLUMNS:
-        return "standard", "euclidean"
-    if np.allclose(np.linalg.norm(sample, axis=1), 1, atol=0.01):
-        return "none", "cosine"
-    # The low end is a quantile because the corner pixels of images hardly vary.
-    low, high = np.quantile(sample.std(axis=0), [0.3 if sample.shape[1] >= 50 else 0, 1])
-    return "none" if high <= _ALIKE_SPREADS * low else "standard", "euclidean"
+def _to_unit_size(rows: Floats) -> None:
+    """By a power of two, which is exact, so that squares stay in floating-point range."""
+    largest = np.maximum(rows.max(axis=1), -rows.min(axis=1))
+    np.ldexp(rows, -np.frexp(largest)[1][:, None], out=rows)

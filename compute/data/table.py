@@ -1,18 +1,18 @@
 """A table as it was read, before its columns have roles."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from mapcheck.compute.data.cells import clean_text, typed
-from mapcheck.compute.errors import InputError, listed, quoted
-
-MOST_ROWS = 200_000
-MOST_COLUMNS = 50_000
+from mapcheck.compute.arrays import Matrix
+from mapcheck.compute.data.cells import tidy_words, typed
+from mapcheck.compute.data.limits import check_size
+from mapcheck.compute.data.vectors import Vectors, from_objects, from_text
+from mapcheck.compute.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,51 +22,54 @@ class Table:
     unnamed: frozenset[str] = frozenset()
     """Columns whose names we made up."""
     notes: tuple[str, ...] = ()
+    vectors: Mapping[str, Vectors] = field(default_factory=dict)
+    sheets: tuple[str, ...] = ()
+    """The tables that the file holds, where there are several. The first is this one."""
+    is_embedding: bool = False
+    """Whether the format says that its numbers are the axes of one space."""
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame) -> "Table":
+    def from_frame(cls, frame: pd.DataFrame, decimal: str = ".") -> "Table":
         check_size(*frame.shape)
         labels = [" ".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in frame.columns]
-        columns = [column for _, column in frame.items()]
-        for level in reversed(range(frame.index.nlevels)):
-            index = frame.index.get_level_values(level)
-            if index.name is not None or not index.equals(pd.RangeIndex(len(frame))):
-                labels.insert(0, "" if index.name is None else str(index.name))
-                columns.insert(0, pd.Series(index))
+        index = frame.index
+        if index.nlevels > 1 or index.name or not index.equals(pd.RangeIndex(len(frame))):
+            labels[:0] = ["" if name is None else str(name) for name in index.names]
+            parts = [index.set_names([None] * index.nlevels).to_frame(index=False), frame]
+            frame = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
         names, unnamed = unique_names(labels)
+        frame = frame.set_axis(names, axis=1).reset_index(drop=True)
+
         notes: list[str] = []
-        values = {
-            name: _plain(column.reset_index(drop=True).rename(name), notes)
-            for name, column in zip(names, columns, strict=True)
-        }
-        return cls(pd.DataFrame(values), unnamed, tuple(notes))
+        vectors, changed = {}, {}
+        for name, dtype in zip(names, frame.dtypes, strict=True):
+            if isinstance(dtype, np.dtype) and dtype.kind in "iuf" and dtype != np.float16:
+                continue
+            if found := _vectors_in(name, frame[name], notes):
+                vectors[name] = found
+            else:
+                changed[name] = _plain(frame[name], decimal, notes)
+        kept = frame.drop(columns=[*vectors, *changed])
+        frame = pd.concat([kept, pd.DataFrame(changed, index=frame.index)], axis=1)
+        return cls(frame[[n for n in names if n not in vectors]], unnamed, tuple(notes), vectors)
 
-    def find(self, wanted: Iterable[str]) -> list[str]:
-        """The columns meant by these names, in any letter case."""
-        folded = {name.casefold(): name for name in self.frame.columns}
-        found = []
-        for name in map(str, wanted):
-            match = name if name in self.frame else folded.get(name.strip().casefold())
-            if match is None:
-                raise InputError(
-                    f"There is no column {quoted(name)}. The columns are "
-                    f"{listed(self.frame.columns, 12)}."
-                )
-            found.append(match)
-        return found
+    @classmethod
+    def from_array(cls, values: Matrix, labels: Iterable[str] | None = None) -> "Table":
+        names = [""] * values.shape[1] if labels is None else list(labels)
+        return cls.from_frame(pd.DataFrame(values, columns=names, copy=False))
 
+    def noting(self, *notes: str) -> "Table":
+        return replace(self, notes=(*notes, *self.notes))
 
-def check_size(rows: int, columns: int) -> None:
-    if rows > MOST_ROWS:
-        raise InputError(
-            f"The table has more than {MOST_ROWS:,} rows, the most that can be scored exactly. "
-            "Open a random sample of it."
-        )
-    if columns > MOST_COLUMNS:
-        raise InputError(
-            f"The table has {columns:,} columns, and the limit is {MOST_COLUMNS:,}. "
-            "Keep the ones that matter, or reduce them first."
-        )
+    def with_vectors(self, vectors: Mapping[str, Vectors]) -> "Table":
+        names, _ = unique_names([*self.frame.columns, *self.vectors, *vectors])
+        added = dict(zip(names[len(names) - len(vectors) :], vectors.values(), strict=True))
+        return replace(self, vectors={**self.vectors, **added})
+
+    def check_has_rows(self) -> "Table":
+        if not len(self.frame):
+            raise InputError("The table has no rows.")
+        return self
 
 
 def unique_names(labels: Iterable[str]) -> tuple[list[str], frozenset[str]]:
@@ -76,7 +79,7 @@ def unique_names(labels: Iterable[str]) -> tuple[list[str], frozenset[str]]:
     unnamed = set()
     for number, label in enumerate(labels, 1):
         label = " ".join(label.split())
-        blank = not label or label.startswith("Unnamed: ")
+        blank = not label or label.startswith(("Unnamed: ", "__index_level_"))
         name = stem = f"column {number}" if blank else label
         while name in names:
             repeats[stem] = repeats.get(stem, 1) + 1
@@ -87,13 +90,32 @@ def unique_names(labels: Iterable[str]) -> tuple[list[str], frozenset[str]]:
     return list(names), frozenset(unnamed)
 
 
-def _plain(column: "pd.Series[Any]", notes: list[str]) -> "pd.Series[Any]":
+def _vectors_in(name: str, column: "pd.Series[Any]", notes: list[str]) -> Vectors | None:
+    if isinstance(column.dtype, pd.ArrowDtype):
+        column = column.astype(object)
+    if column.dtype == object and (found := from_objects(name, column, notes)):
+        return found
+    return from_text(name, column.astype("str"), notes) if types.is_string_dtype(column) else None
+
+
+def _plain(column: "pd.Series[Any]", decimal: str, notes: list[str]) -> "pd.Series[Any]":
     if types.is_datetime64_any_dtype(column):
-        return pd.Series(column.dt.tz_localize(None))
+        return pd.Series(pd.to_datetime(column).dt.tz_localize(None))
+    if types.is_timedelta64_dtype(column):
+        notes.append(f"{column.name!r}: durations were read as seconds.")
+        return pd.Series(column.dt.total_seconds())
     if types.is_bool_dtype(column) or isinstance(column.dtype, pd.CategoricalDtype):
-        return clean_text(column.astype("str"))
+        return tidy_words(column.astype("str"), notes)
     if types.is_integer_dtype(column) and not column.hasnans:
         return column.astype(np.int64)
     if types.is_any_real_numeric_dtype(column):
         return column.astype(np.float64)
-    return typed(column.astype("str"), ".", notes)
+    if column.dtype == object:
+        column = column.map(_as_words, na_action="ignore")
+    return typed(column.astype("str"), decimal, notes)
+
+
+def _as_words(cell: object) -> str:
+    if isinstance(cell, bytes):
+        return cell[:1000].decode(errors="replace")
+    return str(cell.tolist() if isinstance(cell, np.ndarray) else cell)

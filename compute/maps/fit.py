@@ -6,7 +6,7 @@ from mapcheck.compute.arrays import Floats
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.maps.methods import TSNE, UMAP
 from mapcheck.compute.maps.progress import Progress, unheard
-from mapcheck.compute.maps.space import near_unit_size
+from mapcheck.compute.maps.space import near_unit_size, tie_order
 from mapcheck.compute.maps.values import Graph, Layout
 
 # In typical neighbour distances. Past this a row is simply far, and float32 would overflow.
@@ -18,22 +18,26 @@ def fit_map(
 ) -> Layout:
     graph = _in_typical_units(graph, method.graph_width)
     start = pca.coords / np.abs(pca.coords).max()
+    # Whatever a library does in row order, a file's sorting must not show in the map.
+    order = tie_order(len(start))
+    place = np.argsort(order)
+    graph = Graph(place.astype(np.int32)[graph.neighbours[order]], graph.distances[order])
     # Each library takes seconds to import, so only the one in use is.
     if isinstance(method, TSNE):
         from mapcheck.compute.maps.tsne import fit_tsne
 
-        coords = fit_tsne(method, graph, start, progress)
+        coords = fit_tsne(method, graph, start[order], progress)
     else:
         from mapcheck.compute.maps.umap import fit_umap
 
         points = near_unit_size(matrix - matrix.mean(axis=0))
-        coords = fit_umap(method, points, graph, start, progress)
+        coords = fit_umap(method, points[order], graph, start[order], progress)
     if not np.isfinite(coords).all():
         raise InputError(
             f"{method.label} could not place every row with these settings. "
             "Try a larger neighbourhood or a random start."
         )
-    return Layout(turned_to_match(coords, start))
+    return Layout(turned_to_match(coords[place], start))
 
 
 def turned_to_match(coords: Floats, target: Floats) -> Floats:

@@ -10,7 +10,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints, Mask
-from mapcheck.compute.errors import InputError, counted, quoted
+from mapcheck.compute.errors import InputError, quoted
 
 Metric = Literal["euclidean", "cosine", "manhattan", "correlation", "chebyshev"]
 METRICS: tuple[Metric, ...] = get_args(Metric)
@@ -33,17 +33,9 @@ class Space:
 
     @classmethod
     def of(cls, matrix: Floats, metric: Metric = "euclidean") -> "Space":
-        undefined = np.flatnonzero(undefined_rows(matrix, metric))
-        if undefined.size:
-            raise InputError(
-                f"The {metric} distance is undefined for {counted(undefined.size, 'row')} "
-                f"{why_undefined(metric)} (the first is at position {undefined[0]}). "
-                "Leave them out, or use another metric."
-            )
         angular = metric in ("cosine", "correlation")
         points = _unit_rows(matrix, metric) if angular else near_unit_size(matrix)
-        shuffle = np.random.default_rng(_TIE_SEED).permutation(len(matrix))
-        return cls(np.ascontiguousarray(points), metric, shuffle)
+        return cls(np.ascontiguousarray(points), metric, tie_order(len(matrix)))
 
     def __len__(self) -> int:
         return len(self.points)
@@ -78,6 +70,10 @@ class Space:
         return ranks
 
 
+def tie_order(rows: int) -> Ints:
+    return np.random.default_rng(_TIE_SEED).permutation(rows)
+
+
 def as_metric(name: str) -> Metric:
     for metric in METRICS:
         if metric == str(name).lower():
@@ -109,5 +105,9 @@ def _unit_rows(matrix: Floats, metric: Metric) -> Floats:
     rows = near_unit_size(matrix, axis=1)
     if metric == "correlation":
         rows -= rows.mean(axis=1, keepdims=True)
+    aimless = undefined_rows(matrix, metric)
+    if aimless.any():
+        # They get an axis of their own, at right angles to every other row.
+        rows = np.column_stack([rows * ~aimless[:, None], aimless])
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     return rows

@@ -186,7 +186,7 @@ class Jobs:
         except MemoryError:
             job.problem = "There is not enough memory for this. Try fewer rows or features."
         except Exception as error:
-            if not job.cancelled:
+            if not job.cancelled and not self._closed.is_set():
                 log.exception("%s failed in the %s lane", job.task.doing, job.task.lane)
             job.problem = f"An unexpected {type(error).__name__}; the server's log has the details."
         with self._changed:

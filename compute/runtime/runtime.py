@@ -1,20 +1,23 @@
 """One server's datasets, references and jobs."""
 
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 from cachetools import LRUCache, cached
 
+from mapcheck.compute.data.building import build_reference
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.examples import EXAMPLES
-from mapcheck.compute.data.reference import Reference, build_reference
+from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.runtime.cache import ResultCache
 from mapcheck.compute.runtime.jobs import Jobs
 from mapcheck.compute.runtime.specs import MapSpec, ReferenceSpec
 from mapcheck.compute.runtime.tasks import MapTasks, plan
 from mapcheck.compute.runtime.workspace import Workspace, default_home
 
-_HELD_AT_ONCE = 8
+_SLOTS = 24
+_CELLS_PER_SLOT = 4_000_000
 
 
 class Runtime:
@@ -22,11 +25,26 @@ class Runtime:
         home = home or default_home()
         self.workspace = Workspace(home / "workspace")
         self.jobs = Jobs(ResultCache(home / "cache"), scheduler)
+        self._datasets = LRUCache[str, Dataset](_SLOTS, lambda d: _slots(_cells_in(d)))
+        self._references = LRUCache[ReferenceSpec, Reference](
+            _SLOTS, lambda reference: _slots(reference.matrix.size)
+        )
         # With a condition, callbacks that ask for the same thing at once build it once.
-        self.dataset = cached(LRUCache(_HELD_AT_ONCE), condition=threading.Condition())(self._load)
-        self.reference = cached(LRUCache(_HELD_AT_ONCE), condition=threading.Condition())(
+        self._held = threading.Condition()
+        self.dataset = cached(self._datasets, lambda name: name, condition=self._held)(self._load)
+        self.reference = cached(self._references, lambda spec: spec, condition=self._held)(
             self._build
         )
+
+    def keep(self, reference: Reference) -> str:
+        """Store a reference's dataset, and hold on to the work of building it."""
+        name = self.workspace.save_dataset(reference.dataset)
+        dataset = replace(reference.dataset, files=self.workspace.files_of(name))
+        spec = ReferenceSpec(dataset=name, choices=reference.choices)
+        with self._held:
+            self._datasets[name] = dataset
+            self._references[spec] = replace(reference, dataset=dataset)
+        return name
 
     def tasks(self, spec: MapSpec) -> MapTasks:
         return plan(self.reference(spec.reference), spec.method)
@@ -38,4 +56,13 @@ class Runtime:
         return EXAMPLES[name].load() if name in EXAMPLES else self.workspace.dataset(name)
 
     def _build(self, spec: ReferenceSpec) -> Reference:
-        return build_reference(self.dataset(spec.dataset), spec.scale, spec.metric)
+        return build_reference(self.dataset(spec.dataset), spec.choices)
+
+
+def _cells_in(dataset: Dataset) -> int:
+    return int(dataset.table.size + sum(v.values.size for v in dataset.vectors.values()))
+
+
+def _slots(cells: int) -> int:
+    """Three always fit, however large: with fewer, two users would evict each other's."""
+    return min(1 + cells // _CELLS_PER_SLOT, _SLOTS // 3)

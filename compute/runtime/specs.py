@@ -2,17 +2,15 @@
 
 from pydantic import BaseModel, ConfigDict
 
-from mapcheck.compute.data.dataset import Scale
+from mapcheck.compute.data.choices import Choices
 from mapcheck.compute.maps.methods import Method
-from mapcheck.compute.maps.space import Metric
 
 
 class ReferenceSpec(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     dataset: str
-    scale: Scale
-    metric: Metric
+    choices: Choices
 
 
 class MapSpec(BaseModel):
@@ -20,4 +18,4 @@ class MapSpec(BaseModel):
 
     reference: ReferenceSpec
     method: Method | None
-    """None stands for the map that came with the dataset."""
+    """None stands for the user's own map."""

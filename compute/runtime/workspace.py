@@ -1,23 +1,26 @@
 """What users have opened and selected, kept so that their links go on working."""
 
 import hashlib
-import io
 import json
 import os
 import re
+import shutil
 import tempfile
-from collections.abc import Iterable
+import zipfile
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-import pandas as pd
+import numpy as np
 import platformdirs
 
-from mapcheck.compute.data.dataset import Dataset, Description
+from mapcheck.compute.data.dataset import Dataset, Description, File
 from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.runtime.packing import packed, unpacked
 
 FORMAT = 1
 _ID = re.compile(r"[0-9a-f]{16}")
@@ -44,30 +47,37 @@ class Workspace:
 
     def save_dataset(self, dataset: Dataset) -> str:
         # The parsed table is stored, so a later reader cannot shift the rows under a selection.
-        buffer = io.BytesIO()
-        dataset.table.to_parquet(buffer, index=False)
-        record = _record(about=dataset.about.model_dump(mode="json"))
-        name = _id_of(record, buffer.getvalue())
-        self._write(f"datasets/{name}.parquet", buffer.getvalue())
+        arrays = packed(dataset)
+        about = dataset.about.model_dump(mode="json")
+        record = _record(about=about, files=self._save_files(dataset.files))
+        name = _id_of(record, *(array.ravel("K").data for array in arrays.values()))
+        self._write(f"datasets/{name}.npz", lambda file: np.savez(file, **arrays))
         # Last, as the dataset exists from the moment that this file does.
-        self._write(f"datasets/{name}.json", record)
+        self._write(f"datasets/{name}.json", lambda file: file.write(record))
         return name
 
     def dataset(self, name: str) -> Dataset:
         record = self._read("dataset", name)
         try:
-            table = pd.read_parquet(self._folder / f"datasets/{name}.parquet")
-            return Dataset(table, Description.model_validate(record["about"]))
-        except (OSError, KeyError, ValueError):
+            with (self._folder / f"datasets/{name}.npz").open("rb") as file:
+                arrays = np.load(file, allow_pickle=False)
+                dataset = unpacked(arrays, Description.model_validate(record["about"]))
+            return replace(dataset, files=self.files_of(name))
+        except (OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile):
             raise _damaged("dataset", name) from None
+
+    def files_of(self, name: str) -> tuple[File, ...]:
+        stored = self._read("dataset", name)["files"]
+        return tuple(File(self._folder / "files" / file["id"], file["name"]) for file in stored)
 
     def datasets(self) -> list[Entry]:
         """Newest first."""
         entries = []
         for path in self._folder.glob("datasets/*.json"):
-            with suppress(InputError, KeyError, OSError):
+            with suppress(ValueError, KeyError, OSError):
                 if path.stem not in self._names:
-                    self._names[path.stem] = self._read("dataset", path.stem)["about"]["name"]
+                    about = self._read("dataset", path.stem)["about"]
+                    self._names[path.stem] = Description(**{**about, "columns": ()}).title
                 saved = datetime.fromtimestamp(path.stat().st_mtime)
                 entries.append(Entry(path.stem, self._names[path.stem], saved))
         return sorted(entries, key=lambda entry: entry.saved, reverse=True)
@@ -75,7 +85,7 @@ class Workspace:
     def save_selection(self, dataset: str, positions: Iterable[int]) -> str:
         record = _record(dataset=dataset, positions=sorted(set(map(int, positions))))
         name = _id_of(record)
-        self._write(f"selections/{name}.json", record)
+        self._write(f"selections/{name}.json", lambda file: file.write(record))
         return name
 
     def selection(self, dataset: str, name: str) -> list[int]:
@@ -100,7 +110,21 @@ class Workspace:
             raise InputError(f"The {kind} {quoted(name)} was saved by a newer mapcheck. Upgrade.")
         return record
 
-    def _write(self, relative: str, content: bytes) -> None:
+    def _save_files(self, files: Iterable[File]) -> list[dict[str, str]]:
+        """Copies, from which the dataset can be read another way. None if any has gone."""
+        stored = []
+        for file in files:
+            if not os.access(file.path, os.R_OK):
+                return []
+            with file.path.open("rb") as source:
+                name = hashlib.file_digest(source, "sha256").hexdigest()[:16]
+                source.seek(0)
+                if not (self._folder / "files" / name).exists():
+                    self._write(f"files/{name}", partial(shutil.copyfileobj, source))
+            stored.append({"id": name, "name": file.name})
+        return stored
+
+    def _write(self, relative: str, write: Callable[[BinaryIO], object]) -> None:
         path = self._folder / relative
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -108,7 +132,7 @@ class Workspace:
             with tempfile.TemporaryDirectory(dir=self._folder, prefix=".draft-") as drafts:
                 draft = Path(drafts, path.name)
                 with draft.open("wb") as file:
-                    file.write(content)
+                    write(file)
                     file.flush()
                     os.fsync(file.fileno())
                 draft.replace(path)
@@ -123,7 +147,7 @@ def _record(**fields: Any) -> bytes:
     return json.dumps({"format": FORMAT, **fields}, sort_keys=True).encode()
 
 
-def _id_of(*contents: bytes) -> str:
+def _id_of(*contents: bytes | memoryview) -> str:
     digest = hashlib.sha256()
     for content in contents:
         digest.update(content)

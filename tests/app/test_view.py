@@ -35,6 +35,8 @@ def test_a_link_restores_the_view(runtime):
         ("perplexity", "nan", 30, "perplexity is 'nan'"),
         ("k", "-3", 15, "k is '-3'"),
         ("metric", "psychic", "euclidean", "metric is 'psychic'"),
+        ("components", "1", None, "components is '1'"),
+        ("weights", {"ash": "-1"}, {}, "ash is '-1'"),
         ("colour", "absent", "cultivar", "no column 'absent'"),
         ("selection", "gone", "gone", "no selection 'gone'"),
         ("row", "999", 999, "not among the rows in use"),
@@ -43,7 +45,8 @@ def test_a_link_restores_the_view(runtime):
 def test_an_edited_link_gets_a_message_and_the_nearest_view(runtime, name, value, used, cause):
     opened = open_view(runtime, {"data": "wine", "seed": "4", name: value})
     assert cause in opened.problems[0]
-    assert (getattr(opened.view, name), opened.view.seed, opened.selected.size) == (used, 4, 0)
+    settings = {**dict(opened.view), **dict(opened.reference.choices)}
+    assert (settings[name], opened.view.seed, opened.selected.size) == (used, 4, 0)
 
 
 def test_an_unknown_dataset_is_named(runtime):

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 import mapcheck
+from mapcheck.compute.data.building import build_reference
 from mapcheck.compute.data.examples import EXAMPLES
-from mapcheck.compute.data.reference import build_reference
 from tests.browser.user import MAPS
 from tests.serving import serving
 
@@ -156,3 +156,15 @@ def test_a_failed_map_leaves_the_others_standing_and_can_be_tried_again(visit, t
         user.page.click("#panel-tsne .retry")
         user.settled()
         user.page.goto("about:blank")
+
+
+def test_a_typed_value_is_used_as_it_is_or_refused(visit):
+    user = visit().settled()
+    for slider, value in (("seed", "42"), ("min_dist", "0.001"), ("perplexity", "7.5")):
+        user.type_into(slider, value)
+        user.until(lambda: user.link[slider] == value)  # noqa: B023
+    user.type_into("k", "")
+    user.type_into("perplexity", 999)
+    user.sees("#notice", "perplexity is 999")
+    assert (user.settled().link["k"], user.link["perplexity"]) == ("15", "7.5")
+    assert user.page.input_value("#perplexity input[type=number]") == "7.5"

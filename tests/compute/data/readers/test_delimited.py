@@ -114,6 +114,30 @@ def test_a_windows_encoding_is_read_and_called_a_guess(read, town):
     assert "guessed" in data.warnings[0]
 
 
+@pytest.mark.parametrize(("town", "encoding"), [("Москва", "cp1251"), ("東京", "shift_jis")])
+def test_another_encoding_can_be_named(read, town, encoding):
+    content = table().replace("Lund", town).encode(encoding)
+    assert "--encoding" in read(content).warnings[0]
+    assert read(content, encoding=encoding).dataset.table["town"][0] == town
+    with pytest.raises(InputError, match="no encoding 'klingon'"):
+        read(content, encoding="klingon")
+
+
+def test_the_guess_at_a_header_can_be_overruled(read):
+    body = table(rows=[row[2:] for row in ROWS[1:]])
+    assert read("7,3,11\n" + body, header=True).features == ["7", "3", "11"]
+    assert read("1,2,3\n" + body).features == ["1", "2", "3"]
+    assert read("1,2,3\n" + body, header=False).matrix[0].tolist() == [1, 2, 3]
+
+
+def test_a_category_in_two_letter_cases_is_one(read):
+    data = read((table() + table(rows=ROWS[1:])).replace("Oslo", "OSLO", 1))
+    assert data.dataset.table["town"].value_counts().to_dict() == {"Lund": 6, "Oslo": 6}
+    assert "letter case" in data.warnings[0]
+    genotypes = (table() + table(rows=ROWS[1:])).replace("Oslo", "Aa").replace("Lund", "aa")
+    assert read(genotypes).dataset.table["town"].nunique() == 2
+
+
 @pytest.mark.parametrize("separator", [",", ";", "\t", " "])
 @pytest.mark.parametrize("first", [0, 2])
 def test_without_a_header_the_first_row_is_kept(read, separator, first):
@@ -142,7 +166,7 @@ def test_repeated_names_are_told_apart(read):
 )
 @pytest.mark.parametrize("cell", ["1250.5", "2020.75"])
 def test_spellings_of_a_missing_number(read, blank, cell):
-    data = read(table().replace(cell, blank))
+    data = read(table().replace(cell, blank), scale="standard")
     assert data.dataset.table["mass"].isna().sum() == 1
     assert data.warnings == (
         "Filled 1 missing cell in 1 row with the median of the column: 'mass'.",
@@ -213,7 +237,7 @@ LONG = table() + table(rows=ROWS[1:]) * 100
             "quote mark.*row 2",
         ),
         (table(" ").replace(" 1.71", ""), "Row 3 has 4 cells"),
-        (np.random.default_rng(0).bytes(4000), "not text"),
+        (np.random.default_rng(0).bytes(4000), "neither text nor"),
     ],
     ids=lambda value: value[:24] if isinstance(value, str) else "bytes",
 )

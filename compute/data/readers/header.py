@@ -36,8 +36,11 @@ class Top:
     numbers_as_labels: bool = False
 
 
-def find_top(records: list[Record], spaced: bool) -> Top:
-    """`records` holds no empty ones. `spaced` says that spaces separate the cells."""
+def find_top(records: list[Record], spaced: bool, named: bool | None = None) -> Top:
+    """`records` holds no empty ones. `spaced` says that spaces separate the cells.
+
+    `named` overrules the guess at whether there is a header.
+    """
     body = records[len(records) // 2 :]
     usual = Counter(len(record.cells) for record in body).most_common(1)[0][0]
     body = [record for record in body if len(record.cells) == usual]
@@ -72,7 +75,9 @@ def find_top(records: list[Record], spaced: bool) -> Top:
         numbered = _is_numbered(first, rest, numeric) or (
             words(first) > 0 and not any(map(words, rest))
         )
-        header = first if numbered else None
+        header = first if numbered or named else None
+    if named is False:
+        solid, header, numbered = records.index(header) if header else solid, None, False
 
     start = records.index(header) + 1 if header else 0
     # What is left above the first solid row is a row of units, a title, or a row with many blanks.
@@ -90,7 +95,7 @@ def find_top(records: list[Record], spaced: bool) -> Top:
         labels.insert(0, "")  # R writes no name over its row names.
     labels += [""] * (width - len(labels))
     skipped = [record for record in records[:start] if record is not header]
-    return Top(labels, records[start:], skipped, numbered)
+    return Top(labels, records[start:], skipped, numbered and not named)
 
 
 def _best_header(

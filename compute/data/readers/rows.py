@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mapcheck.compute.data.cells import is_number
-from mapcheck.compute.data.table import MOST_ROWS, check_size
+from mapcheck.compute.data.limits import check_size, most_rows
 from mapcheck.compute.errors import InputError, counted, quoted
 
 _SUMMARY = re.compile(r"(grand )?totals?|sum|summe|gesamt|mean|average", re.IGNORECASE)
@@ -19,7 +19,7 @@ class OpenQuoteError(InputError):
 
 def without_extra_rows(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Drop empty rows, comments, and the footnotes and totals under a table."""
-    if len(cells) == 2 * MOST_ROWS:
+    if len(cells) == 2 * most_rows():
         check_size(len(cells), 0)
     words: pd.DataFrame = cells.select_dtypes("str").apply(
         lambda column: column.str.strip(" \t").replace("", None)
@@ -28,7 +28,7 @@ def without_extra_rows(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     extra = pd.Series(False, cells.index)
     if cells.shape[1] > 1 and 0 in words:
         extra = words[0].str.match(r"#(\s|#|$)|//\s|```") & (
-            filled.lt(cells.shape[1]) | _rare(words[0])
+            filled.lt(cells.shape[1]) | (_rare(words[0]) & words[0].ne("#"))
         )
     for row in reversed(cells.index[filled > 0][-10:]):
         values = [str(value).strip() for value in cells.loc[row].dropna()]
@@ -68,7 +68,8 @@ def check_shape(cells: pd.DataFrame, width: int, separator: str) -> None:
         raise InputError("The file has a header but no rows.")
     words: pd.DataFrame = cells.select_dtypes("str")
     for _, column in words.items():
-        for row, cell in column[column.str.contains("\n", regex=False)].items():
+        broken = column.str.contains("\n", regex=False) & ~column.str.endswith(("]", ")"))
+        for row, cell in column[broken].items():
             if cell.count(separator) >= width - 1 and sum(map(is_number, cell.split(separator))):
                 raise OpenQuoteError(f"in row {int(str(row)) + 1:,}")
     counts = cells.notna().to_numpy()

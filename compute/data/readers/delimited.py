@@ -4,40 +4,42 @@ import csv
 import io
 import itertools
 import re
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 import clevercsv
 import pandas as pd
-from pandas.api import types
 
-from mapcheck.compute.data.cells import decimal_marks, is_blank, is_code, is_number, typed
-from mapcheck.compute.data.header import Record, Top, find_top
-from mapcheck.compute.data.rows import (
+from mapcheck.compute.data.cells import decimal_marks, is_blank, is_code, is_number
+from mapcheck.compute.data.limits import check_size, most_rows
+from mapcheck.compute.data.readers.header import Record, Top, find_top
+from mapcheck.compute.data.readers.rows import (
     OpenQuoteError,
     check_shape,
     too_many_cells,
     without_extra_rows,
 )
-from mapcheck.compute.data.table import MOST_ROWS, Table, check_size, unique_names
-from mapcheck.compute.data.text import read_utf8
+from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, counted, quoted
 
 _NO_SEPARATOR = "\x1f"
 _HEAD_LINES, _HEAD_BYTES, _SNIFF_BYTES = 400, 1 << 20, 40_000
 
 
-def read_delimited(path: Path, name: str, *, header: bool = True) -> Table:
-    """`name` is what the user calls the file. With `header` off, the first line is data."""
-    notes: list[str] = []
-    text = read_utf8(path, name, notes)
+def read_delimited(text: bytes, header: bool | None = None, separator: str | None = None) -> Table:
+    """What is not given is worked out from the text."""
+    if b'"' not in text:
+        # Refused before it is parsed. Where there are quotes, a line need not be a row.
+        check_size(text.count(b"\n") - text.count(b"\n\n") - _HEAD_LINES, 0)
+    # A cell may hold a whole vector.
+    csv.field_size_limit(max(csv.field_size_limit(), 4 * _HEAD_BYTES))
     lines = _head(text)
-    separator = _separator(lines)
+    separator = separator or _separator(lines)
     # In tab- and space-separated words, a quote mark is often just a word.
     styles = (csv.QUOTE_MINIMAL, csv.QUOTE_NONE) if separator in "\t " else (csv.QUOTE_MINIMAL,)
     for quoting in styles:
         try:
-            return _parse(text, lines, separator, quoting, header, list(notes))
+            return _parse(text, lines, separator, quoting, header)
         except OpenQuoteError as error:
             unclosed = error
     raise unclosed
@@ -58,7 +60,8 @@ def _separator(lines: list[str]) -> str:
     filled = [line for line in lines if line.strip()]
     filled = [line for line in filled if not line.startswith("#")] or filled
     enough = max(4, min(60, _SNIFF_BYTES * len(filled) // max(1, sum(map(len, filled)))))
-    sample = "".join(filled[:enough])
+    # The separators inside a written-out list are not the table's.
+    sample = re.sub(r'("?)\[[^\]"]*(\]"?|$)', "list", "".join(filled[:enough]))
     # Columns padded with spaces look ragged to the sniffer.
     sample = re.sub(r"(?m)^ +| +$|(?<=[ ,;\t|]) +", "", sample)
     # Nor can it tell that the commas in "1,5 2,5" are inside the numbers.
@@ -88,16 +91,14 @@ def _records(lines: list[str], separator: str, quoting: Any) -> list[Record]:
 
 
 def _parse(
-    text: bytes, lines: list[str], separator: str, quoting: Any, header: bool, notes: list[str]
+    text: bytes, lines: list[str], separator: str, quoting: Any, header: bool | None
 ) -> Table:
+    notes: list[str] = []
     records = _records(lines, separator, quoting)
     if not records:
         raise InputError("The file is empty.")
     check_size(0, max(record.extent for record in records))
-    if header:
-        top = find_top(records, separator == " ")
-    else:
-        top = Top([""] * max(record.extent for record in records), records, [])
+    top = find_top(records, separator == " ", header)
     if not top.data:
         raise InputError("The file has a header but no rows.")
     if top.skipped:
@@ -107,21 +108,17 @@ def _parse(
             f"from line {line + 1}: {quoted(lines[line].strip().rstrip(separator))}."
         )
     if top.numbers_as_labels:
-        notes.append("The first line holds numbers, but was read as the column names.")
+        notes.append("The first line holds numbers, but was read as the names (see --header).")
 
     decimal = _decimal_mark(top, separator, notes)
     cells = _read_cells(text, top, separator, quoting, decimal)
     cells = without_extra_rows(cells, notes)
     check_shape(cells, len(top.labels), separator)
-    names, unnamed = unique_names(top.labels)
-    columns = {
-        name: column
-        if types.is_numeric_dtype(column)
-        else typed(column.rename(name), decimal, notes)
-        for name, (_, column) in zip(names, cells.items(), strict=False)
-    }
-    kept = {name: c for name, c in columns.items() if name not in unnamed or c.notna().any()}
-    return Table(pd.DataFrame(kept), unnamed, tuple(notes))
+    cells = cells.iloc[:, : len(top.labels)]
+    table = Table.from_frame(cells.set_axis(top.labels, axis=1), decimal)
+    filled = table.frame.notna().any()
+    padding = [name for name in filled.index[~filled] if name in table.unnamed]
+    return replace(table, frame=table.frame.drop(columns=padding)).noting(*notes)
 
 
 def _decimal_mark(top: Top, separator: str, notes: list[str]) -> str:
@@ -163,7 +160,7 @@ def _read_cells(text: bytes, top: Top, separator: str, quoting: Any, decimal: st
             decimal=decimal if separator != "," else ".",
             skipinitialspace=True,
             low_memory=False,
-            nrows=2 * MOST_ROWS,
+            nrows=2 * most_rows(),
         )
     except pd.errors.ParserError as error:
         if found := re.search(r"in line (\d+), saw (\d+)", str(error)):
@@ -171,7 +168,8 @@ def _read_cells(text: bytes, top: Top, separator: str, quoting: Any, decimal: st
         found = re.search(r"starting at row (\d+)", str(error))
         raise OpenQuoteError(f"near line {start + int(found[1]) + 1:,}" if found else "") from None
     odd: Any = frame.select_dtypes(include=["object", "uint64", "bool"], exclude="str").columns
-    return frame.astype(dict.fromkeys(odd, "str")) if len(odd) else frame
+    # The copy gathers the columns into blocks, without which a wide table is slow at every step.
+    return (frame.astype(dict.fromkeys(odd, "str")) if len(odd) else frame).copy()
 
 
 def _is_plain(cells: tuple[str, ...]) -> bool:

@@ -1,0 +1,39 @@
+"""Callbacks of the Data tab. Its edits go to the shell, which opens the new reference."""
+
+from typing import Any
+
+from dash import ClientsideFunction, Dash, Input, Output
+from dash.exceptions import PreventUpdate
+
+from mapcheck.app.scene import Stored
+from mapcheck.components.column_table import column_table
+from mapcheck.components.reference_form import reference_form
+from mapcheck.components.summary import notes
+from mapcheck.compute.runtime.runtime import Runtime
+from mapcheck.compute.runtime.specs import ReferenceSpec
+
+
+def register(app: Dash, runtime: Runtime) -> None:
+    @app.callback(
+        Output("data-trees", "data"),
+        Input("opened", "data"),
+        Input("refused", "data"),
+        Input("tab", "value"),
+        Input("column-filter", "value"),
+    )
+    def fill(opened: Stored | None, refused: float | None, tab: str, wanted: str | None) -> Any:
+        if not opened or tab != "data":
+            raise PreventUpdate
+        reference = runtime.reference(ReferenceSpec(**opened["reference"]))
+        trees = {
+            "reference-form": reference_form(reference),
+            "data-notes": notes(reference),
+            "receipt": column_table(reference, wanted or ""),
+        }
+        # With the time of a refusal, so that the same tree is drawn again and undoes the edit.
+        return {"trees": trees, "refused": refused}
+
+    app.clientside_callback(ClientsideFunction("data", "render"), Input("data-trees", "data"))
+    app.clientside_callback(
+        ClientsideFunction("data", "settle"), Input("opened", "data"), Input("refused", "data")
+    )

@@ -1,0 +1,83 @@
+// The Data tab's controls. Each names the choice that it sets, and edits gather in a draft, so
+// that one made before the server has answered the last does not undo it.
+(() => {
+  const dash = (window.dash_clientside ??= {});
+  let draft = null;
+
+  function send(edit) {
+    document.getElementById("data-tab").classList.add("busy");
+    dash.set_props("edited", { data: { ...edit, stamp: Math.random() } });
+  }
+
+  function choose(changes) {
+    draft = { ...(draft ?? dash.data.opened.reference.choices), ...changes };
+    send({ choices: draft });
+  }
+
+  function valueOf(control) {
+    if (control.type === "checkbox") return control.checked;
+    if (control.type === "number") return control.value === "" ? null : Number(control.value);
+    return JSON.parse(control.value);
+  }
+
+  function setColumns(part, names, value) {
+    const now = (draft ?? dash.data.opened.reference.choices)[part];
+    if (part === "log") {
+      const others = now.filter((name) => !names.includes(name));
+      return choose({ log: value ? [...others, ...names] : others });
+    }
+    const entries = Object.entries(now).filter(([name]) => !names.includes(name));
+    if (value !== null && value !== 1) entries.push(...names.map((name) => [name, value]));
+    choose({ [part]: Object.fromEntries(entries) });
+  }
+
+  function act(control) {
+    const { choice, reading, column, columns, set } = control.dataset;
+    if (set) return choose(JSON.parse(set));
+    const value = valueOf(control);
+    if (reading) {
+      dash.set_props("notice", { children: "Reading the file again…" });
+      return send({ reading: { [reading]: value } });
+    }
+    if (column !== undefined) return setColumns(choice, [column], value);
+    if (columns) return setColumns(choice, JSON.parse(columns), value);
+    choose({ [choice]: value });
+  }
+
+  document.addEventListener("change", ({ target }) => {
+    // A control that is being replaced reports a change as it loses the focus.
+    if (target.matches("[data-choice], [data-reading]") && !dash.data.drawing) act(target);
+  });
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest("button[data-set], button[data-reading]");
+    if (button) act(button);
+  });
+
+  dash.data = {
+    settle(opened) {
+      dash.data.opened = opened;
+      draft = null;
+    },
+
+    render(answer) {
+      const active = document.activeElement;
+      const { key } = active.dataset;
+      const typed = active.type === "number" && active.value !== active.defaultValue;
+      dash.data.drawing = true;
+      for (const [id, tree] of Object.entries(answer?.trees ?? {})) {
+        document.getElementById(id).replaceChildren(...dash.page.build(tree));
+      }
+      dash.data.drawing = false;
+      document.getElementById("data-tab").classList.remove("busy");
+      const again = key && document.querySelector(`#data-tab [data-key="${CSS.escape(key)}"]`);
+      if (!again) return;
+      again.focus({ preventScroll: true });
+      if (typed && !active.dataset.sent) {
+        // Half typed when the answer came: it is sent on leaving the box, as it would have been.
+        again.value = active.value;
+        again.onblur = () => !again.dataset.sent && !dash.data.drawing && act(again);
+      }
+    },
+  };
+  document.addEventListener("change", ({ target }) => (target.dataset.sent = "yes"));
+})();

@@ -1,0 +1,88 @@
+"""The choices that turn a dataset into a reference, and their spelling in a link."""
+
+import json
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, get_args
+from urllib.parse import urlencode
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from mapcheck.compute.errors import as_input_error
+from mapcheck.compute.maps.methods import FEWEST_ROWS
+from mapcheck.compute.maps.space import Metric
+
+Role = Literal["feature", "annotation", "id", "ignored"]
+Scale = Literal["none", "standard", "robust", "unit"]
+Missing = Literal["median", "mean", "zero", "drop"]
+Coding = Literal["onehot", "ordinal", "frequency"]
+ROLES: tuple[Role, ...] = get_args(Role)
+EVERY_FEATURE = "*"
+MOST_COMPONENTS = 500
+
+_LISTS = ("features", "log", "map")
+
+
+class Choices(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    scale: Scale = "none"
+    metric: Metric = "euclidean"
+    features: tuple[str, ...] = ()
+    """If any are named, these and no others."""
+    categories: bool = False
+    """Whether categories are features. Likely labels never are, unless they are named."""
+    roles: dict[str, Role] = {}
+    """Set column by column, over all else."""
+    missing: Missing = "median"
+    coding: Coding = "onehot"
+    log: tuple[str, ...] = ()
+    weights: dict[str, Annotated[float, Field(ge=0, le=1e6)]] = {}
+    batch: str | None = None
+    components: int | None = Field(default=None, ge=2, le=MOST_COMPONENTS)
+    sample: int | None = Field(default=None, ge=FEWEST_ROWS)
+    map: tuple[str, ...] = ()
+    """The user's own: two columns of numbers, or one of vectors."""
+
+    @field_validator("scale", "metric", "missing", "coding", mode="before")
+    @classmethod
+    def _in_any_case(cls, word: object) -> object:
+        return word.lower().replace("-", "") if isinstance(word, str) else word
+
+    def __hash__(self) -> int:
+        return hash(json.dumps(self.model_dump(), sort_keys=True))
+
+    def but(self, **changes: Any) -> "Choices":
+        with as_input_error():
+            return Choices(**{**self.model_dump(), **changes})
+
+    def query(self, usual: "Choices | None" = None) -> str:
+        """Scale and metric, and whatever else differs from the usual. A blank means none."""
+        ours, theirs = self.model_dump(), (usual or Choices()).model_dump()
+        pairs: list[tuple[str, Any]] = []
+        for name, value in ours.items():
+            if value == theirs[name] and name not in ("scale", "metric"):
+                continue
+            if isinstance(value, dict):
+                value = tuple(f"{column}:{setting}" for column, setting in sorted(value.items()))
+            if isinstance(value, bool):
+                value = int(value)
+            values = value if isinstance(value, tuple) else () if value is None else (value,)
+            pairs += [(name, item) for item in values or ("",)]
+        return urlencode(pairs, safe=":/*")
+
+
+def choices_in(pairs: Iterable[tuple[str, str]]) -> dict[str, Any]:
+    """The reverse of `Choices.query`, not yet checked."""
+    given: dict[str, list[str]] = {}
+    for name, value in pairs:
+        if name in Choices.model_fields:
+            given.setdefault(name, []).extend([value] if value else [])
+    found: dict[str, Any] = {}
+    for name, values in given.items():
+        if name in ("roles", "weights"):
+            found[name] = dict(value.rpartition(":")[::2] for value in values)
+        elif name in _LISTS:
+            found[name] = values
+        else:
+            found[name] = values[-1] if values else Choices.model_fields[name].default
+    return found

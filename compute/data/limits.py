@@ -1,0 +1,63 @@
+"""How much input is accepted. Each limit can be set in the environment."""
+
+import os
+import re
+
+from mapcheck.compute.errors import InputError, quoted
+
+_DEFAULTS = {"BYTES": 2 << 30, "ROWS": 2_000_000, "COLUMNS": 100_000}
+_UNITS = {"": 1, "KB": 1 << 10, "MB": 1 << 20, "GB": 1 << 30}
+_BYTES_PER_NUMBER = 4
+
+
+def most_bytes() -> int:
+    return _limit("BYTES")
+
+
+def most_rows() -> int:
+    return _limit("ROWS")
+
+
+def most_numbers() -> int:
+    return most_bytes() // _BYTES_PER_NUMBER
+
+
+def too_big(what: str = "The file") -> str:
+    limit = most_bytes()
+    unit = next(unit for unit in reversed(_UNITS) if limit >= _UNITS[unit])
+    return (
+        f"{what} is larger than the limit of {limit / _UNITS[unit]:.4g} {unit or 'bytes'}. "
+        "Open a part of it, or raise MAPCHECK_MAX_BYTES."
+    )
+
+
+def check_bytes(size: int, what: str = "Once unpacked, the file") -> None:
+    if size > most_bytes():
+        raise InputError(too_big(what))
+
+
+def check_size(rows: int, columns: int, numbers: int | None = None) -> None:
+    """`numbers` is how many are held, where that is not rows times columns."""
+    if rows > most_rows():
+        raise InputError(
+            f"The table has more than the limit of {most_rows():,} rows. "
+            "Open a random sample of it, or raise MAPCHECK_MAX_ROWS."
+        )
+    if columns > _limit("COLUMNS"):
+        raise InputError(
+            f"The table has {columns:,} columns, and the limit is {_limit('COLUMNS'):,}. "
+            "Keep the ones that matter, or raise MAPCHECK_MAX_COLUMNS."
+        )
+    if (rows * columns if numbers is None else numbers) > most_numbers():
+        raise InputError(too_big(f"At {rows:,} rows by {columns:,} columns, the table"))
+
+
+def _limit(name: str) -> int:
+    variable = f"MAPCHECK_MAX_{name}"
+    if not (given := os.environ.get(variable, "").strip()):
+        return _DEFAULTS[name]
+    found = re.fullmatch(r"([1-9]\d*) ?([KMG]B|)", re.sub("[_,]", "", given.upper()))
+    if not found or (found[2] and name != "BYTES"):
+        example = "4GB" if name == "BYTES" else "5000000"
+        raise InputError(f"{variable} is {quoted(given)}, but it should be such as {example}.")
+    return int(found[1]) * _UNITS[found[2]]

@@ -1,0 +1,89 @@
+"""What a column's name says about it."""
+
+import re
+
+_ID_WORDS = {"id", "uuid", "guid", "barcode"}
+_ID_NAMES = {"index", "idx", "row", "rowid", "rowname", "rownames", "obs names", "key", "no", "nr"}
+_NUMBERED_THINGS = {
+    *("sample", "row", "record", "serial", "case", "account", "order", "phone", "code"),
+    *("customer", "patient", "subject", "invoice", "ticket", "employee"),
+}
+_NUMBER_WORDS = {"number", "no", "nr", "num"}
+_OUTCOME_WORDS = {"label", "labels", "class", "target", "outcome"}
+_RESULT_WORDS = {
+    *("cluster", "segment", "species", "variety", "cultivar", "digit", "quality", "diagnosis"),
+    *("churn", "churned", "exited", "attrition", "survived", "fraud", "leiden", "louvain"),
+}
+_DESIGN_WORDS = {"batch", "fold", "split", "site", "replicate", "subject", "patient", "donor"}
+_CODE_WORDS = {"group", "category", "type", "year", "zip", "zipcode", "postcode"}
+_TIME_NAMES = {"date", "timestamp", "datetime"}
+_MOMENT_WORDS = {*_TIME_NAMES, "when", "day", "time", "at", "created", "updated", "dob", "joined"}
+_MAP_AXIS = re.compile(r"(?:x )?(umap|t ?sne|pca(?= ?[xy])) ?([xy012])|([xy]) (umap|t ?sne)")
+_OUR_RESULT = re.compile(
+    r"(own|pca|tsne|umap) (errors|false penalty|missing penalty) k\d+|own [xy]"
+)
+_COMPONENT_STEMS = {"pc", "pca", "x_pca", "obsm/x_pca", "component", "comp", "pcs"}
+_EMBEDDING_STEMS = {"emb", "embed", "embedding", "embeddings", "vec", "vector", "dim", "latent"}
+
+
+def phrase_of(name: str) -> str:
+    """Its words in lower case, between single spaces."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
+
+
+def stem_of(name: str) -> str:
+    """The "pc" of "PC_12"."""
+    return re.sub(r"[\W_]*\d+\]?$", "", name).lower()
+
+
+def names_an_id(phrase: str) -> bool:
+    words = phrase.split()
+    if not words or phrase in _ID_NAMES or words[-1] in _ID_WORDS or words[0] in _ID_WORDS:
+        return True
+    return len(words) > 1 and words[-1] in _NUMBER_WORDS and words[-2] in _NUMBERED_THINGS
+
+
+def names_an_outcome(phrase: str) -> bool:
+    return phrase in _OUTCOME_WORDS
+
+
+def names_a_label(phrase: str) -> bool:
+    """Of something to explain, or of the design of a study."""
+    return _ends_in(phrase, _OUTCOME_WORDS, _RESULT_WORDS, _DESIGN_WORDS) or phrase == "y"
+
+
+def names_a_code(phrase: str) -> bool:
+    """Of whole numbers that stand for groups."""
+    return _ends_in(phrase, _OUTCOME_WORDS, _RESULT_WORDS, _DESIGN_WORDS, _CODE_WORDS)
+
+
+def names_a_date(phrase: str) -> bool:
+    return phrase in _TIME_NAMES
+
+
+def hints_at_a_date(phrase: str) -> bool:
+    return not _MOMENT_WORDS.isdisjoint(phrase.split())
+
+
+def map_named_by(phrase: str) -> str | None:
+    """The method whose axis this is."""
+    found = _MAP_AXIS.fullmatch(phrase)
+    return (found[1] or found[4]).replace(" ", "") if found else None
+
+
+def names_our_result(phrase: str) -> bool:
+    return _OUR_RESULT.fullmatch(phrase) is not None
+
+
+def names_components(stem: str) -> bool:
+    return stem in _COMPONENT_STEMS
+
+
+def names_an_embedding(stem: str) -> bool:
+    return stem in _EMBEDDING_STEMS
+
+
+def _ends_in(phrase: str, *vocabularies: set[str]) -> bool:
+    last = phrase.rpartition(" ")[2]
+    return any(last in words for words in vocabularies) and "per" not in phrase.split()

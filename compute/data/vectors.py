@@ -1,0 +1,130 @@
+"""Columns whose every cell is a list of numbers."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from mapcheck.compute.arrays import Ints, Matrix
+from mapcheck.compute.data.limits import check_size
+from mapcheck.compute.errors import InputError, counted, quoted
+
+_NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf|infinity)"
+_OPENING = r"(?:array\(|tensor\()?[\[({]+"
+_BRACKETED = re.compile(rf"{_OPENING}\s*(?:np\.\w+\()?{_NUMBER}\)?[\s,;]", re.IGNORECASE)
+# Without brackets, fewer could be a date, a phone number or 1,250,000.5.
+_BARE = re.compile(rf"(?=.*\.){_NUMBER}(?:[\s,;|]+{_NUMBER}){{3,}}", re.IGNORECASE)
+_DRESSING = r"np\.\w+\(|array\(|tensor\(|(dtype|device)=[^,)]+"
+_SAME_LENGTH_SHARE = 0.8
+_CELLS_PER_CHUNK = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Vectors:
+    values: Matrix
+    """One row for each of the table's, dense or CSR. A missing vector is a row of NaN."""
+    parts: tuple[str, ...] = ()
+    """The names of its dimensions, where the file has them."""
+
+    @classmethod
+    def of(cls, values: Any, parts: tuple[str, ...] = ()) -> "Vectors":
+        thin = sparse.issparse(values)
+        rows, width = values.shape
+        check_size(rows, width, values.nnz if thin else None)
+        values = sparse.csr_array(values) if thin else np.asarray(values)
+        kind = np.float32 if values.dtype.itemsize <= 2 or values.dtype == np.float32 else float
+        return cls(values.astype(kind, copy=False), parts)
+
+    @property
+    def width(self) -> int:
+        return int(self.values.shape[1])
+
+    def dense(self, rows: Ints | slice = slice(None)) -> Matrix:
+        part = self.values[rows]
+        return part.toarray() if sparse.issparse(part) else part
+
+
+def from_lists(name: str, lists: Any, notes: list[str]) -> Vectors | None:
+    """From an Arrow array of lists. None unless they hold numbers and are of one length."""
+    lists = lists.combine_chunks() if isinstance(lists, pa.ChunkedArray) else lists
+    if not pa.types.is_nested(lists.type) or not hasattr(lists.type, "value_type"):
+        return None
+    inner = lists.type.value_type
+    if not (pa.types.is_floating(inner) or pa.types.is_integer(inner)):
+        return None
+    lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
+    return _gathered(name, lengths, lists.flatten().to_numpy(zero_copy_only=False), notes)
+
+
+def from_objects(name: str, column: "pd.Series[Any]", notes: list[str]) -> Vectors | None:
+    """From a column of Python lists or arrays."""
+    sequences = (list, tuple, np.ndarray)
+    if not isinstance(next(iter(column.dropna()), None), sequences):
+        return None
+    cells = [cell if isinstance(cell, sequences) else () for cell in column]
+    if any(isinstance(cell[0], str) for cell in cells if len(cell)):
+        return None
+    try:
+        arrays = [np.asarray(cell, float).ravel() for cell in cells]
+    except (TypeError, ValueError):
+        return None
+    return _gathered(name, np.array([len(a) for a in arrays]), np.concatenate(arrays), notes)
+
+
+def from_text(name: str, column: "pd.Series[str]", notes: list[str]) -> Vectors | None:
+    """From lists written out, as Python, JSON, NumPy or Postgres print them."""
+    sample = column.dropna().iloc[:20].str.strip()
+    like = [bool(_BRACKETED.match(cell) or _BARE.fullmatch(cell[:4000])) for cell in sample]
+    if not like or np.mean(like) < _SAME_LENGTH_SHARE:
+        return None
+    if sample.str.contains("...", regex=False).any():
+        raise InputError(
+            f"The vectors in {quoted(name)} were cut short with '...' when they were saved. "
+            "Save them whole: as lists (.tolist()), or in a Parquet file."
+        )
+    lengths, numbers = [], []
+    for start in range(0, len(column), _CELLS_PER_CHUNK):
+        cells = column.iloc[start : start + _CELLS_PER_CHUNK].fillna("")
+        if cells.str.contains("(", regex=False).any():
+            cells = cells.str.replace(_DRESSING, " ", regex=True)
+        for mark in "[](){},;|":
+            cells = cells.str.replace(mark, " ", regex=False)
+        words = pc.utf8_split_whitespace(pa.array(cells.str.strip()))
+        lengths.append(np.where(cells.str.strip() == "", 1, pc.list_value_length(words)))
+        flat = pc.list_flatten(words)
+        try:
+            numbers.append(np.asarray(flat.cast(pa.float64())))
+        except pa.ArrowInvalid:
+            numbers.append(pd.to_numeric(flat.to_pandas(), errors="coerce").to_numpy(float))
+    return _gathered(name, np.concatenate(lengths), np.concatenate(numbers), notes)
+
+
+def _gathered(name: str, lengths: Ints, numbers: Matrix, notes: list[str]) -> Vectors | None:
+    filled = lengths[lengths > 1]
+    if not filled.size:
+        return None
+    width = int(np.bincount(filled).argmax())
+    odd = (lengths > 1) & (lengths != width)
+    if odd.sum() > (1 - _SAME_LENGTH_SHARE) * filled.size:
+        notes.append(
+            f"{quoted(name)} is kept as text: its lists run from {filled.min():,} to "
+            f"{filled.max():,} numbers, and vectors must be of one length."
+        )
+        return None
+    if odd.any():
+        notes.append(
+            f"{quoted(name)}: {counted(int(odd.sum()), 'vector')} without the usual {width:,} "
+            f"numbers counted as missing, first in row {np.argmax(odd) + 1:,}."
+        )
+    check_size(len(lengths), width)
+    whole = lengths == width
+    if whole.all():
+        return Vectors.of(numbers.reshape(-1, width))
+    values = np.full((len(lengths), width), np.nan, np.result_type(numbers, np.float32))
+    values[whole] = numbers[np.repeat(whole, lengths)].reshape(-1, width)
+    return Vectors(values)
