@@ -40,6 +40,22 @@ def test_choosing_features(run, blobs_csv):
     assert found["annotations"] == ["kind", "depth", "mass"]
 
 
+def test_each_flag_is_a_choice_of_the_reference(run, blobs_csv):
+    flags = "--log mass --weight depth=2 --batch kind --components 3 --sample 50 --missing drop"
+    found = run("inspect", blobs_csv, *flags.split(), "--json")
+    assert (found["rows"], found["rows_used"], found["dimensions"]) == (120, 50, 3)
+    chosen = {"log": ["mass"], "weights": {"depth": 2}, "batch": "kind", "missing": "drop"}
+    assert chosen.items() <= found["reference"].items()
+
+
+def test_our_own_output_opens_on_its_features_not_on_its_results(run, blobs_csv, tmp_path):
+    out = tmp_path / "rows.csv"
+    run("score", blobs_csv, "--method", "pca", "--out", out)
+    found = run("inspect", blobs_csv, "--meta", out, "--json")
+    assert found["features"] == ["length", "width", "depth", "mass"]
+    assert "pca_false_penalty_k15" in found["annotations"]
+
+
 def test_score_gives_what_python_gives(run, blobs_csv, tmp_path):
     out = tmp_path / "rows.csv"
     flags = ("--k", 7, "--seed", 5, "--metric", "cosine", "--scale", "robust", "--out", out)
@@ -108,9 +124,9 @@ def test_the_published_scores_from_the_command_line(run, shared):
         ("inspect", "FILE"),
         ("inspect FILE --wrong", "--wrong"),
         ("inspect FILE --features height", "no column 'height'"),
-        ("inspect FILE --scale loud", "no scaling 'loud'"),
+        ("inspect FILE --scale loud", "scale is 'loud', but it should be 'none'"),
         ("inspect FILE --map length", "two columns"),
-        ("inspect FILE --map length,kind", "'kind' holds values such as 'ash'"),
+        ("inspect FILE --map length,kind", "'kind' must hold numbers"),
         ("score FILE --k 60", "k is 60, but 120 rows allow at most 59"),
         ("score FILE --k many", "'many'"),
         ("score FILE --method pca,mds", "no method 'mds'"),

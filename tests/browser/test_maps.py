@@ -20,7 +20,7 @@ def fitted(method, **parameters):
 @pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)])
 def test_it_opens_on_an_example_with_everything_in_view(visit, size):
     user = visit("", width=size[0], height=size[1]).settled()
-    user.sees("#summary", "all 1,797 rows64 featuresunscaledeuclidean")
+    user.sees("#summary", "all 1,797 rows61 featuresunscaledeuclidean")
     for part in ("#map-pca", "#perplexity", "#min_dist", "#curve-overlap", "#download-rows"):
         expect(user.page.locator(part)).to_be_in_viewport(ratio=1)
     for name in MAPS:

@@ -55,11 +55,11 @@ def test_overlays_go_by_penalty_and_not_by_count():
 
 
 def test_the_stretched_axis_is_labelled_with_true_scores():
-    level = Curves(np.arange(1, 4), *[np.full(3, 0.9)] * 3)
+    level = Curves(np.arange(1, 4), *[np.full(3, 0.95)] * 3)
     figure = curve_figure("continuity", {"pca": level}, {}, Curves.by_chance(99, 3), 2, LIGHT)
     axis = figure["layout"]["yaxis"]
     assert figure["data"][1]["y"][0] == pytest.approx(
-        axis["tickvals"][axis["ticktext"].index("0.9")]
+        axis["tickvals"][axis["ticktext"].index("0.95")]
     )
     assert axis["range"][0] < min(figure["data"][0]["y"])
 

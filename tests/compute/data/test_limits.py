@@ -35,7 +35,7 @@ def test_the_unpacked_size_counts(tmp_path, monkeypatch, name):
     path = tmp_path / name
     WRITERS.get(name, lambda p: p.write_bytes(gzip.compress(FRAME.to_csv().encode())))(path)
     monkeypatch.setenv("MAPCHECK_MAX_BYTES", str(path.stat().st_size))
-    with pytest.raises(InputError, match="larger than the limit.*MAPCHECK_MAX_BYTES") as refusal:
+    with pytest.raises(InputError, match=r"larger than the limit.*MAPCHECK_MAX_BYTES") as refusal:
         mapcheck.load(path)
     assert "The file is larger" not in str(refusal.value)
 

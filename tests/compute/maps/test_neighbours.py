@@ -3,7 +3,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mapcheck import InputError
 from mapcheck.compute.maps.neighbourhood import Neighbourhood
 from mapcheck.compute.maps.neighbours import nearest, ranks_of
 from mapcheck.compute.maps.space import METRICS, Space
@@ -45,9 +44,9 @@ def test_a_narrow_graph_is_a_slice_of_a_wide_one():
     assert (narrow.distances == wide.distances[:, :10]).all()
 
 
-def test_a_row_with_no_direction_is_named():
-    with pytest.raises(InputError, match=r"cosine.*1 row with every feature zero.*position 1"):
-        Space.of(np.array([[1.0, 2], [0, 0], [3, 1]]), "cosine")
+def test_a_row_with_no_direction_is_at_right_angles_to_the_rest():
+    graph = nearest(Space.of(np.array([[1.0, 2], [0, 0], [3, 1]]), "cosine"), 2)
+    assert graph.distances[1] == pytest.approx([2, 2])
 
 
 def test_one_rows_true_false_and_missing_neighbours():

@@ -160,7 +160,7 @@ def test_a_sheet_is_chosen_by_name_or_number(workbook):
     assert (
         len(mapcheck.load(workbook, sheet="autumn")) == len(mapcheck.load(workbook, sheet=3)) == 120
     )
-    with pytest.raises(InputError, match="no sheet 'Winter'. It has 'Read me', 'Spring'"):
+    with pytest.raises(InputError, match=r"no sheet 'Winter'\. It has 'Read me', 'Spring'"):
         mapcheck.load(workbook, sheet="Winter")
 
 
