@@ -55,6 +55,11 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
             else:
                 asked = _after(runtime, view, edit)
             changes = _filled(runtime, open_view(runtime, asked))
+            if view is not None:
+                # What the user has set since asking, such as the tab, is not put back.
+                for name in _SETTINGS:
+                    if changes[name, "value"] == view[name]:
+                        del changes[name, "value"]
             if view is not None and ctx.triggered_id == "edited" and edit.get("problem"):
                 changes["notice", "children"] = edit["problem"]
         except InputError as error:

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 MAPS = ("pca", "tsne", "umap")
 # The first fit on a new machine compiles UMAP.
-PATIENCE_SECONDS = 420
+PATIENCE_SECONDS = 240
 
 _PLOT = "document.querySelector(`#${id} .js-plotly-plot`)"
 
