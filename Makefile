@@ -4,7 +4,7 @@ BIN := .venv/bin
 SOURCES := $(sort $(shell find api app assets components compute -type f -not -path '*/__pycache__/*'))
 LINKED := build/linked-$(firstword $(shell echo $(SOURCES) | cksum))
 
-.PHONY: run test lint install
+.PHONY: run test lint bench install
 
 run: $(LINKED)  ## The dashboard: make run [FILE=table.csv] [ARGS="--port 9000"]
 	@$(BIN)/mapcheck $(if $(FILE),"$$FILE") $(ARGS)
@@ -17,6 +17,10 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: install  ## The speed table: make bench [ARGS="tsne umap"]
+	$(BIN)/pip install --quiet -c constraints.txt -r benchmarks/requirements.txt
+	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 install: .venv/dev-tools $(LINKED)
 

@@ -19,6 +19,7 @@ from mapcheck.compute.maps.methods import (
 )
 
 _COMMANDS = ("serve", "inspect", "score")
+_EXACT = "score every row beyond 100,000 too, where the default is an estimate"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -72,6 +73,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--no-browser", action="store_true", help="do not open a browser")
     add("--url-prefix", default="/", metavar="PATH", help="serve under this path")
     add("--scheduler", metavar="ADDRESS", help="run the fits on this dask cluster")
+    add("--exact", action="store_true", help=_EXACT)
 
     add = command("inspect", "say how FILE is read").add_argument
     add("--json", action="store_true", help="print one JSON document")
@@ -80,9 +82,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--method", help="any of pca,tsne,umap (default: all three, or none with --map)")
     add("--k", type=int, help=f"neighbourhood size (default: {DEFAULT_K})")
     add("--perplexity", type=float, help=f"for t-SNE (default: {DEFAULT_PERPLEXITY})")
+    add("--gradient", help="for t-SNE: fast (default), or stock for openTSNE's own")
     add("--n-neighbors", type=int, metavar="N", help=f"for UMAP (default: {DEFAULT_N_NEIGHBORS})")
     add("--min-dist", type=float, metavar="D", help=f"for UMAP (default: {DEFAULT_MIN_DIST})")
     add("--init", help="start of t-SNE and UMAP: pca (default), random or library")
+    add("--exact", action="store_true", help=_EXACT)
     add("--out", metavar="FILE", help="write coordinates and per-row errors as CSV")
     add("--json", action="store_true", help="print one JSON document")
     return parser

@@ -3,17 +3,28 @@
 import json
 import shlex
 import signal
-import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from mapcheck.compute.arrays import Floats
+from tqdm import tqdm
+
 from mapcheck.compute.data.export import rows_as_csv
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.maps.fidelity import Fidelity
-from mapcheck.compute.maps.methods import DEFAULT_K, METHOD_NAMES, Limits, Method, method_for
+from mapcheck.compute.maps.methods import (
+    DEFAULT_K,
+    METHOD_NAMES,
+    OWN_PARAMETERS,
+    Limits,
+    Method,
+    method_for,
+)
+from mapcheck.compute.maps.progress import Progress
+from mapcheck.compute.maps.values import Layout
 from mapcheck.functions import load
 
 _READING = ("meta", "sheet", "header", "encoding", "transpose")
@@ -22,6 +33,7 @@ _CHOICES = (
     *("scale", "components", "sample", "metric"),
 )
 _COLUMNS_LISTED = 60
+_SCORES = ("trustworthiness", "continuity", "overlap")
 
 
 def serve(options: Namespace) -> None:
@@ -40,6 +52,7 @@ def serve(options: Namespace) -> None:
         url_prefix=options.url_prefix,
         scheduler=options.scheduler,
         opening=opening,
+        exact=options.exact,
     )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     dashboard.announce(browser=not options.no_browser)
@@ -79,19 +92,18 @@ def score(options: Namespace) -> None:
     from mapcheck.compute.maps.mapper import Mapper
 
     width = max([k, *(method.graph_width for method in methods)])
-    mapper = Mapper(reference.matrix, reference.metric, width)
-    maps: dict[str, tuple[Floats, Fidelity]] = {}
+    mapper = Mapper(reference.matrix, reference.metric, width, _progress_bar)
+    layouts: dict[str, Layout] = {}
     parameters: dict[str, dict[str, Any]] = {}
     if options.map and reference.own_map is not None:
-        maps["own"] = reference.own_map, mapper.score(reference.own_map, k)
+        layouts["own"] = Layout(reference.own_map)
         parameters["own"] = {"columns": reference.choices.map}
     for method in methods:
-        if sys.stderr.isatty():
-            first_run = " (the first run ever compiles it, for a minute or two)"
-            print(f"Fitting {method.label}{first_run * (method.name == 'umap')}", file=sys.stderr)
-        coords = mapper.fit(method).coords
-        maps[method.name] = coords, mapper.score(coords, k)
+        layouts[method.name] = mapper.fit(method)
         parameters[method.name] = method.model_dump(exclude={"name"})
+    coords = [layout.coords for layout in layouts.values()]
+    scored = zip(coords, mapper.score(coords, k, options.exact), strict=True)
+    maps = dict(zip(layouts, scored, strict=True))
 
     if out:
         columns = reference.having("id", "annotation")
@@ -99,9 +111,9 @@ def score(options: Namespace) -> None:
             out.write_text(rows_as_csv(reference, columns, maps, k), encoding="utf-8", newline="")
         except OSError as error:
             raise InputError(f"Cannot write {quoted(options.out)}: {error.strerror}.") from None
-    scores = [_scores(name, fidelity, parameters[name]) for name, (_, fidelity) in maps.items()]
+    scores = [_scores(name, layouts[name], f, parameters[name]) for name, (_, f) in maps.items()]
     if options.json:
-        _print_json({**_receipt(reference), "maps": scores})
+        _print_json({**_receipt(reference), "estimated": scores[0]["estimated"], "maps": scores})
     else:
         _print_heading(reference)
         _print_scores(scores)
@@ -121,10 +133,10 @@ def _methods(options: Namespace, rows: int) -> list[Method]:
         names = [] if options.map else list(METHOD_NAMES)
     else:
         names = [name.strip().lower().replace("-", "") for name in options.method.split(",")]
-    own = {"tsne": ("perplexity",), "umap": ("n_neighbors", "min_dist")}
     methods = []
     for name in dict.fromkeys(names):
-        given = {key: getattr(options, key) for key in (*own.get(name, ()), "init", "seed")}
+        own = OWN_PARAMETERS.get(name, ())
+        given = {key: getattr(options, key) for key in (*own, "init", "seed")}
         methods.append(method_for(name, rows, **{k: v for k, v in given.items() if v is not None}))
     return methods
 
@@ -156,13 +168,18 @@ def _receipt(reference: Reference) -> dict[str, Any]:
     }
 
 
-def _scores(name: str, fidelity: Fidelity, parameters: dict[str, Any]) -> dict[str, Any]:
+def _scores(
+    name: str, layout: Layout, fidelity: Fidelity, parameters: dict[str, Any]
+) -> dict[str, Any]:
+    margin = fidelity.margin and {score: getattr(fidelity.margin, score)[-1] for score in _SCORES}
     return {
         "name": name,
         "k": int(fidelity.k[-1]),
-        "trustworthiness": fidelity.trustworthiness[-1],
-        "continuity": fidelity.continuity[-1],
-        "overlap": fidelity.overlap[-1],
+        **{score: getattr(fidelity, score)[-1] for score in _SCORES},
+        "estimated": fidelity.estimated,
+        "rows_scored": fidelity.rows_scored,
+        "margin": margin,
+        "neighbour_recall": layout.neighbour_recall,
         "distance_correlation": fidelity.distance_correlation,
         "distance_correlation_estimated": fidelity.distance_correlation_estimated,
         "parameters": parameters,
@@ -181,14 +198,36 @@ def _print_heading(reference: Reference) -> None:
 
 
 def _print_scores(scores: list[dict[str, Any]]) -> None:
-    exact = ("trustworthiness", "continuity", "overlap")
-    lines: list[tuple[str, ...]] = [("map", "k", *exact, "distance correlation")]
+    lines: list[tuple[str, ...]] = [("map", "k", *_SCORES, "distance correlation")]
     for entry in scores:
         correlation = entry["distance_correlation"]
         label = " (estimate)" if entry["distance_correlation_estimated"] else ""
         last = "undefined" if correlation is None else f"{correlation:.3f}{label}"
-        lines.append((entry["name"], str(entry["k"]), *(f"{entry[n]:.4f}" for n in exact), last))
+        margin = entry["margin"]
+        cells = [f"{entry[n]:.4f}" + (f" ± {margin[n]:.4f}" if margin else "") for n in _SCORES]
+        lines.append((entry["name"], str(entry["k"]), *cells, last))
     _print_table(lines)
+    if scores[0]["estimated"]:
+        print(
+            f"\nEstimates from {scores[0]['rows_scored']:,} random rows, with 95% intervals. Only "
+            "those rows have errors in --out. --exact scores every row."
+        )
+    for entry in scores:
+        if recall := entry["neighbour_recall"]:
+            print(f"{entry['name']} is from approximate neighbours: recall about {recall:.1%}.")
+
+
+@contextmanager
+def _progress_bar(doing: str) -> Iterator[Progress]:
+    """On standard error, if that is a terminal."""
+    doing += " (compiling first, if never run here)" * doing.endswith("UMAP")
+    shape = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
+    with tqdm(desc=doing, total=1, bar_format=shape, leave=False, disable=None) as bar:
+
+        def hear(share: float) -> None:
+            bar.update(min(share, 1) - bar.n)
+
+        yield hear
 
 
 def _print_table(lines: list[tuple[str, ...]]) -> None:

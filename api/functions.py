@@ -37,6 +37,8 @@ class Map:
     metric: str | None
     """None for PCA, which ignores it."""
     explained_variance: float | None
+    neighbour_recall: float | None
+    """Only where the neighbours were approximate: the share of the true ones, on a sample."""
 
 
 def load(
@@ -95,7 +97,8 @@ def project(
 ) -> Map:
     """Fit "pca", "tsne" (perplexity) or "umap" (n_neighbors, min_dist).
 
-    The last two also take `seed`, and `init`: "pca", "random" or "library".
+    The last two also take `seed`, and `init`: "pca", "random" or "library". For "tsne",
+    `gradient="stock"` gives openTSNE's own gradient and schedule, which are several times slower.
     """
     from mapcheck.compute.maps.mapper import Mapper
 
@@ -105,7 +108,9 @@ def project(
     layout = Mapper(matrix, chosen).fit(spec)
     used = None if spec.name == "pca" else chosen
     settings = spec.model_dump(exclude={"name"})
-    return Map(layout.coords, spec.name, settings, used, layout.explained_variance)
+    return Map(
+        layout.coords, spec.name, settings, used, layout.explained_variance, layout.neighbour_recall
+    )
 
 
 def fidelity(
@@ -113,10 +118,13 @@ def fidelity(
     coords: Map | ArrayLike,
     max_k: int | None = None,
     metric: str | None = None,
+    *,
+    exact: bool = False,
 ) -> Fidelity:
-    """Exact trustworthiness, continuity and overlap of a map, for k = 1..max_k.
+    """Trustworthiness, continuity and overlap of a map, for k = 1..max_k.
 
     `max_k` is 50 by default, or less where the rows are too few: it must be under half of them.
+    The scores are exact up to 100,000 rows. Beyond, they are `estimated`, unless `exact` is set.
     """
     from mapcheck.compute.maps.mapper import Mapper
 
@@ -138,7 +146,7 @@ def fidelity(
     except TypeError:
         raise InputError(f"max_k is {quoted(max_k)}, but it should be a whole number.") from None
     limits.check_k("max_k", max_k)
-    return Mapper(matrix, chosen).score(points, max_k)
+    return Mapper(matrix, chosen).score([points], max_k, exact)[0]
 
 
 def show(

@@ -1,17 +1,21 @@
 """The callback that asks for a view's maps, and hands each over when it is ready."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update
 from dash.exceptions import PreventUpdate
 
 from mapcheck.app.scene import Stored
+from mapcheck.app.stops import one_stop_away
 from mapcheck.app.view import Fits, rows_key
 from mapcheck.components.map_figure import map_figure
 from mapcheck.components.map_panel import panel_class, status_text
 from mapcheck.components.theme import PANELS
 from mapcheck.compute.errors import as_input_error
+from mapcheck.compute.runtime.jobs import Jobs
 from mapcheck.compute.runtime.runtime import Runtime
+from mapcheck.compute.runtime.tasks import MapTasks, Task
 
 # A request is held this long at most, and returns the moment that a job ends.
 _HOLD_SECONDS = 0.35
@@ -38,26 +42,19 @@ def register(app: Dash, runtime: Runtime) -> None:
             fits = Fits(**request)
         reference = runtime.reference(fits.reference)
         maps = {name: runtime.tasks(spec) for name, spec in fits.maps(reference).items()}
-        tasks = [task for both in maps.values() for task in (both.layout, both.fidelity)]
+        nearby = one_stop_away(fits, len(reference))
+        specs = dict.fromkeys(spec for view in nearby for spec in view.maps(reference).values())
+        tasks = _due(jobs, maps)
         retry = ctx.triggered_id == "poll" and bool(poll and poll.get("retry"))
-        jobs.want(request["viewer"], request["turn"], tasks, retry)
-
-        def ready(step: str) -> list[str]:
-            return [
-                n for n, both in maps.items() if jobs.status(getattr(both, step)).state == "done"
-            ]
+        guesses = [runtime.tasks(spec).fidelity for spec in specs]
+        jobs.want(request["viewer"], request["turn"], tasks, retry, guesses)
 
         settings = fits.model_dump(mode="json")
-        same = before is not None and before["fits"] == settings
-        if (
-            same
-            and before
-            and (before["fitted"], before["scored"]) == (ready("layout"), ready("fidelity"))
-        ):
+        if before and before == {**before, "fits": settings, **_ready(jobs, maps)}:
             jobs.wait([task for task in tasks if not jobs.status(task).ended], _HOLD_SECONDS)
 
         drawn = dict(before["drawn"]) if before else {}
-        shown: Stored = {"fits": settings, "drawn": drawn, "fitted": [], "scored": []}
+        shown: Stored = {"fits": settings, "drawn": drawn, **_ready(jobs, maps)}
         key, parts, again = rows_key(fits.reference, reference), list[Any](), False
         for name in PANELS:
             if name not in maps:
@@ -65,19 +62,44 @@ def register(app: Dash, runtime: Runtime) -> None:
                 continue
             task = maps[name].layout
             points: Any = no_update
-            status = jobs.status(task)
-            layout = jobs.result(task) if status.state == "done" else None
-            if layout:
-                shown["fitted"].append(name)
-                status = jobs.status(maps[name].fidelity)
-                if status.state == "done":
-                    shown["scored"].append(name)
-                if drawn.get(name) != [key, task.key]:
-                    drawn[name] = [key, task.key]
-                    points = {"key": key, "map": task.key, **map_figure(layout.coords, task.key)}
-            again |= not status.ended
+            layout = jobs.result(task) if name in shown["fitted"] else None
+            if layout and drawn.get(name) != [key, task.key]:
+                drawn[name] = [key, task.key]
+                coords = layout.coords[reference.drawn]
+                points = {"key": key, "map": task.key, **map_figure(coords, task.key)}
+            scored = shown["scored"].get(name)
+            step = (maps[name].fidelity if scored else maps[name].preview) or maps[name].fidelity
+            status = jobs.status(step if layout else task)
+            # A job that has ended since `shown` was made is handed over next time.
+            again |= status.state != "failed" and scored != "fidelity"
             bar = {"width": f"{status.share or 0:.0%}"}
-            parts += [points, panel_class(status, bool(layout)), status_text(name, status), bar]
-        return [no_update if shown == before else shown, {"again": again}, *parts]
+            text = status_text(name, status, estimated=scored == "preview")
+            parts += [points, panel_class(status, bool(layout)), text, bar]
+        settling = None if "tsne" in shown["fitted"] else maps["tsne"].layout.key
+        pending = {"again": again, "settling": settling}
+        return [no_update if shown == before else shown, pending, *parts]
 
     app.clientside_callback(ClientsideFunction("view", "follow"), Input("pending", "data"))
+
+
+def _due(jobs: Jobs, maps: Mapping[str, MapTasks]) -> list[Task[Any]]:
+    """Slow scores wait until every map has its estimate, as they would hold those up."""
+    previews = [tasks.preview for tasks in maps.values() if tasks.preview]
+    all_seen = all(jobs.has_ended(preview) for preview in previews)
+    return [
+        *(tasks.layout for tasks in maps.values()),
+        *previews,
+        *(t.fidelity for t in maps.values() if all_seen or jobs.has_ended(t.fidelity)),
+    ]
+
+
+def _ready(jobs: Jobs, maps: Mapping[str, MapTasks]) -> Stored:
+    """The maps that are fitted, and for each that is scored, the best of its scores."""
+
+    def done(task: Task[Any] | None) -> bool:
+        return task is not None and jobs.status(task).state == "done"
+
+    fitted = [name for name, tasks in maps.items() if done(tasks.layout)]
+    steps = ("preview", "fidelity")
+    scored = {name: step for name in fitted for step in steps if done(getattr(maps[name], step))}
+    return {"fitted": fitted, "scored": scored}

@@ -1,7 +1,9 @@
 """Callbacks of the Maps tab. None of them refits or resends coordinates."""
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from dash import ClientsideFunction, Dash, Input, Output
 from dash.exceptions import PreventUpdate
 
@@ -32,13 +34,17 @@ def register(app: Dash, runtime: Runtime) -> None:
             raise PreventUpdate
         reference = runtime.reference(ReferenceSpec(**opened["reference"]))
         colouring = colouring_of(reference, column, theme_named(theme))
-        hover: Stored = {"key": opened["key"], "ids": reference.ids, "column": colouring.name}
+        drawn, positions = reference.drawn, reference.positions[reference.drawn]
+        ids = [reference.row_names[position] for position in positions]
+        hover: Stored = {"key": opened["key"], "ids": ids, "column": colouring.name}
+        if not isinstance(drawn, slice):
+            hover["drawn"] = packed(drawn, "u4")
         if colouring.name:
-            values = as_text(reference.dataset.table[column].iloc[reference.positions])
+            values = as_text(reference.dataset.table[column].iloc[positions])
             hover["values"] = values.str.slice(0, _HOVER_CHARACTERS).tolist()
-        if (on_top := colouring.on_top()) is not None:
+        if (on_top := replace(colouring, codes=colouring.codes[drawn]).on_top()) is not None:
             hover["worst"] = packed(on_top, "u4")
-        return {**hover, **paint(colouring.codes, colouring.palette)}, colouring.legend()
+        return {**hover, **paint(colouring.codes[drawn], colouring.palette)}, colouring.legend()
 
     @app.callback(
         Output("penalties", "data"),
@@ -55,17 +61,11 @@ def register(app: Dash, runtime: Runtime) -> None:
         k = scene.within_curves(k)
         errors = {name: fidelity.row_errors(k) for name, fidelity in scene.scores.items()}
         scale = PenaltyScale.fitting(kind, errors.values(), theme_named(theme))
-        maps = {
-            scene.keys[name]: {
-                **paint(scale.codes(found), scale.palette),
-                "worst": packed(scale.worst(found), "u4"),
-                "count": packed(found.count, "u1"),
-                "false": packed(found.false_penalty, "u4"),
-                "missing": packed(found.missing_penalty, "u4"),
-            }
-            for name, found in errors.items()
-        }
-        return {"k": k, "maps": maps, "unscored": theme_named(theme).other}, scale.legend(k)
+        drawn = np.arange(len(scene.reference))[scene.reference.drawn]
+        maps = {scene.keys[name]: scale.painted(found, drawn) for name, found in errors.items()}
+        fewest = min((f.rows_scored for f in scene.scores.values() if f.estimated), default=None)
+        unscored = theme_named(theme).other
+        return {"k": k, "maps": maps, "unscored": unscored}, scale.legend(k, fewest)
 
     @app.callback(
         *(Output(f"scores-{name}", "children") for name in PANELS),
@@ -81,14 +81,15 @@ def register(app: Dash, runtime: Runtime) -> None:
         scene, colours = Scene.of(runtime, shown), theme_named(theme)
         k, rows = scene.within_curves(k), scene.selected(selection)
         whole = {name: fidelity.whole for name, fidelity in scene.scores.items()}
-        own = {name: fidelity.curves(rows) for name, fidelity in scene.scores.items() if rows.size}
+        own = {name: f.curves(rows) for name, f in scene.scores.items() if f.covers(rows)}
+        estimated = any(fidelity.estimated for fidelity in scene.scores.values())
         chance = Curves.by_chance(len(scene.reference), scene.max_k)
         pca = scene.layouts.get("pca")
         return [
             *(score_cells(scene.scores.get(name), k) for name in PANELS),
             f"Shows {pca.explained_variance:.0%} of the variance." if pca else "",
             *(curve_figure(measure, whole, own, chance, k, colours) for measure in MEASURES),
-            curve_key(list(scene.keys), rows.size, colours),
+            curve_key(list(scene.keys), bool(own), estimated, colours),
         ]
 
     for name in PANELS:

@@ -15,6 +15,7 @@ from mapcheck.compute.runtime.runtime import Runtime
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 _LONGEST_NAME = 120
+_FRAME_HOLD_SECONDS = 1.0
 
 
 def register(server: Flask, runtime: Runtime, prefix: str) -> None:
@@ -23,6 +24,14 @@ def register(server: Flask, runtime: Runtime, prefix: str) -> None:
 
     for path in {"/healthz", f"{prefix}healthz"}:
         server.add_url_rule(path, view_func=healthz)
+
+    @server.get(f"{prefix}_frames/<key>")
+    def frames(key: str) -> Response:
+        latest = runtime.jobs.frame(key, request.args.get("after", 0, int), _FRAME_HOLD_SECONDS)
+        if latest is None:
+            return Response(status=204)
+        headers = {"Frame": str(latest[0]), "Cache-Control": "no-store"}
+        return Response(latest[1], headers=headers, mimetype="application/octet-stream")
 
     def opened(file: File) -> str:
         if (target := request.args.get("annotates")) is None:

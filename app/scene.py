@@ -38,7 +38,12 @@ class Scene:
         reference = runtime.reference(fits.reference)
         tasks = {name: runtime.tasks(spec) for name, spec in fits.maps(reference).items()}
         layouts = {name: runtime.jobs.result(tasks[name].layout) for name in shown["fitted"]}
-        scores = {name: runtime.jobs.result(tasks[name].fidelity) for name in shown["scored"]}
+        scores = {
+            name: runtime.jobs.result(
+                (step == "preview" and tasks[name].preview) or tasks[name].fidelity
+            )
+            for name, step in shown["scored"].items()
+        }
         if None in (*layouts.values(), *scores.values()):
             # The cache has lost what the page has: compute it again.
             set_props("pending", {"data": {"again": True}})

@@ -37,12 +37,9 @@ def register(app: Dash, runtime: Runtime) -> None:
         scene, colours = Scene.of(runtime, shown), theme_named(theme)
         reference, k, rows = scene.reference, scene.within_curves(k), scene.selected(selection)
         if not rows.size:
-            return (
-                selection_panel.overview(reference, scene.scores, k),
-                None,
-                "Download all rows",
-                True,
-            )
+            recalls = [r for layout in scene.layouts.values() if (r := layout.neighbour_recall)]
+            body = selection_panel.overview(reference, scene.scores, k, recalls)
+            return body, None, "Download all rows", True
         colouring = colouring_of(reference, column, colours)
         if rows.size > 1:
             body = selection_panel.group(reference, rows, scene.scores, k, colouring)
@@ -120,6 +117,9 @@ def register(app: Dash, runtime: Runtime) -> None:
         )
         if unready := [PANELS[name] for name in scene.keys if name not in maps]:
             lacking = f"The download has no {' or '.join(unready)} columns: not ready yet."
+            set_props("notice", {"children": lacking})
+        elif any(score.estimated for score in scene.scores.values()):
+            lacking = "The scores are estimates, so only the sampled rows have errors listed."
             set_props("notice", {"children": lacking})
         stem = re.sub(r"[^\w-]+", "-", PurePath(reference.dataset.about.name).stem)
         # The mark tells Excel that the text is UTF-8.

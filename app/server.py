@@ -40,10 +40,11 @@ class Dashboard:
         url_prefix: str = "/",
         scheduler: str | None = None,
         opening: Mapping[str, str] | None = None,
+        exact: bool = False,
     ) -> None:
         with ExitStack() as stack:
             listener = stack.enter_context(_listen(host, port))
-            runtime = Runtime(scheduler=scheduler)
+            runtime = Runtime(scheduler=scheduler, exact=exact)
             stack.callback(runtime.close)
             cluster = runtime.jobs.start()
             data = runtime.keep(reference) if reference else FIRST_EXAMPLE

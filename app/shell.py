@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl
 from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update
 
 from mapcheck.app.scene import Stored
+from mapcheck.app.stops import stops_of
 from mapcheck.app.view import OpenView, View, open_view, rows_key
 from mapcheck.components.controls import options
 from mapcheck.components.summary import offers, summary
@@ -21,7 +22,7 @@ from mapcheck.compute.runtime.runtime import Runtime
 
 # Each control has the id of the part of the view that it sets.
 _SLIDERS = ("perplexity", "n_neighbors", "min_dist", "seed", "k")
-_SETTINGS = (*_SLIDERS, "init", "overlay", "colour", "tab")
+_SETTINGS = (*_SLIDERS, "init", "gradient", "overlay", "colour", "tab")
 
 
 def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
@@ -138,6 +139,7 @@ def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
             "reference": view.reference.model_dump(),
             "key": key,
             "name": about.name,
+            "stops": stops_of(view, len(reference)),
             "query": reference.choices.query(about.choices),
             "link": view.model_dump(include={"row", "selection"}) if opened.selected.size else {},
         },

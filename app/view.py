@@ -14,7 +14,7 @@ from mapcheck.compute.data.lookup import most_telling_annotation
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, as_input_error, quoted
 from mapcheck.compute.maps import methods
-from mapcheck.compute.maps.methods import Init, Limits, Seed, method_for
+from mapcheck.compute.maps.methods import GradientName, Init, Limits, Seed, method_for
 from mapcheck.compute.runtime.runtime import Runtime
 from mapcheck.compute.runtime.specs import MapSpec, ReferenceSpec
 from mapcheck.compute.runtime.tasks import LARGEST_K
@@ -36,13 +36,13 @@ class Fits(BaseModel):
     min_dist: float = Field(default=methods.DEFAULT_MIN_DIST, ge=0, le=1)
     init: Init = "pca"
     seed: Seed = 0
+    gradient: GradientName = "fast"
 
     def maps(self, reference: Reference) -> dict[str, MapSpec]:
-        parameters = {"pca": set(), "tsne": {"perplexity"}, "umap": {"n_neighbors", "min_dist"}}
         specs = {}
         if reference.own_map is not None:
             specs["own"] = MapSpec(reference=self.reference, method=None)
-        for name, own in parameters.items():
+        for name, own in methods.OWN_PARAMETERS.items():
             given = self.model_dump(include={*own, "init", "seed"})
             method = method_for(name, len(reference), **given)
             specs[name] = MapSpec(reference=self.reference, method=method)
@@ -69,18 +69,21 @@ class OpenView:
 
     @property
     def ranges(self) -> dict[str, tuple[float, float]]:
-        rows, view = len(self.reference), self.view
-        limits, widest = Limits(rows), _WIDEST if rows >= _ROWS_FOR_WIDEST else _WIDEST // 2
-        return {
-            "perplexity": (
-                min(2, view.perplexity, max(1, limits.perplexity - 1)),
-                max(view.perplexity, min(widest, limits.perplexity)),
-            ),
-            "n_neighbors": (2, max(view.n_neighbors, min(widest, limits.n_neighbors))),
-            "min_dist": (0, 1),
-            "seed": (0, max(_SEEDS, view.seed)),
-            "k": (1, min(LARGEST_K, limits.k)),
-        }
+        rows = len(self.reference)
+        return {**slider_ranges(self.view, rows), "k": (1, min(LARGEST_K, Limits(rows).k))}
+
+
+def slider_ranges(fits: Fits, rows: int) -> dict[str, tuple[float, float]]:
+    limits, widest = Limits(rows), _WIDEST if rows >= _ROWS_FOR_WIDEST else _WIDEST // 2
+    return {
+        "perplexity": (
+            min(2, fits.perplexity, max(1, limits.perplexity - 1)),
+            max(fits.perplexity, min(widest, limits.perplexity)),
+        ),
+        "n_neighbors": (2, max(fits.n_neighbors, min(widest, limits.n_neighbors))),
+        "min_dist": (0, 1),
+        "seed": (0, max(_SEEDS, fits.seed)),
+    }
 
 
 def open_view(runtime: Runtime, asked: Mapping[str, Any]) -> OpenView:

@@ -23,6 +23,15 @@
     return unpacked.get(packed);
   }
 
+  // A point's place is its row, unless only a sample is drawn. A row outside that has none.
+  const rowAt = (place) => (rows?.drawn ? unpack(rows.drawn)[place] : place);
+  function placeOf(row) {
+    if (!rows?.drawn) return row;
+    const drawn = unpack(rows.drawn);
+    drawn.places ??= new Map(Array.from(drawn, (held, place) => [held, place]));
+    return drawn.places.get(row) ?? null;
+  }
+
   function select(chosen) {
     if (!rows) return;
     selections += 1;
@@ -51,7 +60,17 @@
     };
   }
 
+  const sizeFor = (count) =>
+    Math.min(Math.max(34 / count ** 0.27, 2), 9) * (innerWidth > 1700 ? 1.25 : 1);
+
   dash.maps = {
+    // For frames, which have no errors yet.
+    looks(count) {
+      const codes = rows && unpack(rows.marker.color);
+      const colourAt = (place) => rows?.marker.colorscale[codes[place]]?.[1] ?? "grey";
+      return { size: sizeFor(count), colourAt };
+    },
+
     draw(points, opened, colours, penalties, lines, selection, zoom) {
       const name = dash.callback_context.inputs_list[0].id.replace("points-", "");
       const before = panels[name];
@@ -74,11 +93,11 @@
       panels[name].k = penalties?.k;
       if (stamp === before?.stamp) return dash.no_update;
 
-      const size = trace.marker.size * (innerWidth > 1700 ? 1.25 : 1);
+      const size = sizeFor(Math.min(rows.ids.length, errors?.scored ?? Infinity));
       const painted = {
         ...trace,
         marker: { ...trace.marker, ...paint.marker, size },
-        selectedpoints: chosen.length ? chosen : null,
+        selectedpoints: chosen.length ? chosen.map(placeOf).filter((place) => place !== null) : null,
         unselected: { marker: { opacity: one ? (penalties ? 0.5 : 0.25) : 0.15 } },
       };
       const over = paint.worst && !chosen.length ? [again(painted, unpack(paint.worst))] : traces;
@@ -89,26 +108,26 @@
     },
   };
 
-  function hover(row, name, mouse) {
+  function hover(place, name, mouse) {
     for (const map of document.querySelectorAll(".map")) {
       const ring = map.querySelector(".ring");
       const panel = panels[map.dataset.map];
       const axes = map.querySelector(".js-plotly-plot")?._fullLayout;
       ring.style.display = "none";
-      if (row === null || !panel || !axes) continue;
+      if (place === null || !panel || !axes) continue;
       const [x, y] = ["x", "y"].map((side) => {
         const axis = axes[`${side}axis`];
-        return axis._offset + axis.l2p(unpack(panel.trace[side])[row]);
+        return axis._offset + axis.l2p(unpack(panel.trace[side])[place]);
       });
       Object.assign(ring.style, { display: "block", left: `${x}px`, top: `${y}px` });
     }
-    tip.hidden = row === null || !mouse || !rows;
+    tip.hidden = place === null || !mouse || !rows;
     if (tip.hidden) return;
-    const text = [rows.ids[row]];
-    if (rows.values) text.push(`${rows.column}: ${rows.values[row] || "(blank)"}`);
+    const text = [rows.ids[place]];
+    if (rows.values) text.push(`${rows.column}: ${rows.values[place] || "(blank)"}`);
     const { errors, k } = panels[name] ?? {};
-    if (errors) {
-      const at = (part) => unpack(errors[part])[row].toLocaleString("en");
+    if (errors && unpack(errors.count)[place] <= k) {
+      const at = (part) => unpack(errors[part])[place].toLocaleString("en");
       text.push(`${at("count")} of ${k} neighbours wrong`);
       text.push(`rank penalty: false ${at("false")}, missing ${at("missing")}`);
     }
@@ -125,10 +144,10 @@
     plot.on("plotly_hover", ({ points, event }) => hover(points[0].pointIndex, name, event));
     plot.on("plotly_unhover", () => hover(null));
     plot.on("plotly_relayout", () => hover(null));
-    plot.on("plotly_click", ({ points }) => select([points[0].pointIndex]));
+    plot.on("plotly_click", ({ points }) => select([rowAt(points[0].pointIndex)]));
     plot.on("plotly_selected", (lasso) => {
       if (!lasso?.lassoPoints) return;
-      select(lasso.points.filter((p) => p.curveNumber === 0).map((p) => p.pointIndex));
+      select(lasso.points.filter((p) => p.curveNumber === 0).map((p) => rowAt(p.pointIndex)));
     });
     plot.on("plotly_deselect", () => select([]));
   }
@@ -137,14 +156,14 @@
     const map = target.closest(".map");
     if (map) return listen(map.querySelector(".js-plotly-plot"), map.dataset.map);
     const named = target.closest("[data-row]");
-    hover(named ? Number(named.dataset.row) : null);
+    hover(named ? placeOf(Number(named.dataset.row)) : null);
   });
   document.addEventListener("click", ({ target }) => {
     const { row, code } = target.closest("[data-row], [data-code]")?.dataset ?? {};
     if (row) select([Number(row)]);
     if (code && rows) {
       const codes = unpack(rows.marker.color);
-      select([...codes.keys()].filter((place) => codes[place] === Number(code)));
+      select([...codes.keys()].filter((place) => codes[place] === Number(code)).map(rowAt));
     }
     if (target.closest("#zoom-to-row")) dash.set_props("zoom", { data: (zoomed = !zoomed) });
     if (target.closest("#clear-selection")) select([]);

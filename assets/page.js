@@ -63,25 +63,4 @@
       if (target.closest(selector)) act(target.closest(selector));
     }
   });
-
-  // A slider takes a typed number only when its box loses the focus.
-  document.addEventListener("keydown", ({ key, target }) => {
-    if (key === "Enter" && target.matches(".dash-range-slider-input")) target.blur();
-  });
-
-  // It would also round the number, cut it to its range, or take an empty box for a value.
-  function checkTyped(event) {
-    const box = event.target;
-    if (!box.matches?.(".dash-range-slider-input")) return;
-    const slider = box.closest(".slider").querySelector("[id]");
-    const now = dash.view.now[slider.id];
-    const typed = box.value === "" ? now : Number(box.value);
-    if (typed !== now && box.checkValidity()) return;
-    event.stopPropagation();
-    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(box, now);
-    box.dispatchEvent(new Event("input", { bubbles: true }));
-    if (typed === now) return;
-    dash.set_props("edited", { data: { typed: { [slider.id]: typed }, stamp: Math.random() } });
-  }
-  document.addEventListener("focusout", checkTyped, true);
 })();

@@ -1,7 +1,7 @@
 // Keeps the URL in step with the controls, and asks after running fits.
 (() => {
   const dash = (window.dash_clientside ??= {});
-  const FITS = ["reference", "perplexity", "n_neighbors", "min_dist", "init", "seed"];
+  const FITS = ["reference", "perplexity", "n_neighbors", "min_dist", "init", "seed", "gradient"];
   const SILENCE_MS = 5000;
   const OFFLINE = "The server is not answering. This page carries on when it is back.";
   const viewer = Math.random().toString(36).slice(2);
@@ -40,7 +40,7 @@
         dash.set_props("search-answer", { children: "" });
       }
       document.title = `${opened.name} · mapcheck`;
-      dash.view.now = view;
+      Object.assign(dash.view, { now: view, stops: opened.stops });
       writeUrl(view, opened.query);
 
       const fits = Object.fromEntries(FITS.map((name) => [name, view[name]]));
@@ -54,6 +54,7 @@
     },
 
     follow(pending) {
+      if (pending?.settling !== undefined) dash.frames.watch(pending.again ? pending.settling : null);
       if (pending?.again) poll();
       else waitingSince = null;
     },

@@ -35,7 +35,7 @@ def curves_card() -> html.Section:
     return html.Section([*charts, html.Div(id="curve-key")], className="card curves")
 
 
-def curve_key(names: list[str], selected: int, theme: Theme) -> list[html.Span]:
+def curve_key(names: list[str], selected: bool, estimated: bool, theme: Theme) -> list[html.Span]:
     def line(label: str, colour: str, style: str = "solid") -> html.Span:
         sample = html.Span(className="line", style={"borderTop": f"2px {style} {colour}"})
         return html.Span([sample, label])
@@ -44,7 +44,10 @@ def curve_key(names: list[str], selected: int, theme: Theme) -> list[html.Span]:
         *(line(PANELS[name], theme.methods[name]) for name in names),
         *([line("selection", "currentColor", "dashed")] if selected else []),
         line("chance", theme.muted, "dotted"),
-        html.Span("First two: log scale of 1 − score", className="hint"),
+        html.Span(
+            "Bands: estimates, 95% intervals" if estimated else "First two: log scale of 1 − score",
+            className="hint",
+        ),
     ]
 
 
@@ -66,7 +69,7 @@ def curve_figure(
         return heights
 
     def trace(curves: Curves, label: str, colour: str, **line: Any) -> dict[str, Any]:
-        scores = getattr(curves, measure)
+        scores, about = getattr(curves, measure), "≈ " * bool(curves.margin)
         return {
             "type": "scatter",
             "mode": "lines",
@@ -74,8 +77,22 @@ def curve_figure(
             "x": curves.k.tolist(),
             "y": height(scores),
             "customdata": scores.tolist(),
-            "hovertemplate": f"{label} %{{customdata:.3f}}<extra></extra>",
+            "hovertemplate": f"{label} {about}%{{customdata:.3f}}<extra></extra>",
             "line": {"color": colour, **line},
+        }
+
+    def band(curves: Curves, colour: str) -> dict[str, Any]:
+        scores, margin = getattr(curves, measure), getattr(curves.margin, measure)
+        return {
+            "type": "scatter",
+            "mode": "none",
+            "name": "band",
+            "x": [*curves.k.tolist(), *curves.k[::-1].tolist()],
+            "y": height(np.r_[scores + margin, (scores - margin)[::-1]].clip(0, 1)),
+            "fill": "toself",
+            "fillcolor": colour,
+            "opacity": 0.25,
+            "hoverinfo": "skip",
         }
 
     traces = [trace(chance, "chance", theme.muted, width=1.2, dash="dot")]
@@ -92,6 +109,8 @@ def curve_figure(
                 trace(selected[name], label, theme.methods[name], width=2, dash="4px,3px")
             )
             traces[-1] |= {"hoverinfo": "skip", "hovertemplate": None}
+    estimates = [(name, c) for part in (whole, selected) for name, c in part.items() if c.margin]
+    traces = [*(band(curves, theme.methods[name]) for name, curves in estimates), *traces]
     lowest = min(min(line["y"]) for line in traces) if stretched else 0
     highest = max(lowest + 1, *(max(line["y"]) for line in traces)) if stretched else 1
     ticks = np.array(_STRETCHED_TICKS if stretched else (0, 0.25, 0.5, 0.75, 1))

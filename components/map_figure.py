@@ -1,4 +1,4 @@
-"""A map's figure, and the lines from one row. The browser adds colour and the selection."""
+"""A map's figure, and the lines from one row. The browser adds size, colour and the selection."""
 
 from typing import Any
 
@@ -49,7 +49,7 @@ def map_figure(coords: Floats, revision: str) -> dict[str, Any]:
         "y": packed(coords[:, 1], "f8"),
         # The page draws its own hover, in which users' text cannot be taken for markup.
         "hoverinfo": "none",
-        "marker": {"size": float(np.clip(34 / len(coords) ** 0.27, 2, 9)), "opacity": 0.85},
+        "marker": {"opacity": 0.85},
         "selected": {"marker": {"opacity": 1}},
     }
     layout = {

@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import dcc, html
 
-from mapcheck.components.controls import slider
+from mapcheck.components.controls import slider, switch
 from mapcheck.components.legend import data
 from mapcheck.components.map_figure import map_graph
 from mapcheck.components.theme import PANELS
@@ -22,6 +22,8 @@ _SCORES = {
     "continuity": "1 means no missing neighbours; a random map scores about 0.5",
     "overlap": "The share of each row's k nearest that the map keeps",
 }
+_GRADIENTS = {"fast": "fast", "stock": "stock"}
+_ON_GRADIENTS = "Stock is openTSNE's own gradient and schedule: as good, and several times slower"
 _SHORT = {
     "trustworthiness": "trust.",
     "continuity": "cont.",
@@ -40,11 +42,12 @@ def map_panel(name: str) -> html.Section:
         className="status",
         role="status",
     )
+    frames = [html.Canvas(className="frames")] if name == "tsne" else []
     return html.Section(
         [
             html.H2([PANELS[name], html.Span(_KEEPS[name], className="hint")]),
             html.Div(
-                [map_graph(f"map-{name}"), html.Div(className="ring"), status],
+                [map_graph(f"map-{name}"), *frames, html.Div(className="ring"), status],
                 className="map",
                 **data(map=name),
             ),
@@ -61,7 +64,13 @@ def _settings(name: str) -> list[Any]:
     if name == "tsne":
         return [
             slider("perplexity", "Roughly how many neighbours each row attends to"),
-            html.P("Sizes and gaps are not measurements.", className="hint"),
+            html.Div(
+                [
+                    html.P("Sizes and gaps are not measurements.", className="hint"),
+                    html.Div(switch("gradient", _GRADIENTS), title=_ON_GRADIENTS),
+                ],
+                className="beside",
+            ),
         ]
     if name == "umap":
         return [
@@ -80,17 +89,19 @@ def panel_class(status: Status | None, drawn: bool) -> str:
     return f"card panel {state} {'current' if drawn else 'stale'}"
 
 
-def status_text(name: str, status: Status) -> str:
+def status_text(name: str, status: Status, estimated: bool = False) -> str:
     if status.state == "failed":
         return f"{PANELS[name]} failed. {status.message}"
     if status.state == "compiling":
-        how_long = "a minute or two" if name == "umap" else "a few seconds"
+        how_long = "about a minute" if name == "umap" else "a few seconds"
         return (
             f"Compiling: {status.compiled:,} functions so far. This happens only on first use and "
             f"takes {how_long}; the rest of the page works meanwhile."
         )
     if status.state == "done":
         return ""
+    if estimated:
+        return "Refining these estimates" + ("…" if not status.share else f" {status.share:.0%}")
     return status.message + ("…" if status.share is None else f" {status.share:.0%}")
 
 
@@ -99,10 +110,20 @@ def score_cells(fidelity: Fidelity | None, k: int) -> list[html.Div]:
         named = html.Span(label, **data(short=_SHORT[label]))
         return html.Div([html.B(value), named], title=f"{label.capitalize()}. {explanation}")
 
-    cells = [
-        cell(name, f"{getattr(fidelity, name)[k - 1]:.3f}" if fidelity else "–", explanation)
-        for name, explanation in _SCORES.items()
-    ]
+    def score(name: str) -> html.Div:
+        value, explanation = (
+            f"{getattr(fidelity, name)[k - 1]:.3f}" if fidelity else "–",
+            _SCORES[name],
+        )
+        if fidelity and fidelity.margin:
+            value = f"≈ {value}"
+            explanation += (
+                f". An estimate from {fidelity.rows_scored:,} random rows, to within "
+                f"{getattr(fidelity.margin, name)[k - 1]:.4f} at 95% confidence"
+            )
+        return cell(name, value, explanation)
+
+    cells = list(map(score, _SCORES))
     value, explanation = "–", "Rank correlation between distances in the data and on the map"
     if fidelity and fidelity.distance_correlation is None:
         value, explanation = "undefined", "All distances are equal, so they have no order"

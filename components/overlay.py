@@ -9,7 +9,8 @@ import numpy as np
 from dash import html
 
 from mapcheck.components import legend
-from mapcheck.components.paint import ramp
+from mapcheck.components.map_figure import CLEAR
+from mapcheck.components.paint import packed, paint, ramp
 from mapcheck.components.theme import Theme
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.maps.fidelity import RowErrors
@@ -18,6 +19,7 @@ Overlay = Literal["none", "false", "missing", "both"]
 
 _STEPS = 32
 _SIDE = 9
+_UNSCORED = 255
 _MEANINGS = {
     "false": "among a row’s {k} nearest on the map, but not in the data",
     "missing": "among a row’s {k} nearest in the data, but not on the map",
@@ -55,16 +57,34 @@ class PenaltyScale:
             return self._step(missing, _SIDE) * _SIDE + self._step(false, _SIDE)
         return self._step(false if self.overlay == "false" else missing, _STEPS)
 
+    def painted(self, errors: RowErrors, drawn: Ints) -> dict[str, Any]:
+        """All that the page needs, for each drawn row. One that was not scored is left clear."""
+        nearest = np.minimum(np.searchsorted(errors.rows, drawn), len(errors.rows) - 1)
+        scored = errors.rows[nearest] == drawn
+        parts = (errors.count, errors.false_penalty, errors.missing_penalty)
+        found = RowErrors(drawn, *(np.where(scored, part[nearest], 0) for part in parts))
+        palette = [*self.palette, CLEAR]
+        return {
+            **paint(np.where(scored, self.codes(found), len(palette) - 1), palette),
+            "scored": int(scored.sum()),
+            "worst": packed(self.worst(found), "u4"),
+            "count": packed(np.where(scored, found.count, _UNSCORED), "u1"),
+            "false": packed(found.false_penalty, "u4"),
+            "missing": packed(found.missing_penalty, "u4"),
+        }
+
     def worst(self, errors: RowErrors) -> Ints:
         """Rows to draw again on top, worst last, lest paler points bury them."""
         penalties = {"false": errors.false_penalty, "missing": errors.missing_penalty}
         penalty = penalties.get(self.overlay, np.maximum(*penalties.values()))
-        order = np.argsort(penalty)[-(len(penalty) // 5) :]
+        order = np.argsort(penalty)[-(np.count_nonzero(penalty) // 5 + 1) :]
         return order[penalty[order] > 0]
 
-    def legend(self, k: int) -> list[Any]:
+    def legend(self, k: int, sample: int | None = None) -> list[Any]:
         ticks = ["0", f"{self.top / 4:,.10g}", f"{self.top:,}+"]
         penalty = f"Rank penalty: how far past rank {k} they lie, summed. One scale for all maps."
+        if sample:
+            penalty += f" Maps with estimates show only their {sample:,} sampled rows."
         if self.overlay != "both":
             meaning = f"Rows {_MEANINGS[self.overlay].format(k=k)}."
             return [

@@ -15,6 +15,7 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted
 from mapcheck.compute.maps.fidelity import Fidelity
 from mapcheck.compute.maps.neighbourhood import Neighbourhood
+from mapcheck.compute.maps.sampling import is_large
 
 _ROWS_LISTED = 300
 _VALUES_LISTED = 40
@@ -42,13 +43,22 @@ def selection_card() -> html.Aside:
     )
 
 
-def overview(reference: Reference, scores: Mapping[str, Fidelity], k: int) -> list[Any]:
+def overview(
+    reference: Reference, scores: Mapping[str, Fidelity], k: int, recalls: Sequence[float] = ()
+) -> list[Any]:
     parts: list[Any] = [html.H2("What these maps keep")]
     if scores:
         parts.append(html.P(f"Of a row’s {k} nearest rows in the data, on average:"))
         parts.append(_bars({name: f.overlap[k - 1] * k for name, f in scores.items()}, k))
     else:
         parts.append(html.P("The scores appear as each map is ready."))
+    parts += _on_estimates(scores)
+    if recalls:
+        approximate = (
+            f"t-SNE and UMAP start from approximate neighbours: about {min(recalls):.0%} of the "
+            "true ones, as measured on a sample. Scores use the true ones."
+        )
+        parts.append(html.P(approximate, className="hint"))
     if reference.repeats > len(reference) / 4:
         ties = "Many rows are copies. Their order is arbitrary, which lowers these counts."
         parts.append(html.P(ties, className="hint"))
@@ -114,8 +124,8 @@ def one_row(reference: Reference, around: Neighbourhood, colouring: Colouring) -
 def group(
     reference: Reference, rows: Ints, scores: Mapping[str, Fidelity], k: int, colouring: Colouring
 ) -> list[Any]:
-    own = {name: fidelity.curves(rows) for name, fidelity in scores.items()}
-    kept = {name: k - fidelity.row_errors(k).count for name, fidelity in scores.items()}
+    own = {name: f.curves(rows) for name, f in scores.items() if f.covers(rows)}
+    kept = {name: k - f.row_errors(k).count for name, f in scores.items() if not f.estimated}
     names = _RowNames(reference, colouring)
     compared = [
         html.Tr(
@@ -140,6 +150,11 @@ def group(
         html.Tr([names.cell(row), *(html.Td(str(counts[row])) for counts in kept.values())])
         for row in rows[:_ROWS_LISTED]
     ]
+    notes = _on_estimates(scores)
+    if len(own) < len(scores):
+        notes.append(html.P("Too few of them were sampled for an estimate.", className="hint"))
+    if is_large(len(reference)):
+        notes.append(html.P("A lasso or the legend picks drawn rows only.", className="hint"))
     which = f"The first {_ROWS_LISTED} rows" if len(rows) > _ROWS_LISTED else "The rows"
     return [
         html.H2(f"{counted(len(rows), 'row')} selected"),
@@ -148,9 +163,18 @@ def group(
         _bars({name: curves.overlap[k - 1] * k for name, curves in own.items()}, k),
         _table(["", "Trustworthiness", "Continuity"], compared, "compared"),
         html.P("The selection’s scores, with those of all rows in brackets.", className="hint"),
-        html.P(f"{which}, and how many of their {k} nearest each map keeps:"),
+        *notes,
+        html.P(f"{which}, and how many of their {k} nearest each map keeps:" if kept else which),
         _table(["Row", *(PANELS[name] for name in kept)], lines, "members"),
     ]
+
+
+def _on_estimates(scores: Mapping[str, Fidelity]) -> list[html.P]:
+    sizes = {PANELS[name]: f.rows_scored for name, f in scores.items() if f.estimated}
+    if not sizes:
+        return []
+    text = f"Estimates for {', '.join(sizes)}, from {min(sizes.values()):,} random rows."
+    return [html.P(text, className="hint")]
 
 
 class _RowNames:

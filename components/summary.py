@@ -13,6 +13,8 @@ from mapcheck.compute.errors import counted
 
 def summary(reference: Reference) -> list[Any]:
     parts: list[Any] = [html.Span(part) for part in reference.summary]
+    if not isinstance(reference.drawn, slice):
+        parts.append(html.Span(f"drawing a random {len(reference.drawn):,}"))
     if reference.warnings:
         label, title = counted(len(reference.warnings), "note"), "\n".join(reference.warnings)
         parts.append(html.Button(label, className="notes", title=title, **data(tab="data")))

@@ -30,9 +30,11 @@ def rows_as_csv(
     for name, (coords, fidelity) in maps.items():
         errors = fidelity.row_errors(k)
         ours[f"{name}_x"], ours[f"{name}_y"] = coords[rows].T
-        ours[f"{name}_errors_k{k}"] = errors.count[rows]
-        ours[f"{name}_false_penalty_k{k}"] = errors.false_penalty[rows]
-        ours[f"{name}_missing_penalty_k{k}"] = errors.missing_penalty[rows]
+        parts = errors.count, errors.false_penalty, errors.missing_penalty
+        for label, part in zip(("errors", "false_penalty", "missing_penalty"), parts, strict=True):
+            # Blank in rows that an estimate did not sample.
+            column = pd.Series(part, errors.rows, "Int64").reindex(range(len(reference)))
+            ours[f"{name}_{label}_k{k}"] = column.array[rows]
     theirs = reference.dataset.table[columns].iloc[positions].reset_index(drop=True)
     for name in theirs.select_dtypes("str"):
         theirs[name] = _defused(theirs[name])

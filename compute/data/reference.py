@@ -11,6 +11,7 @@ from mapcheck.compute.data.choices import Choices, Role, Scale
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.scaling import SCALE_LABELS
 from mapcheck.compute.errors import counted
+from mapcheck.compute.maps.sampling import drawn_rows
 from mapcheck.compute.maps.space import Metric, Space
 
 
@@ -69,6 +70,12 @@ class Reference:
         if not self.choices.map:
             return None
         return np.ascontiguousarray(self.dataset.own_map(self.choices.map)[self.positions])
+
+    @property
+    def drawn(self) -> Ints | slice:
+        """The rows that the page draws."""
+        sample = drawn_rows(len(self))
+        return slice(None) if sample is None else sample
 
     @cached_property
     def space(self) -> Space:

@@ -8,6 +8,9 @@ import numpy as np
 from mapcheck.compute.arrays import Floats, Ints, Ints32
 from mapcheck.compute.errors import InputError, quoted
 
+_Z_95 = 1.96
+_FEWEST_FOR_AN_ESTIMATE = 30
+
 
 @dataclass(frozen=True, eq=False)
 class Curves:
@@ -17,6 +20,8 @@ class Curves:
     trustworthiness: Floats
     continuity: Floats
     overlap: Floats
+    margin: "Curves | None" = None
+    """Only of estimates: half the width of each score's 95% confidence interval."""
 
     @classmethod
     def by_chance(cls, rows: int, max_k: int) -> "Curves":
@@ -30,6 +35,8 @@ class Curves:
 class RowErrors:
     """Each row's errors at one k. A penalty is the sum of (rank - k) over the errors."""
 
+    rows: Ints
+    """Positions of the rows that were scored: all of them, unless the scores are estimated."""
     count: Ints
     """False neighbours, of which a row has as many as missing ones."""
     false_penalty: Ints
@@ -38,12 +45,15 @@ class RowErrors:
 
 @dataclass(frozen=True, eq=False)
 class Fidelity:
-    """How well a map keeps its reference. The curves are exact, over `k` = 1..max_k."""
+    """How well a map keeps its reference, over `k` = 1..max_k. Exact unless `estimated`."""
 
     _reference_ranks: Ints32 = field(repr=False)
     """The reference rank of each row's nearest on the map."""
     _map_ranks: Ints32 = field(repr=False)
     """The map rank of each row's nearest in the reference."""
+    _total: int = field(repr=False)
+    _sample: Ints | None = field(repr=False)
+    """The rows that the ranks are of, in order, if not all."""
     distance_correlation: float | None
     """Spearman's, between distances in the two spaces. None where either has only one distance."""
     distance_correlation_estimated: bool
@@ -65,27 +75,78 @@ class Fidelity:
     def overlap(self) -> Floats:
         return self.whole.overlap
 
+    @property
+    def estimated(self) -> bool:
+        """Whether the curves come from a seeded sample of rows, each ranked among all rows."""
+        return self._sample is not None
+
+    @property
+    def margin(self) -> Curves | None:
+        return self.whole.margin
+
+    @property
+    def rows_scored(self) -> int:
+        return len(self._map_ranks)
+
     def row_errors(self, k: int) -> RowErrors:
         if k not in self.k:
             raise InputError(f"k is {quoted(k)}, but these curves run from 1 to {self.k[-1]}.")
         false = np.maximum(self._reference_ranks[:, :k] - k, 0, dtype=np.int64)
         missing = np.maximum(self._map_ranks[:, :k] - k, 0, dtype=np.int64)
-        return RowErrors(np.count_nonzero(false, axis=1), false.sum(axis=1), missing.sum(axis=1))
+        rows = np.arange(self._total) if self._sample is None else self._sample
+        count = np.count_nonzero(false, axis=1)
+        return RowErrors(rows, count, false.sum(axis=1), missing.sum(axis=1))
+
+    def covers(self, rows: Ints) -> bool:
+        """Whether enough of these rows were scored for them to have curves."""
+        if self._sample is None:
+            return len(rows) > 0
+        return bool(np.isin(self._sample, rows).sum() >= _FEWEST_FOR_AN_ESTIMATE)
 
     def curves(self, rows: Ints | slice = slice(None)) -> Curves:
         """The scores of some rows alone. Their neighbours are still sought among all rows."""
-        reference_ranks, k = self._reference_ranks[rows], self.k
-        if not len(reference_ranks):
+        wanted, k = np.arange(self._total)[rows], self.k
+        if not len(wanted):
             raise InputError("No rows were given, so they have no curves.")
+        if not self.covers(wanted):
+            raise InputError(
+                f"Under {_FEWEST_FOR_AN_ESTIMATE} of these rows are among the {self.rows_scored:,} "
+                "that were scored, too few for an estimate. Ask for exact scores."
+            )
+        scored = rows if self._sample is None else np.isin(self._sample, wanted)
+        reference_ranks, map_ranks = self._reference_ranks[scored], self._map_ranks[scored]
         errors, false_penalty = _errors_over_k(reference_ranks)
-        _, missing_penalty = _errors_over_k(self._map_ranks[rows])
-        slots = len(reference_ranks) * k
-        worst = slots * (2.0 * len(self._map_ranks) - 3 * k - 1) / 2
-        return Curves(k, 1 - false_penalty / worst, 1 - missing_penalty / worst, 1 - errors / slots)
+        _, missing_penalty = _errors_over_k(map_ranks)
+        count, worst = len(map_ranks), k * (2.0 * self._total - 3 * k - 1) / 2
+        margin = None
+        if self._sample is not None:
+            # The standard error of a mean of rows that were drawn without replacement.
+            scale = _Z_95 * np.sqrt((1 - count / len(wanted)) / count)
+            errors_spread, false_spread = _spreads_over_k(reference_ranks)
+            _, missing_spread = _spreads_over_k(map_ranks)
+            spreads = false_spread / worst, missing_spread / worst, errors_spread / k
+            margin = Curves(k, scale * spreads[0], scale * spreads[1], scale * spreads[2])
+        return Curves(
+            k,
+            1 - false_penalty / (count * worst),
+            1 - missing_penalty / (count * worst),
+            1 - errors / (count * k),
+            margin,
+        )
 
     @cached_property
     def whole(self) -> Curves:
         return self.curves()
+
+
+def _spreads_over_k(ranks: Ints32) -> tuple[Floats, Floats]:
+    """The standard deviations, among rows, of the number of errors and of their penalty."""
+    counts, penalties = np.empty((2, ranks.shape[1]))
+    for k in range(1, ranks.shape[1] + 1):
+        beyond = np.maximum(ranks[:, :k] - k, 0)
+        counts[k - 1] = np.count_nonzero(beyond, axis=1).std(ddof=1)
+        penalties[k - 1] = beyond.sum(axis=1, dtype=np.int64).std(ddof=1)
+    return counts, penalties
 
 
 def _errors_over_k(ranks: Ints32) -> tuple[Floats, Floats]:

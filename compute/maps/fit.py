@@ -5,7 +5,7 @@ import numpy as np
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.maps.methods import TSNE, UMAP
-from mapcheck.compute.maps.progress import Progress, unheard
+from mapcheck.compute.maps.progress import Frames, Progress, unheard
 from mapcheck.compute.maps.space import near_unit_size, tie_order
 from mapcheck.compute.maps.values import Graph, Layout
 
@@ -14,30 +14,43 @@ _FARTHEST = 1e6
 
 
 def fit_map(
-    method: TSNE | UMAP, matrix: Floats, graph: Graph, pca: Layout, progress: Progress = unheard
+    method: TSNE | UMAP,
+    matrix: Floats | None,
+    graph: Graph,
+    pca: Layout,
+    progress: Progress = unheard,
+    frames: Frames = unheard,
 ) -> Layout:
-    graph = _in_typical_units(graph, method.graph_width)
+    """The matrix is needed only if `method.reads_matrix`."""
     start = pca.coords / np.abs(pca.coords).max()
     # Whatever a library does in row order, a file's sorting must not show in the map.
     order = tie_order(len(start))
     place = np.argsort(order)
-    graph = Graph(place.astype(np.int32)[graph.neighbours[order]], graph.distances[order])
+    width = method.graph_width
+    neighbours = place.astype(np.int32)[graph.neighbours[order, :width]]
+    graph = Graph(neighbours, _in_typical_units(graph.distances[order, :width]), graph.recall)
     # Each library takes seconds to import, so only the one in use is.
     if isinstance(method, TSNE):
         from mapcheck.compute.maps.tsne import fit_tsne
 
-        coords = fit_tsne(method, graph, start[order], progress)
+        def watch(settling: Floats) -> None:
+            frames(lambda: turned_to_match(np.asarray(settling)[place], start))
+
+        coords = fit_tsne(method, graph, start[order], progress, watch)
     else:
         from mapcheck.compute.maps.umap import fit_umap
 
-        points = near_unit_size(matrix - matrix.mean(axis=0))
+        points = start
+        if method.reads_matrix:
+            assert matrix is not None
+            points = near_unit_size(matrix - matrix.mean(axis=0))
         coords = fit_umap(method, points[order], graph, start[order], progress)
     if not np.isfinite(coords).all():
         raise InputError(
             f"{method.label} could not place every row with these settings. "
             "Try a larger neighbourhood or a random start."
         )
-    return Layout(turned_to_match(coords[place], start))
+    return Layout(turned_to_match(coords[place], start), neighbour_recall=graph.recall)
 
 
 def turned_to_match(coords: Floats, target: Floats) -> Floats:
@@ -47,12 +60,8 @@ def turned_to_match(coords: Floats, target: Floats) -> Floats:
     return np.ascontiguousarray(np.einsum("ni,ij->nj", centred, left @ right))
 
 
-def _in_typical_units(graph: Graph, width: int) -> Graph:
-    # Both methods are free of scale on paper, but their bandwidth searches are not.
-    distances = graph.distances[:, :width]
-    apart = distances[distances > 0]
-    typical = np.median(apart) if apart.size else 1.0
-    return Graph(
-        np.ascontiguousarray(graph.neighbours[:, :width]),
-        np.minimum(distances / typical, _FARTHEST),
-    )
+def _in_typical_units(distances: Floats) -> Floats:
+    """Both methods are free of scale on paper, but their bandwidth searches are not."""
+    farthest = distances[:, -1]
+    distances /= np.median(farthest[farthest > 0]) if farthest.any() else 1.0
+    return np.minimum(distances, _FARTHEST, out=distances)

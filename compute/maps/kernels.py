@@ -1,17 +1,23 @@
 """Compiled inner loops of the exact neighbour search and ranking.
 
-Each takes a block of rough keys (one row of it per point, from `first` on), which are within
-`slack[point] + RELATIVE_SLACK * key` of the exact ones. An exact key is worked out only where the
-rough one leaves the order in doubt. Points come in tie order, so the lower number wins a tie.
+They read tiles of rough keys, and work out an exact key only where those leave the order in doubt.
+A row is known by its place in the tie order, so the lower place wins a tie; `order` gives the row.
 """
 
-import numpy as np
-from numba import njit
+from typing import Any
 
-from mapcheck.compute.arrays import Floats, Ints32
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from mapcheck.compute.arrays import Floats, Ints, Ints32, Singles
 from mapcheck.compute.maps.space import NOISE_BITS, SQUARES, SUM
 
-RELATIVE_SLACK = 1e-9
+BUCKETS = 256
+_LANES = 64
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc"})
@@ -32,97 +38,192 @@ def _exact_key(points: Floats, a: int, b: int, combine: int) -> float:
 
 
 @njit(cache=True, nogil=True)
-def _before(key: float, point: int, other_key: float, other_point: int) -> bool:
-    return key < other_key or (key == other_key and point < other_point)
+def fill_keys(points: Floats, combine: int, first: Ints, second: Ints, keys: Floats) -> None:
+    for pair in range(len(keys)):
+        keys[pair] = _exact_key(points, first[pair], second[pair], combine)
+
+
+@njit(cache=True, nogil=True, fastmath={"contract", "nnan", "nsz"})
+def fill_tile(
+    left: NDArray[Any], columns: NDArray[Any], first: int, count: int, combine: int, tile: Singles
+) -> None:
+    """Rough keys by taking differences. `columns` has one row for each dimension."""
+    for line in range(len(left)):
+        keys = tile[line]
+        for n in range(count):
+            keys[n] = 0
+        for dimension in range(left.shape[1]):
+            here, there = left[line, dimension], columns[dimension, first : first + count]
+            if combine == SQUARES:
+                for n in range(count):
+                    gap = np.float32(here - there[n])
+                    keys[n] += gap * gap
+            elif combine == SUM:
+                for n in range(count):
+                    keys[n] += abs(np.float32(here - there[n]))
+            else:
+                for n in range(count):
+                    keys[n] = max(keys[n], abs(np.float32(here - there[n])))
 
 
 @njit(cache=True, nogil=True)
-def fill_nearest(
+def mask_tile(tile: Singles, places: Ints, first: int, count: int) -> None:
+    """Put out of reach each row's own key, and the unused end of the last lanes."""
+    for line in range(len(places)):
+        if first <= places[line] < first + count:
+            tile[line, places[line] - first] = np.inf
+        for n in range(count, -(-count // _LANES) * _LANES):
+            tile[line, n] = np.inf
+
+
+@intrinsic
+def _hits(_context: Any, keys: Any, start: Any, limit: Any) -> Any:
+    """One bit for each of the next keys: is it within the limit? LLVM will not vectorise a loop."""
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        lanes = ir.VectorType(ir.FloatType(), _LANES)
+        data = context.make_array(keys)(context, builder, values[0]).data
+        loaded = builder.load(builder.bitcast(builder.gep(data, [values[1]]), lanes.as_pointer()))
+        loaded.align = 4
+        one = builder.insert_element(lanes(None), values[2], ir.IntType(32)(0))
+        limits = builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), _LANES)(None))
+        return builder.bitcast(builder.fcmp_ordered("<=", loaded, limits), ir.IntType(_LANES))
+
+    return types.uint64(keys, types.int64, types.float32), emit
+
+
+@njit(cache=True, nogil=True)
+def _within(keys: Singles, count: int, limit: np.float32, found: Ints32) -> int:
+    """List the columns up to a limit. Most lanes hold none, and are passed with one branch."""
+    total = 0
+    for start in range(0, count, _LANES):
+        hits: Any = _hits(keys, start, limit)  # type: ignore[call-arg]
+        while hits:
+            found[np.uint64(total)] = start + np.int64(trailing_zeros(hits))
+            total += 1
+            hits &= hits - np.uint64(1)
+    return total
+
+
+@njit(cache=True, nogil=True)
+def _cutoff(guesses: Singles, count: int, width: int, high: np.float32) -> np.float32:
+    """A key with at least `width` of the guesses up to it, and few more. `high` has all."""
+    low = np.float32(0)
+    for _ in range(40):
+        middle, under = np.float32(0.5) * (low + high), np.int32(0)
+        for n in range(count):
+            under = np.int32(under + (guesses[n] <= middle))
+        if under < width:
+            low = middle
+            continue
+        high = middle
+        if under <= width + width // 16:
+            break
+    return high
+
+
+@njit(cache=True, nogil=True)
+def gather_nearest(
     points: Floats,
     combine: int,
-    first: int,
-    rough: Floats,
+    order: Ints,
+    places: Ints,
     slack: Floats,
-    cutoffs: Floats,
-    neighbours: Ints32,
+    relative: float,
+    first: int,
+    count: int,
+    tile: Singles,
+    limits: Singles,
+    sizes: Ints32,
+    held: Ints32,
+    guesses: Singles,
     keys: Floats,
 ) -> None:
-    """Write each point's nearest, in order. `cutoffs` holds the rough key of the last of them."""
-    width = neighbours.shape[1]
-    for offset in range(rough.shape[0]):
-        point = first + offset
-        limit = (cutoffs[offset] + 2 * slack[point]) * (1 + 3 * RELATIVE_SLACK)
-        held = 0
-        for other in range(rough.shape[1]):
-            if rough[offset, other] > limit:
-                continue
-            key = _exact_key(points, point, other, combine)
-            if held == width and key >= keys[point, width - 1]:
-                continue
-            held = min(held + 1, width)
-            slot = held - 1
-            while slot > 0 and key < keys[point, slot - 1]:
-                keys[point, slot] = keys[point, slot - 1]
-                neighbours[point, slot] = neighbours[point, slot - 1]
-                slot -= 1
-            keys[point, slot] = key
-            neighbours[point, slot] = other
+    """Add a tile's candidates to those held. After the last tile, the nearest lead, in order."""
+    width, is_last = keys.shape[1], first + count == len(order)
+    found = np.empty(tile.shape[1], np.int32)
+    for line in range(len(places)):
+        mine, rough, size = held[line], guesses[line], sizes[line]
+        for n in range(_within(tile[line], count, limits[line], found)):
+            mine[size], rough[size] = first + found[n], tile[line, found[n]]
+            size += 1
+        if size > 2 * width or is_last:
+            highest = np.float32(0)
+            for n in range(size):
+                highest = max(highest, rough[n])
+            cutoff = _cutoff(rough, size, width, highest)
+            limit = np.float32((cutoff + 2 * slack[places[line]]) * (1 + 3 * relative))
+            limits[line], before, size = min(limit, limits[line]), size, 0
+            for n in range(before):
+                guess = rough[n]
+                mine[size], rough[size] = mine[n], guess
+                size += guess <= limit
+        if size > 2 * width or is_last:
+            # Only exact keys can tell the rest apart. The sort is stable, which settles ties.
+            exact, row, before, size = keys[line], order[places[line]], size, 0
+            for n in range(before):
+                other, guess = mine[n], rough[n]
+                key = _exact_key(points, row, order[other], combine)
+                if size == width and key >= exact[width - 1]:
+                    continue
+                size = min(size + 1, width)
+                slot = size - 1
+                while slot > 0 and key < exact[slot - 1]:
+                    exact[slot], mine[slot] = exact[slot - 1], mine[slot - 1]
+                    rough[slot] = rough[slot - 1]
+                    slot -= 1
+                exact[slot], mine[slot], rough[slot] = key, other, guess
+        sizes[line] = size
 
 
 @njit(cache=True, nogil=True)
-def fill_ranks(
+def _bucket(key: float, top: float) -> int:
+    return int(min(max(key, 0.0) * ((BUCKETS - 1) / top), BUCKETS - 1))
+
+
+@njit(cache=True, nogil=True)
+def fill_starts(high: Floats, starts: Ints32) -> None:
+    """For each bucket of keys, the first target that a key in it may come before."""
+    for line in range(len(high)):
+        bucket = 0
+        for slot in range(high.shape[1]):
+            reach = _bucket(high[line, slot], high[line, -1])
+            while bucket <= reach:
+                starts[line, bucket] = slot
+                bucket += 1
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def count_passed(
     points: Floats,
     combine: int,
+    order: Ints,
+    places: Ints,
     first: int,
-    rough: Floats,
-    slack: Floats,
-    targets: Ints32,
-    ranks: Ints32,
+    count: int,
+    tile: Singles,
+    targets: Ints,
+    keys: Floats,
+    low: Floats,
+    high: Floats,
+    starts: Ints32,
+    passed: Ints32,
 ) -> None:
-    """Write the rank of each point's targets, by counting the points that come before each."""
-    width = targets.shape[1]
-    keys = np.empty(width)
-    columns = np.empty(width, np.int64)
-    low = np.empty(width)
-    high = np.empty(width)
-    passed = np.empty(width + 1, np.int64)
-    for offset in range(rough.shape[0]):
-        point = first + offset
-        wanted = targets[point]
-        for column in range(width):
-            key = _exact_key(points, point, wanted[column], combine)
-            slot = column
-            while slot > 0 and _before(
-                key, wanted[column], keys[slot - 1], wanted[columns[slot - 1]]
-            ):
-                keys[slot] = keys[slot - 1]
-                columns[slot] = columns[slot - 1]
-                slot -= 1
-            keys[slot] = key
-            columns[slot] = column
-        for slot in range(width):
-            low[slot] = keys[slot] * (1 - RELATIVE_SLACK) - slack[point]
-            high[slot] = keys[slot] * (1 + RELATIVE_SLACK) + slack[point]
-            passed[slot] = 0
-        passed[width] = 0
-
-        for other in range(rough.shape[1]):
-            guess = rough[offset, other]
-            if guess > high[width - 1]:
-                continue
-            # Bisect for the first target that this point may come before.
-            slot, span = 0, width
-            while span > 1:
-                half = span >> 1
-                slot += half * (high[slot + half - 1] < guess)
-                span -= half
-            if guess >= low[slot]:
-                key = _exact_key(points, point, other, combine)
-                while slot < width and not _before(key, other, keys[slot], wanted[columns[slot]]):
+    """Count each column under the first target that it comes before. Targets come in order."""
+    width = keys.shape[1]
+    found = np.empty(tile.shape[1], np.int32)
+    for line in range(len(places)):
+        top = high[line, width - 1]
+        for n in range(_within(tile[line], count, np.float32(top), found)):
+            other = first + found[n]
+            guess = min(np.float64(tile[line, found[n]]), top)
+            slot = starts[line, _bucket(guess, top)]
+            while high[line, slot] < guess:
+                slot += 1
+            if guess >= low[line, slot]:
+                key = keys[line, slot]
+                if other != targets[line, slot]:
+                    key = _exact_key(points, order[places[line]], order[other], combine)
+                while slot < width and (key, other) >= (keys[line, slot], targets[line, slot]):
                     slot += 1
-            passed[slot] += 1
-
-        rank = 1
-        for slot in range(width):
-            rank += passed[slot]
-            ranks[point, columns[slot]] = rank
+            passed[line, slot] += 1

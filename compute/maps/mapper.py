@@ -1,31 +1,49 @@
 """Fit and score maps of one reference in this process, sharing its graph and its PCA."""
 
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.maps.fidelity import Fidelity
 from mapcheck.compute.maps.fit import fit_map
+from mapcheck.compute.maps.graph import neighbour_graph
 from mapcheck.compute.maps.methods import PCA, Method
-from mapcheck.compute.maps.neighbours import nearest
 from mapcheck.compute.maps.pca import fit_pca
-from mapcheck.compute.maps.scoring import score_map
+from mapcheck.compute.maps.progress import Progress, unheard
+from mapcheck.compute.maps.sampling import is_large, rounded_width, rows_scored
+from mapcheck.compute.maps.scoring import score_maps
 from mapcheck.compute.maps.space import Metric, Space
 from mapcheck.compute.maps.values import Graph, Layout
 
+Stage = Callable[[str], AbstractContextManager[Progress]]
+"""Is told what begins, and gives something to hear its progress."""
+
 
 class Mapper:
-    def __init__(self, matrix: Floats, metric: Metric, width: int = 0) -> None:
+    def __init__(
+        self,
+        matrix: Floats,
+        metric: Metric,
+        width: int = 0,
+        stage: Stage = lambda _: nullcontext(unheard),
+    ) -> None:
         """`width` is the most neighbours that will be needed, so that one search serves."""
-        self._matrix, self._metric, self._width = matrix, metric, width
+        self._matrix, self._metric, self._width, self._stage = matrix, metric, width, stage
         self._graph: Graph | None = None
 
     def fit(self, method: Method) -> Layout:
         if isinstance(method, PCA):
             return self._pca
-        return fit_map(method, self._matrix, self._neighbours(method.graph_width), self._pca)
+        start, graph = self._pca, self._neighbours(method.graph_width)
+        with self._stage(f"Fitting {method.label}") as progress:
+            return fit_map(method, self._matrix, graph, start, progress)
 
-    def score(self, coords: Floats, max_k: int) -> Fidelity:
-        return score_map(self._space, self._neighbours(max_k), coords, max_k)
+    def score(self, maps: Sequence[Floats], max_k: int, exact: bool = False) -> list[Fidelity]:
+        graph = self._graph if self._graph and self._graph.width >= max_k else None
+        with self._stage("Scoring") as progress:
+            sample = rows_scored(len(self._matrix), exact)
+            return score_maps(self._space, graph, maps, max_k, progress, sample)
 
     @cached_property
     def _space(self) -> Space:
@@ -35,7 +53,11 @@ class Mapper:
     def _pca(self) -> Layout:
         return fit_pca(self._matrix)
 
-    def _neighbours(self, width: int) -> Graph:
-        if self._graph is None or self._graph.neighbours.shape[1] < width:
-            self._graph = nearest(self._space, max(width, self._width))
+    def _neighbours(self, needed: int) -> Graph:
+        rows, held = len(self._matrix), self._graph.width if self._graph else 0
+        # An approximate graph is no slice of a wider one, and a map depends on its spec alone.
+        width = rounded_width(needed, rows) if is_large(rows) else max(needed, self._width, held)
+        if self._graph is None or held != width:
+            with self._stage("Finding neighbours") as progress:
+                self._graph = neighbour_graph(self._space, width, progress)
         return self._graph

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from mapcheck.compute.errors import InputError, as_input_error, quoted
 
 Init = Literal["pca", "random", "library"]
+GradientName = Literal["fast", "stock"]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 DEFAULT_K = 15
@@ -55,6 +56,11 @@ class _Method(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
     label: ClassVar[str]
 
+    @property
+    def reads_matrix(self) -> bool:
+        """Whether a fit needs more than the neighbour graph and the PCA."""
+        return False
+
 
 class PCA(_Method):
     label: ClassVar[str] = "PCA"
@@ -71,6 +77,8 @@ class TSNE(_Method):
     perplexity: float = Field(ge=1, le=MOST_NEIGHBOURS / 3)
     init: Init = "pca"
     seed: Seed = 0
+    gradient: GradientName = "fast"
+    """Ours, or openTSNE's own with its longer schedule."""
 
     @field_validator("init")
     @classmethod
@@ -91,13 +99,23 @@ class UMAP(_Method):
     seed: Seed = 0
 
     @property
+    def reads_matrix(self) -> bool:
+        return self.init == "library"
+
+    @property
     def graph_width(self) -> int:
         # umap-learn counts the row itself.
         return self.n_neighbors - 1
 
 
 Method = PCA | TSNE | UMAP
-METHOD_NAMES = ("pca", "tsne", "umap")
+# Beside the start and the seed, which they share.
+OWN_PARAMETERS = {
+    "pca": (),
+    "tsne": ("perplexity", "gradient"),
+    "umap": ("n_neighbors", "min_dist"),
+}
+METHOD_NAMES = tuple(OWN_PARAMETERS)
 
 
 def method_for(name: str, rows: int, **parameters: Any) -> Method:

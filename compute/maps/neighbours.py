@@ -1,94 +1,92 @@
-"""Exact nearest neighbours and ranks, from blocks of distances: never an n x n array."""
+"""Exact nearest neighbours and ranks, from tiles of distances: never an n x n array."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
-from joblib import cpu_count
-from scipy.spatial.distance import cdist
-from threadpoolctl import threadpool_limits
 
-from mapcheck.compute.arrays import Floats, Ints32
+from mapcheck.compute.arrays import Floats, Ints, Ints32
 from mapcheck.compute.maps import kernels
+from mapcheck.compute.maps.crew import Crew, one_blas_thread
 from mapcheck.compute.maps.progress import Progress, unheard
-from mapcheck.compute.maps.space import SQUARES, SUM, Space
+from mapcheck.compute.maps.rough import TILE_COLUMNS, RoughKeys
+from mapcheck.compute.maps.space import Space
 from mapcheck.compute.maps.values import Graph
 
-_BLOCK_ROWS = 128
-_MOST_THREADS = 8
+_BLOCK_ROWS = 192
 
 
-def nearest(space: Space, width: int, progress: Progress = unheard) -> Graph:
-    """Each row's `width` nearest other rows. A narrower graph is a slice of a wider one."""
-    scan = _Scan.of(space)
-    neighbours = np.empty((len(space), width), np.int32)
-    keys = np.empty((len(space), width))
+def nearest(
+    space: Space, width: int, progress: Progress = unheard, rows: Ints | None = None
+) -> Graph:
+    """The `width` nearest of some rows, or of all. A narrow graph is a slice of a wide one."""
+    rough, places = RoughKeys(space), _places(space, rows)
+    neighbours, keys = np.empty((len(places), width), np.int32), np.empty((len(places), width))
 
-    def visit(first: int, rough: Floats) -> None:
-        cutoffs = np.array([np.partition(row, width - 1)[width - 1] for row in rough])
-        kernels.fill_nearest(
-            scan.points, space.combine, first, rough, scan.slack, cutoffs, neighbours, keys
-        )
+    def visit(block: slice) -> None:
+        lines = len(places[block])
+        limits = np.full(lines, np.finfo(np.float32).max)
+        held = np.empty((lines, 2 * width + TILE_COLUMNS), np.int32)
+        state = limits, np.zeros(lines, np.int32), held, np.empty(held.shape, np.float32)
+        asking = (*_asking(space, places[block]), rough.slack, rough.relative)
+        for tile in rough.tiles(places[block]):
+            arguments: Any = (*asking, *tile, *state, keys[block])
+            kernels.gather_nearest(*arguments)
+        neighbours[block] = space.tie_order[held[:, :width]]
+        keys[block] = space.distances(keys[block])
 
-    scan.run(visit, progress)
-    place = np.argsort(space.tie_order)
-    return Graph(space.tie_order.astype(np.int32)[neighbours[place]], space.distances(keys[place]))
-
-
-def ranks_of(space: Space, targets: Ints32, progress: Progress = unheard) -> Ints32:
-    """The rank of row `targets[i, j]` as seen from row i, where 1 is the nearest."""
-    scan = _Scan.of(space)
-    place = np.argsort(space.tie_order).astype(np.int32)
-    shuffled = np.ascontiguousarray(place[targets[space.tie_order]])
-    ranks = np.empty_like(shuffled)
-
-    def visit(first: int, rough: Floats) -> None:
-        kernels.fill_ranks(scan.points, space.combine, first, rough, scan.slack, shuffled, ranks)
-
-    scan.run(visit, progress)
-    return ranks[place]
+    _in_blocks(len(places), visit, progress)
+    return Graph(neighbours, keys)
 
 
-@dataclass(frozen=True, eq=False)
-class _Scan:
-    """A space in tie order, with a quick way to rough keys and a bound on their error."""
+def ranks_of(
+    space: Space, targets: Ints32, progress: Progress = unheard, rows: Ints | None = None
+) -> Ints32:
+    """The rank of row `targets[i, j]` as seen from the ith row, where 1 is the nearest."""
+    rough, places = RoughKeys(space), _places(space, rows)
+    ranks = np.empty(targets.shape, np.int32)
 
-    points: Floats
-    slack: Floats
-    rough_keys: Callable[[slice], Floats]
+    def visit(block: slice) -> None:
+        # In order of place first, so that the stable sort by key settles ties.
+        by_place = np.argsort(space.places[targets[block]], axis=1)
+        wanted = np.take_along_axis(targets[block], by_place, 1).astype(np.int64)
+        keys = keys_of(space, space.tie_order[places[block], None], wanted)
+        by_key = np.argsort(keys, axis=1, kind="stable")
+        keys = np.take_along_axis(keys, by_key, 1)
+        wanted, columns = (np.take_along_axis(part, by_key, 1) for part in (wanted, by_place))
+        doubt = rough.slack[places[block], None] + rough.relative * keys
+        starts = np.full((len(keys), kernels.BUCKETS), keys.shape[1] - 1, np.int32)
+        kernels.fill_starts(keys + doubt, starts)
+        sought = space.places[wanted], keys, keys - doubt, keys + doubt, starts
+        passed = np.zeros((len(keys), keys.shape[1] + 1), np.int32)
+        asking = _asking(space, places[block])
+        for tile in rough.tiles(places[block]):
+            arguments: Any = (*asking, *tile, *sought, passed)
+            kernels.count_passed(*arguments)
+        np.put_along_axis(ranks[block], columns, 1 + passed[:, :-1].cumsum(axis=1), 1)
 
-    @classmethod
-    def of(cls, space: Space) -> "_Scan":
-        points = space.points[space.tie_order]
-        rows, columns = points.shape
-        if space.combine != SQUARES:
-            name = "cityblock" if space.combine == SUM else "chebyshev"
-            return cls(points, np.zeros(rows), lambda part: cdist(points[part], points, name))
+    _in_blocks(len(places), visit, progress)
+    return ranks
 
-        # |a - b|^2 = [-2a, 1, |a|^2] . [b, |b|^2, 1]. Its error grows with |a|^2, so centre first.
-        extended = np.ones((rows, columns + 2))
-        centred = np.subtract(points, np.median(points[:1001], axis=0), out=extended[:, :columns])
-        squares = extended[:, columns] = np.einsum("ij,ij->i", centred, centred)
 
-        def rough_keys(part: slice) -> Floats:
-            left = np.column_stack([-2 * centred[part], extended[part, -1], squares[part]])
-            return np.asarray(left @ extended.T)
+def keys_of(space: Space, first: Ints, second: Ints) -> Floats:
+    """As `Space.keys`, compiled. `first` is broadcast to the shape of `second`."""
+    keys = np.empty(second.shape)
+    pairs = np.broadcast_to(first, second.shape).flatten(), second.flatten()
+    kernels.fill_keys(space.points, space.combine, *pairs, keys.ravel())
+    return keys
 
-        limits = np.finfo(float)
-        return cls(points, 8 * (columns + 4) * limits.eps * squares + limits.tiny, rough_keys)
 
-    def run(self, visit: Callable[[int, Floats], None], progress: Progress) -> None:
-        def one_block(first: int) -> None:
-            rough = self.rough_keys(slice(first, first + _BLOCK_ROWS))
-            np.fill_diagonal(rough[:, first:], np.inf)
-            visit(first, rough)
+def _asking(space: Space, places: Ints) -> tuple[Any, ...]:
+    return space.points, space.combine, space.tie_order, places
 
-        firsts = range(0, len(self.points), _BLOCK_ROWS)
-        pool = ThreadPoolExecutor(min(cpu_count(), _MOST_THREADS))
-        with threadpool_limits(1, "blas"):
-            try:
-                for done, _ in enumerate(pool.map(one_block, firsts), 1):
-                    progress(done / len(firsts))
-            finally:
-                pool.shutdown(cancel_futures=True)
+
+def _places(space: Space, rows: Ints | None) -> Ints:
+    return space.places if rows is None else space.places[rows]
+
+
+def _in_blocks(rows: int, visit: Callable[[slice], None], progress: Progress) -> None:
+    blocks = [slice(first, first + _BLOCK_ROWS) for first in range(0, rows, _BLOCK_ROWS)]
+    with Crew() as crew, one_blas_thread():
+        crew.run([partial(visit, block) for block in blocks], progress)

@@ -2,9 +2,9 @@
 
 import numpy as np
 from sklearn.decomposition import PCA
-from threadpoolctl import threadpool_limits
 
 from mapcheck.compute.arrays import Floats
+from mapcheck.compute.maps.crew import one_blas_thread
 from mapcheck.compute.maps.values import Layout
 
 _MOST_COLUMNS_FOR_COVARIANCE = 1000
@@ -17,9 +17,9 @@ def fit_pca(matrix: Floats) -> Layout:
     exponent = np.frexp(max(centred.max(), -centred.min()))[1]
     np.ldexp(centred, -exponent, out=centred)
     solver = "covariance_eigh" if columns <= _MOST_COLUMNS_FOR_COVARIANCE else "arpack"
-    model = PCA(min(2, columns), svd_solver=solver, random_state=0)
+    model = PCA(min(2, columns), svd_solver=solver, random_state=0, copy=False)
     coords = np.zeros((rows, 2))
     # t-SNE starts from here and magnifies the last digit, which depends on the thread count.
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread():
         coords[:, : min(2, columns)] = np.ldexp(model.fit_transform(centred), exponent)
     return Layout(coords, min(1.0, float(model.explained_variance_ratio_.sum())))

@@ -2,11 +2,17 @@
 
 from collections.abc import Callable
 
+from mapcheck.compute.arrays import Floats
+
 Progress = Callable[[float], None]
 """Hears the share of the work that is done. It may raise, to stop the work."""
+Watch = Callable[[Floats], None]
+"""Sees a map as it settles. The array is overwritten afterwards."""
+Frames = Callable[[Callable[[], Floats]], None]
+"""Is offered each step of a map, as a function to call for those that it wants."""
 
 
-def unheard(_share: float) -> None:
+def unheard(_news: object) -> None:
     return
 
 

@@ -1,30 +1,58 @@
-"""Measure a map against its reference."""
+"""Measure maps against their reference."""
+
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
-from scipy.stats import rankdata
 
 from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.maps.crew import Crew
 from mapcheck.compute.maps.fidelity import Fidelity
-from mapcheck.compute.maps.neighbours import nearest, ranks_of
+from mapcheck.compute.maps.neighbours import keys_of, nearest, ranks_of
 from mapcheck.compute.maps.progress import Progress, part_of, unheard
+from mapcheck.compute.maps.sampling import sampled_rows
 from mapcheck.compute.maps.space import Space
 from mapcheck.compute.maps.values import Graph
 
 MOST_PAIRS = 200_000
 
 
-def score_map(
-    reference: Space, graph: Graph, coords: Floats, max_k: int, progress: Progress = unheard
-) -> Fidelity:
-    plane = Space.of(coords)
-    on_map = nearest(plane, max_k, part_of(progress, 0, 0.25))
-    map_ranks = ranks_of(plane, graph.neighbours[:, :max_k], part_of(progress, 0.25, 0.5))
-    reference_ranks = ranks_of(reference, on_map.neighbours, part_of(progress, 0.5, 1))
-    rows = len(reference)
-    sampled = rows * (rows - 1) // 2 > MOST_PAIRS
-    first, second = _sampled_pairs(rows) if sampled else np.triu_indices(rows, 1)
-    correlation = _spearman(reference.keys(first, second), plane.keys(first, second))
-    return Fidelity(reference_ranks, map_ranks, correlation, sampled)
+def score_maps(
+    reference: Space,
+    graph: Graph | None,
+    maps: Sequence[Floats],
+    max_k: int,
+    progress: Progress = unheard,
+    sample: int | None = None,
+) -> list[Fidelity]:
+    """An exact graph saves a search. With a sample, only so many rows are ranked, among all."""
+    total = len(reference)
+    rows = None if sample is None or sample >= total else sampled_rows(total, sample)
+    searching = graph is None or graph.recall is not None
+    # A pass over the reference costs about this many passes over a plane.
+    cost = 1 + reference.points.shape[1] / 30
+    ends = np.cumsum([0, cost * searching, *[1] * 2 * len(maps), cost])
+    steps = (part_of(progress, *ends[n : n + 2] / ends[-1]) for n in range(len(ends) - 1))
+
+    search = next(steps)
+    if graph is None or searching:
+        true = nearest(reference, max_k, search, rows).neighbours
+    else:
+        true = graph.neighbours[slice(None) if rows is None else rows, :max_k]
+    planes = [Space.of(coords) for coords in maps]
+    seen = [nearest(plane, max_k, next(steps), rows).neighbours for plane in planes]
+    map_ranks = [ranks_of(plane, true, next(steps), rows) for plane in planes]
+    # All maps in one pass, as the reference's distances are most of the cost.
+    reference_ranks = np.hsplit(ranks_of(reference, np.hstack(seen), next(steps), rows), len(maps))
+    sampled = total * (total - 1) // 2 > MOST_PAIRS
+    pairs = _sampled_pairs(total) if sampled else np.triu_indices(total, 1)
+    correlations = _distance_correlations(reference, planes, *pairs)
+    return [
+        Fidelity(np.ascontiguousarray(in_reference), on_map, total, rows, correlation, sampled)
+        for in_reference, on_map, correlation in zip(
+            reference_ranks, map_ranks, correlations, strict=True
+        )
+    ]
 
 
 def _sampled_pairs(rows: int) -> tuple[Ints, Ints]:
@@ -33,7 +61,24 @@ def _sampled_pairs(rows: int) -> tuple[Ints, Ints]:
     return first, (first + random.integers(1, rows, size=MOST_PAIRS)) % rows
 
 
-def _spearman(first: Floats, second: Floats) -> float | None:
-    if np.ptp(first) == 0 or np.ptp(second) == 0:
-        return None
-    return float(np.corrcoef(rankdata(first), rankdata(second))[0, 1])
+def _distance_correlations(
+    reference: Space, planes: Sequence[Space], first: Ints, second: Ints
+) -> list[float | None]:
+    """Spearman's."""
+    ranks: dict[Space, Floats] = {}
+
+    def rank(space: Space) -> None:
+        _, level, count = np.unique(
+            keys_of(space, first, second), return_inverse=True, return_counts=True
+        )
+        # Tied distances share the mean of their ranks. These are centred.
+        ranks[space] = (count.cumsum() - (count + len(first)) / 2)[level]
+
+    with Crew() as crew:
+        crew.run([partial(rank, space) for space in (reference, *planes)])
+
+    def correlation(a: Floats, b: Floats) -> float | None:
+        spread = np.sqrt((a * a).sum() * (b * b).sum())
+        return float(np.clip((a * b).sum() / spread, -1, 1)) if spread else None
+
+    return [correlation(ranks[reference], ranks[plane]) for plane in planes]

@@ -5,6 +5,7 @@ rows, and a row is never its own neighbour.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, get_args
 
 import numpy as np
@@ -21,6 +22,8 @@ SQUARES, SUM, LARGEST = 0, 1, 2
 NOISE_BITS = 12
 
 _TIE_SEED = 0
+# Squares of such numbers, and of their last digits, fit in single precision.
+_SAFE_SIZE = 2.0**24
 _CELLS_PER_CHUNK = 1 << 20
 
 
@@ -33,9 +36,15 @@ class Space:
 
     @classmethod
     def of(cls, matrix: Floats, metric: Metric = "euclidean") -> "Space":
-        angular = metric in ("cosine", "correlation")
-        points = _unit_rows(matrix, metric) if angular else near_unit_size(matrix)
-        return cls(np.ascontiguousarray(points), metric, tie_order(len(matrix)))
+        """Where it can, this shares the matrix, which may be most of the memory."""
+        if metric in ("cosine", "correlation"):
+            matrix = _unit_rows(matrix, metric)
+        elif not 1 / _SAFE_SIZE < max(matrix.max(), -matrix.min()) < _SAFE_SIZE:
+            matrix = near_unit_size(matrix)
+        # One type of array, so that the compiled loops are compiled once.
+        points = np.ascontiguousarray(matrix).view()
+        points.flags.writeable = False
+        return cls(points, metric, tie_order(len(matrix)))
 
     def __len__(self) -> int:
         return len(self.points)
@@ -44,16 +53,24 @@ class Space:
     def combine(self) -> int:
         return {"manhattan": SUM, "chebyshev": LARGEST}.get(self.metric, SQUARES)
 
+    @cached_property
+    def places(self) -> Ints:
+        """Each row's place in the tie order."""
+        return np.argsort(self.tie_order)
+
+    def combined(self, gaps: Floats) -> Floats:
+        """The key of each row of differences, before it is rounded."""
+        if self.combine == SQUARES:
+            return np.asarray(np.einsum("ij,ij->i", gaps, gaps))
+        return np.asarray((np.max if self.combine == LARGEST else np.sum)(np.abs(gaps), axis=1))
+
     def keys(self, first: Ints, second: Ints) -> Floats:
         """For each pair of rows, a number that orders like their distance."""
         keys = np.empty(len(first))
         step = max(1, _CELLS_PER_CHUNK // self.points.shape[1])
         for start in range(0, len(first), step):
             part = slice(start, start + step)
-            gaps = np.abs(self.points[first[part]] - self.points[second[part]])
-            if self.combine == SQUARES:
-                gaps *= gaps
-            keys[part] = gaps.max(axis=1) if self.combine == LARGEST else gaps.sum(axis=1)
+            keys[part] = self.combined(self.points[first[part]] - self.points[second[part]])
         bits = keys.view(np.int64) + (1 << NOISE_BITS - 1)
         return (bits >> NOISE_BITS << NOISE_BITS).view(np.float64)
 
@@ -109,5 +126,5 @@ def _unit_rows(matrix: Floats, metric: Metric) -> Floats:
     if aimless.any():
         # They get an axis of their own, at right angles to every other row.
         rows = np.column_stack([rows * ~aimless[:, None], aimless])
-    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+    rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
     return rows

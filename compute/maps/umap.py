@@ -3,18 +3,22 @@
 import warnings
 
 import numpy as np
-from threadpoolctl import threadpool_limits
-from umap import umap_
 
 from mapcheck.compute.arrays import Floats
+from mapcheck.compute.maps.crew import one_blas_thread
+from mapcheck.compute.maps.deferring import compiling_on_first_call
 from mapcheck.compute.maps.methods import UMAP
 from mapcheck.compute.maps.progress import Progress
 from mapcheck.compute.maps.values import Graph
+
+with compiling_on_first_call():
+    from umap import umap_
 
 
 def fit_umap(
     method: UMAP, points: Floats, graph: Graph, start: Floats, progress: Progress
 ) -> Floats:
+    """Of the starts, only the library's own reads `points`."""
     rows = len(points)
     # umap-learn wants each row listed first among its own neighbours.
     neighbours = np.column_stack([np.arange(rows), graph.neighbours]).astype(np.int32)
@@ -34,10 +38,11 @@ def fit_umap(
             "disable": False,
             "bar_format": "{n_fmt}/{total_fmt}",
             "miniters": 1,
+            "mininterval": 0.02,
         },
     )
     # The result depends on the BLAS thread count.
-    with threadpool_limits(1, "blas"), warnings.catch_warnings():
+    with one_blas_thread(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"precomputed_knn\[2\]")
         return np.asarray(model.fit_transform(points.astype(np.float32)), dtype=np.float64)
 

@@ -21,10 +21,13 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 # Raise this with any change to our own code that alters a result.
-_REVISION = 1
-_LIBRARIES = ("mapcheck", "numba", "numpy", "openTSNE", "scikit-learn", "scipy", "umap-learn")
+_REVISION = 2
+_LIBRARIES = (
+    *("mapcheck", "faiss-cpu", "numba", "numpy", "openTSNE"),
+    *("scikit-learn", "scipy", "umap-learn"),
+)
 _DISK_BYTES = 4 << 30
-_MEMORY_BYTES = 512 << 20
+_MEMORY_BYTES = 384 << 20
 
 
 def key_of(*spec: Any) -> str:
@@ -61,6 +64,17 @@ class ResultCache:
             return None
         self._remember(key, value)
         return value
+
+    def __contains__(self, key: str) -> bool:
+        """Without reading it, so the entry may yet prove unreadable."""
+        with self._lock:
+            if key in self._recent:
+                return True
+        try:
+            with self._open() as disk:
+                return key in disk
+        except (OSError, sqlite3.Error, diskcache.Timeout):
+            return False
 
     def put(self, key: str, value: Any) -> None:
         self._remember(key, value)
@@ -101,8 +115,14 @@ def _fields(value: Any) -> dict[str, Any]:
     return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
 
 
+def bytes_in(value: Any) -> int:
+    """Of an array, or of a dataclass of them."""
+    parts = _fields(value).values() if dataclasses.is_dataclass(value) else [value]
+    return sum(np.asarray(part).nbytes for part in parts)
+
+
 def _size(value: Any) -> int:
-    return min(_MEMORY_BYTES, sum(np.asarray(part).nbytes for part in _fields(value).values()))
+    return min(_MEMORY_BYTES, bytes_in(value))
 
 
 def _pack(value: Any) -> bytes:

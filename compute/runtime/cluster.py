@@ -36,6 +36,10 @@ class Cluster:
     def placement(self, lane: Lane) -> dict[str, Any]:
         return {"resources": {lane: 1}} if self.is_local else {}
 
+    def destination(self, lane: Lane) -> dict[str, Any]:
+        """For data. Through the scheduler, it would be copied twice more."""
+        return {"workers": [f"{lane}-0"], "direct": True} if self.is_local else {}
+
     def close(self) -> None:
         self._stack.close()
 
@@ -53,15 +57,20 @@ def _start_local(stack: ExitStack) -> Client:
     # Started first, so that they import while the scheduler starts.
     cores = (os.cpu_count() or 1) // _CORES_PER_TSNE_WORKER
     more = min(cores, MEMORY_LIMIT // _BYTES_PER_TSNE_WORKER, _MOST_TSNE_WORKERS) - 1
-    workers = [_LocalWorker(lane) for lane in get_args(Lane)]
-    workers += [_LocalWorker("tsne") for _ in range(more)]
+    workers = [_LocalWorker(lane, 0) for lane in get_args(Lane)]
+    workers += [_LocalWorker("tsne", 1 + n) for n in range(more)]
     for worker in workers:
         stack.callback(worker.stop)
 
     # Whoever reaches a scheduler can run code on it, so only holders of this key may.
     security = Security.temporary()
-    # A task that crashes its worker would only crash the next.
-    with dask.config.set({"distributed.scheduler.allowed-failures": 0}):
+    settings = {
+        # A task that crashes its worker would only crash the next.
+        "distributed.scheduler.allowed-failures": 0,
+        # It keeps so many past events, and ours carry frames.
+        "distributed.admin.low-level-log-length": 50,
+    }
+    with dask.config.set(settings):
         cluster = LocalCluster(
             n_workers=0,
             host="127.0.0.1",
@@ -87,14 +96,14 @@ class _LocalWorker:
     script without a `__main__` guard.
     """
 
-    def __init__(self, lane: Lane) -> None:
-        self._lane = lane
+    def __init__(self, lane: Lane, number: int) -> None:
+        self._lane, self._name = lane, f"{lane}-{number}"
         self._stopping = threading.Event()
         self._lock = threading.Lock()
         self._process = self._spawn()
 
     def join(self, orders: dict[str, Any]) -> None:
-        line = json.dumps({**orders, "lane": self._lane}).encode() + b"\n"
+        line = json.dumps({**orders, "lane": self._lane, "name": self._name}).encode() + b"\n"
         threading.Thread(target=self._supervise, args=(line,), daemon=True).start()
 
     def stop(self) -> None:

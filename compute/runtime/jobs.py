@@ -2,30 +2,26 @@
 
 import logging
 import threading
-import time
 import uuid
 from collections.abc import Sequence
 from concurrent import futures
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, get_args
 
-from cachetools import LRUCache
-from distributed import Future, KilledWorker
+from distributed import KilledWorker
 
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.runtime import work
 from mapcheck.compute.runtime.cache import ResultCache
 from mapcheck.compute.runtime.cluster import Cluster
+from mapcheck.compute.runtime.leases import Leases, keys_in
+from mapcheck.compute.runtime.reporting import TOPIC, AbandonedError
+from mapcheck.compute.runtime.shipping import Shipping
 from mapcheck.compute.runtime.tasks import Lane, Shipped, Task
 from mapcheck.compute.status import Status
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
-
-# A page asks again several times a second while it waits. Silence means that it has gone.
-LEASE_SECONDS = 10.0
-_TICK_SECONDS = 0.1
-_SHIPPED_VALUES = 16
 
 
 @dataclass(eq=False)
@@ -39,13 +35,13 @@ class _Job:
     problem: str | None = None
     ended: bool = False
     cancelled: bool = False
+    frame: bytes = b""
+    frames: int = 0
+    woken: threading.Event = field(default_factory=threading.Event)
 
-
-@dataclass(frozen=True)
-class _Lease:
-    turn: int
-    keys: frozenset[str]
-    until: float
+    def cancel(self) -> None:
+        self.cancelled = True
+        self.woken.set()
 
 
 class Jobs:
@@ -55,9 +51,8 @@ class Jobs:
         self._cluster: futures.Future[Cluster] | None = None
         self._jobs: dict[str, _Job] = {}
         self._warm_ups: dict[Lane, _Job] = {}
-        self._leases: dict[str, _Lease] = {}
-        self._shipped = LRUCache[str, Future[Any]](_SHIPPED_VALUES)
-        self._shipping = threading.Lock()
+        self._leases = Leases()
+        self._shipping = Shipping()
         self._changed = threading.Condition()
         self._closed = threading.Event()
 
@@ -75,22 +70,46 @@ class Jobs:
         self._closed.set()
         with self._changed:
             for job in self._all():
-                job.cancelled = True
+                job.cancel()
         if self._cluster is not None and self._cluster.exception() is None:
             self._cluster.result().close()
 
-    def want(self, viewer: str, turn: int, tasks: Sequence[Task[Any]], retry: bool = False) -> None:
-        """Say all that one page now waits for. A request from an earlier turn changes nothing."""
+    def want(
+        self,
+        viewer: str,
+        turn: int,
+        tasks: Sequence[Task[Any]],
+        retry: bool = False,
+        guesses: Sequence[Task[Any]] = (),
+    ) -> None:
+        """Say all that one page now waits for. A request from an earlier turn changes nothing.
+
+        Guesses run one by one while nobody waits for anything, and stop when somebody does.
+        """
         with self._changed:
-            if viewer in self._leases and turn < self._leases[viewer].turn:
+            if not self._leases.renew(viewer, turn, tasks, guesses):
                 return
-            keys = frozenset(part.key for task in tasks for part in task.with_needs())
-            self._leases[viewer] = _Lease(turn, keys, time.monotonic() + LEASE_SECONDS)
             if retry:
+                keys = keys_in(tasks)
                 self._jobs = {k: j for k, j in self._jobs.items() if not (j.problem and k in keys)}
-            self._drop_unwanted()
             for task in tasks:
                 self._job_for(task)
+            self._settle()
+
+    def has_ended(self, task: Task[Any]) -> bool:
+        """Whether asking for it would need no worker."""
+        job = self._jobs.get(task.key)
+        return job.ended if job else task.key in self._cache
+
+    def frame(self, key: str, after: int, seconds: float) -> tuple[int, bytes] | None:
+        """A running fit's latest frame and its number. Empty if no newer one comes in time."""
+        with self._changed:
+            if (job := self._jobs.get(key)) is None:
+                return None
+            self._changed.wait_for(lambda: job.ended or job.frames > after, seconds)
+            if job.ended:
+                return None
+            return job.frames, job.frame if job.frames > after else b""
 
     def wait(self, tasks: Sequence[Task[Any]], seconds: float) -> None:
         """Until one of these ends, at the longest."""
@@ -134,20 +153,25 @@ class Jobs:
                 job.ended = True
         return self._jobs[task.key]
 
-    def _drop_unwanted(self) -> None:
-        now = time.monotonic()
-        self._leases = {
-            viewer: lease for viewer, lease in self._leases.items() if lease.until > now
-        }
-        wanted = {key for lease in self._leases.values() for key in lease.keys}
+    def _settle(self) -> None:
+        """Cancel what nobody wants, and fill idle time with a guess."""
+        wanted = self._leases.wanted()
+        idle = all(job.ended for key, job in self._jobs.items() if key in wanted)
+        if (
+            idle
+            and not self._closed.is_set()
+            and (guess := self._leases.next_guess(self.has_ended))
+        ):
+            self._job_for(guess)
+            wanted |= keys_in([guess])
         for key in self._jobs.keys() - wanted:
-            self._jobs.pop(key).cancelled = True
+            self._jobs.pop(key).cancel()
 
     def _keep(self, started: futures.Future[Cluster]) -> None:
         """Start the cluster, warm it, and from then on drop the jobs of pages that have gone."""
         try:
             cluster = Cluster(self._scheduler)
-            cluster.client.subscribe_topic(work.TOPIC, self._hear)
+            cluster.client.subscribe_topic(TOPIC, self._hear)
         except Exception as error:
             started.set_exception(error)
             return
@@ -160,19 +184,19 @@ class Jobs:
         started.set_result(cluster)
         while not self._closed.wait(1):
             with self._changed:
-                self._drop_unwanted()
+                self._settle()
 
     async def _hear(self, event: tuple[float, dict[str, Any]]) -> None:
         message = event[1]
         with self._changed:
             for job in self._all():
-                if job.run_key == message["key"]:
-                    job.report = Status(
-                        "compiling" if message["compiled"] else "running",
-                        job.task.doing,
-                        message["share"],
-                        message["compiled"],
-                    )
+                if job.run_key == message["key"] and "frame" in message:
+                    job.frame, job.frames = message["frame"], job.frames + 1
+                    self._changed.notify_all()
+                elif job.run_key == message["key"]:
+                    compiled = message.get("compiled", 0)
+                    state: Any = "compiling" if compiled else "running"
+                    job.report = Status(state, job.task.doing, message["share"], compiled)
 
     def _run(self, job: _Job) -> None:
         try:
@@ -192,6 +216,7 @@ class Jobs:
         with self._changed:
             job.ended = True
             self._changed.notify_all()
+            self._settle()
 
     def _compute(self, job: _Job) -> Any:
         cluster = self.start().result()
@@ -208,31 +233,23 @@ class Jobs:
             return self._submit(cluster, job)
 
     def _submit(self, cluster: Cluster, job: _Job) -> Any:
+        job.woken.clear()
         if job.cancelled:
-            raise work.AbandonedError
-        task = job.task
+            raise AbandonedError
+        task, ship = job.task, self._shipping.ship
         results = {need.task.key: Shipped(need.task.key, need.result) for need in job.needs}
         values = [results[a.key] if isinstance(a, Task) else a for a in task.arguments]
         future = cluster.client.submit(
             work.run,
             task.function,
-            *(self._ship(cluster, v) if isinstance(v, Shipped) else v for v in values),
+            *(ship(cluster, v, task.lane) if isinstance(v, Shipped) else v for v in values),
             key=job.run_key,
             priority=task.priority,
             **cluster.placement(task.lane),
         )
-        done = threading.Event()
-        future.add_done_callback(lambda _: done.set())
-        while not done.wait(_TICK_SECONDS):
-            if job.cancelled:
-                future.cancel()
-                raise work.AbandonedError
+        future.add_done_callback(lambda _: job.woken.set())
+        job.woken.wait()
+        if not future.done():
+            future.cancel()
+            raise AbandonedError
         return future.result()
-
-    def _ship(self, cluster: Cluster, shipped: Shipped) -> Future[Any]:
-        with self._shipping:
-            held = self._shipped.get(shipped.key)
-            if held is None or held.status != "finished":
-                [held] = cluster.client.scatter([shipped.value], hash=False, timeout=120)
-                self._shipped[shipped.key] = held
-            return held

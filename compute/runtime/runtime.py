@@ -21,7 +21,11 @@ _CELLS_PER_SLOT = 4_000_000
 
 
 class Runtime:
-    def __init__(self, home: Path | None = None, scheduler: str | None = None) -> None:
+    def __init__(
+        self, home: Path | None = None, scheduler: str | None = None, exact: bool = False
+    ) -> None:
+        """`exact` scores every row, however many there are."""
+        self._exact = exact
         home = home or default_home()
         self.workspace = Workspace(home / "workspace")
         self.jobs = Jobs(ResultCache(home / "cache"), scheduler)
@@ -47,7 +51,7 @@ class Runtime:
         return name
 
     def tasks(self, spec: MapSpec) -> MapTasks:
-        return plan(self.reference(spec.reference), spec.method)
+        return plan(self.reference(spec.reference), spec.method, self._exact)
 
     def close(self) -> None:
         self.jobs.close()

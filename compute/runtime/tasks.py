@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
 from mapcheck.compute.data.reference import Reference, digest_of
+from mapcheck.compute.maps import sampling
 from mapcheck.compute.maps.fidelity import Fidelity
 from mapcheck.compute.maps.methods import PCA, Limits, Method
 from mapcheck.compute.maps.values import Graph, Layout
@@ -16,8 +17,8 @@ T = TypeVar("T")
 Lane = Literal["pca", "tsne", "umap"]
 
 LARGEST_K = 100
-# Graphs come in a few widths, so that most slider moves find theirs ready.
-_GRAPH_WIDTHS = (LARGEST_K, 300, 600)
+# A larger matrix stays with the one worker that searches it, which then does all the scoring.
+_MOST_BYTES_IN_EVERY_LANE = 128 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,17 +56,33 @@ class Task(Generic[T]):
 class MapTasks:
     layout: Task[Layout]
     fidelity: Task[Fidelity]
+    preview: Task[Fidelity] | None
+    """A quick estimate, where the scores take long."""
 
 
-def plan(reference: Reference, method: Method | None) -> MapTasks:
+def plan(reference: Reference, method: Method | None, exact: bool = False) -> MapTasks:
     matrix, metric = Shipped(reference.digest, reference.matrix), reference.metric
+    rows = len(reference)
+    max_k = min(LARGEST_K, Limits(rows).k)
 
     def graph(needed: int) -> Task[Graph]:
-        width = min(next((w for w in _GRAPH_WIDTHS if w >= needed), needed), len(reference) - 1)
+        width = sampling.rounded_width(needed, rows)
         key = key_of("graph", matrix.key, metric, width)
         arguments = (matrix, metric, width)
         # PCA is the first picture, and must not find its worker taken.
-        return Task(key, Graph, "Finding neighbours", "pca", work.graph, arguments, 1, (pca,))
+        first: tuple[Task[Any], ...] = (preview(pca) or pca,)
+        return Task(key, Graph, "Finding neighbours", "pca", work.graph, arguments, 1, first)
+
+    def score(layout: Task[Layout], sample: int | None, priority: int) -> Task[Fidelity]:
+        key = key_of("fidelity", matrix.key, metric, layout.key, max_k, sample)
+        shared = None if sample or sampling.is_large(rows) else graph(max_k)
+        lane = "pca" if reference.matrix.nbytes > _MOST_BYTES_IN_EVERY_LANE else layout.lane
+        arguments = (matrix, metric, shared, layout, max_k, sample)
+        return Task(key, Fidelity, "Scoring", lane, work.score, arguments, priority)
+
+    def preview(layout: Task[Layout]) -> Task[Fidelity] | None:
+        wanted = rows > sampling.MOST_ROWS_WITHOUT_PREVIEW
+        return score(layout, sampling.ROWS_OF_A_PREVIEW, 2) if wanted else None
 
     layout = pca = Task(key_of("pca", matrix.key), Layout, "Fitting", "pca", work.pca, (matrix,), 2)
     if method is None:
@@ -74,14 +91,16 @@ def plan(reference: Reference, method: Method | None) -> MapTasks:
         layout = Task(key_of("own", own.key), Layout, "Reading", "pca", work.as_layout, (own,), 2)
     elif not isinstance(method, PCA):
         key = key_of("fit", matrix.key, metric, method.model_dump())
-        arguments = (method, matrix, graph(method.graph_width), pca)
+        arguments = (
+            method,
+            matrix if method.reads_matrix else None,
+            graph(method.graph_width),
+            pca,
+        )
         layout = Task(key, Layout, "Fitting", method.name, work.fit, arguments)
 
-    max_k = min(LARGEST_K, Limits(len(reference)).k)
-    key = key_of("fidelity", matrix.key, metric, layout.key, max_k)
-    scored = (matrix, metric, graph(max_k), layout, max_k)
     # Ahead of other fits in its lane, as it completes a map that is already on screen.
     priority = int(layout.lane != "pca")
     return MapTasks(
-        layout, Task(key, Fidelity, "Scoring", layout.lane, work.score, scored, priority)
+        layout, score(layout, sampling.rows_scored(rows, exact), priority), preview(layout)
     )

@@ -5,12 +5,8 @@ what they need.
 """
 
 import importlib
-import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from typing import Any
-
-from distributed import get_worker
 
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.maps.fidelity import Fidelity
@@ -18,54 +14,14 @@ from mapcheck.compute.maps.methods import TSNE, UMAP
 from mapcheck.compute.maps.progress import Progress
 from mapcheck.compute.maps.space import Metric, Space
 from mapcheck.compute.maps.values import Graph, Layout
-
-TOPIC = "mapcheck-progress"
-_SECONDS_BETWEEN_REPORTS = 0.1
-
-
-class AbandonedError(Exception):
-    """Nobody waits for this result any more."""
+from mapcheck.compute.runtime.reporting import Reporter
 
 
 def run(function: Callable[..., Any], *arguments: Any) -> Any:
     """Call a function below, telling the server how it is getting on."""
-    worker = get_worker()
-    key = worker.get_current_task()
-    last = 0.0
-
-    def report(share: float | None, compiled: int = 0) -> None:
-        worker.log_event(TOPIC, {"key": key, "share": share, "compiled": compiled})
-
-    def progress(share: float) -> None:
-        nonlocal last
-        # Cancelling does not stop a running task; it only marks it.
-        if worker.state.tasks[key].state == "cancelled":
-            raise AbandonedError
-        if time.monotonic() - last > _SECONDS_BETWEEN_REPORTS:
-            last = time.monotonic()
-            report(share)
-
-    report(None)
-    with _on_compile(lambda count: report(None, count)):
-        return function(*arguments, progress)
-
-
-def _on_compile(hear: Callable[[int], None]) -> AbstractContextManager[None]:
-    """numba sends these events only for code that is not in its cache."""
-    from numba.core import event
-
-    class Counter(event.Listener):
-        count = 0
-
-        def on_start(self, _event: event.Event) -> None:
-            self.count += 1
-            hear(self.count)
-
-        def on_end(self, _event: event.Event) -> None:
-            return
-
-    listening: AbstractContextManager[None] = event.install_listener("numba:compile", Counter())
-    return listening
+    reporter = Reporter()
+    with reporter.hearing_compiles():
+        return function(*arguments, reporter)
 
 
 def warm_up(module: str, _progress: Progress) -> None:
@@ -79,17 +35,17 @@ def pca(matrix: Floats, _progress: Progress) -> Layout:
 
 
 def graph(matrix: Floats, metric: Metric, width: int, progress: Progress) -> Graph:
-    from mapcheck.compute.maps.neighbours import nearest
+    from mapcheck.compute.maps.graph import neighbour_graph
 
-    return nearest(Space.of(matrix, metric), width, progress)
+    return neighbour_graph(Space.of(matrix, metric), width, progress)
 
 
 def fit(
-    method: TSNE | UMAP, matrix: Floats, neighbours: Graph, start: Layout, progress: Progress
+    method: TSNE | UMAP, matrix: Floats | None, neighbours: Graph, start: Layout, reporter: Reporter
 ) -> Layout:
     from mapcheck.compute.maps.fit import fit_map
 
-    return fit_map(method, matrix, neighbours, start, progress)
+    return fit_map(method, matrix, neighbours, start, reporter, reporter.frame)
 
 
 def as_layout(coords: Floats, _progress: Progress) -> Layout:
@@ -99,11 +55,13 @@ def as_layout(coords: Floats, _progress: Progress) -> Layout:
 def score(
     matrix: Floats,
     metric: Metric,
-    neighbours: Graph,
+    neighbours: Graph | None,
     layout: Layout,
     max_k: int,
+    sample: int | None,
     progress: Progress,
 ) -> Fidelity:
-    from mapcheck.compute.maps.scoring import score_map
+    from mapcheck.compute.maps.scoring import score_maps
 
-    return score_map(Space.of(matrix, metric), neighbours, layout.coords, max_k, progress)
+    space = Space.of(matrix, metric)
+    return score_maps(space, neighbours, [layout.coords], max_k, progress, sample)[0]

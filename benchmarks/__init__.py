@@ -1,0 +1,1 @@
+"""Measurements for the docs. None of them runs in CI."""

@@ -1,0 +1,97 @@
+"""The dashboard in Chromium, on an empty result cache."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import Page, sync_playwright
+
+from mapcheck.compute.arrays import Matrix
+
+_HOUR_MS = 3_600_000
+
+# Sets the slider with one press and release, and times what follows by the page's own clock.
+_MOVE = """(perplexity) => new Promise((resolve) => {
+  const plot = (id) => document.querySelector(`#${id} .js-plotly-plot`);
+  const curve = () => String(plot("curve-overlap").data.find((t) => t.name === "t-SNE")?.customdata);
+  const revision = () => plot("map-tsne").layout.uirevision;
+  const [oldCurve, oldMap] = [curve(), revision()];
+  const stops = dash_clientside.view.stops.perplexity;
+  const track = document.querySelector("#perplexity .dash-slider-track");
+  const box = track.getBoundingClientRect();
+  const clientX = box.left + (box.width * (perplexity - stops[0])) / (stops.at(-1) - stops[0]);
+  const times = {};
+  const start = performance.now();
+  const note = (name) => (times[name] ??= (performance.now() - start) / 1000);
+  for (const kind of ["pointerdown", "pointerup"]) {
+    track.dispatchEvent(new PointerEvent(kind, { bubbles: true, clientX }));
+  }
+  new MutationObserver(() => note("frame")).observe(
+    document.querySelector("#panel-tsne .map"), { attributeFilter: ["data-frame"] });
+  new PerformanceObserver((list) => {
+    for (const { encodedBodySize, responseEnd, name } of list.getEntries()) {
+      const isMap = name.includes("update-component") && encodedBodySize > 100000;
+      if (isMap) times.coordinates ??= (responseEnd - start) / 1000;
+    }
+  }).observe({ type: "resource" });
+  const timer = setInterval(() => {
+    if (revision() === oldMap || [oldCurve, "undefined"].includes(curve())) return;
+    clearInterval(timer);
+    requestAnimationFrame(() => (note("settled"), resolve(times)));
+  }, 5);
+})"""
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    page: Page
+    pid: int
+    started: float
+
+    def seconds_until(self, condition: str) -> float:
+        """Since the command was given."""
+        self.page.wait_for_function(condition, timeout=_HOUR_MS, polling=50)
+        return time.perf_counter() - self.started
+
+    def first_picture(self) -> float:
+        return self.seconds_until(
+            "document.querySelector('#map-pca .js-plotly-plot')?.data?.length"
+        )
+
+    def all_done(self) -> float:
+        return self.seconds_until("document.querySelectorAll('.panel.done.current').length == 3")
+
+    def move_perplexity(self, value: int) -> dict[str, float]:
+        """Seconds to the first `frame`, to the `coordinates`, and to the `settled` page."""
+        return dict(self.page.evaluate(_MOVE, value))
+
+
+@contextmanager
+def dashboard(data: Matrix, query: str = "") -> Iterator[Dashboard]:
+    with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
+        np.save(path := Path(home, "data.npy"), data)
+        browser = playwright.chromium.launch(
+            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"),
+            args=["--enable-unsafe-swiftshader"],
+        )
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        command = [sys.executable, "-m", "mapcheck", str(path), "--no-browser", "--port", "0"]
+        environment, started = {**os.environ, "MAPCHECK_HOME": home}, time.perf_counter()
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, env=environment
+        ) as server:
+            try:
+                assert server.stdout
+                page.goto(server.stdout.readline().split()[-1] + query)
+                yield Dashboard(page, server.pid, started)
+            finally:
+                browser.close()
+                server.terminate()
