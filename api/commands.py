@@ -161,6 +161,7 @@ def _receipt(reference: Reference) -> dict[str, Any]:
         "features": reference.features,
         "dimensions": reference.matrix.shape[1],
         "annotations": reference.annotations,
+        "joins": reference.dataset.about.joins,
         "scale": reference.scale,
         "metric": reference.metric,
         "reference": reference.choices.model_dump(),
@@ -192,6 +193,8 @@ def _print_json(document: dict[str, Any]) -> None:
 
 def _print_heading(reference: Reference) -> None:
     print(f"{_printable(reference.dataset.about.title)}: {', '.join(reference.summary)}")
+    for how in reference.dataset.about.joins:
+        print(f"  annotations joined {how}")
     for warning in reference.warnings:
         print(f"  note: {warning}")
     print()

@@ -4,10 +4,12 @@ import operator
 import os
 import sys
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from mapcheck.compute.arrays import Floats
@@ -41,6 +43,19 @@ class Map:
     """Only where the neighbours were approximate: the share of the true ones, on a sample."""
 
 
+@contextmanager
+def _with_text_type() -> Iterator[None]:
+    """The readers need pandas' text type, which some users switch off for older libraries."""
+    with ExitStack() as stack:
+        if pd.Series([""]).dtype == object:
+            stack.enter_context(
+                warnings.catch_warnings(action="ignore", category=DeprecationWarning)
+            )
+            stack.enter_context(pd.option_context("future.infer_string", True))
+        yield
+
+
+@_with_text_type()
 def load(
     source: Source,
     *,

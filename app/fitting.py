@@ -18,7 +18,7 @@ from mapcheck.compute.runtime.runtime import Runtime
 from mapcheck.compute.runtime.tasks import MapTasks, Task
 
 # A request is held this long at most, and returns the moment that a job ends.
-_HOLD_SECONDS = 0.35
+_HOLD_SECONDS = 0.5
 _PANEL_PARTS = {"points": "data", "panel": "className", "status": "children", "progress": "style"}
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from dash import ClientsideFunction, Dash, Input, Output
+from dash import ClientsideFunction, Dash, Input, Output, State
 from dash.exceptions import PreventUpdate
 
 from mapcheck.app.scene import Scene, Stored, colouring_of
@@ -15,6 +15,7 @@ from mapcheck.components.paint import packed, paint
 from mapcheck.components.theme import PANELS, theme_named
 from mapcheck.compute.data.cells import as_text
 from mapcheck.compute.maps.fidelity import Curves
+from mapcheck.compute.runtime.cache import key_of
 from mapcheck.compute.runtime.runtime import Runtime
 from mapcheck.compute.runtime.specs import ReferenceSpec
 
@@ -72,14 +73,26 @@ def register(app: Dash, runtime: Runtime) -> None:
         Output("variance", "children"),
         *(Output(f"curve-{measure}", "figure") for measure in MEASURES),
         Output("curve-key", "children"),
+        Output("scores-shown", "data"),
         Input("shown", "data"),
         Input("k", "value"),
         Input("selection", "data"),
         Input("theme", "data"),
+        State("scores-shown", "data"),
     )
-    def scores(shown: Stored | None, k: int, selection: Stored | None, theme: str) -> list[Any]:
+    def scores(
+        shown: Stored | None, k: int, selection: Stored | None, theme: str, before: str | None
+    ) -> list[Any]:
         scene, colours = Scene.of(runtime, shown), theme_named(theme)
         k, rows = scene.within_curves(k), scene.selected(selection)
+        # A map's arrival changes no score, and drawing the curves again would delay the map.
+        scored = [(scene.keys[name], found.rows_scored) for name, found in scene.scores.items()]
+        metric, has_pca = scene.reference.metric, "pca" in scene.layouts
+        stamp = key_of(
+            scene.rows_key, metric, [*scene.keys], scored, has_pca, k, rows.tolist(), theme
+        )
+        if stamp == before:
+            raise PreventUpdate
         whole = {name: fidelity.whole for name, fidelity in scene.scores.items()}
         own = {name: f.curves(rows) for name, f in scene.scores.items() if f.covers(rows)}
         estimated = any(fidelity.estimated for fidelity in scene.scores.values())
@@ -90,6 +103,7 @@ def register(app: Dash, runtime: Runtime) -> None:
             f"Shows {pca.explained_variance:.0%} of the variance." if pca else "",
             *(curve_figure(measure, whole, own, chance, k, colours) for measure in MEASURES),
             curve_key(list(scene.keys), bool(own), estimated, colours),
+            stamp,
         ]
 
     for name in PANELS:

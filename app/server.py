@@ -49,8 +49,12 @@ class Dashboard:
             cluster = runtime.jobs.start()
             data = runtime.keep(reference) if reference else FIRST_EXAMPLE
             first = {**(opening or {}), "data": data}
-            for problem in open_view(runtime, first).problems:
+            opened = open_view(runtime, first)
+            for problem in opened.problems:
                 raise InputError(problem.removesuffix(" Using the default."))
+            # The workers need not wait for the browser to start and ask.
+            specs = opened.view.maps(opened.reference).values()
+            runtime.jobs.want("opening", 0, [], guesses=[runtime.tasks(s).layout for s in specs])
             app = create_app(runtime, opening=first, url_prefix=url_prefix, host=host)
             if scheduler:
                 cluster.result()

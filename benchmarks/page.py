@@ -21,7 +21,8 @@ _HOUR_MS = 3_600_000
 # Sets the slider with one press and release, and times what follows by the page's own clock.
 _MOVE = """(perplexity) => new Promise((resolve) => {
   const plot = (id) => document.querySelector(`#${id} .js-plotly-plot`);
-  const curve = () => String(plot("curve-overlap").data.find((t) => t.name === "t-SNE")?.customdata);
+  const lines = () => plot("curve-overlap").data;
+  const curve = () => String(lines().find(({ name }) => name === "t-SNE")?.customdata);
   const revision = () => plot("map-tsne").layout.uirevision;
   const [oldCurve, oldMap] = [curve(), revision()];
   const stops = dash_clientside.view.stops.perplexity;
@@ -58,7 +59,10 @@ class Dashboard:
 
     def seconds_until(self, condition: str) -> float:
         """Since the command was given."""
-        self.page.wait_for_function(condition, timeout=_HOUR_MS, polling=50)
+        failed = "document.querySelector('.panel.failed')?.innerText"
+        self.page.wait_for_function(f"({condition}) || {failed}", timeout=_HOUR_MS, polling=50)
+        if problem := self.page.evaluate(failed):
+            raise RuntimeError(problem)
         return time.perf_counter() - self.started
 
     def first_picture(self) -> float:

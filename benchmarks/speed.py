@@ -39,7 +39,7 @@ def measured(work: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def report(work: str, peer: str, theirs: float, ours: float, target: int) -> None:
-    ratio = f"{theirs / ours:.1f}x" + " MISSED" * (theirs / ours < target)
+    ratio = f"{theirs / ours:.1f}x" + " MISSED" * bool(theirs / ours < target)
     machine.print_row([work, peer, f"{theirs:.1f} s", f"{ours:.2f} s", ratio, f"{target}x"])
 
 
@@ -74,7 +74,9 @@ def compare(method: str, peer: str, fit: Callable[[int], Any], targets: dict[int
         for their, our, allowed in zip(
             scores(data, their_map), scores(data, our_map.coords), (0.002, 0.002, 0.02), strict=True
         ):
-            cells.append(f"{our:.4f} ({our - their:+.4f})" + " MISSED" * (our < their - allowed))
+            cells.append(
+                f"{our:.4f} ({our - their:+.4f})" + " MISSED" * bool(our < their - allowed)
+            )
         qualities.append((work, *cells))
 
 
@@ -139,8 +141,14 @@ def main() -> None:
         sys.exit(f"There is no part {unknown.pop()!r}. Use any of: {', '.join(parts)}.")
     print(machine.describe("openTSNE", "umap-learn", "zadu", "numba"))
     machine.print_heading("work", "peer", "peer's time", "ours", "ratio", "target")
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    try:
+        for name in sys.argv[1:] or parts:
+            parts[name]()
+    finally:
+        print_qualities()
+
+
+def print_qualities() -> None:
     if qualities:
         machine.print_heading(
             "ours (less the peer's)", "trustworthiness", "continuity", "distance correlation"

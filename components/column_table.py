@@ -15,6 +15,7 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted, quoted
 
 _COLUMNS_LISTED = 150
+_SHORTEST_FULL_BAR = 0.05
 
 
 def column_table(reference: Reference, wanted: str) -> list[Any]:
@@ -32,7 +33,7 @@ def column_table(reference: Reference, wanted: str) -> list[Any]:
             f"{len(shown)} of {len(found):,} columns, the features with the largest shares among "
             "them. Search for the others"
         )
-    largest = max(shares.values())
+    largest = max(*shares.values(), _SHORTEST_FULL_BAR)
     share = "Share of the distances" + " (estimate)" * reference.shares_estimated
     headings = ("Column", "Role", "Why", share, "Weight", "Log", "Blank", "First values")
     every = select(
@@ -66,7 +67,10 @@ def _line(reference: Reference, column: Column, largest: float) -> html.Tr:
 
     roles = ("feature", "ignored") if column.kind == "vector" else ROLES
     shown = column.role if column.role in roles else "ignored"
-    role = select(((r, r) for r in roles), shown, className=shown, **sets("roles", "Role"))
+    own_map = {"ignored": "your map"} if name in choices.map and column.kind == "vector" else {}
+    role = select(
+        ((r, own_map.get(r, r)) for r in roles), shown, className=shown, **sets("roles", "Role")
+    )
     say: list[Any] = [None, None, None]
     if column.role == "feature":
         share, all_logged = reference.shares[name], EVERY_FEATURE in choices.log
@@ -89,8 +93,8 @@ def _line(reference: Reference, column: Column, largest: float) -> html.Tr:
 
 
 def _bar(share: float, largest: float) -> Element:
-    fill = element("div", style={"width": f"{share / (largest or 1):.1%}"})
-    label = "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+    fill = element("div", style={"width": f"{share / largest:.1%}"})
+    label = "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}".replace("100.0", "100")
     return element("div", element("div", fill), element("span", label), className="share")
 
 

@@ -19,6 +19,7 @@ _STORES = (
     "poll",  # set by the browser, to ask after running fits
     "pending",  # whether it should ask again
     "shown",  # which results the page has
+    "scores-shown",  # a stamp of what the curves were drawn from
     "colours",
     "penalties",
     "lines",

@@ -64,12 +64,14 @@ def reference_form(reference: Reference) -> list[Any]:
     return [
         html.H2("The file"),
         html.P(dataset.about.title, className="file-name"),
+        *(html.P(f"Annotations joined {how}.", className="hint") for how in dataset.about.joins),
         *_reading(dataset),
         element("button", "Add a file of annotations…", className="button add-annotations"),
         html.H2("The reference space"),
         count("Random sample", "sample", FEWEST_ROWS, len(dataset.table), "all rows"),
         _line(
-            "Categories", element("span", use, f"use all {spare} as features" if spare else "none")
+            "Categories",
+            element("span", use, f"use them as features ({spare})" if spare else "none"),
         ),
         pick("Encode them", "coding", _CODINGS),
         pick("Missing values", "missing", _MISSING),

@@ -34,6 +34,10 @@ class _Builder:
         self.dataset, self.choices = dataset, choices
         self.columns = dataset.columns(choices)
         self.features = [column for column in self.columns if column.role == "feature"]
+        if not self.features and len(dataset.table) == 1:
+            raise InputError(
+                f"{quoted(dataset.about.name)} has 1 row, and a map needs at least {FEWEST_ROWS}."
+            )
         if not self.features:
             raise InputError(_no_features(dataset.about.name, self.columns))
         self.notes: list[str] = []
@@ -86,6 +90,7 @@ class _Builder:
     def _choose_rows(self) -> None:
         choices, parts = self.choices, self.parts
         self.notes += cleaning.set_aside_bad_cells(self.matrix, self._names_of)
+        self.notes += cleaning.on_far_cells(self.matrix, self._names_of)
         missing = cleaning.missing_per_row(self.matrix) + parts.blanks
         cells = (~parts.is_coded).sum() + len(np.unique(parts.owners[parts.is_coded]))
         self._leave_out(missing == cells, "with no feature values")

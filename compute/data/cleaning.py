@@ -14,6 +14,10 @@ NamesOf = Callable[[Ints], str]
 
 _HUGE = 1e15
 _FAR_BEYOND = 1e6
+_CODES = {sign * (10**digits - 1) for sign in (-1, 1) for digits in range(2, 10)} | {-9}
+_FAR_IN_SPANS = 100
+_FEWEST_OTHERS = 10
+_MOST_COLUMNS_SEARCHED = 300
 
 
 def set_aside_bad_cells(matrix: Matrix, names_of: NamesOf) -> list[str]:
@@ -41,6 +45,28 @@ def set_aside_bad_cells(matrix: Matrix, names_of: NamesOf) -> list[str]:
         )
     cells[places[infinite | absurd]] = np.nan
     return notes
+
+
+def on_far_cells(matrix: Matrix, names_of: NamesOf) -> list[str]:
+    """Name the values that look like a code for "missing", or like a slip. They are kept."""
+    if sparse.issparse(matrix) or matrix.shape[1] > _MOST_COLUMNS_SEARCHED:
+        return []
+    found = []
+    for place, column in enumerate(matrix.T):
+        values = column[~np.isnan(column)]
+        for value in (values.min(), values.max()) if len(values) else ():
+            rest = values[values != value]
+            if len(rest) < max(_FEWEST_OTHERS, len(values) / 2) or not (span := np.ptp(rest)):
+                continue
+            gap = max(rest.min() - value, value - rest.max())
+            is_code = value in _CODES and (gap > span or value < 0 <= rest.min())
+            if is_code or gap > _FAR_IN_SPANS * span:
+                found.append(
+                    f"{names_of(np.array([place]))} has {value:g} in "
+                    f"{counted(len(values) - len(rest), 'row')}, far from all its other values. It "
+                    "counts as a number; if it means missing, leave those cells blank."
+                )
+    return found[:3] + [f"{counted(len(found) - 3, 'more column')} like those."] * (len(found) > 3)
 
 
 def missing_per_row(matrix: Matrix) -> Ints:

@@ -56,6 +56,8 @@ class Description(_Frozen):
     is_embedding: bool = False
     annotated_by: tuple[str, ...] = ()
     """The names of the files of annotations."""
+    joins: tuple[str, ...] = ()
+    """How each table of annotations was joined, such as "by position"."""
 
     @property
     def title(self) -> str:

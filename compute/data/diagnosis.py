@@ -71,6 +71,11 @@ def advice(dataset: Dataset, columns: Sequence[Column]) -> list[str]:
             "This looks like genes by samples, so the maps show genes. "
             "To map the samples, transpose it (--transpose)."
         )
+    if len(spaces := [c.name for c in columns if c.role == "feature" and c.kind == "vector"]) > 1:
+        notes.append(
+            f"Several columns of vectors are features at once, side by side: {listed(spaces)}. "
+            "To map one alone, set the others to ignored."
+        )
     if spare := unused_categories(columns):
         notes.append(
             f"{counted(spare, 'column')} of categories outnumber the numeric features, and are not "

@@ -2,11 +2,13 @@
 
 import re
 
-_ID_WORDS = {"id", "uuid", "guid", "barcode"}
+_ID_WORDS = {"id", "uuid", "guid", "barcode", "sku", "mrn", "ssn", "isbn", "entrez", "pmid"}
 _ID_NAMES = {"index", "idx", "row", "rowid", "rowname", "rownames", "obs names", "key", "no", "nr"}
+_ID_NAMES |= {"phone", "telephone", "ean", "upc", "level 0"}
 _NUMBERED_THINGS = {
     *("sample", "row", "record", "serial", "case", "account", "order", "phone", "code"),
     *("customer", "patient", "subject", "invoice", "ticket", "employee"),
+    *("user", "client", "product", "item", "cell", "gene", "student", "member", "participant"),
 }
 _NUMBER_WORDS = {"number", "no", "nr", "num"}
 _OUTCOME_WORDS = {"label", "labels", "class", "target", "outcome"}
@@ -14,11 +16,14 @@ _RESULT_WORDS = {
     *("cluster", "segment", "species", "variety", "cultivar", "digit", "quality", "diagnosis"),
     *("churn", "churned", "exited", "attrition", "survived", "fraud", "leiden", "louvain"),
 }
+_RESULT_WORDS |= {"clusters", "kmeans", "dbscan", "hdbscan", "encoded"}
 _DESIGN_WORDS = {"batch", "fold", "split", "site", "replicate", "subject", "patient", "donor"}
 _CODE_WORDS = {"group", "category", "type", "year", "zip", "zipcode", "postcode"}
 _TIME_NAMES = {"date", "timestamp", "datetime"}
 _MOMENT_WORDS = {*_TIME_NAMES, "when", "day", "time", "at", "created", "updated", "dob", "joined"}
-_MAP_AXIS = re.compile(r"(?:x )?(umap|t ?sne|pca(?= ?[xy])) ?([xy012])|([xy]) (umap|t ?sne)")
+_MAP_AXIS = re.compile(
+    r"(?:x )?(umap|t ?sne|pca(?= ?[xy]))(?: 2d)? ?([xy012]|one|two)|([xy]) (umap|t ?sne)"
+)
 _OUR_RESULT = re.compile(
     r"(own|pca|tsne|umap) (errors|false penalty|missing penalty) k\d+|own [xy]"
 )
@@ -41,7 +46,14 @@ def names_an_id(phrase: str) -> bool:
     words = phrase.split()
     if not words or phrase in _ID_NAMES or words[-1] in _ID_WORDS or words[0] in _ID_WORDS:
         return True
+    if words[-1].endswith("id") and words[-1][:-2] in _NUMBERED_THINGS:
+        return True
     return len(words) > 1 and words[-1] in _NUMBER_WORDS and words[-2] in _NUMBERED_THINGS
+
+
+def names_a_unit(phrase: str) -> bool:
+    """What a row may be one of: a sample, a patient."""
+    return phrase in _NUMBERED_THINGS
 
 
 def names_an_outcome(phrase: str) -> bool:
@@ -55,7 +67,8 @@ def names_a_label(phrase: str) -> bool:
 
 def names_a_code(phrase: str) -> bool:
     """Of whole numbers that stand for groups."""
-    return _ends_in(phrase, _OUTCOME_WORDS, _RESULT_WORDS, _DESIGN_WORDS, _CODE_WORDS)
+    vocabularies = _OUTCOME_WORDS, _RESULT_WORDS, _DESIGN_WORDS, _CODE_WORDS
+    return _ends_in(phrase, *vocabularies) or phrase.endswith(" code")
 
 
 def names_a_date(phrase: str) -> bool:

@@ -1,5 +1,6 @@
 """Guess what each column is for, and say why."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -37,7 +38,7 @@ def guess_roles(table: Table) -> list[Column]:
 
     features = [name for name, _, role, _ in columns if role == "feature"]
     space = [name for name in features if name in table.vectors] or _numbered_vector(features)
-    if "obs_names" in frame and any(name.startswith("obsm/") or name == "X" for name in space):
+    if "obs_names" in frame and any(name in table.vectors for name in space):
         beside = "in obs"
     else:
         beside = "beside an embedding"
@@ -90,6 +91,7 @@ class _Numbers:
         self._table, self._phrases = table, phrases
         labels = list(phrases)
         self._first, self._last = labels[:1], labels[-1:]
+        self._leading = labels[:3]
         self._has_x = "x" in phrases.values()
         self._only_axes = not table.vectors and all(
             names.map_named_by(phrases[n]) for n in table.frame.select_dtypes("number").columns
@@ -119,6 +121,10 @@ class _Numbers:
             return len(pd.unique(values))
 
         row_names = first and unnamed and len(self._table.unnamed) == 1 < len(self._phrases)
+        # Each trip through pandas or R leaves the last row names as one more column.
+        leftover = unnamed and 2 * len(self._table.unnamed) < len(self._phrases)
+        if (leftover or re.fullmatch(r"X(\.\d)?", name)) and name in self._leading:
+            row_names |= distinct() == len(values) and "y" not in self._phrases.values()
         if row_names or names.names_an_id(phrase):
             if distinct() > len(values) / 4:
                 return "id", "row names" if row_names else "named like an id"
@@ -140,6 +146,8 @@ class _Numbers:
             return "annotation", "whole numbers, named like a label"
         if names.hints_at_a_date(phrase) and _could_be_dates(values):
             return "annotation", "named like a date"
+        if len(values) >= 20 and _are_recent_times(values):
+            return "annotation", "look like Unix times"
         if unnamed and (first or name in self._last) and self._lone_codes(name, distinct()):
             return "annotation", "a few whole numbers beside measurements: likely a label"
         return None
@@ -165,6 +173,11 @@ def _could_be_dates(values: Floats) -> bool:
     return any(low <= values.min() and values.max() <= high for low, high in spans)
 
 
+def _are_recent_times(values: Floats) -> bool:
+    """All from 2001 to 2036, in seconds, milliseconds or nanoseconds, as amounts seldom are."""
+    return any(unit <= values.min() and values.max() <= 2.1 * unit for unit in (1e9, 1e12, 1e18))
+
+
 def _guess_vectors(table: Table) -> dict[str, Guess]:
     """One column of vectors is the features: principal components if there are any."""
     widths = {name: vectors.width for name, vectors in table.vectors.items()}
@@ -172,11 +185,14 @@ def _guess_vectors(table: Table) -> dict[str, Guess]:
     # A pair of coordinates, or a colour, beside many measurements is not what the table is about.
     rivals = [n for n, width in widths.items() if width > min(4, numeric) or n == "X"]
     rivals = [name for name in rivals if widths[name] > 2] or rivals
-    main = max(
-        rivals,
-        key=lambda name: (names.names_components(name.lower()), name == "X", widths[name]),
-        default=None,
-    )
+
+    def merit(name: str) -> tuple[bool, ...]:
+        words = names.phrase_of(name).split()
+        tokens = not {"ids", "mask", "tokens"}.isdisjoint(words)
+        embedding = any(map(names.names_an_embedding, words))
+        return names.names_components(name.lower()), name == "X", not tokens, embedding
+
+    main = max(rivals, key=lambda name: (*merit(name), widths[name]), default=None)
     return {
         name: ("feature", f"vectors of {width:,} numbers")
         if name == main
@@ -189,7 +205,8 @@ def _numbered_vector(features: list[str]) -> list[str]:
     """The columns PC1, PC2, ... or emb_0, emb_1, ..., where they are most of the features."""
     stems = list(map(names.stem_of, features))
     for stem, count in Counter(stems).most_common(1):
-        known = names.names_components(stem) or names.names_an_embedding(stem)
+        from_zero = not stem and {"0", str(count - 1)} <= set(features)
+        known = names.names_components(stem) or names.names_an_embedding(stem) or from_zero
         if known and count >= max(_FEWEST_IN_A_VECTOR, 0.7 * len(features)):
             return [name for name, own in zip(features, stems, strict=True) if own == stem]
     return []

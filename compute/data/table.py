@@ -1,5 +1,6 @@
 """A table as it was read, before its columns have roles."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,6 +14,9 @@ from mapcheck.compute.data.cells import tidy_words, typed
 from mapcheck.compute.data.limits import check_size
 from mapcheck.compute.data.vectors import Vectors, from_objects, from_text
 from mapcheck.compute.errors import InputError
+
+# What pandas, Arrow and readr call a column that had no name.
+_STAND_IN = re.compile(r"Unnamed: .*|__index_level_.*|\.\.\.\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +83,7 @@ def unique_names(labels: Iterable[str]) -> tuple[list[str], frozenset[str]]:
     unnamed = set()
     for number, label in enumerate(labels, 1):
         label = " ".join(label.split())
-        blank = not label or label.startswith(("Unnamed: ", "__index_level_"))
+        blank = not label or _STAND_IN.fullmatch(label)
         name = stem = f"column {number}" if blank else label
         while name in names:
             repeats[stem] = repeats.get(stem, 1) + 1

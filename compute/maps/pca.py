@@ -1,7 +1,7 @@
-"""The first two principal components."""
+"""The first two principal components. scikit-learn takes longer to import than this to run."""
 
 import numpy as np
-from sklearn.decomposition import PCA
+from scipy.linalg import eigh
 
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.maps.crew import one_blas_thread
@@ -11,15 +11,30 @@ _MOST_COLUMNS_FOR_COVARIANCE = 1000
 
 
 def fit_pca(matrix: Floats) -> Layout:
-    rows, columns = matrix.shape
-    # The covariance solver centres too late for data far from the origin, and squares can overflow.
+    # Centred first and scaled, so that data far from the origin keeps its digits and its range.
     centred = np.ascontiguousarray(matrix - matrix.mean(axis=0))
     exponent = np.frexp(max(centred.max(), -centred.min()))[1]
     np.ldexp(centred, -exponent, out=centred)
-    solver = "covariance_eigh" if columns <= _MOST_COLUMNS_FOR_COVARIANCE else "arpack"
-    model = PCA(min(2, columns), svd_solver=solver, random_state=0, copy=False)
-    coords = np.zeros((rows, 2))
+    coords = np.zeros((len(matrix), 2))
     # t-SNE starts from here and magnifies the last digit, which depends on the thread count.
     with one_blas_thread():
-        coords[:, : min(2, columns)] = np.ldexp(model.fit_transform(centred), exponent)
-    return Layout(coords, min(1.0, float(model.explained_variance_ratio_.sum())))
+        axes = leading_axes(centred, 2)
+        coords[:, : axes.shape[1]] = centred @ axes
+        share = np.vdot(coords, coords) / np.vdot(centred, centred)
+    return Layout(np.ldexp(coords, exponent), min(1.0, float(share)))
+
+
+def leading_axes(centred: Floats, count: int) -> Floats:
+    """One to a column, each with its largest loading positive."""
+    rows, columns = centred.shape
+    count = min(count, columns, rows - 1)
+    if columns <= _MOST_COLUMNS_FOR_COVARIANCE:
+        axes = eigh(centred.T @ centred, subset_by_index=(columns - count, columns - 1))[1]
+    else:
+        from scipy.sparse.linalg import svds
+
+        start = np.random.default_rng(0).normal(size=min(rows, columns))
+        _, spreads, directions = svds(centred, count, v0=start)
+        axes = directions[np.argsort(spreads)].T
+    axes = axes[:, ::-1]
+    return np.asarray(axes * np.sign(axes[np.abs(axes).argmax(axis=0), range(count)]))

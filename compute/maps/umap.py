@@ -14,6 +14,12 @@ from mapcheck.compute.maps.values import Graph
 with compiling_on_first_call():
     from umap import umap_
 
+# At its defaults this layout keeps neighbours less well than the classic one. It divides the rate
+# by 1.5, so this gives the classic five.
+_NEGATIVE_SAMPLES = 7.5
+# The share of nearby rows that they are drawn from. By default, small data gets no such window.
+_NEGATIVE_WINDOW = 0.2
+
 
 def fit_umap(
     method: UMAP, points: Floats, graph: Graph, start: Floats, progress: Progress
@@ -33,6 +39,8 @@ def fit_umap(
         random_state=method.seed,
         precomputed_knn=(neighbours, distances),
         compatibility_layout=False,
+        negative_sample_rate=_NEGATIVE_SAMPLES,
+        negative_selection_range=_NEGATIVE_WINDOW,
         tqdm_kwds={
             "file": _EpochListener(progress),
             "disable": False,

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from contextlib import ExitStack, suppress
 from typing import Any, get_args
 
@@ -23,6 +24,7 @@ _CORES_PER_TSNE_WORKER = 4
 _BYTES_PER_TSNE_WORKER = 4 << 30
 _MOST_TSNE_WORKERS = 4
 _SECONDS_BEFORE_RESTART = 1.0
+_SECONDS_TO_FIND_A_WORKER = 120
 
 
 class Cluster:
@@ -38,7 +40,15 @@ class Cluster:
 
     def destination(self, lane: Lane) -> dict[str, Any]:
         """For data. Through the scheduler, it would be copied twice more."""
-        return {"workers": [f"{lane}-0"], "direct": True} if self.is_local else {}
+        if not self.is_local:
+            return {}
+        deadline = time.monotonic() + _SECONDS_TO_FIND_A_WORKER
+        while time.monotonic() < deadline:
+            for address, worker in self.client.scheduler_info(n_workers=-1)["workers"].items():
+                if lane in worker["resources"]:
+                    return {"workers": [address], "direct": True}
+            time.sleep(0.05)
+        raise InputError("No worker has started; the server's log may say why.")
 
     def close(self) -> None:
         self._stack.close()
@@ -57,8 +67,8 @@ def _start_local(stack: ExitStack) -> Client:
     # Started first, so that they import while the scheduler starts.
     cores = (os.cpu_count() or 1) // _CORES_PER_TSNE_WORKER
     more = min(cores, MEMORY_LIMIT // _BYTES_PER_TSNE_WORKER, _MOST_TSNE_WORKERS) - 1
-    workers = [_LocalWorker(lane, 0) for lane in get_args(Lane)]
-    workers += [_LocalWorker("tsne", 1 + n) for n in range(more)]
+    workers = [_LocalWorker(lane) for lane in get_args(Lane)]
+    workers += [_LocalWorker("tsne") for _ in range(more)]
     for worker in workers:
         stack.callback(worker.stop)
 
@@ -96,14 +106,14 @@ class _LocalWorker:
     script without a `__main__` guard.
     """
 
-    def __init__(self, lane: Lane, number: int) -> None:
-        self._lane, self._name = lane, f"{lane}-{number}"
+    def __init__(self, lane: Lane) -> None:
+        self._lane = lane
         self._stopping = threading.Event()
         self._lock = threading.Lock()
         self._process = self._spawn()
 
     def join(self, orders: dict[str, Any]) -> None:
-        line = json.dumps({**orders, "lane": self._lane, "name": self._name}).encode() + b"\n"
+        line = json.dumps({**orders, "lane": self._lane}).encode() + b"\n"
         threading.Thread(target=self._supervise, args=(line,), daemon=True).start()
 
     def stop(self) -> None:
@@ -122,10 +132,11 @@ class _LocalWorker:
             # Ctrl-C is for the server, which then stops its workers in order.
             process_group=0,
         )
-        if self._lane != "pca" and psutil.POSIX:
-            # The page and the first picture come before the long fits.
+        if psutil.POSIX:
+            # The page comes first, then the first picture, then the long fits.
+            yielding = 4 if self._lane == "pca" else 10
             with suppress(psutil.Error):
-                psutil.Process(process.pid).nice(psutil.Process().nice() + 10)
+                psutil.Process(process.pid).nice(psutil.Process().nice() + yielding)
         return process
 
     def _supervise(self, orders: bytes) -> None:

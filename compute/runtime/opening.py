@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from mapcheck.compute.data.annotations import NamesColumnsError
 from mapcheck.compute.data.building import build_reference
 from mapcheck.compute.data.choices import Choices
 from mapcheck.compute.data.dataset import Dataset, File, Reading
@@ -17,7 +18,17 @@ def open_file(runtime: Runtime, file: File) -> str:
 
 def add_annotations(runtime: Runtime, name: str, choices: Choices, file: File) -> str:
     """The result opens with the choices made so far."""
-    dataset = annotate(runtime.dataset(name), file)
+    dataset = runtime.dataset(name)
+    try:
+        dataset = annotate(dataset, file)
+    except NamesColumnsError:
+        if not dataset.files:
+            raise
+        reading = dataset.about.reading
+        turned = reading.model_copy(update={"transpose": not reading.transpose})
+        dataset = annotate(read_dataset(dataset.files[0], turned), file)
+        note = f"Transposed, as the annotations in {file.name!r} name the columns."
+        return _stored(runtime, opening_with(dataset.described(notes=(*dataset.about.notes, note))))
     choices = choices.but(map=choices.map or suggest_map(dataset, dataset.columns(choices)))
     return _stored(runtime, dataset.described(choices=choices))
 

@@ -18,19 +18,24 @@ _SECONDS_TO_FIND_A_WORKER = 120
 class Shipping:
     def __init__(self) -> None:
         self._held = LRUCache[str, tuple[Future[Any], int]](_SLOTS, lambda entry: entry[1])
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def ship(self, cluster: Cluster, shipped: Shipped, lane: Lane) -> Future[Any]:
         """Workers of other lanes fetch it from the first."""
+        if (held := self._there(shipped)) is not None:
+            return held
+        # Outside the lock, as a worker that is still starting must not hold up the other lanes.
+        destination = cluster.destination(lane)
         with self._lock:
-            held, _ = self._held.get(shipped.key, (None, 0))
-            if held is None or held.status != "finished":
+            if (held := self._there(shipped)) is None:
                 [held] = cluster.client.scatter(
-                    [shipped.value],
-                    hash=False,
-                    timeout=_SECONDS_TO_FIND_A_WORKER,
-                    **cluster.destination(lane),
+                    [shipped.value], hash=False, timeout=_SECONDS_TO_FIND_A_WORKER, **destination
                 )
                 slots = min(1 + bytes_in(shipped.value) // _BYTES_PER_SLOT, _SLOTS // 3)
                 self._held[shipped.key] = held, slots
             return held
+
+    def _there(self, shipped: Shipped) -> Future[Any] | None:
+        with self._lock:
+            held, _ = self._held.get(shipped.key, (None, 0))
+            return held if held is not None and held.status == "finished" else None

@@ -23,7 +23,6 @@ async def _work() -> None:
     async with Worker(
         orders["scheduler"],
         security=Security(**orders["security"]),
-        name=orders["name"],
         resources={orders["lane"]: 1},
         host="127.0.0.1",
         dashboard_address="127.0.0.1:0",

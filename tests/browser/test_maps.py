@@ -109,6 +109,35 @@ def test_k_overlays_and_colour_repaint_without_resending_coordinates(visit):
     assert not any(answer.status == 200 and '"points-' in answer.text() for answer in user.answers)
 
 
+def test_tsne_shows_frames_and_then_the_map_of_its_settings(visit):
+    user = visit("?data=digits").settled()
+    user.page.check("#gradient input[value=stock]")
+    frames = user.page.locator("#panel-tsne .frames")
+    expect(frames).to_be_visible()
+    first = frames.evaluate("canvas => canvas.toDataURL()")
+    user.until(lambda: frames.evaluate("canvas => canvas.toDataURL()") != first)
+    user.page.check("#gradient input[value=fast]")
+    expect(frames).to_be_hidden()
+    digits = build_reference(EXAMPLES["digits"].load())
+    assert (
+        user.settled().coords("tsne") == mapcheck.project(digits, "tsne").coords.T.ravel().tolist()
+    )
+
+
+def test_sliders_move_by_stops_while_they_are_held(visit):
+    user = visit().settled()
+    user.page.focus("#perplexity [role=slider]")
+    for key, stop in (("ArrowRight", "40"), ("ArrowLeft", "30"), ("ArrowLeft", "25")):
+        user.page.keyboard.press(key)
+        user.until(lambda: user.link["perplexity"] == stop)  # noqa: B023
+    track = user.page.locator("#min_dist .dash-slider-track").bounding_box()
+    user.page.mouse.move(track["x"] + 0.77 * track["width"], track["y"])
+    user.page.mouse.down()
+    expected = fitted("umap", min_dist=0.8)
+    user.until(lambda: user.coords("umap") == expected)
+    user.page.mouse.up()
+
+
 def test_a_slow_fit_never_lands_on_a_newer_one(visit):
     user = visit().settled()
     first = user.coords("tsne")
@@ -146,7 +175,7 @@ def test_an_edited_link_gets_a_message_and_a_working_page(visit):
 
 def test_a_failed_map_leaves_the_others_standing_and_can_be_tried_again(visit, tmp_path):
     with serving(tmp_path) as (process, address):
-        user = visit("?data=digits", at=address)
+        user = visit("?data=digits&gradient=stock", at=address)
         user.until(lambda: "%" in user.page.inner_text("#status-tsne"), 120)
         assert user.coords("pca")
         # Workers start in the order PCA, t-SNE, UMAP.

@@ -46,7 +46,9 @@ class User:
         def ready():
             done = self.page.locator(".panel.done.current").count() == len(maps)
             curves = [
-                line for line in self.traces("curve-overlap") if "selection" not in line["name"]
+                line
+                for line in self.traces("curve-overlap")
+                if "selection" not in line["name"] and line["name"] != "band"
             ]
             return done and len(curves) == len(maps) + 1 and all(map(self.coords, maps))
 

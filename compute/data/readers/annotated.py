@@ -51,6 +51,10 @@ def from_anndata(data: Any, x_bytes: int | None = None) -> Table:
             check_bytes(x_bytes or 0, "X")
             values = x.to_memory() if hasattr(x, "to_memory") else x
             vectors["X"] = Vectors.of(values, tuple(map(str, data.var_names)))
+        else:
+            # Without X, the measurements are in the layers.
+            for key, layer in data.layers.items():
+                vectors[f"layers/{key}"] = Vectors.of(layer, tuple(map(str, data.var_names)))
     except InputError as error:
         if not any(entry.width > 2 for entry in vectors.values()):
             raise

@@ -127,7 +127,7 @@ def _decimal_mark(top: Top, separator: str, notes: list[str]) -> str:
     if points or commas or either is None:
         return "," if commas > points else "."
     if "," not in either:
-        return "."
+        return _meaning_of_points(top, separator, either, notes)
     decimal = "." if separator == "," else ","
     role = "thousands mark" if decimal == "." else "decimal mark"
     notes.append(
@@ -135,6 +135,24 @@ def _decimal_mark(top: Top, separator: str, notes: list[str]) -> str:
         f"{role}. If that is wrong, save the numbers without thousands marks."
     )
     return decimal
+
+
+def _meaning_of_points(top: Top, separator: str, example: str, notes: list[str]) -> str:
+    """The decimal mark, where every point has three digits after it, as in 1.605."""
+    columns = itertools.zip_longest(*(record.cells for record in top.data), fillvalue="")
+    # Nobody measures 1.605 and 909 in one column.
+    grouped = separator != "," and any(
+        any(re.fullmatch(r"\d{3}", cell) for cell in cells)
+        and any(re.fullmatch(r"\d\d?\.\d{3}", cell) for cell in cells)
+        for cells in columns
+    )
+    if grouped or separator == ";":
+        role = "thousands mark" if grouped else "decimal mark"
+        notes.append(
+            f"The point in {quoted(example)} could mark decimals or thousands, and was read as a "
+            f"{role}. If that is wrong, save the numbers without thousands marks."
+        )
+    return "," if grouped else "."
 
 
 def _read_cells(text: bytes, top: Top, separator: str, quoting: Any, decimal: str) -> pd.DataFrame:

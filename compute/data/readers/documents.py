@@ -6,9 +6,11 @@ from typing import Any
 import pandas as pd
 
 from mapcheck.compute.data.limits import check_size
+from mapcheck.compute.data.names import stem_of
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, quoted
 
+_FEWEST_WORDS = 20
 _NO_TABLE = "The JSON holds no table. Give a list of records, a list of rows, or named columns."
 
 
@@ -62,7 +64,9 @@ def _table_in(document: Any) -> Table:
         note = [f"Read the list under {quoted(main)}."] * (len(document) > 1)
         return Table.from_frame(_rows(lists[main])).noting(*note)
     check_size(rows, len(columns)) if rows >= len(columns) else check_size(len(columns), rows)
-    if rows < len(columns) and all(_is_number(value[0]) for value in columns.values()):
+    numeric = all(_is_number(value[0]) for value in columns.values())
+    many = numeric and len(columns) >= _FEWEST_WORDS
+    if numeric and (rows < len(columns) or (many and _are_embeddings(columns, rows))):
         note = [f"Each key, such as {quoted(main)}, was read as a row. If not, transpose it."]
         frame = pd.DataFrame(list(columns.values()), index=list(columns), columns=[""] * rows)
         return Table.from_frame(frame).noting(*note)
@@ -71,7 +75,16 @@ def _table_in(document: Any) -> Table:
         for key, value in lists.items()
         if key not in columns
     ]
-    return Table.from_frame(pd.DataFrame(columns)).noting(*short[:5])
+    turned = [f"Each key, such as {quoted(main)}, was read as a column. If not, transpose it."]
+    return Table.from_frame(pd.DataFrame(columns)).noting(*short[:5], *turned * many)
+
+
+def _are_embeddings(lists: dict[str, list[Any]], length: int) -> bool:
+    """Of a length that models give, and each with a negative value, unlike most columns."""
+    usual = length % 128 == 0 or length in (50, 64, 100, 200, 300)
+    signed = (min(filter(_is_number, values)) < 0 for values in lists.values())
+    numbered = len({stem_of(key) for key in lists}) == 1
+    return usual and not numbered and all(signed)
 
 
 def _rows(items: list[Any]) -> pd.DataFrame:

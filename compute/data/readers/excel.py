@@ -16,6 +16,7 @@ from python_calamine import (
 from mapcheck.compute.data.dataset import Reading
 from mapcheck.compute.data.limits import check_size
 from mapcheck.compute.data.readers.delimited import read_delimited
+from mapcheck.compute.data.readers.grid import fill_merged, without_jottings
 from mapcheck.compute.data.readers.sheets import named_sheet
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, listed, quoted
@@ -43,16 +44,18 @@ def read_workbook(path: Path, reading: Reading) -> Table:
     check_size(sheet.height - 1, sheet.width)
 
     text = io.StringIO()
-    rows = ([_as_text(cell) for cell in row] for row in sheet.to_python())
-    if sheet.width > 1:
+    rows, corner = [list(map(_as_text, row)) for row in sheet.to_python()], sheet.start or (0, 0)
+    fill_merged(rows, sheet.merged_cell_ranges or (), corner)
+    rows, notes = without_jottings(rows, corner)
+    if len(rows[0]) > 1:
         csv.writer(text, lineterminator="\n").writerows(rows)
     else:
         # It may be a whole CSV file that was pasted in.
         text.writelines(f"{cell}\n" for [cell] in rows)
     others = [name for name in names if name != sheet.name]
     try:
-        separator = "," if sheet.width > 1 else None
-        table = read_delimited(text.getvalue().encode(), reading.header, separator)
+        separator = "," if len(rows[0]) > 1 else None
+        table = read_delimited(text.getvalue().encode(), reading.header, separator).noting(*notes)
     except InputError as error:
         raise InputError(f"Sheet {quoted(sheet.name)}: {error}") from None
     if not others:

@@ -1,8 +1,9 @@
 """Find the header and the first row of data among the opening lines of a file."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import median
 
 import numpy as np
@@ -20,6 +21,11 @@ class Record:
     def is_comment(self) -> bool:
         first = self.cells[0]
         return first.startswith(("#", "//", "```")) and not is_blank(first)
+
+    @property
+    def names_all_but_first(self) -> bool:
+        """As pandas and R write a header over row names."""
+        return len(self.cells) > 1 and not self.cells[0] and all(self.cells[1:])
 
     @property
     def extent(self) -> int:
@@ -63,14 +69,23 @@ def find_top(records: list[Record], spaced: bool, named: bool | None = None) -> 
             ),
             len(records) - 1,
         )
-        candidates = [r for r in records[:solid] if words(r) or len(r.cells) == usual - 1]
+        candidates = [
+            record
+            for record in records[:solid]
+            if words(record)
+            or len(record.cells) == usual - 1
+            or (record.names_all_but_first and record.extent == width and not numbers(record))
+        ]
     else:
-        solid = next((p for p, r in enumerate(records) if _filled(r.cells) > width / 2), 0) + 1
+        full = (_filled(r.cells) + r.names_all_but_first > width / 2 for r in records)
+        solid = next((place for place, is_full in enumerate(full) if is_full), 0) + 1
         candidates = records[:solid]
 
     header = _best_header(candidates, records, width, spaced)
     numbered = False
-    if header is None and numeric:
+    if header is None and records[0].cells == ["", "0"]:
+        header = records[0]  # A pandas Series with no name.
+    elif header is None and numeric:
         first, rest = records[solid], records[solid + 1 : solid + 50]
         numbered = _is_numbered(first, rest, numeric) or (
             words(first) > 0 and not any(map(words, rest))
@@ -95,6 +110,11 @@ def find_top(records: list[Record], spaced: bool, named: bool | None = None) -> 
         labels.insert(0, "")  # R writes no name over its row names.
     labels += [""] * (width - len(labels))
     skipped = [record for record in records[:start] if record is not header]
+    for other in skipped if header else ():
+        if header and (joined := _in_two_rows(labels, other, other.line - header.line)):
+            labels = joined
+            skipped.remove(other)
+            break
     return Top(labels, records[start:], skipped, numbered and not named)
 
 
@@ -126,6 +146,20 @@ def _best_header(
         )
 
     return max(filter(fits, candidates), key=merit, default=None)
+
+
+def _in_two_rows(labels: list[str], other: Record, offset: int) -> list[str] | None:
+    """Names that repeat, told apart by the line above or below: "mass mean", "mass max"."""
+    named = [label for label in labels if label]
+    if abs(offset) != 1 or len(set(named)) == len(named) or len(other.cells) < len(labels):
+        return None
+    upper, lower = (other.cells, labels) if offset < 0 else (labels, other.cells)
+    # A name over merged cells stands in the first of them only.
+    groups: Iterator[str] = accumulate(upper, lambda last, name: name or last)
+    joined = [
+        " ".join(dict.fromkeys(filter(None, pair))) for pair in zip(groups, lower, strict=False)
+    ]
+    return joined if len(set(joined)) == len(joined) else None
 
 
 def _labels(record: Record, spaced: bool) -> list[str]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from mapcheck.compute.data.cells import is_number
 from mapcheck.compute.data.limits import check_size, most_rows
+from mapcheck.compute.data.readers.totals import summary_rows
 from mapcheck.compute.errors import InputError, counted, quoted
 
 _SUMMARY = re.compile(r"(grand )?totals?|sum|summe|gesamt|mean|average", re.IGNORECASE)
@@ -25,9 +26,13 @@ def without_extra_rows(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         lambda column: column.str.strip(" \t").replace("", None)
     )
     filled = cells.select_dtypes("number").count(axis=1) + words.count(axis=1)
-    extra = pd.Series(False, cells.index)
+    extra, used = pd.Series(False, cells.index), filled > 0
+    numbers = cells.select_dtypes("number")
+    extra[used] = summary_rows(
+        numbers if used.all() else numbers[used], words.reindex(cells.index)[used]
+    )
     if cells.shape[1] > 1 and 0 in words:
-        extra = words[0].str.match(r"#(\s|#|$)|//\s|```") & (
+        extra |= words[0].str.match(r"#(\s|#|$)|//\s|```") & (
             filled.lt(cells.shape[1]) | (_rare(words[0]) & words[0].ne("#"))
         )
     for row in reversed(cells.index[filled > 0][-10:]):
@@ -40,7 +45,7 @@ def without_extra_rows(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
             break
         extra[row] = True
     if extra.any():
-        first = cells[extra].iloc[0].dropna().iloc[0]
+        first = str(cells[extra].iloc[0].dropna().iloc[0])
         notes.append(
             f"Skipped {counted(int(extra.sum()), 'line')} of comment, footnote or totals, "
             f"from {quoted(first)}."

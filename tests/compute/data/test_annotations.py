@@ -19,6 +19,39 @@ def test_joined_by_id_in_any_order(data, blobs, key):
     assert (joined.annotations, joined.warnings) == (["kind", "score"], ())
 
 
+SHUFFLED = np.random.default_rng(0).permutation(120)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ({"sample_id": 101 + np.arange(120)}, {"Sample": 101 + np.arange(120)}),
+        ({"sample": SHUFFLED * 7}, {"sample": SHUFFLED * 7}),
+        ({"id": 1 + np.arange(120)}, {"patient": 1 + np.arange(120)}),
+        ({"cell": [f"c{n}" for n in range(120)]}, {"bc": [f"c{n}-1" for n in range(120)]}),
+        ({"cell": [f"X{n}.a" for n in range(120)]}, {"cell": [f"{n}-a" for n in range(120)]}),
+    ],
+)
+def test_ids_are_matched_whatever_they_are_called_or_given(data, blobs, ours, theirs):
+    meta = blobs[["kind"]].assign(**theirs).iloc[SHUFFLED].reset_index(drop=True)
+    joined = mapcheck.load(data.drop(columns="tag").assign(**ours), meta=meta)
+    assert joined.dataset.table["kind"].tolist() == blobs["kind"].tolist()
+    assert joined.features == ["length", "width", "depth", "mass"]
+
+
+def test_row_counters_give_way_to_real_ids_and_a_rank_is_no_id(data, blobs):
+    counted = data.assign(index=range(120))
+    meta = blobs[["tag", "kind"]].iloc[SHUFFLED].reset_index(drop=True).assign(index=range(120))
+    assert mapcheck.load(counted, meta=meta).dataset.about.joins == ("by 'tag'",)
+    ranked = mapcheck.load(counted.drop(columns="tag"), meta=blobs[["kind"]].assign(rank=SHUFFLED))
+    assert ranked.dataset.about.joins == ("by position",)
+
+
+def test_a_join_by_position_despite_ids_is_pointed_out(data, blobs):
+    joined = mapcheck.load(data, meta=blobs[["kind"]].assign(plot=[f"p{n}q" for n in SHUFFLED]))
+    assert "by position, as their 'plot' does not match the data's 'tag'" in joined.warnings[0]
+
+
 def test_joined_by_position_without_an_id(data, blobs):
     for meta in (blobs[["kind"]], blobs["kind"], blobs["kind"].tolist()):
         assert (

@@ -56,6 +56,29 @@ def test_tsne_is_as_good_as_stock_opentsne():
     assert ours.trustworthiness[9] == pytest.approx(theirs.trustworthiness[9], abs=0.002)
 
 
+def test_the_stock_gradient_never_calls_ours(monkeypatch):
+    fast = mapcheck.project(DIGITS, "tsne").coords
+    monkeypatch.setattr("mapcheck.compute.maps.tsne.Gradient", None)
+    stock = mapcheck.project(DIGITS, "tsne", gradient="stock").coords
+    assert np.corrcoef(pdist(fast), pdist(stock))[0, 1] > 0.9
+
+
+def test_a_map_does_not_depend_on_the_number_of_threads(monkeypatch):
+    data, maps = load_digits().data, []
+    for threads in (1, 3):
+        monkeypatch.setattr("mapcheck.compute.maps.crew.cores", lambda threads=threads: threads)
+        maps.append(mapcheck.project(data, "tsne", perplexity=10).coords)
+    assert (maps[0] == maps[1]).all()
+
+
+def test_frames_lead_from_the_start_to_the_map():
+    inputs = method_for("tsne", 300), None, nearest(Space.of(DIGITS), 100), fit_pca(DIGITS)
+    frames = []
+    layout = fit_map(*inputs, frames=lambda now: frames.append(now()))
+    assert np.corrcoef(frames[0][:, 0], inputs[3].coords[:, 0])[0, 1] > 0.99
+    assert frames[-1] == pytest.approx(layout.coords)
+
+
 @pytest.mark.parametrize("method", ["tsne", "umap"])
 @pytest.mark.parametrize("metric", METRICS[1:])
 def test_a_map_follows_its_metric(method, metric):

@@ -56,3 +56,23 @@ def test_one_rows_true_false_and_missing_neighbours():
     assert around.reference_ranks.tolist() == [1, 2, 3]
     assert around.map_ranks["map"].tolist() == [1, 4, 2]
     assert around.kinds("map") == ["true", "missing", "false"]
+
+
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("shape", ["plain", "ties", "far clumps", "near copies"])
+@pytest.mark.parametrize("columns", [3, 40])
+def test_many_tiles_agree_with_sorting_where_single_precision_cannot_tell(metric, shape, columns):
+    random = np.random.default_rng(columns)
+    noise, steps = random.normal(size=(2200, columns)), random.integers(1, 4, (2200, columns))
+    points = {
+        "plain": noise,
+        "ties": steps + np.arange(columns),
+        "far clumps": noise + 1e6 * steps[:, :1],
+        "near copies": noise[steps[:, 0] + 3 * steps[:, 1]] + 1e-7 * noise,
+    }[shape]
+    space, rows = Space.of(points * 1.0, metric), np.arange(0, 2200, 55)
+    ranks = np.array([space.ranks_from(row) for row in rows])
+    order = np.argsort(ranks, axis=1)
+    assert (nearest(space, 30, rows=rows).neighbours == order[:, 1:31]).all()
+    targets = random.permuted(order[:, 1:], axis=1)[:, :30].astype(np.int32)
+    assert (ranks_of(space, targets, rows=rows) == np.take_along_axis(ranks, targets, 1)).all()

@@ -1,6 +1,7 @@
 import os
 import time
 
+import numpy as np
 import pytest
 from distributed import LocalCluster
 
@@ -8,7 +9,7 @@ import mapcheck
 from mapcheck import InputError
 from mapcheck.compute.maps.methods import method_for
 from mapcheck.compute.maps.values import Layout
-from mapcheck.compute.runtime import jobs as jobs_module
+from mapcheck.compute.runtime import leases
 from mapcheck.compute.runtime.cache import ResultCache
 from mapcheck.compute.runtime.jobs import Jobs
 from mapcheck.compute.runtime.tasks import Task, plan
@@ -136,7 +137,7 @@ def test_a_job_stops_when_its_page_moves_on_and_a_late_request_cannot_revive_it(
 
 
 def test_a_job_stops_when_its_page_falls_silent(jobs, tmp_path, monkeypatch):
-    monkeypatch.setattr(jobs_module, "LEASE_SECONDS", 1)
+    monkeypatch.setattr(leases, "LEASE_SECONDS", 1)
     start(jobs, "leaver", 0, gated("left", tmp_path))
     until(lambda: (tmp_path / "log").read_text() == "start\nstop\n", 30)
 
@@ -147,6 +148,44 @@ def test_a_busy_lane_does_not_hold_up_another(jobs, tmp_path, blobs):
     assert finish(jobs, pca.fidelity)[0].state == "done"
     assert (tmp_path / "log").read_text() == "start\n"
     jobs.want("slow", 1, [])
+
+
+def test_guesses_run_in_idle_time_and_yield_to_real_work(jobs, tmp_path):
+    folders = [tmp_path / name for name in ("guess", "real")]
+    guess, real = (folder.mkdir() or gated(folder.name, folder) for folder in folders)
+    log = folders[0] / "log"
+    until(lambda: jobs.want("guesser", 0, [], guesses=[guess]) or log.exists())
+    start(jobs, "other", 0, real)
+    assert log.read_text() == "start\nstop\n"
+    for folder in folders:
+        (folder / "go").touch()
+    until(lambda: jobs.result(guess) is not None, 30)
+    assert log.read_text() == "start\nstop\n" * 2
+
+
+def test_a_guess_that_comes_true_carries_on(jobs, tmp_path):
+    guess = gated("good guess", tmp_path)
+    until(lambda: jobs.want("lucky", 0, [], guesses=[guess]) or (tmp_path / "log").exists())
+    jobs.want("lucky", 1, [guess])
+    (tmp_path / "go").touch()
+    until(lambda: jobs.status(guess).state == "done", 30)
+    assert (tmp_path / "log").read_text() == "start\nstop\n"
+
+
+def test_the_latest_frame_can_be_fetched_while_a_fit_runs(jobs, tmp_path):
+    def settles(reporter):
+        reporter.frame(lambda: np.array([[10.0, 5], [14, 7], [12, 6]]))
+        while not (tmp_path / "go").exists():
+            time.sleep(0.02)
+        return Layout(np.zeros((1, 2)))
+
+    task = task_of("settles", settles)
+    until(lambda: jobs.want("page", 0, [task]) or jobs.frame(task.key, 0, 1)[0])
+    number, frame = jobs.frame(task.key, 0, 0)
+    assert np.frombuffer(frame, "<i2").tolist() == [1, -32767, -16383, 32767, 16383, 0, 0]
+    assert jobs.frame(task.key, number, 0) == (number, b"")
+    (tmp_path / "go").touch()
+    assert jobs.frame(task.key, number, 30) is None
 
 
 def test_failures_are_explained_and_a_dead_worker_is_replaced(jobs, tmp_path):
