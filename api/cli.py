@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -23,6 +24,8 @@ _EXACT = "score every row beyond 100,000 too, where the default is an estimate"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Threads that spin while they wait are many times slower on busy cores.
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or words[0] not in (*_COMMANDS, "-h", "--help", "--version"):
         meant = get_close_matches(words[0], _COMMANDS, 1, 0.75) if words else []

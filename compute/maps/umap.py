@@ -2,10 +2,11 @@
 
 import warnings
 
+import numba
 import numpy as np
 
 from mapcheck.compute.arrays import Floats
-from mapcheck.compute.maps.crew import one_blas_thread
+from mapcheck.compute.maps.crew import cores, one_blas_thread
 from mapcheck.compute.maps.deferring import compiling_on_first_call
 from mapcheck.compute.maps.methods import UMAP
 from mapcheck.compute.maps.progress import Progress
@@ -19,6 +20,8 @@ with compiling_on_first_call():
 _NEGATIVE_SAMPLES = 7.5
 # The share of nearby rows that they are drawn from. By default, small data gets no such window.
 _NEGATIVE_WINDOW = 0.2
+# Its threads spin between epochs. On busy cores, that makes a small fit many times slower.
+_ROWS_PER_THREAD = 2000
 
 
 def fit_umap(
@@ -38,6 +41,7 @@ def fit_umap(
         init=starts[method.init],
         random_state=method.seed,
         precomputed_knn=(neighbours, distances),
+        n_jobs=max(1, min(rows // _ROWS_PER_THREAD, cores(), numba.get_num_threads())),
         compatibility_layout=False,
         negative_sample_rate=_NEGATIVE_SAMPLES,
         negative_selection_range=_NEGATIVE_WINDOW,

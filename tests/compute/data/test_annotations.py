@@ -78,7 +78,10 @@ def test_a_partial_match_keeps_every_row_and_gives_both_counts(data, blobs):
     ("spoil", "cause"),
     [
         (lambda meta: meta[["kind"]].head(119), "120 rows and the annotations have 119"),
-        (lambda meta: meta.assign(tag="x" + meta["tag"]), "None of the 120 values of 'tag'"),
+        (
+            lambda meta: meta.assign(tag=meta["tag"].str.replace("t", "u")),
+            "None of the 120 values of 'tag'",
+        ),
         (lambda meta: meta.replace("t001", "t000"), "'t000' more than once"),
         (lambda _: pd.DataFrame({"of": ["length", "width", "mass"]}), "transpose the data"),
     ],

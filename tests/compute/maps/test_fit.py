@@ -71,6 +71,13 @@ def test_a_map_does_not_depend_on_the_number_of_threads(monkeypatch):
     assert (maps[0] == maps[1]).all()
 
 
+def test_umap_does_not_depend_on_the_number_of_threads(monkeypatch):
+    data = load_digits().data
+    alone = mapcheck.project(data, "umap").coords
+    monkeypatch.setattr("mapcheck.compute.maps.umap._ROWS_PER_THREAD", 1)
+    assert (mapcheck.project(data, "umap").coords == alone).all()
+
+
 def test_frames_lead_from_the_start_to_the_map():
     inputs = method_for("tsne", 300), None, nearest(Space.of(DIGITS), 100), fit_pca(DIGITS)
     frames = []

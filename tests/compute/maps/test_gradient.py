@@ -48,7 +48,7 @@ def test_gradient_and_divergence_equal_the_dense_formula(rows, error, span):
 
 
 def test_it_has_the_scale_of_opentsnes_own():
-    points = case(200, 20)[0]
-    p = affinity.PerplexityBasedNN(points + np.eye(200, 2), perplexity=10).P
+    points = np.random.default_rng(0).normal(0, 5, (200, 2))
+    p = affinity.PerplexityBasedNN(points, perplexity=10).P
     theirs = kl_divergence_bh(points, p, 1, {"theta": 0}, should_eval_error=True)
     assert ours(points, p.astype(np.float32))[1] == pytest.approx(theirs[1], abs=2e-5)

@@ -19,7 +19,7 @@ LAYOUT = Layout(np.random.default_rng(0).normal(size=(9000, 2)), 0.5)
 def test_results_outlive_the_process_that_made_them(tmp_path):
     ranks = np.arange(6, dtype=np.int32).reshape(3, 2)
     ResultCache(tmp_path / "c").put("map", LAYOUT)
-    ResultCache(tmp_path / "c").put("score", Fidelity(ranks, ranks, None, True))
+    ResultCache(tmp_path / "c").put("score", Fidelity(ranks, ranks, len(ranks), None, None, True))
     later = ResultCache(tmp_path / "c")
     assert (later.get("map", Layout).coords == LAYOUT.coords).all()
     assert later.get("map", Layout).explained_variance == 0.5
