@@ -6,12 +6,17 @@ from mapcheck.compute.errors import InputError
 
 if TYPE_CHECKING:
     from mapcheck.functions import fidelity, load, project, show
+    from mapcheck.islanding import boundary, islands
 
-__all__ = ["InputError", "fidelity", "load", "project", "show"]
+__all__ = ["InputError", "boundary", "fidelity", "islands", "load", "project", "show"]
 
 
 def __getattr__(name: str) -> Any:
     # Every worker and `mapcheck --help` import this module, and neither needs pandas.
+    if name in ("boundary", "islands"):
+        from mapcheck import islanding
+
+        return getattr(islanding, name)
     if name in __all__:
         from mapcheck import functions
 

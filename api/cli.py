@@ -4,7 +4,7 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from importlib.metadata import version
@@ -19,7 +19,7 @@ from mapcheck.compute.maps.methods import (
     DEFAULT_PERPLEXITY,
 )
 
-_COMMANDS = ("serve", "inspect", "score")
+_COMMANDS = ("serve", "inspect", "score", "islands")
 _EXACT = "score every row beyond 100,000 too, where the default is an estimate"
 
 
@@ -84,15 +84,27 @@ def _parser() -> argparse.ArgumentParser:
     add = command("score", "fit maps of FILE and score them").add_argument
     add("--method", help="any of pca,tsne,umap (default: all three, or none with --map)")
     add("--k", type=int, help=f"neighbourhood size (default: {DEFAULT_K})")
+    _add_fit_options(add)
+    add("--exact", action="store_true", help=_EXACT)
+    add("--out", metavar="FILE", help="write coordinates and per-row errors as CSV")
+    add("--json", action="store_true", help="print one JSON document")
+
+    add = command("islands", "judge the islands of a map, or the groups of a column").add_argument
+    add("--groups", metavar="COLUMN", help="judge these groups, in place of a map's islands")
+    add("--method", help="the map: umap (default, unless --map is given), tsne or pca")
+    _add_fit_options(add)
+    add("--no-stability", action="store_true", help="skip the twelve reruns")
+    add("--out", metavar="FILE", help="write each row's island as CSV")
+    add("--json", action="store_true", help="print one JSON document")
+    return parser
+
+
+def _add_fit_options(add: Callable[..., object]) -> None:
     add("--perplexity", type=float, help=f"for t-SNE (default: {DEFAULT_PERPLEXITY})")
     add("--gradient", help="for t-SNE: fast (default), or stock for openTSNE's own")
     add("--n-neighbors", type=int, metavar="N", help=f"for UMAP (default: {DEFAULT_N_NEIGHBORS})")
     add("--min-dist", type=float, metavar="D", help=f"for UMAP (default: {DEFAULT_MIN_DIST})")
     add("--init", help="start of t-SNE and UMAP: pca (default), random or library")
-    add("--exact", action="store_true", help=_EXACT)
-    add("--out", metavar="FILE", help="write coordinates and per-row errors as CSV")
-    add("--json", action="store_true", help="print one JSON document")
-    return parser
 
 
 def _add_file_options(parser: argparse.ArgumentParser, optional: bool) -> None:

@@ -1,15 +1,10 @@
 """What each command does and prints."""
 
-import json
 import shlex
 import signal
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-
-from tqdm import tqdm
 
 from mapcheck.compute.data.export import rows_as_csv
 from mapcheck.compute.data.reference import Reference
@@ -19,13 +14,22 @@ from mapcheck.compute.maps.methods import (
     DEFAULT_K,
     METHOD_NAMES,
     OWN_PARAMETERS,
+    PCA,
     Limits,
     Method,
     method_for,
 )
-from mapcheck.compute.maps.progress import Progress
 from mapcheck.compute.maps.values import Layout
 from mapcheck.functions import load
+from mapcheck.printing import (
+    islands_as_json,
+    print_heading,
+    print_islands,
+    print_json,
+    print_table,
+    printable,
+    progress_bar,
+)
 
 _READING = ("meta", "sheet", "header", "encoding", "transpose")
 _CHOICES = (
@@ -66,9 +70,9 @@ def inspect(options: Namespace) -> None:
         described = [
             {**column.model_dump(), "share": shares.get(column.name)} for column in columns
         ]
-        _print_json({**_receipt(reference), "columns": described})
+        print_json({**_receipt(reference), "columns": described})
         return
-    _print_heading(reference)
+    print_heading(reference)
     shown = columns
     if len(columns) > _COLUMNS_LISTED:
         shown = sorted(columns, key=lambda c: (c.role != "annotation", -shares.get(c.name, 0)))
@@ -76,7 +80,7 @@ def inspect(options: Namespace) -> None:
     heading = "share (estimate)" if reference.shares_estimated else "share"
     share = {name: f"{value:.1%}" for name, value in shares.items()}
     lines = [(c.name, c.role, share.get(c.name, ""), c.reason) for c in shown]
-    _print_table([("column", "role", heading, "why"), *lines])
+    print_table([("column", "role", heading, "why"), *lines])
     if len(shown) < len(columns):
         print(f"... and {len(columns) - len(shown):,} more; --json lists them all.")
 
@@ -92,7 +96,7 @@ def score(options: Namespace) -> None:
     from mapcheck.compute.maps.mapper import Mapper
 
     width = max([k, *(method.graph_width for method in methods)])
-    mapper = Mapper(reference.matrix, reference.metric, width, _progress_bar)
+    mapper = Mapper(reference.matrix, reference.metric, width, progress_bar)
     layouts: dict[str, Layout] = {}
     parameters: dict[str, dict[str, Any]] = {}
     if options.map and reference.own_map is not None:
@@ -107,19 +111,53 @@ def score(options: Namespace) -> None:
 
     if out:
         columns = reference.having("id", "annotation")
-        try:
-            out.write_text(rows_as_csv(reference, columns, maps, k), encoding="utf-8", newline="")
-        except OSError as error:
-            raise InputError(f"Cannot write {quoted(options.out)}: {error.strerror}.") from None
+        _write(out, rows_as_csv(reference, columns, maps, k))
     scores = [_scores(name, layouts[name], f, parameters[name]) for name, (_, f) in maps.items()]
     if options.json:
-        _print_json({**_receipt(reference), "estimated": scores[0]["estimated"], "maps": scores})
+        print_json({**_receipt(reference), "estimated": scores[0]["estimated"], "maps": scores})
     else:
-        _print_heading(reference)
+        print_heading(reference)
         _print_scores(scores)
         if reference.choices.map and not options.map:
-            own = _printable(",".join(reference.choices.map))
+            own = printable(",".join(reference.choices.map))
             print(f"\nThe data has a map of its own. To score it, add --map {shlex.quote(own)}")
+
+
+def islands(options: Namespace) -> None:
+    from mapcheck.compute.evidence.assessing import assess
+    from mapcheck.compute.evidence.grouping import Grouping, grouping_by_column
+    from mapcheck.compute.maps.mapper import Mapper
+
+    reference = _load(options)
+    out = None if options.out is None else _output_path(options)
+    method = _method(options, options.method or "umap", len(reference))
+    mapper = Mapper(reference.matrix, reference.metric, stage=progress_bar)
+    if options.groups:
+        grouping = grouping_by_column(reference, options.groups)
+    elif options.map and not options.method and reference.own_map is not None:
+        grouping = Grouping.on_map(reference.own_map)
+    else:
+        grouping = Grouping.on_map(mapper.fit(method).coords)
+    if isinstance(method, PCA):
+        method = _method(options, "umap", len(reference))
+    assert not isinstance(method, PCA)
+    report = assess(reference, mapper, grouping, None if options.no_stability else method)
+    if out:
+        names = [(*grouping.names, "")[label] for label in grouping.labels]
+        columns = reference.having("id", "annotation")
+        _write(out, rows_as_csv(reference, columns, {}, 0, islands=names))
+    if options.json:
+        print_json({**_receipt(reference), **islands_as_json(report, reference)})
+    else:
+        print_heading(reference)
+        print_islands(report, reference, grouping.column)
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8", newline="")
+    except OSError as error:
+        raise InputError(f"Cannot write {quoted(str(path))}: {error.strerror}.") from None
 
 
 def _load(options: Namespace) -> Reference:
@@ -133,12 +171,13 @@ def _methods(options: Namespace, rows: int) -> list[Method]:
         names = [] if options.map else list(METHOD_NAMES)
     else:
         names = [name.strip().lower().replace("-", "") for name in options.method.split(",")]
-    methods = []
-    for name in dict.fromkeys(names):
-        own = OWN_PARAMETERS.get(name, ())
-        given = {key: getattr(options, key) for key in (*own, "init", "seed")}
-        methods.append(method_for(name, rows, **{k: v for k, v in given.items() if v is not None}))
-    return methods
+    return [_method(options, name, rows) for name in dict.fromkeys(names)]
+
+
+def _method(options: Namespace, name: str, rows: int) -> Method:
+    own = OWN_PARAMETERS.get(name.lower().replace("-", ""), ())
+    given = {key: getattr(options, key) for key in (*own, "init", "seed")}
+    return method_for(name, rows, **{k: v for k, v in given.items() if v is not None})
 
 
 def _output_path(options: Namespace) -> Path:
@@ -187,19 +226,6 @@ def _scores(
     }
 
 
-def _print_json(document: dict[str, Any]) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
-
-
-def _print_heading(reference: Reference) -> None:
-    print(f"{_printable(reference.dataset.about.title)}: {', '.join(reference.summary)}")
-    for how in reference.dataset.about.joins:
-        print(f"  annotations joined {how}")
-    for warning in reference.warnings:
-        print(f"  note: {warning}")
-    print()
-
-
 def _print_scores(scores: list[dict[str, Any]]) -> None:
     lines: list[tuple[str, ...]] = [("map", "k", *_SCORES, "distance correlation")]
     for entry in scores:
@@ -209,7 +235,7 @@ def _print_scores(scores: list[dict[str, Any]]) -> None:
         margin = entry["margin"]
         cells = [f"{entry[n]:.4f}" + (f" ± {margin[n]:.4f}" if margin else "") for n in _SCORES]
         lines.append((entry["name"], str(entry["k"]), *cells, last))
-    _print_table(lines)
+    print_table(lines)
     if scores[0]["estimated"]:
         print(
             f"\nEstimates from {scores[0]['rows_scored']:,} random rows, with 95% intervals. Only "
@@ -218,28 +244,3 @@ def _print_scores(scores: list[dict[str, Any]]) -> None:
     for entry in scores:
         if recall := entry["neighbour_recall"]:
             print(f"{entry['name']} is from approximate neighbours: recall about {recall:.1%}.")
-
-
-@contextmanager
-def _progress_bar(doing: str) -> Iterator[Progress]:
-    """On standard error, if that is a terminal."""
-    doing += " (compiling first, if never run here)" * doing.endswith("UMAP")
-    shape = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
-    with tqdm(desc=doing, total=1, bar_format=shape, leave=False, disable=None) as bar:
-
-        def hear(share: float) -> None:
-            bar.update(min(share, 1) - bar.n)
-
-        yield hear
-
-
-def _print_table(lines: list[tuple[str, ...]]) -> None:
-    cells = [[_printable(cell) for cell in line] for line in lines]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for line in cells:
-        print("  ".join(map(str.ljust, line, widths)).rstrip())
-
-
-def _printable(text: str) -> str:
-    """A terminal would obey the control codes in a name."""
-    return text if text.isprintable() else repr(text)

@@ -117,7 +117,7 @@ def project(
     """
     from mapcheck.compute.maps.mapper import Mapper
 
-    matrix, chosen = _reference_space(data, metric, FEWEST_ROWS)
+    matrix, chosen = reference_space(data, metric, FEWEST_ROWS)
     spec = method_for(method, len(matrix), **parameters)
     check_rows_differ(matrix)
     layout = Mapper(matrix, chosen).fit(spec)
@@ -143,7 +143,7 @@ def fidelity(
     """
     from mapcheck.compute.maps.mapper import Mapper
 
-    matrix, chosen = _reference_space(data, metric, fewest=3)
+    matrix, chosen = reference_space(data, metric, fewest=3)
     points = as_matrix(
         coords.coords if isinstance(coords, Map) else coords, "The map", finite=False
     )
@@ -186,7 +186,7 @@ def show(
     return dashboard
 
 
-def _reference_space(
+def reference_space(
     data: Reference | ArrayLike, metric: str | None, fewest: int
 ) -> tuple[Floats, Metric]:
     if isinstance(data, Reference):

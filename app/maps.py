@@ -106,7 +106,7 @@ def register(app: Dash, runtime: Runtime) -> None:
             stamp,
         ]
 
-    for name in PANELS:
+    for name in (*PANELS, "islands"):
         app.clientside_callback(
             ClientsideFunction("maps", "draw"),
             Output(f"map-{name}", "figure"),

@@ -1,25 +1,35 @@
 """Callbacks of the selection: describe it, keep it, search for it, download it."""
 
 import re
+from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
+import numpy as np
 from dash import ClientsideFunction, Dash, Input, Output, State, no_update, set_props
 from dash.exceptions import PreventUpdate
 
 from mapcheck.app.scene import Scene, Stored, colouring_of, selected_rows
 from mapcheck.components import selection_panel
+from mapcheck.components.contrast_panel import contrast_panel
 from mapcheck.components.map_figure import neighbour_traces
 from mapcheck.components.theme import PANELS, theme_named
 from mapcheck.compute.data.export import rows_as_csv
 from mapcheck.compute.data.lookup import find_rows
+from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError
+from mapcheck.compute.evidence.contrast import Contrast, contrast
 from mapcheck.compute.maps.neighbourhood import Neighbourhood
 from mapcheck.compute.runtime.runtime import Runtime
 from mapcheck.compute.runtime.specs import ReferenceSpec
 
 
 def register(app: Dash, runtime: Runtime) -> None:
+    # A selection outlasts many a slider's move. Only the last is kept, as it holds a reference.
+    @lru_cache(1)
+    def differences(reference: Reference, rows: bytes) -> Contrast:
+        return contrast(reference, np.frombuffer(rows, np.int64))
+
     @app.callback(
         Output("selection-tree", "data"),
         Output("lines", "data"),
@@ -42,7 +52,9 @@ def register(app: Dash, runtime: Runtime) -> None:
             return body, None, "Download all rows", True
         colouring = colouring_of(reference, column, colours)
         if rows.size > 1:
-            body = selection_panel.group(reference, rows, scene.scores, k, colouring)
+            pens = colours.kinds["missing"], colours.other
+            apart = contrast_panel(differences(reference, rows.tobytes()), pens, "the rest")
+            body = selection_panel.group(reference, rows, scene.scores, k, colouring, apart)
             return body, None, f"Download {rows.size:,} rows", False
         coords = {name: layout.coords for name, layout in scene.layouts.items()}
         around = Neighbourhood.of(reference.space, coords, int(rows[0]), k)

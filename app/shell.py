@@ -10,8 +10,9 @@ from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update
 
 from mapcheck.app.scene import Stored
 from mapcheck.app.stops import stops_of
-from mapcheck.app.view import OpenView, View, open_view, rows_key
+from mapcheck.app.view import OpenView, View, island_sources, open_view, rows_key
 from mapcheck.components.controls import options
+from mapcheck.components.islands_tab import HIDDEN_SETTINGS
 from mapcheck.components.summary import offers, summary
 from mapcheck.compute.data.choices import choices_in
 from mapcheck.compute.data.dataset import Reading
@@ -22,7 +23,7 @@ from mapcheck.compute.runtime.runtime import Runtime
 
 # Each control has the id of the part of the view that it sets.
 _SLIDERS = ("perplexity", "n_neighbors", "min_dist", "seed", "k")
-_SETTINGS = (*_SLIDERS, "init", "gradient", "overlay", "colour", "tab")
+_SETTINGS = (*_SLIDERS, "init", "gradient", "overlay", "colour", "tab", "islands", *HIDDEN_SETTINGS)
 
 
 def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
@@ -30,7 +31,7 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
     targets = [
         *((name, "value") for name in ("data", "metric", *_SETTINGS)),
         *((name, part) for name in _SLIDERS for part in ("min", "max", "disabled")),
-        *((name, "options") for name in ("data", "colour")),
+        *((name, "options") for name in ("data", "colour", "islands")),
         *((name, "data") for name in ("opened", "selection", "refused")),
         *((name, "children") for name in ("summary", "offers", "notice", "own-columns")),
     ]
@@ -135,6 +136,7 @@ def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
         ("metric", "value"): reference.metric,
         ("data", "options"): options(_datasets(runtime)),
         ("colour", "options"): options({name: name or "(none)" for name in colours}),
+        ("islands", "options"): options(island_sources(reference)),
         ("opened", "data"): {
             "reference": view.reference.model_dump(),
             "key": key,

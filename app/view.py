@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from mapcheck.components.overlay import Overlay
+from mapcheck.components.theme import PANELS
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.choices import Choices
 from mapcheck.compute.data.lookup import most_telling_annotation
@@ -53,7 +54,13 @@ class View(Fits):
     k: int = Field(default=methods.DEFAULT_K, ge=1, le=LARGEST_K)
     overlay: Overlay = "none"
     colour: str = ""
-    tab: Literal["maps", "data"] = "maps"
+    tab: Literal["maps", "islands", "data"] = "maps"
+    islands: str = "umap"
+    """A map's name, "lassos", or "column:" and a column's."""
+    lassos: str = ""
+    island: str = ""
+    against: str = ""
+    remedy: str = ""
     row: int | None = Field(default=None, ge=1, lt=2**31)
     """The selected row's number in the file, from 1."""
     selection: str | None = None
@@ -121,12 +128,29 @@ def open_view(runtime: Runtime, asked: Mapping[str, Any]) -> OpenView:
         problems.append(f"There is no column {quoted(view.colour)} to colour by.")
     if unknown or "colour" not in values:
         changes["colour"] = most_telling_annotation(reference) or ""
+    if view.islands not in island_sources(reference):
+        problems.append(f"There are no islands from {quoted(view.islands)}. Using UMAP’s.")
+        changes["islands"] = "umap"
     try:
         selected = _selected(runtime, view, reference)
     except InputError as error:
         problems.append(str(error))
         selected = np.empty(0, np.int64)
     return OpenView(view.model_copy(update=changes), reference, selected, problems)
+
+
+def island_sources(reference: Reference) -> dict[str, str]:
+    maps = [name for name in reversed(PANELS) if name != "own" or reference.choices.map]
+    columns = [
+        c
+        for c in reference.columns
+        if c.kind in ("category", "label") or (c.role == "annotation" and c.kind != "vector")
+    ]
+    return {
+        **{name: PANELS[name] for name in maps},
+        "lassos": "Your lassos",
+        **{f"column:{column.name}": f"Column: {column.name}" for column in columns},
+    }
 
 
 def _selected(runtime: Runtime, view: View, reference: Reference) -> Ints:

@@ -83,10 +83,10 @@
       // While a map is being replaced it keeps its last overlay, dimmed.
       const kept = before?.map === points.map && before.overlaid ? before.paint : null;
       const unscored = { marker: { color: penalties?.unscored }, stamp: "unscored" };
-      const paint = penalties ? (errors ?? kept ?? unscored) : colours;
+      const paint = points.paint ?? (penalties ? (errors ?? kept ?? unscored) : colours);
       const chosen = selection?.key === rows.key ? selection.rows : [];
       const one = chosen.length === 1;
-      const traces = (one && lines?.row === chosen[0] && lines.maps[points.map]) || [];
+      const traces = points.extra ?? ((one && lines?.row === chosen[0] && lines.maps[points.map]) || []);
       const stamp = JSON.stringify([points.map, paint.stamp, chosen, traces, selections, zoom]);
       const [trace] = points.data;
       panels[name] = { map: points.map, trace, paint, overlaid: !!penalties, errors, stamp };
@@ -103,7 +103,7 @@
       const over = paint.worst && !chosen.length ? [again(painted, unpack(paint.worst))] : traces;
       // A new revision drops plotly's own lasso outline, which only one map would have.
       const layout = { ...points.layout, selections: [], selectionrevision: stamp };
-      if (zoom && traces.length) Object.assign(layout, closeUp(layout, traces));
+      if (zoom && traces.length && !points.extra) Object.assign(layout, closeUp(layout, traces));
       return structuredClone({ data: [painted, ...over], layout });
     },
   };
@@ -159,7 +159,8 @@
     hover(named ? placeOf(Number(named.dataset.row)) : null);
   });
   document.addEventListener("click", ({ target }) => {
-    const { row, code } = target.closest("[data-row], [data-code]")?.dataset ?? {};
+    const { row, code, rows: many } = target.closest("[data-row], [data-code], [data-rows]")?.dataset ?? {};
+    if (many) select(many.split(",").map(Number));
     if (row) select([Number(row)]);
     if (code && rows) {
       const codes = unpack(rows.marker.color);

@@ -56,6 +56,7 @@
     "#copy-link": copyLink,
     "#dismiss": () => say(""),
     "#random-starts": () => dash.set_props("init", { value: "random" }),
+    "[data-click]": (button) => document.getElementById(button.dataset.click).click(),
     "[data-tab]": (button) => dash.set_props("tab", { value: button.dataset.tab }),
   };
   document.addEventListener("click", ({ target }) => {

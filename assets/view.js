@@ -17,7 +17,9 @@
   }
 
   function writeUrl({ reference, ...settings }, choices) {
-    const rest = new URLSearchParams(Object.entries(settings).filter(([, value]) => value != null));
+    // No colour is a choice, and so is spelled out.
+    const isSet = ([name, value]) => value != null && (value !== "" || name === "colour");
+    const rest = new URLSearchParams(Object.entries(settings).filter(isSet));
     const another = dataset !== null && dataset !== reference.dataset;
     dataset = reference.dataset;
     history[another ? "pushState" : "replaceState"](null, "", `?data=${dataset}&${choices}&${rest}`);

@@ -5,6 +5,7 @@ from dash import dcc, html
 from mapcheck.components.controls import choice, field, slider, switch
 from mapcheck.components.curves import curves_card
 from mapcheck.components.data_tab import data_tab
+from mapcheck.components.islands_tab import islands_tab
 from mapcheck.components.legend import data
 from mapcheck.components.map_panel import map_panel
 from mapcheck.components.selection_panel import selection_card
@@ -26,6 +27,10 @@ _STORES = (
     "zoom",  # whether the maps close in on the selected row
     "selection",
     "selection-tree",
+    "islands-asked",
+    "islands-poll",
+    "islands-answer",
+    "reruns-off",
     "data-trees",
     "selection-link",
     "edited",  # an upload, another way to read the file, or new choices
@@ -47,7 +52,7 @@ def page() -> html.Div:
             dcc.Location(id="url", refresh=False),
             *(dcc.Store(id=name) for name in _STORES),
             _header(),
-            html.Main([_maps_tab(), data_tab()], id="tabs", className="maps"),
+            html.Main([_maps_tab(), islands_tab(), data_tab()], id="tabs", className="maps"),
             notice,
             html.Div("Drop a file to open it, or two: data and annotations", className="drop-hint"),
         ],
@@ -60,7 +65,7 @@ def _header() -> html.Header:
     return html.Header(
         [
             html.H1("mapcheck"),
-            switch("tab", {"maps": "Maps", "data": "Data"}, kind="tabs"),
+            switch("tab", {"maps": "Maps", "islands": "Islands", "data": "Data"}, kind="tabs"),
             field("Dataset", choice("data", {}, searchable=True), "", "bare"),
             html.Button("Open file…", id="open-file", className="button", **limit),
             html.Div(id="summary"),

@@ -85,6 +85,7 @@ def overview(
             "continuous mass apart.",
             className="caveat",
         ),
+        html.Button("Are these islands real?", className="link", **data(tab="islands")),
         html.Ul([html.Li([html.B(verb), rest]) for verb, rest in tips], className="tips"),
     ]
 
@@ -122,7 +123,12 @@ def one_row(reference: Reference, around: Neighbourhood, colouring: Colouring) -
 
 
 def group(
-    reference: Reference, rows: Ints, scores: Mapping[str, Fidelity], k: int, colouring: Colouring
+    reference: Reference,
+    rows: Ints,
+    scores: Mapping[str, Fidelity],
+    k: int,
+    colouring: Colouring,
+    apart: Sequence[Any],
 ) -> list[Any]:
     own = {name: f.curves(rows) for name, f in scores.items() if f.covers(rows)}
     kept = {name: k - f.row_errors(k).count for name, f in scores.items() if not f.estimated}
@@ -159,6 +165,11 @@ def group(
     return [
         html.H2(f"{counted(len(rows), 'row')} selected"),
         _make_up(colouring, rows),
+        *apart,
+        html.Button(
+            "Test it as an island", className="link", **data(tab="islands", click="name-lasso")
+        ),
+        html.H3("What the maps keep"),
         html.P(f"Of their {k} nearest rows in the data, on average:"),
         _bars({name: curves.overlap[k - 1] * k for name, curves in own.items()}, k),
         _table(["", "Trustworthiness", "Continuity"], compared, "compared"),

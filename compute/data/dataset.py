@@ -10,6 +10,7 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict
 
 from mapcheck.compute.arrays import Floats
+from mapcheck.compute.data import names
 from mapcheck.compute.data.cells import as_text
 from mapcheck.compute.data.choices import Choices, Role
 from mapcheck.compute.data.vectors import Vectors
@@ -28,6 +29,13 @@ class Column(_Frozen):
     kind: Kind
     role: Role
     reason: str
+
+    @property
+    def is_of_a_map(self) -> bool:
+        """Such a column would explain a map's islands by repeating them."""
+        phrase = names.phrase_of(self.name)
+        named = bool(names.map_named_by(phrase)) or names.names_our_result(phrase)
+        return named and self.role != "feature"
 
 
 class Reading(_Frozen):

@@ -1,6 +1,6 @@
 """Rows with their coordinates and errors, as CSV that a spreadsheet cannot run."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -20,6 +20,7 @@ def rows_as_csv(
     maps: Mapping[str, tuple[Floats, Fidelity]],
     k: int,
     rows: Ints | slice = slice(None),
+    islands: Sequence[str] = (),
 ) -> str:
     """`row` counts the file's rows from 1. A user's column gives way where a name is taken.
 
@@ -27,6 +28,8 @@ def rows_as_csv(
     """
     positions = reference.positions[rows]
     ours: dict[str, Any] = {"row": positions + 1}
+    if islands:
+        ours["island"] = _defused(pd.Series(islands, dtype="str")).array[rows]
     for name, (coords, fidelity) in maps.items():
         errors = fidelity.row_errors(k)
         ours[f"{name}_x"], ours[f"{name}_y"] = coords[rows].T

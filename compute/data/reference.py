@@ -107,7 +107,7 @@ class Reference:
         return [rows, features, scaling, self.metric]
 
 
-def digest_of(array: Floats) -> str:
+def digest_of(array: Floats | Ints) -> str:
     digest = hashlib.sha256(str(array.shape).encode())
     digest.update(np.ascontiguousarray(array).data)
     return digest.hexdigest()

@@ -29,19 +29,19 @@ class Mapper:
         stage: Stage = lambda _: nullcontext(unheard),
     ) -> None:
         """`width` is the most neighbours that will be needed, so that one search serves."""
-        self._matrix, self._metric, self._width, self._stage = matrix, metric, width, stage
+        self._matrix, self._metric, self._width, self.stage = matrix, metric, width, stage
         self._graph: Graph | None = None
 
     def fit(self, method: Method) -> Layout:
         if isinstance(method, PCA):
             return self._pca
-        start, graph = self._pca, self._neighbours(method.graph_width)
-        with self._stage(f"Fitting {method.label}") as progress:
+        start, graph = self._pca, self.neighbours(method.graph_width)
+        with self.stage(f"Fitting {method.label}") as progress:
             return fit_map(method, self._matrix, graph, start, progress)
 
     def score(self, maps: Sequence[Floats], max_k: int, exact: bool = False) -> list[Fidelity]:
         graph = self._graph if self._graph and self._graph.width >= max_k else None
-        with self._stage("Scoring") as progress:
+        with self.stage("Scoring") as progress:
             sample = rows_scored(len(self._matrix), exact)
             return score_maps(self._space, graph, maps, max_k, progress, sample)
 
@@ -53,11 +53,11 @@ class Mapper:
     def _pca(self) -> Layout:
         return fit_pca(self._matrix)
 
-    def _neighbours(self, needed: int) -> Graph:
+    def neighbours(self, needed: int) -> Graph:
         rows, held = len(self._matrix), self._graph.width if self._graph else 0
         # An approximate graph is no slice of a wider one, and a map depends on its spec alone.
         width = rounded_width(needed, rows) if is_large(rows) else max(needed, self._width, held)
         if self._graph is None or held != width:
-            with self._stage("Finding neighbours") as progress:
+            with self.stage("Finding neighbours") as progress:
                 self._graph = neighbour_graph(self._space, width, progress)
         return self._graph

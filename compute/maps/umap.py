@@ -1,6 +1,7 @@
 """UMAP by umap-learn, from the shared neighbour graph."""
 
 import warnings
+from typing import Any
 
 import numba
 import numpy as np
@@ -15,11 +16,17 @@ from mapcheck.compute.maps.values import Graph
 with compiling_on_first_call():
     from umap import umap_
 
-# At its defaults this layout keeps neighbours less well than the classic one. It divides the rate
-# by 1.5, so this gives the classic five.
-_NEGATIVE_SAMPLES = 7.5
-# The share of nearby rows that they are drawn from. By default, small data gets no such window.
-_NEGATIVE_WINDOW = 0.2
+# Up to here the parallel layout has a routine of its own, which breaks a map into crumbs.
+_MOST_ROWS_CLASSIC = 1024
+_CLASSIC: dict[str, Any] = {"compatibility_layout": True}
+# At its defaults the parallel layout keeps neighbours less well than the classic one.
+_PARALLEL: dict[str, Any] = {
+    "compatibility_layout": False,
+    # It divides this by 1.5, which gives the classic five.
+    "negative_sample_rate": 7.5,
+    # The share of nearby rows that they are drawn from. By default, small data has no such window.
+    "negative_selection_range": 0.2,
+}
 # Its threads spin between epochs. On busy cores, that makes a small fit many times slower.
 _ROWS_PER_THREAD = 2000
 
@@ -42,9 +49,7 @@ def fit_umap(
         random_state=method.seed,
         precomputed_knn=(neighbours, distances),
         n_jobs=max(1, min(rows // _ROWS_PER_THREAD, cores(), numba.get_num_threads())),
-        compatibility_layout=False,
-        negative_sample_rate=_NEGATIVE_SAMPLES,
-        negative_selection_range=_NEGATIVE_WINDOW,
+        **(_CLASSIC if rows <= _MOST_ROWS_CLASSIC else _PARALLEL),
         tqdm_kwds={
             "file": _EpochListener(progress),
             "disable": False,

@@ -61,46 +61,54 @@ class MapTasks:
 
 
 def plan(reference: Reference, method: Method | None, exact: bool = False) -> MapTasks:
-    matrix, metric = Shipped(reference.digest, reference.matrix), reference.metric
-    rows = len(reference)
-    max_k = min(LARGEST_K, Limits(rows).k)
-
-    def graph(needed: int) -> Task[Graph]:
-        width = sampling.rounded_width(needed, rows)
-        key = key_of("graph", matrix.key, metric, width)
-        arguments = (matrix, metric, width)
-        # PCA is the first picture, and must not find its worker taken.
-        first: tuple[Task[Any], ...] = (preview(pca) or pca,)
-        return Task(key, Graph, "Finding neighbours", "pca", work.graph, arguments, 1, first)
-
-    def score(layout: Task[Layout], sample: int | None, priority: int) -> Task[Fidelity]:
-        key = key_of("fidelity", matrix.key, metric, layout.key, max_k, sample)
-        shared = None if sample or sampling.is_large(rows) else graph(max_k)
-        lane = "pca" if reference.matrix.nbytes > _MOST_BYTES_IN_EVERY_LANE else layout.lane
-        arguments = (matrix, metric, shared, layout, max_k, sample)
-        return Task(key, Fidelity, "Scoring", lane, work.score, arguments, priority)
-
-    def preview(layout: Task[Layout]) -> Task[Fidelity] | None:
-        wanted = rows > sampling.MOST_ROWS_WITHOUT_PREVIEW
-        return score(layout, sampling.ROWS_OF_A_PREVIEW, 2) if wanted else None
-
-    layout = pca = Task(key_of("pca", matrix.key), Layout, "Fitting", "pca", work.pca, (matrix,), 2)
+    matrix = _matrix(reference)
+    layout = pca = _pca(reference)
     if method is None:
         assert reference.own_map is not None
         own = Shipped(digest_of(reference.own_map), reference.own_map)
         layout = Task(key_of("own", own.key), Layout, "Reading", "pca", work.as_layout, (own,), 2)
     elif not isinstance(method, PCA):
-        key = key_of("fit", matrix.key, metric, method.model_dump())
-        arguments = (
-            method,
-            matrix if method.reads_matrix else None,
-            graph(method.graph_width),
-            pca,
-        )
+        key = key_of("fit", matrix.key, reference.metric, method.model_dump())
+        graph = graph_task(reference, method.graph_width)
+        arguments = (method, matrix if method.reads_matrix else None, graph, pca)
         layout = Task(key, Layout, "Fitting", method.name, work.fit, arguments)
 
     # Ahead of other fits in its lane, as it completes a map that is already on screen.
-    priority = int(layout.lane != "pca")
+    priority, sample = int(layout.lane != "pca"), sampling.rows_scored(len(reference), exact)
     return MapTasks(
-        layout, score(layout, sampling.rows_scored(rows, exact), priority), preview(layout)
+        layout, _score(reference, layout, sample, priority), _preview(reference, layout)
     )
+
+
+def graph_task(reference: Reference, needed: int) -> Task[Graph]:
+    width, pca = sampling.rounded_width(needed, len(reference)), _pca(reference)
+    key = key_of("graph", reference.digest, reference.metric, width)
+    arguments = (_matrix(reference), reference.metric, width)
+    # PCA is the first picture, and must not find its worker taken.
+    first: tuple[Task[Any], ...] = (_preview(reference, pca) or pca,)
+    return Task(key, Graph, "Finding neighbours", "pca", work.graph, arguments, 1, first)
+
+
+def _matrix(reference: Reference) -> Shipped:
+    return Shipped(reference.digest, reference.matrix)
+
+
+def _pca(reference: Reference) -> Task[Layout]:
+    key = key_of("pca", reference.digest)
+    return Task(key, Layout, "Fitting", "pca", work.pca, (_matrix(reference),), 2)
+
+
+def _score(
+    reference: Reference, layout: Task[Layout], sample: int | None, priority: int
+) -> Task[Fidelity]:
+    max_k = min(LARGEST_K, Limits(len(reference)).k)
+    key = key_of("fidelity", reference.digest, reference.metric, layout.key, max_k, sample)
+    graph = None if sample or sampling.is_large(len(reference)) else graph_task(reference, max_k)
+    lane = "pca" if reference.matrix.nbytes > _MOST_BYTES_IN_EVERY_LANE else layout.lane
+    arguments = (_matrix(reference), reference.metric, graph, layout, max_k, sample)
+    return Task(key, Fidelity, "Scoring", lane, work.score, arguments, priority)
+
+
+def _preview(reference: Reference, layout: Task[Layout]) -> Task[Fidelity] | None:
+    wanted = len(reference) > sampling.MOST_ROWS_WITHOUT_PREVIEW
+    return _score(reference, layout, sampling.ROWS_OF_A_PREVIEW, 2) if wanted else None

@@ -8,7 +8,9 @@ import importlib
 from collections.abc import Callable
 from typing import Any
 
-from mapcheck.compute.arrays import Floats
+from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.evidence.pairs import Pairs
+from mapcheck.compute.evidence.stability import Reruns
 from mapcheck.compute.maps.fidelity import Fidelity
 from mapcheck.compute.maps.methods import TSNE, UMAP
 from mapcheck.compute.maps.progress import Progress
@@ -65,3 +67,19 @@ def score(
 
     space = Space.of(matrix, metric)
     return score_maps(space, neighbours, [layout.coords], max_k, progress, sample)[0]
+
+
+def pairs(
+    matrix: Floats, metric: Metric, neighbours: Graph, labels: Ints, progress: Progress
+) -> Pairs:
+    from mapcheck.compute.evidence.judging import judge_pairs
+
+    return judge_pairs(matrix, metric, neighbours, labels, progress)
+
+
+def reruns(
+    matrix: Floats, metric: Metric, method: TSNE | UMAP, labels: Ints, progress: Progress
+) -> Reruns:
+    from mapcheck.compute.evidence.rerunning import rerun
+
+    return rerun(matrix, metric, method, labels, progress)

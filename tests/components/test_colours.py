@@ -44,7 +44,9 @@ def test_overlays_go_by_penalty_and_not_by_count():
     errors = RowErrors(
         np.arange(4), np.full(4, 3), np.array([0, 400, 0, 400]), np.array([0, 0, 400, 400])
     )
-    mild = RowErrors(errors.count, errors.false_penalty // 4, errors.missing_penalty // 4)
+    mild = RowErrors(
+        errors.rows, errors.count, errors.false_penalty // 4, errors.missing_penalty // 4
+    )
     plain, false, missing = LIGHT.faultless, LIGHT.kinds["false"], LIGHT.kinds["missing"]
     for overlay, colours in {
         "false": [plain, false, plain, false],

@@ -1,0 +1,150 @@
+"""The evidence behind one island's sentence."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from mapcheck.components.contrast_panel import contrast_panel, silhouette
+from mapcheck.components.island_figures import colour_of
+from mapcheck.components.legend import data, swatch
+from mapcheck.components.theme import Theme
+from mapcheck.compute.arrays import Ints
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import counted
+from mapcheck.compute.evidence.contrast import contrast
+from mapcheck.compute.evidence.grouping import Grouping
+from mapcheck.compute.evidence.pairs import Kind, Pairs
+from mapcheck.compute.evidence.report import Island, Pair, Report
+from mapcheck.compute.evidence.stability import MOST_ROWS_RERUN, Reruns
+
+_ROWS_LISTED = 60
+_BADGES = {"gap": "gap", "valley": "valley", "none": "no boundary", "unknown": "cannot tell"}
+_ALONG = {
+    "line": "Rows along the straight line between them",
+    "route": "Rows along the shortest route through the data",
+    "rim": "Rows by their distance from the other side",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Focus:
+    island: Island
+    pair: Pair | None
+    """With the island that it is set against, or else its weakest boundary."""
+    against: Island | None
+
+    @classmethod
+    def of(cls, report: Report, name: str, other: str) -> "Focus":
+        named = {island.name: island for island in report.islands}
+        island = named.get(name, report.islands[0])
+        against = named.get(other) if other != island.name else None
+        ends = {island.name, against.name if against else island.nearest}
+        return cls(island, next((p for p in report.pairs if {p.a, p.b} == ends), None), against)
+
+
+def sets(**view: str) -> dict[str, Any]:
+    return data(view=json.dumps(view))
+
+
+def badge(kind: Kind) -> html.Span:
+    return html.Span(_BADGES[kind], className=f"badge {kind}")
+
+
+def detail(
+    reference: Reference,
+    grouping: Grouping,
+    report: Report,
+    judged: Pairs,
+    reruns: Reruns | None,
+    focus: Focus,
+    theme: Theme,
+) -> list[Any]:
+    island, against = focus.island, focus.against
+    colours = {name: colour_of(n, theme) for n, name in enumerate(grouping.names)}
+    select = _selects(f"Select its {counted(island.size, 'row')}", island.rows)
+    parts: list[Any] = [html.H2([swatch(colours[island.name]), island.name, select])]
+    if focus.pair:
+        choices = {"": "the rest"} | {name: name for name in grouping.names if name != island.name}
+        chosen = against.name if against else ""
+        buttons = [
+            html.Button(
+                label, className="pill" + " chosen" * (name == chosen), **sets(against=name)
+            )
+            for name, label in choices.items()
+        ]
+        parts += [
+            html.P(["Against ", *buttons], className="pills"),
+            *_boundary(
+                reference, focus.pair, judged, report.pairs.index(focus.pair), colours, theme
+            ),
+        ]
+        found = contrast(reference, island.rows, against.rows if against else None, grouping.column)
+        pens = colours[island.name], colours[against.name] if against else theme.other
+        parts += contrast_panel(found, pens, choices[chosen])
+    else:
+        parts.append(html.P("Lasso a part of it, or choose a column, to test a split."))
+    return [*parts, *_stability(reference, island, grouping.names.index(island.name), reruns)]
+
+
+def _boundary(
+    reference: Reference, pair: Pair, judged: Pairs, n: int, colours: dict[str, str], theme: Theme
+) -> list[Any]:
+    stacked = judged.counts[n].cumsum(axis=0)
+    # A square root, so that a thin chain shows beside a dense island.
+    heights = np.sqrt(stacked / max(1, stacked.max()))
+    pens = colours[pair.a], theme.other, colours[pair.b]
+    low, high = judged.dips[n]
+    dip = html.Div(className="dip", style={"left": f"{low:.1%}", "width": f"{high - low:.1%}"})
+    shapes = [silhouette(heights[part], pens[part]) for part in (2, 1, 0)]
+    caption = f"{_ALONG[judged.along[n]]}, from {pair.a} to {pair.b}, on a square-root scale."
+    caption += " The thinnest stretch is shaded." * bool(high > low)
+    parts = [
+        html.H3([f"Boundary of {pair.a} and {pair.b} ", badge(pair.boundary)]),
+        html.P(pair.summary),
+        html.Div([dip, *shapes], className="shapes profile"),
+        html.P(caption, className="hint"),
+    ]
+    if len(between := pair.rows_between):
+        names = [
+            html.Button(reference.ids[row], className="pill", **data(row=row))
+            for row in between[:_ROWS_LISTED]
+        ]
+        more = [f" and {len(between) - len(names):,} more"] * (len(between) > len(names))
+        heading = html.Summary(f"{counted(len(between), 'row')} between them, ringed on the map")
+        listing = html.P(
+            [_selects("Select them on every map", between), *names, *more], className="pills"
+        )
+        parts.append(html.Details([heading, listing]))
+    return parts
+
+
+def _stability(reference: Reference, island: Island, n: int, reruns: Reruns | None) -> list[Any]:
+    if reruns is None:
+        return [html.H3("Stability"), html.P("The reruns have not finished.", className="hint")]
+    held, lines = reruns.held[:, n], []
+    for varied in dict.fromkeys(reruns.varied):
+        marks = [
+            html.Span(
+                "●" if held[run] else "○", title=f"Jaccard overlap {reruns.jaccard[run, n]:.2f}"
+            )
+            for run in np.flatnonzero(reruns.varied == varied)
+        ]
+        lines.append(html.Span([f"{varied}s ", *marks]))
+    merging = f" Otherwise it merges with {', '.join(island.merges_with[:4])}." * bool(
+        island.merges_with
+    )
+    caveat = "One mass can give stable islands too, so this is needed but not enough."
+    caveat += f" Estimated on {MOST_ROWS_RERUN:,} random rows." * (len(reference) > MOST_ROWS_RERUN)
+    return [
+        html.H3("Stability"),
+        html.P(f"It comes back as an island in {held.sum()} of {len(held)} reruns.{merging}"),
+        html.P(lines, className="links"),
+        html.P(caveat, className="hint"),
+    ]
+
+
+def _selects(label: str, rows: Ints) -> html.Button:
+    return html.Button(label, className="link", **data(rows=",".join(map(str, rows))))

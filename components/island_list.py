@@ -1,0 +1,115 @@
+"""Each island's sentence, and what else explains the islands."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from dash import html
+
+from mapcheck.components.island_detail import Focus, badge, sets
+from mapcheck.components.island_figures import colour_of
+from mapcheck.components.legend import data, swatch
+from mapcheck.components.theme import Theme
+from mapcheck.compute.errors import counted
+from mapcheck.compute.evidence.confounds import Explanation
+from mapcheck.compute.evidence.report import Report
+from mapcheck.compute.status import Status
+
+_MOST_LISTED = 6
+
+
+def status_line(status: Status, is_rerun: bool, reruns: bool) -> list[Any]:
+    def button(label: str, action: str) -> html.Button:
+        return html.Button(label, className="button", **data(islands=action))
+
+    if status.state == "failed":
+        return [html.Span(f"That failed. {status.message}"), button("Try again", "retry")]
+    if status.state == "done":
+        return [] if reruns else [html.Span("Stability was cancelled."), button("Run it", "run")]
+    doing = "Testing stability" if is_rerun else status.message
+    doing = "Compiling, on first use only" if status.state == "compiling" else doing
+    share = "…" if status.share is None else f" {status.share:.0%}"
+    bar = html.Div(html.Div(style={"width": f"{status.share or 0:.0%}"}), className="progress")
+    return [html.Div([doing + share, bar]), *[button("Cancel", "cancel")] * is_rerun]
+
+
+def waiting(problem: str) -> list[Any]:
+    return [html.H2("Are these islands real?"), html.P(problem or "The evidence is on its way.")]
+
+
+def listed(explained: list[Explanation]) -> list[Explanation]:
+    return [*explained[:_MOST_LISTED], *[e for e in explained[_MOST_LISTED:] if e.hides_inside][:3]]
+
+
+def findings(
+    report: Report,
+    focus: Focus,
+    explained: list[Explanation],
+    batches: Mapping[str, list[str]],
+    lassos: Mapping[str, str],
+    theme: Theme,
+) -> list[Any]:
+    """`batches` gives the features that carry each column that could be a batch."""
+    sentences = [
+        html.Button(
+            [swatch(colour_of(n, theme)), html.Span(island.summary), badge(island.boundary)],
+            className="island" + " chosen" * (island is focus.island),
+            **sets(island=island.name, against=""),
+        )
+        for n, island in enumerate(report.islands)
+    ]
+    return [
+        html.H2("Are these islands real?"),
+        html.Div(sentences, className="sentences"),
+        *(lasso_buttons(lassos) if lassos else []),
+        *(html.P(note, className="hint") for note in report.notes),
+        html.H2("What else explains them"),
+        *(html.P(finding) for finding in report.findings),
+        *_table(listed(explained), batches),
+        html.P(
+            "A boundary is a fact about this reference space. It does not show that the groups "
+            "matter, or what caused them.",
+            className="caveat",
+        ),
+    ]
+
+
+def lasso_buttons(lassos: Mapping[str, str]) -> list[Any]:
+    def without(name: str) -> str:
+        return json.dumps(
+            {n: saved for n, saved in lassos.items() if n != name}, separators=(",", ":")
+        )
+
+    buttons = [
+        html.Button(f"Remove {n}", className="link", **sets(lassos=without(n))) for n in lassos
+    ]
+    back = html.Button("Forget all lassos", className="link", **sets(lassos="", islands="umap"))
+    return [html.P([*buttons, back], className="links")]
+
+
+def _table(explained: list[Explanation], batches: Mapping[str, list[str]]) -> list[Any]:
+    if not explained:
+        return [html.P("The data has no annotations, categories or id prefixes to try.")]
+    lines = []
+    for one in explained:
+        column, mixing = one.factor.column, one.mixing
+        remedies = {f"centre:{column}": "centre within it"} if column in batches else {}
+        if batches.get(column):
+            remedies[f"drop:{column}"] = f"drop {counted(len(batches[column]), 'column')}"
+        links = [
+            html.Button(text, className="link", **sets(remedy=how))
+            for how, text in remedies.items()
+        ]
+        cells = [
+            html.Td([one.factor.name, html.Div(links, className="links")], title=one.factor.name),
+            html.Td(f"{one.overall:.0%}"),
+            html.Td(f"{mixing[0]:.0%} ({mixing[1]:.0%})" if mixing else ""),
+        ]
+        lines.append(html.Tr(cells))
+    headings = {
+        "": "",
+        "Explains": "How much of the uncertainty about a row’s island it removes, beyond chance",
+        "Neighbours alike": "How often a row’s 15 nearest share its value, and that by chance",
+    }
+    head = html.Thead(html.Tr([html.Th(name, title=meaning) for name, meaning in headings.items()]))
+    return [html.Table([head, html.Tbody(lines)])]

@@ -1,0 +1,74 @@
+"""The Islands tab's frame."""
+
+from dash import dcc, html
+
+from mapcheck.components.controls import choice, field
+from mapcheck.components.legend import data
+from mapcheck.components.map_figure import graph, map_graph
+
+# The parts of the view that buttons set.
+HIDDEN_SETTINGS = ("lassos", "island", "against", "remedy")
+
+
+def islands_tab() -> html.Div:
+    naming = html.Div(
+        [
+            dcc.Input(id="lasso-name", placeholder="Name the selected rows"),
+            html.Button("Add as an island", id="name-lasso", className="button"),
+        ],
+        className="naming",
+    )
+    toolbar = html.Div(
+        [
+            field(
+                "Islands from",
+                choice("islands", {}, searchable=True),
+                "A map, lassos or a column",
+                "wide",
+            ),
+            field("Or lasso your own", naming, "Drag around points on any map"),
+            html.Div(id="islands-status", role="status"),
+        ],
+        className="toolbar",
+    )
+    picture = html.Section(
+        [
+            html.Div(
+                [map_graph("map-islands"), html.Div(className="ring")],
+                className="map",
+                **data(map="islands"),
+            ),
+            html.H3(
+                [
+                    "Which islands touch",
+                    html.Span(
+                        "thick: one mass · thin: valley · dotted: cannot tell", className="hint"
+                    ),
+                ]
+            ),
+            html.Div(graph("touching", staticPlot=True), className="chart"),
+        ],
+        className="card picture",
+    )
+    remedy = html.Section(
+        [
+            html.Div(id="remedy-text"),
+            *(
+                html.Div(graph(f"map-{side}", staticPlot=True), className="chart")
+                for side in ("before", "after")
+            ),
+        ],
+        className="card remedy",
+    )
+    return html.Div(
+        [
+            toolbar,
+            picture,
+            remedy,
+            html.Section(id="island-list", className="card"),
+            html.Section(id="island-detail", className="card"),
+            *(dcc.Input(id=name, type="hidden") for name in HIDDEN_SETTINGS),
+            dcc.Store(id="points-islands"),
+        ],
+        id="islands-tab",
+    )

@@ -1,0 +1,95 @@
+"""A map before and after a batch is taken out."""
+
+import json
+from typing import Any, Protocol
+
+from dash import html
+
+from mapcheck.components.colouring import colour_by
+from mapcheck.components.island_detail import sets
+from mapcheck.components.island_figures import blank
+from mapcheck.components.legend import data, swatch
+from mapcheck.components.map_figure import map_figure
+from mapcheck.components.paint import paint
+from mapcheck.components.theme import Theme
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import counted, listed
+from mapcheck.compute.evidence.confounds import Explanation
+from mapcheck.compute.evidence.grouping import Grouping
+from mapcheck.compute.maps.values import Layout
+
+_MOST_IN_KEY = 8
+
+
+class Side(Protocol):
+    @property
+    def reference(self) -> Reference: ...
+    @property
+    def layout(self) -> Layout | None: ...
+    @property
+    def grouping(self) -> Grouping | None: ...
+    @property
+    def explained(self) -> list[Explanation] | None: ...
+
+
+def text(
+    remedy: str,
+    before: Side,
+    after: Side | None,
+    changes: dict[str, Any],
+    problem: str,
+    theme: Theme,
+) -> list[Any]:
+    if not remedy:
+        return []
+    close = html.Button("Close", className="button", **sets(remedy=""))
+    if after is None:
+        return [html.P(problem), close]
+    column = remedy.partition(":")[2]
+    dropped = [name for name in before.reference.features if name not in after.reference.shares]
+    done = f"Without {listed(dropped, 6)}" if dropped else f"Centred within {column}"
+    adopt = html.Button(
+        "Use this reference", className="button", **data(set=json.dumps(changes)), **sets(remedy="")
+    )
+    colouring = colour_by(
+        before.reference.dataset.table[column].iloc[before.reference.positions], theme
+    )
+    used = [code for code in colouring.labels if (colouring.codes == code).any()][:_MOST_IN_KEY]
+    key = [
+        html.Span([swatch(colouring.palette[c]), colouring.labels[c]], className="legend-entry")
+        for c in used
+    ]
+    return [
+        html.H2(done),
+        html.P([html.B("Before, above: "), _standing(before, column)]),
+        html.P([html.B("After, below: "), _standing(after, column)]),
+        html.P(key, className="links"),
+        html.Div([adopt, close], className="actions"),
+    ]
+
+
+def figure(side: Side | None, remedy: str, theme: Theme) -> dict[str, Any]:
+    if side is None or side.layout is None:
+        return blank()
+    reference, column = side.reference, remedy.partition(":")[2]
+    if column not in reference.dataset.table:
+        return blank()
+    colouring = colour_by(reference.dataset.table[column].iloc[reference.positions], theme)
+    drawn = map_figure(side.layout.coords[reference.drawn], reference.digest)
+    marker = paint(colouring.codes[reference.drawn], colouring.palette)["marker"]
+    drawn["data"][0]["marker"] |= {**marker, "size": 4 if len(reference) < 5000 else 2}
+    return drawn
+
+
+def _standing(side: Side, column: str) -> str:
+    if side.grouping is None or side.explained is None:
+        return "on its way."
+    count = len(side.grouping.names)
+    found = next((one for one in side.explained if one.factor.column == column), None)
+    if found is None or found.mixing is None:
+        return f"{counted(count, 'island')}."
+    explains = f", which {column} explains to {found.overall:.0%}" * (count > 1)
+    return (
+        f"{counted(count, 'island')}{explains}. {found.mixing[0]:.0%} of neighbours share "
+        f"{column}, against {found.mixing[1]:.0%} by chance."
+    )

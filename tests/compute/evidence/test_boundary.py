@@ -1,0 +1,124 @@
+import numpy as np
+import pytest
+
+import mapcheck
+from benchmarks.calibration import one_run
+from benchmarks.shapes import ONE_PIECE, TWO_PIECES
+from mapcheck import InputError
+from mapcheck.compute.data.lab import sparse_bridge
+from mapcheck.compute.evidence.boundary import Terrain
+from mapcheck.compute.evidence.dip import deepest_dip
+from mapcheck.compute.maps.space import METRICS
+
+A, B = np.arange(200), np.arange(200, 400)
+
+
+def two(apart, columns=5, seed=0):
+    points = np.random.default_rng(seed).normal(size=(400, columns))
+    points[B, 0] += apart
+    return points
+
+
+def calls(names):
+    return [kind for name in names for run in (0, 4) for kind in one_run(name, run, 500).values()]
+
+
+def test_calibration_on_one_piece():
+    kinds = calls(ONE_PIECE)
+    assert kinds.count("gap") + kinds.count("valley") <= 0.05 * len(kinds)
+    assert kinds.count("unknown") <= 0.1 * len(kinds)
+
+
+def test_calibration_on_two_pieces():
+    kinds = calls(TWO_PIECES.keys() - {"12 sigma apart", "sparse bridge"})
+    assert kinds.count("gap") + kinds.count("valley") >= 0.9 * len(kinds)
+    assert set(calls(["12 sigma apart"])) == {"gap"}
+
+
+def test_level_data_has_a_dip_no_more_often_than_one_time_in_twenty():
+    random = np.random.default_rng(0)
+    runs = [np.sort(random.random(300)) for _ in range(400)]
+    assert np.mean([deepest_dip(t, t[:150], t[150:]).p < 0.02 for t in runs]) <= 0.05
+
+
+def test_leaving_out_the_rows_between_two_lassos_makes_no_gap():
+    points = two(0)
+    order = np.argsort(points[:, 0])
+    assert mapcheck.boundary(points, order[:60], order[-60:]).kind == "none"
+    ends = np.r_[order[:60], order[-60:]]
+    assert mapcheck.boundary(points[ends], range(60), range(60, 120)).kind == "gap"
+
+
+def test_the_chain_of_a_valley_is_the_bridge_in_order():
+    features, known = sparse_bridge()
+    found = mapcheck.boundary(features.to_numpy(), known["t"] < 0.3, known["t"] > 0.7)
+    along = known["t"][found.rows_between]
+    assert found.kind == "valley"
+    assert along.between(0.37, 0.63).all()
+    assert np.corrcoef(along, range(len(along)))[0, 1] > 0.9
+
+
+def test_a_stray_row_does_not_close_a_gap_but_a_chain_does():
+    way = np.eye(5)[0]
+    for places, kind in (([7], "gap"), (np.linspace(2, 12, 40), "valley")):
+        points = np.vstack([two(14), np.outer(places, way)])
+        assert mapcheck.boundary(points, A, B).kind == kind
+
+
+def test_a_third_group_off_the_way_does_not_fill_the_valley():
+    beside = np.random.default_rng(1).normal(size=(300, 5)) + np.array([2.75, 12, 0, 0, 0])
+    assert mapcheck.boundary(np.vstack([two(5.5), beside]), A, B).kind in ("valley", "gap")
+
+
+def test_any_two_sets_of_rows_in_very_many_dimensions_are_not_parted():
+    assert mapcheck.boundary(two(0, 5000), A[:25], B[:25]).kind == "none"
+
+
+def test_the_steps_of_a_rating_are_no_gaps():
+    answers = np.random.default_rng(0).integers(1, 6, (1000, 2))
+    assert mapcheck.boundary(answers, answers[:, 0] < 3, answers[:, 0] >= 3).kind == "none"
+
+
+def test_a_group_that_lies_on_both_sides_has_no_boundary():
+    assert mapcheck.boundary(two(12), np.r_[A[:100], B[:90]], B[90:]).kind == "none"
+
+
+def test_more_pairs_ask_for_more_evidence():
+    terrain = Terrain(two(4.2), "euclidean")
+    assert terrain.between(A, B)[0].kind == "valley"
+    assert terrain.between(A, B, pairs=10**12)[0].kind in ("unknown", "none")
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_a_gap_under_every_metric_either_way_round_and_in_any_unit(metric):
+    points = two(30) + np.array([0, 20, 0, 0, 0])
+    for data, a, b in ((points, A, B), (points * 1e-30, B, A)):
+        assert mapcheck.boundary(data, a, b, metric=metric).kind == "gap"
+
+
+@pytest.mark.parametrize(
+    ("points", "kind"),
+    [
+        (np.repeat(np.eye(2), 200, axis=0), "gap"),
+        (np.ones((400, 3)), "none"),
+        (np.eye(400), "none"),
+        (two(12, 1), "gap"),
+        (two(12) + 1e9, "gap"),
+    ],
+)
+def test_awkward_numbers(points, kind):
+    assert mapcheck.boundary(points, A, B).kind == kind
+
+
+def test_a_few_rows_cannot_tell():
+    assert mapcheck.boundary(two(12), A, B[:5]).kind == "unknown"
+    assert mapcheck.boundary(two(12)[197:203], [0, 1, 2], [3, 4, 5]).kind == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [([], "no rows"), ([400], "from 0 to 399"), ([0.5], "row positions"), (A[-3:], "share 3 rows")],
+)
+def test_bad_groups(rows, cause):
+    with pytest.raises(InputError, match=cause):
+        mapcheck.boundary(two(0), A, rows)
