@@ -74,6 +74,7 @@ def islands_as_json(report: "Report", reference: Reference) -> dict[str, Any]:
         for pair in report.pairs
     ]
     return {
+        "summary": report.summary,
         "islands": [{name: getattr(island, name) for name in fields} for island in report.islands],
         "pairs": pairs,
         "findings": report.findings,
@@ -82,6 +83,7 @@ def islands_as_json(report: "Report", reference: Reference) -> dict[str, Any]:
 
 
 def print_islands(report: "Report", reference: Reference, column: str | None) -> None:
+    print(printable(report.summary), end="\n\n")
     for island in report.islands:
         print(printable(island.summary))
         found = contrast(reference, island.rows, without=column)

@@ -60,6 +60,7 @@ def findings(
     ]
     return [
         html.H2("Are these islands real?"),
+        html.P([html.B(report.summary), *_chain_link(report)]),
         html.Div(sentences, className="sentences"),
         *(lasso_buttons(lassos) if lassos else []),
         *(html.P(note, className="hint") for note in report.notes),
@@ -72,6 +73,15 @@ def findings(
             className="caveat",
         ),
     ]
+
+
+def _chain_link(report: Report) -> list[Any]:
+    valleys = [pair for pair in report.pairs if pair.boundary == "valley"]
+    if not valleys:
+        return []
+    pair = min(valleys, key=lambda pair: pair.distance)
+    label = f"Show the rows that join {pair.a} and {pair.b}"
+    return [" ", html.Button(label, className="link", **sets(island=pair.a, against=pair.b))]
 
 
 def lasso_buttons(lassos: Mapping[str, str]) -> list[Any]:

@@ -1,18 +1,20 @@
 """What lies between two groups of rows in the reference space. docs/islands.md has the reasons."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from mapcheck.compute.arrays import Floats, Ints, Mask
-from mapcheck.compute.evidence.dip import emptiness
+from mapcheck.compute.evidence.dip import emptiness, rows_to_show
 from mapcheck.compute.evidence.line import bending, on_the_line, on_the_sharpest_line
+from mapcheck.compute.evidence.masses import masses_of
 from mapcheck.compute.evidence.pairs import Kind
 from mapcheck.compute.evidence.profile import Profile
 from mapcheck.compute.evidence.routes import Routes
 from mapcheck.compute.evidence.smoothing import without_noise, without_steps
-from mapcheck.compute.evidence.web import Web, has_thick_way, neighbours_needed
+from mapcheck.compute.evidence.web import Web, has_thick_way, neighbours_needed, parting
 from mapcheck.compute.maps.graph import neighbour_graph
 from mapcheck.compute.maps.progress import Progress, part_of, unheard
 from mapcheck.compute.maps.space import Metric, Space
@@ -31,6 +33,10 @@ _SHEET_DIMENSION = 2.6
 _ROUTE_DOUBT = 1.5
 # A second line is a second chance of a false call.
 _SECOND_TRY = 4
+# On a curved mass, the sharpest line finds a view that is steep in the middle, and so a mild dip.
+_SHARP_DIP = 0.12
+# How far into a group's sparser rows a way round may go, and still count as dense.
+_OWN, _OWN_ON_A_SHEET = 0.5, 0.7
 _SPACINGS_OF_A_GAP = 10
 _ROWS_PER_STRAY = 400
 # With no larger a share of stepped columns, spreading them hardly changes the graph.
@@ -80,12 +86,17 @@ class Terrain:
             return Boundary("unknown", nothing, None), shown
 
         strays, thins = 1 + min(len(a), len(b)) // _ROWS_PER_STRAY, p < _LEVEL / pairs
-        parted = [(web, sides) for web in self._webs if (sides := web.parting(a, b))]
+        parted = [(web, sides) for web in self._webs if (sides := parting(web.pieces, a, b))]
         is_gap = (
             thins
             and all(emptiness(f.places, f.dip, strays) >= _SPACINGS_OF_A_GAP for f in profiles)
         ) or any(web.threads(*sides) <= strays for web, sides in parted)
         kind: Kind = "gap" if is_gap else "valley"
+        is_crowded = not is_gap and self._dimension(np.r_[a, b]) > _SHEET_DIMENSION
+        if is_crowded and (sides := parting(self._masses, a, b)):
+            # The rows in the dip may be those of other masses, which only stand in the view.
+            thins = thins and 2 * (sides[0] | sides[1])[shown.rows_between].sum() >= shown.dip.rows
+            parted.append((self._webs[0], sides))
         if thins and (is_gap or shown.dip.rows):
             return Boundary(kind, shown.rows_between, shown.dip.ratio), shown
         if thins:
@@ -93,8 +104,18 @@ class Terrain:
         if parted:
             web, sides = parted[0]
             return Boundary(kind, web.frontier(*sides), None), self._from_the_rim(*sides, a, b)
-        kind = "unknown" if p < _DOUBTFUL / min(np.sqrt(pairs), 4) else "none"
+        doubtful = p < _DOUBTFUL / min(np.sqrt(pairs), 4)
+        kind = (
+            "unknown" if doubtful or min(len(a), len(b)) < rows_to_show(_LEVEL / pairs) else "none"
+        )
         return Boundary(kind, nothing, min(shown.dip.ratio, 1)), shown
+
+    def distance(self, a: Ints, b: Ints) -> float:
+        return float(np.linalg.norm(self._signal[a].mean(axis=0) - self._signal[b].mean(axis=0)))
+
+    @cached_property
+    def _masses(self) -> Ints:
+        return masses_of(self._space, self._signal, self._routes)
 
     def _profiles(self, a: Ints, b: Ints) -> tuple[float, list[Profile]]:
         """A p-value for a thin stretch, and the profiles that it rests on, the plainest first."""
@@ -108,18 +129,17 @@ class Terrain:
         blind = np.linalg.norm(way) < 0.7 * (np.median(places[b]) - np.median(places[a]))
         bent = bending(self._signal[kept], way)
         dimension = self._dimension(np.r_[a, b])
-        self.debug = bent, dimension, line.dip, [r.dip for r in routes]
         may_fold = dimension < min(_SHEET_DIMENSION, self._signal.shape[1] - 0.6)
         if dimension > _SHEET_DIMENSION and line.dip.p > _LEVEL**2:
             places, way = on_the_sharpest_line(self._signal, self._space.places, a, b)
             sharp = Profile.of("line", places, kept, a, b)
-            self.debug = (*self.debug[:3], [sharp.dip]); self.more = bending(self._signal[kept], way)
-            if sharp.dip.p * _SECOND_TRY < line.dip.p and bending(self._signal[kept], way) < _BENT:
+            is_deeper = sharp.dip.p * _SECOND_TRY < line.dip.p and sharp.dip.ratio <= _SHARP_DIP
+            if is_deeper and bending(self._signal[kept], way) < _BENT:
                 return sharp.dip.p * _SECOND_TRY, [sharp]
         if blind or (bent < _BENT and not may_fold):
             return line.dip.p, [line]
         routes.sort(key=lambda route: -route.dip.p)
-        if may_fold and has_thick_way(self._graph, a, b):
+        if has_thick_way(self._graph, a, b, _OWN_ON_A_SHEET if may_fold else _OWN):
             return np.inf, routes
         p = routes[0].dip.p * _ROUTE_DOUBT
         return (

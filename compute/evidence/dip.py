@@ -67,6 +67,12 @@ def deepest_dip(places: Floats, first: Floats, second: Floats) -> Dip:
     return best
 
 
+def rows_to_show(level: float) -> float:
+    """The fewest in a group beside which even an empty stretch could reach this level."""
+    # About two in three of a group's rows fall in one window.
+    return float(1.5 * np.log(2 / level) / np.log1p(_MARGIN))
+
+
 def _mid_p(inside: Ints, both: Ints) -> Floats:
     """That so few of the rows of two windows fall in one. Half of a tie counts, as rows are few."""
     share = _MARGIN / (1 + _MARGIN)

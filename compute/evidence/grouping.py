@@ -31,9 +31,11 @@ class Grouping:
     @classmethod
     def on_map(cls, coords: Floats) -> "Grouping":
         labels = find_islands(coords)
-        note = "{} in no island: on specks, or on islands past the {} largest."
+        past = f", or on islands past the {MOST_ISLANDS} largest" * bool(
+            labels.max() + 1 == MOST_ISLANDS
+        )
         loose = int((labels < 0).sum())
-        notes = (note.format(counted(loose, "row"), MOST_ISLANDS),) if loose else ()
+        notes = (f"{counted(loose, 'row')} in no island: on specks{past}.",) if loose else ()
         return cls(tuple(ascii_uppercase[: labels.max() + 1]), labels, None, notes)
 
     @classmethod

@@ -16,12 +16,18 @@ def judge_pairs(
 ) -> Pairs:
     members = [np.flatnonzero(labels == group) for group in range(labels.max() + 1)]
     pairs = pairs_of(len(members))
-    boundaries, along, counts, dips = [], [], [], []
+    boundaries, distances, astray, along, counts, dips = [], [], [], [], [], []
     terrain = Terrain(matrix, metric, graph, part_of(progress, 0, 0.4)) if pairs else None
     for done, (a, b) in enumerate(pairs, 1):
         assert terrain
         boundary, profile = terrain.between(members[a], members[b], len(pairs))
-        binned, dip = _binned(profile, labels[profile.rows] == a, labels[profile.rows] == b)
+        in_a, in_b = labels[profile.rows] == a, labels[profile.rows] == b
+        binned, dip = _binned(profile, in_a, in_b)
+        beyond = (in_a & (profile.places > profile.dip.high)) | (
+            in_b & (profile.places < profile.dip.low)
+        )
+        astray.append(beyond.sum() * (boundary.kind in ("gap", "valley")))
+        distances.append(terrain.distance(members[a], members[b]))
         boundaries.append(boundary)
         along.append(profile.along)
         counts.append(binned)
@@ -30,6 +36,8 @@ def judge_pairs(
     return Pairs(
         np.array([found.kind for found in boundaries], str),
         np.array([found.density_ratio for found in boundaries], float),
+        np.array(distances, float),
+        np.array(astray, np.int64),
         np.cumsum([len(found.rows_between) for found in boundaries], dtype=np.int64),
         np.concatenate([np.empty(0, np.int64), *(found.rows_between for found in boundaries)]),
         np.array(along, str),

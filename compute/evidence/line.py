@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.arrays import Floats, Ints, Mask
 from mapcheck.compute.maps.space import Space
 
 _FOLDS = 10
@@ -25,6 +25,14 @@ def on_the_line(space: Space, a: Ints, b: Ints) -> Floats:
     ways /= np.maximum(np.linalg.norm(ways, axis=1, keepdims=True), 1e-300)
     places = space.points @ ways.T - (ways * (means[0] + means[1]) / 2).sum(axis=1)
     return np.asarray(places[np.arange(len(places)), folds])
+
+
+def in_the_tube(points: Floats, a: Ints, b: Ints) -> Mask:
+    """The rows that keep as close to the line through two groups' means as most of theirs do."""
+    centred = points - points[a].mean(axis=0)
+    way = centred[b].mean(axis=0)
+    offsets = np.square(centred).sum(axis=1) - (centred @ way) ** 2 / (way @ way or 1)
+    return np.asarray(offsets <= max(np.median(offsets[group]) for group in (a, b)))
 
 
 def bending(points: Floats, way: Floats) -> float:
@@ -53,7 +61,10 @@ def bending(points: Floats, way: Floats) -> float:
             else 0.0
         )
 
-    return max(decided(offsets), decided(np.linalg.norm(offsets, axis=1, keepdims=True)))
+    # Among many axes of noise, the size of a ring's offset shows only along the widest.
+    widest = offsets @ np.linalg.eigh(offsets.T @ offsets)[1][:, -1:]
+    sizes_off = (np.linalg.norm(part, axis=1, keepdims=True) for part in (offsets, widest))
+    return max(map(decided, (offsets, *sizes_off)))
 
 
 def on_the_sharpest_line(points: Floats, folds: Ints, a: Ints, b: Ints) -> tuple[Floats, Floats]:

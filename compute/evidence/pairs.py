@@ -21,6 +21,10 @@ class Pairs:
     kinds: np.typing.NDArray[np.str_]
     ratios: Floats
     """NaN where no profile decided."""
+    distances: Floats
+    """Between the groups' means."""
+    astray: Ints
+    """Rows of either group that lie beyond the thinnest stretch, on the other's side."""
     chain_ends: Ints
     chains: Ints
     """The rows between, of one pair after another."""

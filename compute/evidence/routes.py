@@ -21,7 +21,7 @@ class Routes:
         # A length of zero would read as no link.
         tiny = 1e-12 * (np.ptp(points) or 1)
         links = links_of(graph.neighbours[:, :k], graph.distances[:, :k] + tiny)
-        self._links = _in_one_piece(links.maximum(links.T), points, tiny)
+        self.links = _in_one_piece(links.maximum(links.T), points, tiny)
         self._from: dict[bytes, tuple[Floats, Ints]] = {}
 
     def places(self, a: Ints, b: Ints) -> tuple[Floats, Mask]:
@@ -41,7 +41,7 @@ class Routes:
             members = self._points[group]
             middle = group[np.square(members - np.median(members, axis=0)).sum(axis=1).argmin()]
             anchors = np.r_[middle, self._neighbours[middle, : _ANCHORS - 1]]
-            squares = np.square(csgraph.dijkstra(self._links, indices=anchors)).mean(axis=0)
+            squares = np.square(csgraph.dijkstra(self.links, indices=anchors)).mean(axis=0)
             self._from[key] = squares, anchors
         return self._from[key]
 

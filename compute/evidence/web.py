@@ -16,8 +16,6 @@ _THREAD_NEIGHBOURS = 10
 # A row that fewer of its neighbours list in turn is on the fringe, and holds nothing together.
 _SETTLED = 0.5
 _MOST_ASTRAY = 0.25
-# The quantile of a group's sparseness that still counts as its own.
-_USUAL = 0.7
 
 
 def neighbours_needed(rows: int) -> int:
@@ -32,10 +30,13 @@ def links_of(neighbours: Ints32, weights: Matrix = None) -> Matrix:
     return sparse.csr_array((values, neighbours.flatten(), starts), shape=(rows, rows))
 
 
-def has_thick_way(graph: Graph, a: Ints, b: Ints) -> bool:
-    """Whether rows as dense as the groups' own lead from one to the other, by any way round."""
+def has_thick_way(graph: Graph, a: Ints, b: Ints, quantile: float) -> bool:
+    """Whether rows as dense as the groups' own lead from one to the other, by any way round.
+
+    `quantile` is how far into a group's sparser rows still counts as its own.
+    """
     reach = graph.distances[:, :_THREAD_NEIGHBOURS][:, -1]
-    usual = max(np.quantile(reach[group], _USUAL) for group in (a, b))
+    usual = max(np.quantile(reach[group], quantile) for group in (a, b))
     thick = reach <= usual
     links = links_of(
         graph.neighbours, (graph.distances <= usual) & thick[:, None] & thick[graph.neighbours]
@@ -43,7 +44,17 @@ def has_thick_way(graph: Graph, a: Ints, b: Ints) -> bool:
     links.eliminate_zeros()
     count, pieces = csgraph.connected_components(links, directed=False)
     of_a, of_b = (np.bincount(pieces[group], minlength=count) / len(group) for group in (a, b))
-    return bool(np.minimum(of_a, of_b).max() >= _USUAL / 3)
+    return bool(np.minimum(of_a, of_b).max() >= quantile / 3)
+
+
+def parting(pieces: Ints, a: Ints, b: Ints) -> tuple[Mask, Mask] | None:
+    """The rows of each group's pieces, if the groups are mostly in different ones. -1 is none."""
+    size = pieces.max() + 2
+    of_a, of_b = (np.bincount(pieces[g] + 1, minlength=size) / len(g) for g in (a, b))
+    lead = np.r_[0, (of_a - of_b)[1:]][pieces + 1]
+    apart = min((lead[a] > 0).mean(), (lead[b] < 0).mean()) > ON_ITS_SIDE
+    mixed = max((lead[a] < 0).mean(), (lead[b] > 0).mean()) > _MOST_ASTRAY
+    return (lead > 0, lead < 0) if apart and not mixed else None
 
 
 class Web:
@@ -64,15 +75,6 @@ class Web:
         )
         near = links_of(neighbours[:, :_THREAD_NEIGHBOURS])
         self._near = near.maximum(near.T)
-
-    def parting(self, a: Ints, b: Ints) -> tuple[Mask, Mask] | None:
-        """The rows of each group's pieces, if the groups are mostly in different ones."""
-        size = self.pieces.max() + 2
-        of_a, of_b = (np.bincount(self.pieces[g] + 1, minlength=size) / len(g) for g in (a, b))
-        lead = np.r_[0, (of_a - of_b)[1:]][self.pieces + 1]
-        apart = min((lead[a] > 0).mean(), (lead[b] < 0).mean()) > ON_ITS_SIDE
-        mixed = max((lead[a] < 0).mean(), (lead[b] > 0).mean()) > _MOST_ASTRAY
-        return (lead > 0, lead < 0) if apart and not mixed else None
 
     def threads(self, side_a: Mask, side_b: Mask) -> int:
         """How many chains of near rows, with no row in common, lead from one side to the other."""

@@ -38,6 +38,7 @@ def test_a_torn_continuum_has_no_gap(islands, file):
     found = islands(file)
     assert len(found["islands"]) > 1
     assert "gap" not in boundaries(found)
+    assert "with no gap" in found["summary"]
 
 
 def test_the_case_estate_is_its_source_system(islands):
@@ -59,7 +60,9 @@ def test_telcos_islands_are_its_services(islands):
 
 def test_donors_show_among_neighbours_and_not_between_islands(islands):
     found = islands("real/pbmc_3500_pcs.tsv.gz --meta real/pbmc_3500_meta.tsv.gz")
-    assert {entry["boundary"] for entry in found["islands"][1:3]} <= {"gap", "valley"}
+    smaller = [entry["boundary"] for entry in found["islands"] if 100 < entry["size"] < 700]
+    assert len(smaller) >= 2
+    assert set(smaller) <= {"gap", "valley"}
     assert not any(entry["explained_by"] for entry in found["islands"])
     assert "43% by chance): it shows among neighbours, and not between" in found["findings"][1]
 

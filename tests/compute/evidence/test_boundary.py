@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.datasets import load_digits
 
 import mapcheck
 from benchmarks.calibration import one_run
@@ -68,6 +69,23 @@ def test_a_stray_row_does_not_close_a_gap_but_a_chain_does():
 def test_a_third_group_off_the_way_does_not_fill_the_valley():
     beside = np.random.default_rng(1).normal(size=(300, 5)) + np.array([2.75, 12, 0, 0, 0])
     assert mapcheck.boundary(np.vstack([two(5.5), beside]), A, B).kind in ("valley", "gap")
+
+
+def test_other_groups_in_the_view_do_not_hide_a_boundary():
+    points, digit = load_digits(return_X_y=True)
+    terrain, rows = Terrain(points, "euclidean"), [np.flatnonzero(digit == n) for n in range(10)]
+    for n in (0, 2, 6, 7):
+        kinds = {terrain.between(rows[n], rows[m], 45)[0].kind for m in range(10) if m != n}
+        assert kinds <= {"gap", "valley"}
+
+
+def test_a_thick_ring_among_axes_of_noise_is_one_mass():
+    random = np.random.default_rng(0)
+    angles = random.uniform(0, 2 * np.pi, 2000)
+    points = random.normal(0, 0.2, (2000, 12))
+    points[:, :2] += np.c_[np.cos(angles), np.sin(angles)]
+    points = np.c_[points, random.normal(0, 0.05, (2000, 38))]
+    assert mapcheck.boundary(points, points[:, 0] < -0.5, points[:, 0] > 0.5).kind == "none"
 
 
 def test_any_two_sets_of_rows_in_very_many_dimensions_are_not_parted():
