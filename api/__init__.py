@@ -1,26 +1,37 @@
 """mapcheck tells whether what a 2-D map of data shows is true."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from mapcheck.compute.errors import InputError
 
 if TYPE_CHECKING:
+    from mapcheck import stability, structure
     from mapcheck.functions import fidelity, load, project, show
     from mapcheck.islanding import boundary, islands
+    from mapcheck.structure import intrinsic_dimension
 
-__all__ = ["InputError", "boundary", "fidelity", "islands", "load", "project", "show"]
+__all__ = [
+    "InputError",
+    "boundary",
+    "fidelity",
+    "intrinsic_dimension",
+    "islands",
+    "load",
+    "project",
+    "show",
+    "stability",
+    "structure",
+]
+_HOMES = {"boundary": "islanding", "islands": "islanding", "intrinsic_dimension": "structure"}
 
 
 def __getattr__(name: str) -> Any:
     # Every worker and `mapcheck --help` import this module, and neither needs pandas.
-    if name in ("boundary", "islands"):
-        from mapcheck import islanding
-
-        return getattr(islanding, name)
+    if name in ("stability", "structure"):
+        return import_module(f"mapcheck.{name}")
     if name in __all__:
-        from mapcheck import functions
-
-        return getattr(functions, name)
+        return getattr(import_module(f"mapcheck.{_HOMES.get(name, 'functions')}"), name)
     raise AttributeError(f"module 'mapcheck' has no attribute {name!r}")
 
 

@@ -19,7 +19,7 @@ from mapcheck.compute.maps.methods import (
     DEFAULT_PERPLEXITY,
 )
 
-_COMMANDS = ("serve", "inspect", "score", "islands")
+_COMMANDS = ("serve", "inspect", "score", "islands", "lab")
 _EXACT = "score every row beyond 100,000 too, where the default is an estimate"
 
 
@@ -40,13 +40,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         options = _parser().parse_args(words)
         from mapcheck import commands
 
-        getattr(commands, options.command)(options)
+        return int(getattr(commands, options.command)(options) or 0)
     except InputError as error:
         print(f"mapcheck: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
-    return 0
 
 
 class _Parser(argparse.ArgumentParser):
@@ -96,6 +95,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--no-stability", action="store_true", help="skip the twelve reruns")
     add("--out", metavar="FILE", help="write each row's island as CSV")
     add("--json", action="store_true", help="print one JSON document")
+
+    does = "run the four teaching examples, with their controls"
+    add = commands.add_parser("lab", help=does, description=does, allow_abbrev=False).add_argument
+    add("--json", action="store_true", help="print one JSON document")
     return parser
 
 
@@ -104,6 +107,7 @@ def _add_fit_options(add: Callable[..., object]) -> None:
     add("--gradient", help="for t-SNE: fast (default), or stock for openTSNE's own")
     add("--n-neighbors", type=int, metavar="N", help=f"for UMAP (default: {DEFAULT_N_NEIGHBORS})")
     add("--min-dist", type=float, metavar="D", help=f"for UMAP (default: {DEFAULT_MIN_DIST})")
+    add("--densmap", action="store_true", help="for UMAP: keep local density too")
     add("--init", help="start of t-SNE and UMAP: pca (default), random or library")
 
 

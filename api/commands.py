@@ -3,6 +3,7 @@
 import shlex
 import signal
 from argparse import Namespace
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
@@ -124,24 +125,25 @@ def score(options: Namespace) -> None:
 
 
 def islands(options: Namespace) -> None:
-    from mapcheck.compute.evidence.assessing import assess
     from mapcheck.compute.evidence.grouping import Grouping, grouping_by_column
-    from mapcheck.compute.maps.mapper import Mapper
+    from mapcheck.compute.runtime.studies.islands import assess
+    from mapcheck.compute.runtime.studies.study import Here
+    from mapcheck.compute.runtime.tasks import plan
 
     reference = _load(options)
     out = None if options.out is None else _output_path(options)
     method = _method(options, options.method or "umap", len(reference))
-    mapper = Mapper(reference.matrix, reference.metric, stage=progress_bar)
+    here = Here(progress_bar)
     if options.groups:
         grouping = grouping_by_column(reference, options.groups)
     elif options.map and not options.method and reference.own_map is not None:
         grouping = Grouping.on_map(reference.own_map)
     else:
-        grouping = Grouping.on_map(mapper.fit(method).coords)
+        grouping = Grouping.on_map(here.shown(plan(reference, method).layout).coords)
     if isinstance(method, PCA):
         method = _method(options, "umap", len(reference))
     assert not isinstance(method, PCA)
-    report = assess(reference, mapper, grouping, None if options.no_stability else method)
+    report = assess(here, reference, grouping, None if options.no_stability else method)
     if out:
         names = [(*grouping.names, "")[label] for label in grouping.labels]
         columns = reference.having("id", "annotation")
@@ -151,6 +153,21 @@ def islands(options: Namespace) -> None:
     else:
         print_heading(reference)
         print_islands(report, reference, grouping.column)
+
+
+def lab(options: Namespace) -> int:
+    from mapcheck.compute.runtime.studies.lab import Lab
+    from mapcheck.compute.runtime.studies.study import Here
+
+    controls = Lab(Here(progress_bar)).controls()
+    passed = all(control.passed for control in controls)
+    if options.json:
+        entries = [{**asdict(control), "passed": control.passed} for control in controls]
+        print_json({"passed": passed, "controls": entries})
+    else:
+        lines = [(*astuple(control), "ok" if control.passed else "FAILED") for control in controls]
+        print_table([("example", "control", "test", "expected", "found", ""), *lines])
+    return int(not passed)
 
 
 def _write(path: Path, text: str) -> None:

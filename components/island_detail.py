@@ -18,7 +18,7 @@ from mapcheck.compute.evidence.contrast import contrast
 from mapcheck.compute.evidence.grouping import Grouping
 from mapcheck.compute.evidence.pairs import Kind, Pairs
 from mapcheck.compute.evidence.report import Island, Pair, Report
-from mapcheck.compute.evidence.stability import MOST_ROWS_RERUN, Reruns
+from mapcheck.compute.evidence.stability import Reruns
 
 _ROWS_LISTED = 60
 _BADGES = {"gap": "gap", "valley": "valley", "none": "no boundary", "unknown": "cannot tell"}
@@ -86,7 +86,7 @@ def detail(
         parts += contrast_panel(found, pens, choices[chosen])
     else:
         parts.append(html.P("Lasso a part of it, or choose a column, to test a split."))
-    return [*parts, *_stability(reference, island, grouping.names.index(island.name), reruns)]
+    return [*parts, *_stability(island, grouping.names.index(island.name), reruns)]
 
 
 def _boundary(
@@ -121,7 +121,7 @@ def _boundary(
     return parts
 
 
-def _stability(reference: Reference, island: Island, n: int, reruns: Reruns | None) -> list[Any]:
+def _stability(island: Island, n: int, reruns: Reruns | None) -> list[Any]:
     if reruns is None:
         return [html.H3("Stability"), html.P("The reruns have not finished.", className="hint")]
     held, lines = reruns.held[:, n], []
@@ -137,7 +137,7 @@ def _stability(reference: Reference, island: Island, n: int, reruns: Reruns | No
         island.merges_with
     )
     caveat = "One mass can give stable islands too, so this is needed but not enough."
-    caveat += f" Estimated on {MOST_ROWS_RERUN:,} random rows." * (len(reference) > MOST_ROWS_RERUN)
+    caveat += reruns.estimate
     return [
         html.H3("Stability"),
         html.P(f"It comes back as an island in {held.sum()} of {len(held)} reruns.{merging}"),

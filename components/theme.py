@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-PANELS = {"own": "Your map", "pca": "PCA", "tsne": "t-SNE", "umap": "UMAP"}
+from mapcheck.compute.maps.methods import MAP_NAMES
+
+PANELS = MAP_NAMES
 FONT = "Inter, system-ui, -apple-system, 'Segoe UI', sans-serif"
 VIRIDIS = ("#440154", "#414487", "#2a788e", "#22a884", "#7ad151", "#fde725")
 

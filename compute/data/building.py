@@ -80,6 +80,7 @@ class _Builder:
             self.columns,
             self.matrix,
             self.positions,
+            owners,
             dict(zip((column.name for column in self.features), by_feature.tolist(), strict=True)),
             estimated,
             bool(components),
@@ -100,13 +101,24 @@ class _Builder:
             axes = self.dataset.own_map(choices.map)[self.positions]
             self._leave_out(np.asarray(~np.isfinite(axes).all(axis=1)), "with no place on your map")
         if choices.sample and choices.sample < (rows := len(self.positions)):
-            random = np.random.default_rng(_SAMPLE_SEED)
-            kept = np.sort(random.choice(rows, choices.sample, replace=False))
+            kept = np.sort(self._sampling_order()[: choices.sample])
             self.matrix, self.positions = self.matrix[kept], self.positions[kept]
-            self.notes.append(f"Using a seeded random sample: {len(kept):,} of {rows:,} rows.")
+            evened = f", evened out by {quoted(choices.even_by)}" * bool(choices.even_by)
+            self.notes.append(
+                f"Using a seeded random sample{evened}: {len(kept):,} of {rows:,} rows."
+            )
         if blanks := int(parts.blanks[self.positions].sum()):
             treated = "the middle category" if choices.coding == "ordinal" else "one more category"
             self.notes.append(f"Counted {counted(blanks, 'blank')} among categories as {treated}.")
+
+    def _sampling_order(self) -> Ints:
+        order = np.random.default_rng(_SAMPLE_SEED).permutation(len(self.positions))
+        if not self.choices.even_by:
+            return order
+        # One row of each value in turn, for as long as it has any left.
+        values = self.dataset.table[self.choices.even_by].iloc[self.positions[order]]
+        turns = values.groupby(values, dropna=False).cumcount().to_numpy()
+        return order[np.argsort(turns, kind="stable")]
 
     def _transform(self) -> None:
         choices, parts, matrix = self.choices, self.parts, self.matrix
@@ -195,13 +207,13 @@ class _Builder:
 
 
 def _check_names(dataset: Dataset, choices: Choices) -> None:
-    batch = [choices.batch] if choices.batch else []
+    batch = [name for name in (choices.batch, choices.even_by) if name]
     log = set(choices.log) - {EVERY_FEATURE}
     for name in (*choices.features, *choices.roles, *log, *choices.weights, *choices.map, *batch):
         if name not in dataset.table and name not in dataset.vectors:
             raise InputError(f"There is no column {quoted(name)}.")
-    if choices.batch in dataset.vectors:
-        raise InputError(f"{quoted(choices.batch)} holds vectors, and so cannot name batches.")
+    for name in dataset.vectors.keys() & batch:
+        raise InputError(f"{quoted(name)} holds vectors, and so cannot name batches.")
 
 
 def _no_features(name: str, columns: list[Column]) -> str:

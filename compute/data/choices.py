@@ -40,6 +40,8 @@ class Choices(BaseModel):
     batch: str | None = None
     components: int | None = Field(default=None, ge=2, le=MOST_COMPONENTS)
     sample: int | None = Field(default=None, ge=FEWEST_ROWS)
+    even_by: str | None = None
+    """A column whose values get equal shares of the sample, as far as their rows go."""
     map: tuple[str, ...] = ()
     """The user's own: two columns of numbers, or one of vectors."""
 

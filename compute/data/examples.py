@@ -18,6 +18,9 @@ class Example:
     make: Callable[[], tuple[pd.DataFrame, pd.DataFrame]]
     """Gives the features and the annotations."""
     scale: Scale = "standard"
+    note: str = ""
+    """Two lines on what to try."""
+    is_listed: bool = True
 
     def load(self) -> Dataset:
         features, known = self.make()
@@ -33,14 +36,42 @@ def _from_sklearn(name: str, label: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     return bunch.data, pd.DataFrame({label: bunch.target_names[bunch.target]})
 
 
+def _bridge(rows: int) -> Example:
+    is_whole = rows == lab.BRIDGE_ROWS
+    return Example(
+        "Lab: sparse bridge" + f" of {rows} rows" * (not is_whole),
+        partial(lab.sparse_bridge, bridge=rows),
+        note="One smooth curve, with few rows in its middle: the maps tear it into islands.\n"
+        "Islands shows the rows that join them. Thin the bridge, and see when the valley becomes a gap.",
+        is_listed=is_whole,
+    )
+
+
+BRIDGES = {rows: f"sparse-bridge-{rows}" for rows in range(0, lab.BRIDGE_ROWS, 5)}
+BRIDGES[lab.BRIDGE_ROWS] = "sparse-bridge"
 # The keys stand in links, so they and their rows must never change.
 EXAMPLES = {
     "digits": Example("Handwritten digits", partial(_from_sklearn, "digits", "digit"), "none"),
     "wine": Example("Wine", partial(_from_sklearn, "wine", "cultivar")),
     "breast-cancer": Example("Breast cancer", partial(_from_sklearn, "breast_cancer", "diagnosis")),
-    "sparse-bridge": Example("Lab: sparse bridge", lab.sparse_bridge),
-    "three-populations": Example("Lab: three populations", lab.three_populations),
-    "gaussian-null": Example("Lab: Gaussian null", lab.gaussian_null),
-    "case-estate": Example("Lab: case estate", lab.case_estate),
+    **{name: _bridge(rows) for rows, name in BRIDGES.items()},
+    "three-populations": Example(
+        "Lab: three populations",
+        lab.three_populations,
+        note="Three far-apart Gaussians in 20 dimensions: this is what real groups look like.\n"
+        "Move any slider and they stay. Islands finds gaps, and Stability finds that they beat every null.",
+    ),
+    "gaussian-null": Example(
+        "Lab: Gaussian null",
+        lab.gaussian_null,
+        note="24 independent columns of noise: there is nothing here to find.\n"
+        "Lower the perplexity until clumps appear, then lasso one and test it, or try the line-up in Stability.",
+    ),
+    "case-estate": Example(
+        "Lab: case estate",
+        lab.case_estate,
+        note="Cases that vary smoothly, from two source systems that record six fields differently.\n"
+        "Colour by outcome, then by source. In Islands, drop those fields and watch the split go.",
+    ),
 }
 FIRST_EXAMPLE = "digits"

@@ -5,17 +5,23 @@ import pandas as pd
 
 from mapcheck.compute.arrays import Floats
 
+BRIDGE_ROWS = 40
 
-def sparse_bridge(seed: int = 0) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """One smooth curve through 24 noisy dimensions; 1 row in 13 lies in its middle fifth."""
+
+def sparse_bridge(seed: int = 0, bridge: int = BRIDGE_ROWS) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """One smooth curve through 24 noisy dimensions; 1 row in 13 lies in its middle fifth.
+
+    A smaller `bridge` keeps only so many of those rows.
+    """
     random = np.random.default_rng(seed)
-    stretches = [(0.0, 0.4, 240), (0.4, 0.6, 40), (0.6, 1.0, 240)]
+    stretches = [(0.0, 0.4, 240), (0.4, 0.6, BRIDGE_ROWS), (0.6, 1.0, 240)]
     t = np.concatenate([random.uniform(*stretch) for stretch in stretches])
     waves = [wave(np.pi * order * t) / order for order in (1, 2, 3) for wave in (np.cos, np.sin)]
     curve = np.column_stack([3 * t, *waves]) @ random.normal(size=(7, 24))
     part = np.select([t < 0.4, t < 0.6], ["first end", "bridge"], "second end")
     features = curve + random.normal(0, 0.1, curve.shape)
-    return _named(features), pd.DataFrame({"part": part, "t": t})
+    kept = (part != "bridge") | ((part == "bridge").cumsum() <= bridge)
+    return _named(features[kept]), pd.DataFrame({"part": part[kept], "t": t[kept]})
 
 
 def three_populations(seed: int = 0) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -1,7 +1,7 @@
 """The reference space: a dataset plus the choices that decide who is whose neighbour."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -25,6 +25,8 @@ class Reference:
     """The rows in use, as the metric sees them."""
     positions: Ints = field(repr=False)
     """Where each row in use stands in the dataset, from 0."""
+    owners: Ints = field(repr=False)
+    """For each dimension before any reduction, which of the features it comes from."""
     shares: dict[str, float] = field(repr=False)
     """Each feature's share of the distances."""
     shares_estimated: bool = field(repr=False)
@@ -35,6 +37,26 @@ class Reference:
 
     def __len__(self) -> int:
         return len(self.matrix)
+
+    def part(self, rows: Ints) -> "Reference":
+        """Some of its rows, scaled as they are among all. They must be in order."""
+        if len(rows) == len(self):
+            return self
+        return replace(self, matrix=self.matrix[rows], positions=self.positions[rows])
+
+    def rows_of(self, other: "Reference") -> Ints:
+        """Where each row of another reference of this dataset stands in this one, or -1."""
+        at = np.minimum(np.searchsorted(self.positions, other.positions), len(self) - 1)
+        return np.where(self.positions[at] == other.positions, at, -1)
+
+    def dimension_name(self, dimension: int) -> str:
+        if self.is_reduced:
+            return f"component {dimension + 1}"
+        owner = self.owners[dimension]
+        name, part = self.features[owner], dimension - int(np.searchsorted(self.owners, owner))
+        if name in self.dataset.vectors and (parts := self.dataset.vectors[name].parts):
+            return parts[part]
+        return name if (self.owners == owner).sum() == 1 else f"{name}[{part}]"
 
     def having(self, *roles: Role) -> list[str]:
         """Of the columns of single values."""
@@ -92,7 +114,7 @@ class Reference:
         rows = f"all {counted(total, 'row')}"
         if len(self) < total:
             why = (
-                "random sample"
+                f"{'evened' if choices.even_by else 'random'} sample"
                 if len(self) == choices.sample
                 else f"{total - len(self):,} left out"
             )

@@ -13,6 +13,7 @@ from mapcheck.compute.data.cells import as_text, in_natural_order
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, counted, quoted
 from mapcheck.compute.evidence.finding import MOST_ISLANDS, find_islands
+from mapcheck.compute.evidence.outcomes import column_of
 
 REST = "the rest"
 
@@ -76,7 +77,4 @@ class Grouping:
 
 
 def grouping_by_column(reference: Reference, name: str) -> Grouping:
-    found = reference.dataset.find([name])
-    if len(found) != 1 or found[0] not in reference.dataset.table:
-        raise InputError(f"{quoted(name)} should be one column with a value for each row.")
-    return Grouping.by_values(reference.dataset.table[found[0]].iloc[reference.positions])
+    return Grouping.by_values(column_of(reference, name))

@@ -12,7 +12,7 @@ from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.confounds import EXPLAINS, Explanation, in_words
 from mapcheck.compute.evidence.grouping import Grouping
 from mapcheck.compute.evidence.pairs import WEAKEST_FIRST, Kind, Pairs, pairs_of
-from mapcheck.compute.evidence.stability import MOST_ROWS_RERUN, Reruns
+from mapcheck.compute.evidence.stability import Reruns
 
 _MOST_EXPLAINING = 8
 
@@ -105,8 +105,8 @@ def report_on(
     notes = list(grouping.notes)
     if grouping.column in reference.shares:
         notes.append(f"{grouping.column} is itself a feature, so it may be what parts its groups.")
-    if reruns is not None and len(reference) > MOST_ROWS_RERUN:
-        notes.append(f"Stability is estimated on {MOST_ROWS_RERUN:,} random rows.")
+    if reruns is not None and reruns.estimate:
+        notes.append(f"Stability:{reruns.estimate.lower()}")
     return Report(_summary(names, pairs), islands, pairs, _findings(explained, islands), notes)
 
 

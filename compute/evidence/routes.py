@@ -36,10 +36,13 @@ class Routes:
         usual = max(np.quantile(detours[group], 0.9) for group in (a, b))
         return (from_a - from_b) / (2 * length), detours <= max(1.3 * usual, 0.15 * length)
 
+    def middle(self, group: Ints) -> int:
+        members = self._points[group]
+        return int(group[np.square(members - np.median(members, axis=0)).sum(axis=1).argmin()])
+
     def _squares_from(self, group: Ints) -> tuple[Floats, Ints]:
         if (key := group.tobytes()) not in self._from:
-            members = self._points[group]
-            middle = group[np.square(members - np.median(members, axis=0)).sum(axis=1).argmin()]
+            middle = self.middle(group)
             anchors = np.r_[middle, self._neighbours[middle, : _ANCHORS - 1]]
             squares = np.square(csgraph.dijkstra(self.links, indices=anchors)).mean(axis=0)
             self._from[key] = squares, anchors

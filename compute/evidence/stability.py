@@ -1,61 +1,82 @@
-"""Draw the map again in other ways, and see which groups come back as islands."""
+"""How far another drawing of a map agrees with it."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from mapcheck.compute.arrays import Floats, Ints
-from mapcheck.compute.maps.methods import FEWEST_ROWS, TSNE, UMAP, Limits
-
-Varied = Literal["random start", "scale", "subsample"]
+from mapcheck.compute.evidence.finding import find_islands
+from mapcheck.compute.maps.methods import DEFAULT_K, FEWEST_ROWS
+from mapcheck.compute.maps.progress import Progress
+from mapcheck.compute.maps.values import Layout
 
 # Hennig's line for a cluster that has been found again.
-_HOLDS = 0.75
-_RERUNS_OF_EACH = 4
-_SCALES = (0.5, 2 / 3, 1.5, 2.5)
-_SUBSAMPLE = 0.8
-MOST_ROWS_RERUN = 10_000
+HOLDS = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Return:
+    """Whether some groups come back as islands."""
+
+    jaccard: Floats
+    """Each group's overlap with the island that is most like it."""
+    merged: Ints
+    """The largest other group on the same island, or -1."""
 
 
 @dataclass(frozen=True, eq=False)
 class Reruns:
     varied: np.typing.NDArray[np.str_]
     jaccard: Floats
-    """Reruns by groups: the overlap with the island that is most like the group."""
+    """Reruns by groups; likewise `merged`."""
     merged: Ints
-    """Reruns by groups: the largest other group on the same island, or -1."""
+    estimate: str
+    """Says so, if a sample was used."""
 
     @property
     def held(self) -> np.typing.NDArray[np.bool_]:
-        return self.jaccard >= _HOLDS
+        return self.jaccard >= HOLDS
 
 
 @dataclass(frozen=True, eq=False)
-class Rerun:
-    varied: Varied
-    method: TSNE | UMAP
-    rows: Ints | None = None
-    """Drawn without replacement, as copies would make islands."""
+class Agreement:
+    neighbours: Floats
+    """For each row of the other map, the Jaccard overlap of its nearest on the two, or NaN."""
+    partition: float
+    """The adjusted Rand index of their islands."""
+    islands: int
+
+    @property
+    def mean(self) -> float:
+        known = self.neighbours[~np.isnan(self.neighbours)]
+        return float(known.mean()) if known.size else np.nan
 
 
-def reruns_of(method: TSNE | UMAP, rows: int) -> list[Rerun]:
-    """One thing varies at a time."""
-    name = "perplexity" if isinstance(method, TSNE) else "n_neighbors"
-    subsample = max(FEWEST_ROWS, round(_SUBSAMPLE * rows))
+def returns(groups: Ints, count: int, other: Layout, _progress: Progress) -> Return:
+    return Return(*compared(groups, find_islands(other.coords), count))
 
-    def scaled(factor: float, rows: int) -> TSNE | UMAP:
-        size = min(max(2, round(factor * getattr(method, name))), getattr(Limits(rows), name))
-        return method.model_copy(update={name: size})
 
-    seeds = [(method.seed + 1 + n) % 2**32 for n in range(_RERUNS_OF_EACH)]
-    starts = (scaled(1, rows).model_copy(update={"init": "random", "seed": s}) for s in seeds)
-    samples = (np.sort(np.random.default_rng(s).permutation(rows)[:subsample]) for s in seeds)
-    return [
-        *(Rerun("random start", start) for start in starts),
-        *(Rerun("scale", scaled(factor, rows)) for factor in _SCALES),
-        *(Rerun("subsample", scaled(1, subsample), sample) for sample in samples),
-    ]
+def agreement(first: Layout, other: Layout, rows: Ints, _progress: Progress) -> Agreement:
+    """`rows` gives each row of the other map its place on the first, or -1."""
+    from sklearn.metrics import adjusted_rand_score
+
+    shared, islands = rows >= 0, find_islands(other.coords)
+    overlap, partition = np.full(len(rows), np.nan), np.nan
+    if shared.sum() >= FEWEST_ROWS:
+        k = min(DEFAULT_K, (shared.sum() - 1) // 2)
+        near = [nearest_on(c, k) for c in (first.coords[rows[shared]], other.coords[shared])]
+        both = (np.diff(np.sort(np.hstack(near), axis=1), axis=1) == 0).sum(axis=1)
+        overlap[shared] = both / (2 * k - both)
+        partition = adjusted_rand_score(find_islands(first.coords)[rows[shared]], islands[shared])
+    return Agreement(overlap, float(partition), int(islands.max() + 1))
+
+
+def nearest_on(coords: Floats, k: int) -> Ints:
+    found = KDTree(coords).query(coords, k + 1)[1]
+    # Among copies, a row need not be first in its own list.
+    itself_last = np.argsort(found == np.arange(len(coords))[:, None], axis=1, kind="stable")
+    return np.take_along_axis(found, itself_last[:, :k], axis=1)
 
 
 def compared(groups: Ints, islands: Ints, count: int) -> tuple[Floats, Ints]:

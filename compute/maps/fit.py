@@ -28,7 +28,7 @@ def fit_map(
     place = np.argsort(order)
     width = method.graph_width
     neighbours = place.astype(np.int32)[graph.neighbours[order, :width]]
-    graph = Graph(neighbours, _in_typical_units(graph.distances[order, :width]), graph.recall)
+    graph = Graph(neighbours, in_typical_units(graph.distances[order, :width]), graph.recall)
     # Each library takes seconds to import, so only the one in use is.
     if isinstance(method, TSNE):
         from mapcheck.compute.maps.tsne import fit_tsne
@@ -60,8 +60,12 @@ def turned_to_match(coords: Floats, target: Floats) -> Floats:
     return np.ascontiguousarray(np.einsum("ni,ij->nj", centred, left @ right))
 
 
-def _in_typical_units(distances: Floats) -> Floats:
-    """Both methods are free of scale on paper, but their bandwidth searches are not."""
+def typical_distance(distances: Floats) -> float:
     farthest = distances[:, -1]
-    distances /= np.median(farthest[farthest > 0]) if farthest.any() else 1.0
+    return float(np.median(farthest[farthest > 0])) if farthest.any() else 1.0
+
+
+def in_typical_units(distances: Floats) -> Floats:
+    """Both methods are free of scale on paper, but their bandwidth searches are not."""
+    distances /= typical_distance(distances)
     return np.minimum(distances, _FARTHEST, out=distances)

@@ -1,7 +1,7 @@
 """Fit and score maps of one reference in this process, sharing its graph and its PCA."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import cached_property
 
 from mapcheck.compute.arrays import Floats
@@ -10,14 +10,11 @@ from mapcheck.compute.maps.fit import fit_map
 from mapcheck.compute.maps.graph import neighbour_graph
 from mapcheck.compute.maps.methods import PCA, Method
 from mapcheck.compute.maps.pca import fit_pca
-from mapcheck.compute.maps.progress import Progress, unheard
+from mapcheck.compute.maps.progress import Stage, unheard
 from mapcheck.compute.maps.sampling import is_large, rounded_width, rows_scored
 from mapcheck.compute.maps.scoring import score_maps
 from mapcheck.compute.maps.space import Metric, Space
 from mapcheck.compute.maps.values import Graph, Layout
-
-Stage = Callable[[str], AbstractContextManager[Progress]]
-"""Is told what begins, and gives something to hear its progress."""
 
 
 class Mapper:

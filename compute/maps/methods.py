@@ -97,6 +97,8 @@ class UMAP(_Method):
     min_dist: float = Field(default=DEFAULT_MIN_DIST, ge=0, le=1)
     init: Init = "pca"
     seed: Seed = 0
+    densmap: bool = False
+    """Whether it also tries to keep each row's local density."""
 
     @property
     def reads_matrix(self) -> bool:
@@ -113,9 +115,10 @@ Method = PCA | TSNE | UMAP
 OWN_PARAMETERS = {
     "pca": (),
     "tsne": ("perplexity", "gradient"),
-    "umap": ("n_neighbors", "min_dist"),
+    "umap": ("n_neighbors", "min_dist", "densmap"),
 }
 METHOD_NAMES = tuple(OWN_PARAMETERS)
+MAP_NAMES = {"own": "Your map", "pca": PCA.label, "tsne": TSNE.label, "umap": UMAP.label}
 
 
 def method_for(name: str, rows: int, **parameters: Any) -> Method:

@@ -28,7 +28,7 @@ def leading_axes(centred: Floats, count: int) -> Floats:
     """One to a column, each with its largest loading positive."""
     rows, columns = centred.shape
     count = min(count, columns, rows - 1)
-    if columns <= _MOST_COLUMNS_FOR_COVARIANCE:
+    if columns <= max(count, _MOST_COLUMNS_FOR_COVARIANCE):
         axes = eigh(centred.T @ centred, subset_by_index=(columns - count, columns - 1))[1]
     else:
         from scipy.sparse.linalg import svds

@@ -1,11 +1,14 @@
 """How long computations say where they are."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 from mapcheck.compute.arrays import Floats
 
 Progress = Callable[[float], None]
 """Hears the share of the work that is done. It may raise, to stop the work."""
+Stage = Callable[[str], AbstractContextManager[Progress]]
+"""Is told what begins, and gives something to hear its progress."""
 Watch = Callable[[Floats], None]
 """Sees a map as it settles. The array is overwritten afterwards."""
 Frames = Callable[[Callable[[], Floats]], None]

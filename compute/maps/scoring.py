@@ -44,9 +44,8 @@ def score_maps(
     map_ranks = [ranks_of(plane, true, next(steps), rows) for plane in planes]
     # All maps in one pass, as the reference's distances are most of the cost.
     reference_ranks = np.hsplit(ranks_of(reference, np.hstack(seen), next(steps), rows), len(maps))
-    sampled = total * (total - 1) // 2 > MOST_PAIRS
-    pairs = _sampled_pairs(total) if sampled else np.triu_indices(total, 1)
-    correlations = _distance_correlations(reference, planes, *pairs)
+    first, second, sampled = pairs_of_rows(total)
+    correlations = _distance_correlations(reference, planes, first, second)
     return [
         Fidelity(np.ascontiguousarray(in_reference), on_map, total, rows, correlation, sampled)
         for in_reference, on_map, correlation in zip(
@@ -55,10 +54,13 @@ def score_maps(
     ]
 
 
-def _sampled_pairs(rows: int) -> tuple[Ints, Ints]:
+def pairs_of_rows(rows: int) -> tuple[Ints, Ints, bool]:
+    """And whether they are only a seeded sample."""
+    if rows * (rows - 1) // 2 <= MOST_PAIRS:
+        return *np.triu_indices(rows, 1), False
     random = np.random.default_rng(0)
     first = random.integers(rows, size=MOST_PAIRS)
-    return first, (first + random.integers(1, rows, size=MOST_PAIRS)) % rows
+    return first, (first + random.integers(1, rows, size=MOST_PAIRS)) % rows, True
 
 
 def _distance_correlations(

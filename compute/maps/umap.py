@@ -31,6 +31,22 @@ _PARALLEL: dict[str, Any] = {
 _ROWS_PER_THREAD = 2000
 
 
+def is_classic(method: UMAP, rows: int) -> bool:
+    return rows <= _MOST_ROWS_CLASSIC or method.densmap
+
+
+def bandwidths(method: UMAP, distances: Floats) -> tuple[Floats, Floats]:
+    """Each row's rho and sigma, as a fit finds them."""
+    with_itself = np.column_stack([np.zeros(len(distances)), distances]).astype(np.float32)
+    sigma, rho = umap_.smooth_knn_dist(
+        with_itself,
+        float(method.n_neighbors),
+        local_connectivity=1.0,
+        compatibility_layout=is_classic(method, len(distances)),
+    )
+    return rho.astype(float), sigma.astype(float)
+
+
 def fit_umap(
     method: UMAP, points: Floats, graph: Graph, start: Floats, progress: Progress
 ) -> Floats:
@@ -45,11 +61,12 @@ def fit_umap(
     model = umap_.UMAP(
         n_neighbors=method.n_neighbors,
         min_dist=method.min_dist,
+        densmap=method.densmap,
         init=starts[method.init],
         random_state=method.seed,
         precomputed_knn=(neighbours, distances),
         n_jobs=max(1, min(rows // _ROWS_PER_THREAD, cores(), numba.get_num_threads())),
-        **(_CLASSIC if rows <= _MOST_ROWS_CLASSIC else _PARALLEL),
+        **(_CLASSIC if is_classic(method, rows) else _PARALLEL),
         tqdm_kwds={
             "file": _EpochListener(progress),
             "disable": False,

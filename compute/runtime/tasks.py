@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
+from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.reference import Reference, digest_of
 from mapcheck.compute.maps import sampling
 from mapcheck.compute.maps.fidelity import Fidelity
@@ -65,19 +66,23 @@ def plan(reference: Reference, method: Method | None, exact: bool = False) -> Ma
     layout = pca = _pca(reference)
     if method is None:
         assert reference.own_map is not None
-        own = Shipped(digest_of(reference.own_map), reference.own_map)
-        layout = Task(key_of("own", own.key), Layout, "Reading", "pca", work.as_layout, (own,), 2)
+        layout = given_map(reference.own_map)
     elif not isinstance(method, PCA):
         key = key_of("fit", matrix.key, reference.metric, method.model_dump())
         graph = graph_task(reference, method.graph_width)
         arguments = (method, matrix if method.reads_matrix else None, graph, pca)
-        layout = Task(key, Layout, "Fitting", method.name, work.fit, arguments)
+        layout = Task(key, Layout, f"Fitting {method.label}", method.name, work.fit, arguments)
 
     # Ahead of other fits in its lane, as it completes a map that is already on screen.
     priority, sample = int(layout.lane != "pca"), sampling.rows_scored(len(reference), exact)
     return MapTasks(
         layout, _score(reference, layout, sample, priority), _preview(reference, layout)
     )
+
+
+def given_map(coords: Floats) -> Task[Layout]:
+    own = Shipped(digest_of(coords), coords)
+    return Task(key_of("own", own.key), Layout, "Reading", "pca", work.as_layout, (own,), 2)
 
 
 def graph_task(reference: Reference, needed: int) -> Task[Graph]:

@@ -10,10 +10,9 @@ from typing import Any
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.pairs import Pairs
-from mapcheck.compute.evidence.stability import Reruns
 from mapcheck.compute.maps.fidelity import Fidelity
 from mapcheck.compute.maps.methods import TSNE, UMAP
-from mapcheck.compute.maps.progress import Progress
+from mapcheck.compute.maps.progress import Progress, unheard
 from mapcheck.compute.maps.space import Metric, Space
 from mapcheck.compute.maps.values import Graph, Layout
 from mapcheck.compute.runtime.reporting import Reporter
@@ -43,11 +42,12 @@ def graph(matrix: Floats, metric: Metric, width: int, progress: Progress) -> Gra
 
 
 def fit(
-    method: TSNE | UMAP, matrix: Floats | None, neighbours: Graph, start: Layout, reporter: Reporter
+    method: TSNE | UMAP, matrix: Floats | None, neighbours: Graph, start: Layout, progress: Progress
 ) -> Layout:
     from mapcheck.compute.maps.fit import fit_map
 
-    return fit_map(method, matrix, neighbours, start, reporter, reporter.frame)
+    frames = progress.frame if isinstance(progress, Reporter) else unheard
+    return fit_map(method, matrix, neighbours, start, progress, frames)
 
 
 def as_layout(coords: Floats, _progress: Progress) -> Layout:
@@ -75,11 +75,3 @@ def pairs(
     from mapcheck.compute.evidence.judging import judge_pairs
 
     return judge_pairs(matrix, metric, neighbours, labels, progress)
-
-
-def reruns(
-    matrix: Floats, metric: Metric, method: TSNE | UMAP, labels: Ints, progress: Progress
-) -> Reruns:
-    from mapcheck.compute.evidence.rerunning import rerun
-
-    return rerun(matrix, metric, method, labels, progress)

@@ -55,7 +55,8 @@ def test_the_chain_of_a_valley_is_the_bridge_in_order():
     found = mapcheck.boundary(features.to_numpy(), known["t"] < 0.3, known["t"] > 0.7)
     along = known["t"][found.rows_between]
     assert found.kind == "valley"
-    assert along.between(0.37, 0.63).all()
+    assert set(np.flatnonzero(known["t"].between(0.42, 0.58))) <= set(found.rows_between)
+    assert along.between(0.35, 0.65).all()
     assert np.corrcoef(along, range(len(along)))[0, 1] > 0.9
 
 

@@ -14,7 +14,7 @@ ASH = np.arange(40)
 
 
 def explained(data, labels):
-    grouping = Grouping.by_values(pd.Series(labels))
+    grouping = Grouping.by_values(pd.Series(labels.to_numpy()))
     found = explanations(factors_of(data), grouping, nearest(data.space, 15).neighbours)
     return {one.factor.column: one for one in found}
 
@@ -36,8 +36,10 @@ def test_columns_are_ranked_by_effect_in_their_own_units(blobs):
     assert best["width"].means == pytest.approx(
         (blobs["width"][:40].mean(), blobs["width"][40:80].mean())
     )
-    assert best["length"].effect == pytest.approx(6, rel=0.2)
-    assert best["width"].effect == pytest.approx(-6, rel=0.2)
+    for name, one in best.items():
+        first, second = blobs[name][:40], blobs[name][40:80]
+        spread = np.sqrt((first.var(ddof=0) + second.var(ddof=0)) / 2)
+        assert one.effect == pytest.approx((first.mean() - second.mean()) / spread, rel=0.02)
 
 
 def test_a_rule_uses_features_only_and_is_scored_on_rows_that_it_never_saw(blobs):

@@ -1,0 +1,84 @@
+"""The Stability tab's evidence. Each result has a plain `summary` and a `caveat`.
+
+`method` is "tsne" or "umap" with the parameters of `project`, or a map that `project` gave.
+"""
+
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from mapcheck.arguments import Data, as_method, as_reference, as_rows, one_of
+from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.evidence.nulls import NULLS
+from mapcheck.compute.evidence.outcomes import column_of
+from mapcheck.compute.maps.methods import DEFAULT_K, OWN_PARAMETERS
+from mapcheck.compute.runtime.studies import nulls as null_studies
+from mapcheck.compute.runtime.studies import reduction as reduction_studies
+from mapcheck.compute.runtime.studies import sweeps
+from mapcheck.compute.runtime.studies.study import Here
+from mapcheck.compute.runtime.studies.variants import VARIED
+from mapcheck.functions import Map
+
+__all__ = ["atlas", "instability", "line_up", "nulls", "reduction", "surface"]
+
+
+def atlas(
+    data: Data, method: str | Map, vary: str, *, even_by: str | None = None, **parameters: Any
+) -> sweeps.Atlas:
+    """Maps that differ in one thing: a parameter, "seed", "metric", "scaling" or "subsample"."""
+    reference = as_reference(data)
+    fitted = as_method(reference, method, **parameters)
+    others = {name for key, own in OWN_PARAMETERS.items() if key != fitted.name for name in own}
+    varied = one_of("vary", vary, [name for name in VARIED if name not in others])
+    column = str(column_of(reference, even_by).name) if even_by else None
+    return Here().run(sweeps.atlas(reference, fitted, varied, DEFAULT_K, column))
+
+
+def surface(
+    data: Data,
+    method: str | Map,
+    of: str | ArrayLike = "neighbours",
+    *,
+    across: str = "seed",
+    **parameters: Any,
+) -> sweeps.Surface:
+    """How "neighbours", the "partition" or some rows fare, over scale by seed, metric or sample."""
+    reference = as_reference(data)
+    words: tuple[sweeps.Measure, ...] = ("neighbours", "partition")
+    measure = one_of("of", of, words) if isinstance(of, str) else as_rows(of, "of", len(reference))
+    fitted, columns = (
+        as_method(reference, method, **parameters),
+        one_of("across", across, sweeps.ACROSS),
+    )
+    return Here().run(sweeps.surface(reference, fitted, columns, measure))
+
+
+def instability(data: Data, method: str | Map, **parameters: Any) -> sweeps.PerRow:
+    """How much each row's neighbours on the map change in twelve reruns."""
+    reference = as_reference(data)
+    fitted = as_method(reference, method, **parameters)
+    return Here().run(sweeps.instability(reference, {fitted.name: fitted}))
+
+
+def nulls(data: Data, method: str | Map, **parameters: Any) -> null_studies.Nulls:
+    """The real map beside those of three nulls."""
+    reference = as_reference(data)
+    return Here().run(null_studies.nulls(reference, as_method(reference, method, **parameters)))
+
+
+def line_up(
+    data: Data, method: str | Map, null: str = "copula", *, turn: int = 0, **parameters: Any
+) -> null_studies.LineUp:
+    """The real map hidden among eight of one null. Each `turn` is a new line-up."""
+    reference = as_reference(data)
+    if not isinstance(turn, int) or turn < 0:
+        raise InputError(f"turn is {quoted(turn)}, but it should be a whole number from 0.")
+    fitted = as_method(reference, method, **parameters)
+    return Here().run(null_studies.line_up(reference, fitted, one_of("null", null, NULLS), turn))
+
+
+def reduction(data: Data, outcome: str, *methods: str | Map) -> reduction_studies.Reduction:
+    """Cross-validated scores for a column: on all features, on components, and on these maps."""
+    reference = as_reference(data)
+    fitted = {one.name: one for one in (as_method(reference, method) for method in methods)}
+    return Here().run(reduction_studies.reduction(reference, fitted, outcome))

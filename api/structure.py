@@ -1,0 +1,92 @@
+"""The Structure tab's evidence. Each result has a plain `summary` and a `caveat`.
+
+A map is a method's name, a map that `project` gave, or coordinates.
+"""
+
+from numpy.typing import ArrayLike
+
+from mapcheck.arguments import Data, as_layout, as_layouts, as_method, as_reference, as_rows
+from mapcheck.compute.evidence.finding import find_islands
+from mapcheck.compute.maps.methods import TSNE, UMAP
+from mapcheck.compute.runtime.studies import geometry, shape
+from mapcheck.compute.runtime.studies.study import Here
+from mapcheck.functions import Map
+
+__all__ = ["affinities", "components", "density", "distances", "topology", "trajectory"]
+
+AnyMap = str | Map | ArrayLike
+
+
+def intrinsic_dimension(data: Data, metric: str | None = None) -> shape.Dimension:
+    """How many dimensions the data fills: `estimate`, with its `interval`."""
+    return Here().run(shape.intrinsic_dimension(as_reference(data, metric)))
+
+
+def distances(data: Data, *maps: AnyMap) -> geometry.Distances:
+    """What maps, by default all three, do to distances. The islands are those of the last."""
+    reference, here = as_reference(data), Here()
+    layouts = as_layouts(reference, maps)
+    islands = find_islands(here.result([*layouts.values()][-1]).coords)
+    return here.run(geometry.global_distances(reference, layouts, islands))
+
+
+def density(data: Data, *maps: AnyMap) -> geometry.Densities:
+    """What maps, by default all three, do to each row's density."""
+    reference = as_reference(data)
+    return Here().run(geometry.densities(reference, as_layouts(reference, maps)))
+
+
+def components(
+    data: Data, shown: tuple[int, int] = (1, 2), *, outcome: str | None = None
+) -> geometry.Components:
+    """Scree, loadings and reconstruction errors, with a warning if a small component carries a column."""
+    return Here().run(geometry.components(as_reference(data), shown, outcome))
+
+
+def affinities(
+    data: Data,
+    map: AnyMap = "umap",
+    *,
+    row: int | None = None,
+    perplexity: float | None = None,
+    n_neighbors: int | None = None,
+) -> geometry.Affinities:
+    """The edges of UMAP's graph that a map tears, and what t-SNE and UMAP saw from one row."""
+    reference, used = as_reference(data), map.parameters if isinstance(map, Map) else {}
+    given = {"tsne": ("perplexity", perplexity), "umap": ("n_neighbors", n_neighbors)}
+    sizes = {
+        method: {name: used.get(name) if size is None else size}
+        for method, (name, size) in given.items()
+    }
+    tsne, umap = (
+        as_method(reference, m, **{} if None in s.values() else s) for m, s in sizes.items()
+    )
+    assert isinstance(tsne, TSNE)
+    assert isinstance(umap, UMAP)
+    place = None if row is None else int(as_rows([row], "row", len(reference))[0])
+    return Here().run(
+        geometry.what_they_saw(reference, tsne, umap, *as_layout(reference, map), place)
+    )
+
+
+def topology(data: Data, map: AnyMap | None = None) -> shape.Topology:
+    """Components, loops and branch points that persist: in the data, and on a map if one is given."""
+    reference = as_reference(data)
+    name, layout = ("", None) if map is None else as_layout(reference, map)
+    return Here().run(shape.persistent_features(reference, name, layout))
+
+
+def trajectory(
+    data: Data,
+    start: ArrayLike | None = None,
+    end: ArrayLike | None = None,
+    *,
+    time: str | None = None,
+) -> shape.Trajectory:
+    """The rows in order from some rows to others. An end that is not given is the farthest place."""
+    reference = as_reference(data)
+    first, last = (
+        None if rows is None else as_rows(rows, name, len(reference))
+        for name, rows in (("start", start), ("end", end))
+    )
+    return Here().run(shape.trajectory(reference, first, last, time))

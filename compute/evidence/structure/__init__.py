@@ -1,0 +1,1 @@
+"""The shape of the data: distances, density, axes, dimension, topology and order."""

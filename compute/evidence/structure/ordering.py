@@ -1,0 +1,96 @@
+"""Rows in order along the way from one group to another, through the neighbour graph."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csgraph
+
+from mapcheck.compute.arrays import Floats, Ints, Mask
+from mapcheck.compute.evidence.ranking import spearman
+from mapcheck.compute.evidence.routes import Routes
+from mapcheck.compute.evidence.web import links_of
+from mapcheck.compute.maps.progress import Progress
+from mapcheck.compute.maps.space import Metric, Space
+from mapcheck.compute.maps.values import Graph
+
+NEIGHBOURS = 10
+_OTHER_NEIGHBOURS = (5, 7, 15, 30)
+_SUBSAMPLES, _SHARE = 4, 0.8
+_ROWS_OF_AN_END = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Ordering:
+    places: Floats
+    """Each row's, from 0 at the start to 1 at the end."""
+    on_the_way: Mask
+    path: Ints
+    """The shortest chain of neighbours."""
+    is_connected: bool
+    reruns: Floats
+    """The rank correlation with each other graph's order: by k, then by subsample."""
+
+
+def ordering(
+    matrix: Floats,
+    metric: Metric,
+    graph: Graph,
+    start: Ints | None,
+    end: Ints | None,
+    progress: Progress,
+) -> Ordering:
+    """An end that is not given is the farthest place from the other."""
+    points = Space.of(matrix, metric).points
+    lengths = np.sqrt(graph.distances) if metric in ("cosine", "correlation") else graph.distances
+    graph = Graph(graph.neighbours, lengths)
+    routes = Routes(points, graph, NEIGHBOURS)
+    if start is None:
+        anywhere = _farthest(routes, graph, np.arange(len(points)))
+        start = _farthest(routes, graph, anywhere if end is None else end)
+    end = _farthest(routes, graph, start) if end is None else end
+    places, on_the_way = routes.places(start, end)
+    first, last = routes.middle(start), routes.middle(end)
+    before = csgraph.dijkstra(routes.links, indices=last, return_predecessors=True)[1]
+    path = [first]
+    while path[-1] != last:
+        path.append(before[path[-1]])
+    pieces = csgraph.connected_components(links_of(graph.neighbours[:, :NEIGHBOURS]), False)[1]
+
+    random, reruns = np.random.default_rng(0), []
+    every = np.ones(len(points), bool)
+    trials = [(k, every) for k in _OTHER_NEIGHBOURS]
+    trials += [(NEIGHBOURS, random.random(len(points)) < _SHARE) for _ in range(_SUBSAMPLES)]
+    for k, drawn in trials:
+        kept = drawn.copy()
+        kept[start] = kept[end] = True
+        place = kept.cumsum() - 1
+        again = Routes(points[kept], _among(graph, kept, k), k).places(place[start], place[end])[0]
+        reruns.append(spearman(places[kept & on_the_way], again[on_the_way[kept]]))
+        progress(len(reruns) / len(trials))
+    low, high = np.median(places[start]), np.median(places[end])
+    return Ordering(
+        (places - low) / (high - low or 1),
+        on_the_way,
+        np.array(path, np.int64),
+        bool(pieces[first] == pieces[last]),
+        np.array(reruns),
+    )
+
+
+def _farthest(routes: Routes, graph: Graph, group: Ints) -> Ints:
+    """By the middle of each row's neighbours, as the farthest single row is a stray."""
+    away = csgraph.dijkstra(routes.links, indices=routes.middle(group))
+    around = graph.neighbours[:, : min(_ROWS_OF_AN_END, len(away) // 3)]
+    return around[np.median(away[around], axis=1).argmax()].astype(np.int64)
+
+
+def _among(graph: Graph, kept: Mask, k: int) -> Graph:
+    """Of some rows alone. One with too few of its neighbours left is linked to itself."""
+    neighbours = graph.neighbours[kept]
+    first = np.argsort(~kept[neighbours], axis=1, kind="stable")[:, :k]
+    neighbours = np.take_along_axis(neighbours, first, axis=1)
+    itself = np.arange(len(neighbours))[:, None]
+    renumbered = np.where(kept[neighbours], (kept.cumsum() - 1)[neighbours], itself)
+    return Graph(
+        renumbered.astype(np.int32), np.take_along_axis(graph.distances[kept], first, axis=1)
+    )

@@ -1,0 +1,68 @@
+"""The tasks that judge some groups of a reference."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mapcheck.compute.arrays import Ints
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.evidence.confounds import explanations, factors_of
+from mapcheck.compute.evidence.grouping import Grouping
+from mapcheck.compute.evidence.pairs import Pairs
+from mapcheck.compute.evidence.report import Report, report_on
+from mapcheck.compute.evidence.stability import Reruns, Return, returns
+from mapcheck.compute.maps.methods import TSNE, UMAP
+from mapcheck.compute.maps.values import Graph
+from mapcheck.compute.runtime import work
+from mapcheck.compute.runtime.studies.study import Here, Results, Study, step
+from mapcheck.compute.runtime.studies.variants import Variant, on_sample
+from mapcheck.compute.runtime.tasks import Task, graph_task
+
+
+@dataclass(frozen=True)
+class IslandTasks:
+    graph: Task[Graph]
+    pairs: Task[Pairs]
+
+
+def plan_islands(reference: Reference, grouping: Grouping) -> IslandTasks:
+    graph = graph_task(reference, 0)
+    judging = (reference, reference.metric, graph, grouping.labels)
+    return IslandTasks(graph, step(work.pairs, Pairs, "Judging the boundaries", *judging))
+
+
+def plan_reruns(reference: Reference, labels: Ints, method: TSNE | UMAP) -> Study[Reruns]:
+    base = Variant.of(reference, method)
+    runs = [
+        (varied, returning(reference, labels, variant))
+        for varied, variants in base.reruns().items()
+        for variant in variants
+    ]
+
+    def conclude(result: Results) -> Reruns:
+        found = [result(task) for _, task in runs]
+        return Reruns(
+            np.array([varied for varied, _ in runs]),
+            np.array([one.jaccard for one in found]),
+            np.array([one.merged for one in found]),
+            on_sample(base.reference, reference),
+        )
+
+    return Study([task for _, task in runs], conclude)
+
+
+def returning(reference: Reference, labels: Ints, variant: Variant) -> Task[Return]:
+    groups, count = labels[reference.rows_of(variant.reference)], int(labels.max() + 1)
+    return step(returns, Return, "Comparing", groups, count, variant.layout)
+
+
+def assess(
+    here: Here, reference: Reference, grouping: Grouping, rerun_with: TSNE | UMAP | None
+) -> Report:
+    tasks, reruns = plan_islands(reference, grouping), None
+    judged = here.shown(tasks.pairs)
+    if rerun_with:
+        study = plan_reruns(reference, grouping.labels, rerun_with)
+        reruns = here.run(study, f"Rerunning {rerun_with.label}")
+    explained = explanations(factors_of(reference), grouping, here.result(tasks.graph).neighbours)
+    return report_on(reference, grouping, judged, explained, reruns)

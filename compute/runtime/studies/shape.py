@@ -1,0 +1,209 @@
+"""The data's own shape: its dimension, its topology, and the order of rows along it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mapcheck.compute.arrays import Floats, Ints, Mask
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError, counted
+from mapcheck.compute.evidence.outcomes import column_of, times_of
+from mapcheck.compute.evidence.ranking import spearman
+from mapcheck.compute.evidence.structure import dimension, ordering, topology
+from mapcheck.compute.maps.methods import MAP_NAMES
+from mapcheck.compute.maps.values import Layout
+from mapcheck.compute.runtime.studies.study import Finding, Results, Study, behind, step
+from mapcheck.compute.runtime.studies.variants import on_sample, thinned
+from mapcheck.compute.runtime.tasks import Task, graph_task
+
+PERSISTS = 2 / 3
+_STABLE_ORDER, _FOLLOWS = 0.9, 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Dimension(Finding):
+    estimate: float
+    interval: tuple[float, float]
+    """Of 95%, for chance alone. The estimators also run low in many dimensions."""
+    enough_rows: bool
+    levels_off: bool
+    k: Ints = field(repr=False)
+    curves: dict[str, Floats] = field(repr=False)
+    """For each estimator: its values over `k`, and the low and high ends of their intervals."""
+
+
+@dataclass(frozen=True, eq=False)
+class BranchPoint:
+    row: int
+    arms: int
+    recurrence: float
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    components: int
+    loops: int
+    recurrence: tuple[float, float]
+    """Of those two counts, over the runs."""
+    branch_points: list[BranchPoint]
+    doubtful_branch_points: list[BranchPoint]
+    runs: topology.Shape = field(repr=False)
+
+    @property
+    def in_words(self) -> str:
+        counts = {"component": self.components, "loop": self.loops}
+        unsure = [
+            f" (in only {share:.0%} of the runs)" * (share < PERSISTS) for share in self.recurrence
+        ]
+        parts = [
+            counted(n, noun) + doubt
+            for (noun, n), doubt in zip(counts.items(), unsure, strict=True)
+        ]
+        return f"{', '.join(parts)} and {counted(len(self.branch_points), 'branch point')}"
+
+
+@dataclass(frozen=True, eq=False)
+class Topology(Finding):
+    data: Features
+    map: Features | None
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory(Finding):
+    order: Floats = field(repr=False)
+    """Each row's place, from 0 at the start to 1 at the end."""
+    on_the_way: Mask = field(repr=False)
+    path: Ints = field(repr=False)
+    is_connected: bool
+    stability: float
+    """The lowest rank correlation with the order in eight other graphs."""
+    times: Floats | None = field(repr=False)
+    agreement: float | None
+    """Spearman's, with the time, over the rows on the way."""
+    direction: str | None
+    """"forward" or "backward" in time, if they agree."""
+    warning: str
+
+
+def intrinsic_dimension(reference: Reference) -> Study[Dimension]:
+    part = thinned(reference)
+    task = step(dimension.growth, dimension.Growth, "Measuring the dimension", part, part.metric)
+    return Study([task], lambda result: _dimension(result(task), on_sample(part, reference)))
+
+
+def _dimension(found: dimension.Growth, sampled: str) -> Dimension:
+    at = -1 if found.plateau is None else found.plateau
+    value, low, high = (float(part[0, at]) for part in (found.values, found.low, found.high))
+    # Eckmann and Ruelle: n rows can show about 2 log10(n) dimensions.
+    most = 2 * np.log10(found.rows)
+    enough = f"{found.rows:,} distinct rows are enough to show that."
+    if value > most:
+        enough = f"{found.rows:,} distinct rows can show only about {most:.0f}, so take it as a lower bound."
+    lead = f"The data has about {value:.1f} dimensions ({low:.1f} to {high:.1f})"
+    if found.plateau is None:
+        lead += " at the largest scale, but the estimate never levels off: it depends on the scale"
+    caveat = "An estimate. The intervals are of 95% and allow only for chance: noise raises it at small scales, and edges lower it at large ones."
+    caveat += (
+        f" Measured on the {found.axes} principal axes that stand above a floor of noise."
+        * bool(found.axes)
+    )
+    curves = np.stack([found.values, found.low, found.high], axis=1)
+    return Dimension(
+        f"{lead}. {enough}",
+        caveat + sampled,
+        value,
+        (low, high),
+        bool(value <= most),
+        found.plateau is not None,
+        found.k,
+        dict(zip(dimension.ESTIMATORS, curves, strict=True)),
+    )
+
+
+def persistent_features(
+    reference: Reference, name: str, layout: Task[Layout] | None
+) -> Study[Topology]:
+    part, doing = thinned(reference), "Counting pieces, loops and branches"
+    rows = reference.rows_of(part)
+    tasks = [behind(step(topology.shape_of_data, topology.Shape, doing, part, part.metric))]
+    tasks += [step(topology.shape_of_map, topology.Shape, doing, layout, rows)] * bool(layout)
+
+    def conclude(result: Results) -> Topology:
+        data, *maps = (_features(result(task), rows) for task in tasks)
+        summary = f"The data has {data.in_words}."
+        for seen in maps:
+            counts = [(f.components, f.loops, len(f.branch_points)) for f in (data, seen)]
+            summary += f" {MAP_NAMES[name]} shows {'the same' if counts[0] == counts[1] else seen.in_words}."
+        caveat = (
+            "The commonest count in 12 runs: three scales, by four random samples of up to 1,500 rows. "
+            "Small loops and short arms do not show, and a valley does not part two components."
+        )
+        return Topology(summary, caveat, data, maps[0] if maps else None)
+
+    return Study(tasks, conclude)
+
+
+def _features(shape: topology.Shape, rows: Ints) -> Features:
+    tallies = [np.bincount(counts) for counts in (shape.components, shape.loops)]
+    first, second = (float(tally.max() / tally.sum()) for tally in tallies)
+    found = zip(rows[shape.branch_rows], shape.branch_arms, shape.branch_shares, strict=True)
+    points = [BranchPoint(int(row), int(arms), float(share)) for row, arms, share in found]
+    return Features(
+        int(tallies[0].argmax()),
+        int(tallies[1].argmax()),
+        (first, second),
+        [point for point in points if point.recurrence >= PERSISTS],
+        [point for point in points if point.recurrence < PERSISTS],
+        shape,
+    )
+
+
+def trajectory(
+    reference: Reference, start: Ints | None, end: Ints | None, column: str | None
+) -> Study[Trajectory]:
+    if start is not None and end is not None and (both := len(np.intersect1d(start, end))):
+        raise InputError(f"The start and the end share {counted(both, 'row')}. Choose two places.")
+    times = times_of(reference, column) if column else None
+    name = str(column_of(reference, column).name) if column else ""
+    given = reference, reference.metric, graph_task(reference, 0), start, end
+    task = step(ordering.ordering, ordering.Ordering, "Ordering the rows", *given)
+
+    def conclude(result: Results) -> Trajectory:
+        found = result(task)
+        stability, way = float(np.nan_to_num(found.reruns).min()), found.on_the_way
+        firm = "stable" if stability >= _STABLE_ORDER else "unstable"
+        summary = f"The {counted(int(way.sum()), 'row')} on the way have a{'n' * (firm == 'unstable')} {firm} order ({stability:.2f})."
+        if not found.is_connected:
+            summary = (
+                f"No chain of neighbours joins the two ends, so the path jumps a gap. {summary}"
+            )
+        agreement = direction = None
+        if times is not None:
+            agreement = spearman(found.places[way], times[way])
+            if abs(agreement) >= _FOLLOWS:
+                direction = "forward" if agreement > 0 else "backward"
+            how = f"runs {direction} in" if direction else "does not follow"
+            summary += f" It {how} {name} ({np.nan_to_num(agreement):+.2f})."
+        warning = f"{name} is itself a feature, so its agreement is no evidence." * (
+            name in reference.shares
+        )
+        caveat = (
+            f"By distances along the graph of each row’s {ordering.NEIGHBOURS} nearest. The numbers are rank "
+            "correlations: the lowest with eight other graphs, and that with the time. Any long mass has a "
+            "stable order, and ends that were picked by their time will agree with it in part."
+        )
+        return Trajectory(
+            f"{summary} {warning}".strip(),
+            caveat,
+            found.places,
+            way,
+            found.path,
+            found.is_connected,
+            stability,
+            times,
+            agreement,
+            direction,
+            warning,
+        )
+
+    return Study([task], conclude)
