@@ -33,7 +33,7 @@ def as_reference(data: Data, metric: str | None = None) -> Reference:
 def as_method(reference: Reference, method: str | Map, **parameters: Any) -> TSNE | UMAP:
     """A map stands for the method and parameters that made it."""
     if isinstance(method, Map):
-        method, parameters = method.method, {**method.parameters, **parameters}
+        return as_method(reference, method.method, **{**method.parameters, **parameters})
     found = method_for(method, len(reference), **parameters)
     if not isinstance(found, TSNE | UMAP):
         raise InputError("PCA has no scale or seed to vary. Use 'tsne' or 'umap'.")
@@ -51,7 +51,8 @@ def as_layout(reference: Reference, given: str | Map | ArrayLike) -> tuple[str, 
     coords = per_row(reference, coords)
     if coords.shape != (len(reference), 2):
         raise InputError(
-            f"The map has the shape {coords.shape}. Give two coordinates for each of the {len(reference):,} rows."
+            f"The map has the shape {coords.shape}. "
+            f"Give two coordinates for each of the {len(reference):,} rows."
         )
     check_finite(coords, "The map")
     return given.method if isinstance(given, Map) else "own", given_map(coords)

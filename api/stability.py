@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from mapcheck.arguments import Data, as_method, as_reference, as_rows, one_of
 from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.evidence import conclusions
 from mapcheck.compute.evidence.nulls import NULLS
 from mapcheck.compute.evidence.outcomes import column_of
 from mapcheck.compute.maps.methods import DEFAULT_K, OWN_PARAMETERS
@@ -24,7 +25,7 @@ __all__ = ["atlas", "instability", "line_up", "nulls", "reduction", "surface"]
 
 def atlas(
     data: Data, method: str | Map, vary: str, *, even_by: str | None = None, **parameters: Any
-) -> sweeps.Atlas:
+) -> conclusions.Atlas:
     """Maps that differ in one thing: a parameter, "seed", "metric", "scaling" or "subsample"."""
     reference = as_reference(data)
     fitted = as_method(reference, method, **parameters)
@@ -41,7 +42,7 @@ def surface(
     *,
     across: str = "seed",
     **parameters: Any,
-) -> sweeps.Surface:
+) -> conclusions.Surface:
     """How "neighbours", the "partition" or some rows fare, over scale by seed, metric or sample."""
     reference = as_reference(data)
     words: tuple[sweeps.Measure, ...] = ("neighbours", "partition")
@@ -53,14 +54,14 @@ def surface(
     return Here().run(sweeps.surface(reference, fitted, columns, measure))
 
 
-def instability(data: Data, method: str | Map, **parameters: Any) -> sweeps.PerRow:
+def instability(data: Data, method: str | Map, **parameters: Any) -> conclusions.PerRow:
     """How much each row's neighbours on the map change in twelve reruns."""
     reference = as_reference(data)
     fitted = as_method(reference, method, **parameters)
     return Here().run(sweeps.instability(reference, {fitted.name: fitted}))
 
 
-def nulls(data: Data, method: str | Map, **parameters: Any) -> null_studies.Nulls:
+def nulls(data: Data, method: str | Map, **parameters: Any) -> conclusions.Nulls:
     """The real map beside those of three nulls."""
     reference = as_reference(data)
     return Here().run(null_studies.nulls(reference, as_method(reference, method, **parameters)))
@@ -68,7 +69,7 @@ def nulls(data: Data, method: str | Map, **parameters: Any) -> null_studies.Null
 
 def line_up(
     data: Data, method: str | Map, null: str = "copula", *, turn: int = 0, **parameters: Any
-) -> null_studies.LineUp:
+) -> conclusions.LineUp:
     """The real map hidden among eight of one null. Each `turn` is a new line-up."""
     reference = as_reference(data)
     if not isinstance(turn, int) or turn < 0:
@@ -77,8 +78,8 @@ def line_up(
     return Here().run(null_studies.line_up(reference, fitted, one_of("null", null, NULLS), turn))
 
 
-def reduction(data: Data, outcome: str, *methods: str | Map) -> reduction_studies.Reduction:
+def reduction(data: Data, outcome: str, *methods: str | Map) -> conclusions.Reduction:
     """Cross-validated scores for a column: on all features, on components, and on these maps."""
     reference = as_reference(data)
-    fitted = {one.name: one for one in (as_method(reference, method) for method in methods)}
+    fitted = {str(one.name): one for one in (as_method(reference, method) for method in methods)}
     return Here().run(reduction_studies.reduction(reference, fitted, outcome))

@@ -6,6 +6,7 @@ A map is a method's name, a map that `project` gave, or coordinates.
 from numpy.typing import ArrayLike
 
 from mapcheck.arguments import Data, as_layout, as_layouts, as_method, as_reference, as_rows
+from mapcheck.compute.evidence import conclusions
 from mapcheck.compute.evidence.finding import find_islands
 from mapcheck.compute.maps.methods import TSNE, UMAP
 from mapcheck.compute.runtime.studies import geometry, shape
@@ -17,12 +18,12 @@ __all__ = ["affinities", "components", "density", "distances", "topology", "traj
 AnyMap = str | Map | ArrayLike
 
 
-def intrinsic_dimension(data: Data, metric: str | None = None) -> shape.Dimension:
+def intrinsic_dimension(data: Data, metric: str | None = None) -> conclusions.Dimension:
     """How many dimensions the data fills: `estimate`, with its `interval`."""
     return Here().run(shape.intrinsic_dimension(as_reference(data, metric)))
 
 
-def distances(data: Data, *maps: AnyMap) -> geometry.Distances:
+def distances(data: Data, *maps: AnyMap) -> conclusions.Distances:
     """What maps, by default all three, do to distances. The islands are those of the last."""
     reference, here = as_reference(data), Here()
     layouts = as_layouts(reference, maps)
@@ -30,7 +31,7 @@ def distances(data: Data, *maps: AnyMap) -> geometry.Distances:
     return here.run(geometry.global_distances(reference, layouts, islands))
 
 
-def density(data: Data, *maps: AnyMap) -> geometry.Densities:
+def density(data: Data, *maps: AnyMap) -> conclusions.Densities:
     """What maps, by default all three, do to each row's density."""
     reference = as_reference(data)
     return Here().run(geometry.densities(reference, as_layouts(reference, maps)))
@@ -38,8 +39,8 @@ def density(data: Data, *maps: AnyMap) -> geometry.Densities:
 
 def components(
     data: Data, shown: tuple[int, int] = (1, 2), *, outcome: str | None = None
-) -> geometry.Components:
-    """Scree, loadings and reconstruction errors, with a warning if a small component carries a column."""
+) -> conclusions.Components:
+    """Scree, loadings and reconstruction errors. Warns if a small one carries `outcome`."""
     return Here().run(geometry.components(as_reference(data), shown, outcome))
 
 
@@ -50,7 +51,7 @@ def affinities(
     row: int | None = None,
     perplexity: float | None = None,
     n_neighbors: int | None = None,
-) -> geometry.Affinities:
+) -> conclusions.Affinities:
     """The edges of UMAP's graph that a map tears, and what t-SNE and UMAP saw from one row."""
     reference, used = as_reference(data), map.parameters if isinstance(map, Map) else {}
     given = {"tsne": ("perplexity", perplexity), "umap": ("n_neighbors", n_neighbors)}
@@ -69,8 +70,8 @@ def affinities(
     )
 
 
-def topology(data: Data, map: AnyMap | None = None) -> shape.Topology:
-    """Components, loops and branch points that persist: in the data, and on a map if one is given."""
+def topology(data: Data, map: AnyMap | None = None) -> conclusions.Topology:
+    """Components, loops and branch points that persist: in the data, and on any map given."""
     reference = as_reference(data)
     name, layout = ("", None) if map is None else as_layout(reference, map)
     return Here().run(shape.persistent_features(reference, name, layout))
@@ -82,8 +83,8 @@ def trajectory(
     end: ArrayLike | None = None,
     *,
     time: str | None = None,
-) -> shape.Trajectory:
-    """The rows in order from some rows to others. An end that is not given is the farthest place."""
+) -> conclusions.Trajectory:
+    """The rows in order from `start` to `end`. One that is not given is the farthest place."""
     reference = as_reference(data)
     first, last = (
         None if rows is None else as_rows(rows, name, len(reference))

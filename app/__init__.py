@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dash import Dash, set_props
 
-from mapcheck.app import data, fitting, islands, maps, routes, selection, shell
+from mapcheck.app import data, fitting, following, lassos, maps, routes, selection, shell
 from mapcheck.components.page import page
 from mapcheck.compute.data.examples import FIRST_EXAMPLE
 from mapcheck.compute.errors import InputError, quoted
@@ -52,7 +52,7 @@ def create_app(
     routes.guard(app.server, os.environ.get("MAPCHECK_SECRET") or None, host)
     routes.register(app.server, runtime, prefix)
     shell.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
-    for tab in (fitting, maps, selection, islands, data):
+    for tab in (fitting, maps, selection, following, lassos, data):
         tab.register(app, runtime)
     return app
 

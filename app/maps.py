@@ -1,7 +1,7 @@
 """Callbacks of the Maps tab. None of them refits or resends coordinates."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from dash import ClientsideFunction, Dash, Input, Output, State
@@ -10,7 +10,7 @@ from dash.exceptions import PreventUpdate
 from mapcheck.app.scene import Scene, Stored, colouring_of
 from mapcheck.components.curves import MEASURES, curve_figure, curve_key
 from mapcheck.components.map_panel import score_cells
-from mapcheck.components.overlay import Overlay, PenaltyScale
+from mapcheck.components.overlay import Overlay, PenaltyScale, RowMeasure
 from mapcheck.components.paint import packed, paint
 from mapcheck.components.theme import PANELS, theme_named
 from mapcheck.compute.data.cells import as_text
@@ -56,7 +56,7 @@ def register(app: Dash, runtime: Runtime) -> None:
         Input("theme", "data"),
     )
     def overlay(shown: Stored | None, kind: Overlay, k: int, theme: str) -> tuple[Any, list[Any]]:
-        if kind == "none":
+        if kind == "none" or kind in get_args(RowMeasure):
             return None, []
         scene = Scene.of(runtime, shown)
         k = scene.within_curves(k)
@@ -106,13 +106,14 @@ def register(app: Dash, runtime: Runtime) -> None:
             stamp,
         ]
 
-    for name in (*PANELS, "islands"):
+    app.clientside_callback(
+        ClientsideFunction("dots", "repaint"), Input("colours", "data"), Input("selection", "data")
+    )
+    stores = ("opened", "colours", "penalties", "measures", "lines", "selection", "zoom")
+    for name in (*PANELS, "islands", "study"):
         app.clientside_callback(
             ClientsideFunction("maps", "draw"),
             Output(f"map-{name}", "figure"),
             Input(f"points-{name}", "data"),
-            *(
-                Input(store, "data")
-                for store in ("opened", "colours", "penalties", "lines", "selection", "zoom")
-            ),
+            *(Input(store, "data") for store in stores),
         )

@@ -12,18 +12,21 @@ from mapcheck.app.scene import Stored
 from mapcheck.app.stops import stops_of
 from mapcheck.app.view import OpenView, View, island_sources, open_view, rows_key
 from mapcheck.components.controls import options
-from mapcheck.components.islands_tab import HIDDEN_SETTINGS
+from mapcheck.components.lab_note import lab_note
+from mapcheck.components.page import HIDDEN_SETTINGS
 from mapcheck.components.summary import offers, summary
 from mapcheck.compute.data.choices import choices_in
 from mapcheck.compute.data.dataset import Reading
-from mapcheck.compute.data.examples import EXAMPLES
+from mapcheck.compute.data.examples import BRIDGES, EXAMPLES
 from mapcheck.compute.errors import InputError, as_input_error
 from mapcheck.compute.runtime.opening import read_again
 from mapcheck.compute.runtime.runtime import Runtime
 
 # Each control has the id of the part of the view that it sets.
 _SLIDERS = ("perplexity", "n_neighbors", "min_dist", "seed", "k")
-_SETTINGS = (*_SLIDERS, "init", "gradient", "overlay", "colour", "tab", "islands", *HIDDEN_SETTINGS)
+_SWITCHES = ("init", "gradient", "densmap", "overlay", "colour", "tab", "islands")
+_SETTINGS = (*_SLIDERS, *_SWITCHES, *HIDDEN_SETTINGS)
+_KEPT_FOR_OTHER_DATA = ("overlay", "tab", "stability", "structure")
 
 
 def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
@@ -51,7 +54,7 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
             if view is None:
                 asked = _in_link(search or "", opening)
             elif ctx.triggered_id == "data":
-                asked = {"data": data, "overlay": view["overlay"], "tab": view["tab"]}
+                asked = _after(runtime, view, {"dataset": data})
             elif ctx.triggered_id == "metric":
                 asked = _after(runtime, view, {"choices": {"metric": metric}})
             else:
@@ -113,6 +116,9 @@ def _after(runtime: Runtime, view: Stored, edit: Stored) -> Stored:
     dataset, choices = view["reference"]["dataset"], view["reference"]["choices"]
     if "choices" in edit:
         return {**view, "data": dataset, **choices, **edit["choices"]}
+    if "bridge" in edit:
+        of_its_rows = dict.fromkeys(("row", "selection", "lassos", "start", "end"))
+        return {**view, **choices, **of_its_rows, "data": BRIDGES[edit["bridge"]]}
     if "typed" in edit:
         # Checked here, as a typed value that cannot be used should not bring back the default.
         with as_input_error():
@@ -122,7 +128,7 @@ def _after(runtime: Runtime, view: Stored, edit: Stored) -> Stored:
         with as_input_error():
             reading = Reading(**{**dict(runtime.dataset(dataset).about.reading), **edit["reading"]})
         edit = {"dataset": read_again(runtime, dataset, reading)}
-    return {"data": edit["dataset"], "overlay": view["overlay"], "tab": view["tab"]}
+    return {"data": edit["dataset"], **{name: view[name] for name in _KEPT_FOR_OTHER_DATA}}
 
 
 def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
@@ -134,13 +140,14 @@ def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
         **{(name, "value"): getattr(view, name) for name in _SETTINGS},
         ("data", "value"): view.reference.dataset,
         ("metric", "value"): reference.metric,
-        ("data", "options"): options(_datasets(runtime)),
+        ("data", "options"): options(_datasets(runtime, view.reference.dataset)),
         ("colour", "options"): options({name: name or "(none)" for name in colours}),
         ("islands", "options"): options(island_sources(reference)),
         ("opened", "data"): {
             "reference": view.reference.model_dump(),
             "key": key,
             "name": about.name,
+            "note": lab_note(view.reference.dataset),
             "stops": stops_of(view, len(reference)),
             "query": reference.choices.query(about.choices),
             "link": view.model_dump(include={"row", "selection"}) if opened.selected.size else {},
@@ -157,10 +164,10 @@ def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
     return changes
 
 
-def _datasets(runtime: Runtime) -> dict[str, str]:
+def _datasets(runtime: Runtime, present: str) -> dict[str, str]:
     stored = runtime.workspace.datasets()
     uses = Counter(entry.name for entry in stored)
     return {
         **{e.id: e.name + f" ({e.saved:%d %b %H:%M:%S})" * (uses[e.name] > 1) for e in stored},
-        **{name: example.title for name, example in EXAMPLES.items()},
+        **{name: e.title for name, e in EXAMPLES.items() if e.is_listed or name == present},
     }

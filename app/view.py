@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from mapcheck.components.overlay import Overlay
+from mapcheck.components.overlay import Overlay, RowMeasure
 from mapcheck.components.theme import PANELS
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.choices import Choices
@@ -38,6 +38,7 @@ class Fits(BaseModel):
     init: Init = "pca"
     seed: Seed = 0
     gradient: GradientName = "fast"
+    densmap: bool = False
 
     def maps(self, reference: Reference) -> dict[str, MapSpec]:
         specs = {}
@@ -52,15 +53,32 @@ class Fits(BaseModel):
 
 class View(Fits):
     k: int = Field(default=methods.DEFAULT_K, ge=1, le=LARGEST_K)
-    overlay: Overlay = "none"
+    overlay: Overlay | RowMeasure = "none"
     colour: str = ""
-    tab: Literal["maps", "islands", "data"] = "maps"
+    tab: Literal["maps", "islands", "stability", "structure", "data"] = "maps"
     islands: str = "umap"
     """A map's name, "lassos", or "column:" and a column's."""
     lassos: str = ""
     island: str = ""
     against: str = ""
     remedy: str = ""
+    # The studies' controls. What each can hold depends on the data, so "" stands for its default.
+    stability: str = ""
+    structure: str = ""
+    panel: str = ""
+    vary: str = ""
+    even: str = ""
+    by: str = ""
+    measure: str = ""
+    null: str = ""
+    round: str = ""
+    guess: str = ""
+    outcome: str = ""
+    across: str = ""
+    up: str = ""
+    time: str = ""
+    start: str = ""
+    end: str = ""
     row: int | None = Field(default=None, ge=1, lt=2**31)
     """The selected row's number in the file, from 1."""
     selection: str | None = None
@@ -132,7 +150,7 @@ def open_view(runtime: Runtime, asked: Mapping[str, Any]) -> OpenView:
         problems.append(f"There are no islands from {quoted(view.islands)}. Using UMAP’s.")
         changes["islands"] = "umap"
     try:
-        selected = _selected(runtime, view, reference)
+        selected = selected_in(runtime, view, reference)
     except InputError as error:
         problems.append(str(error))
         selected = np.empty(0, np.int64)
@@ -153,7 +171,7 @@ def island_sources(reference: Reference) -> dict[str, str]:
     }
 
 
-def _selected(runtime: Runtime, view: View, reference: Reference) -> Ints:
+def selected_in(runtime: Runtime, view: View, reference: Reference) -> Ints:
     positions = [view.row - 1] if view.row else []
     if view.selection:
         positions = runtime.workspace.selection(view.reference.dataset, view.selection)

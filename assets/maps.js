@@ -1,7 +1,7 @@
 // Puts each map together from its parts, and links hover, click and lasso across the maps.
 (() => {
   const dash = (window.dash_clientside ??= {});
-  const ARRAYS = { u1: Uint8Array, u4: Uint32Array, f8: Float64Array };
+  const ARRAYS = { u1: Uint8Array, u2: Uint16Array, u4: Uint32Array, f8: Float64Array };
   const HIDDEN = { visible: false };
   const CLEAR = "rgba(0,0,0,0)";
   const EMPTY = {
@@ -64,15 +64,18 @@
     Math.min(Math.max(34 / count ** 0.27, 2), 9) * (innerWidth > 1700 ? 1.25 : 1);
 
   dash.maps = {
+    unpack,
+
     // For frames, which have no errors yet.
     looks(count) {
       const codes = rows && unpack(rows.marker.color);
       const colourAt = (place) => rows?.marker.colorscale[codes[place]]?.[1] ?? "grey";
-      return { size: sizeFor(count), colourAt };
+      return { size: sizeFor(count), colourAt, placeOf };
     },
 
-    draw(points, opened, colours, penalties, lines, selection, zoom) {
+    draw(points, opened, colours, errorsOverlay, measures, lines, selection, zoom) {
       const name = dash.callback_context.inputs_list[0].id.replace("points-", "");
+      const penalties = name === "study" ? null : (errorsOverlay ?? measures);
       const before = panels[name];
       rows = colours?.key === opened?.key ? colours : null;
       if (!rows || points?.key !== rows.key) {
@@ -100,7 +103,7 @@
         selectedpoints: chosen.length ? chosen.map(placeOf).filter((place) => place !== null) : null,
         unselected: { marker: { opacity: one ? (penalties ? 0.5 : 0.25) : 0.15 } },
       };
-      const over = paint.worst && !chosen.length ? [again(painted, unpack(paint.worst))] : traces;
+      const over = [...(paint.worst && !chosen.length ? [again(painted, unpack(paint.worst))] : []), ...traces];
       // A new revision drops plotly's own lasso outline, which only one map would have.
       const layout = { ...points.layout, selections: [], selectionrevision: stamp };
       if (zoom && traces.length && !points.extra) Object.assign(layout, closeUp(layout, traces));
@@ -126,7 +129,7 @@
     const text = [rows.ids[place]];
     if (rows.values) text.push(`${rows.column}: ${rows.values[place] || "(blank)"}`);
     const { errors, k } = panels[name] ?? {};
-    if (errors && unpack(errors.count)[place] <= k) {
+    if (errors?.count && unpack(errors.count)[place] <= k) {
       const at = (part) => unpack(errors[part])[place].toLocaleString("en");
       text.push(`${at("count")} of ${k} neighbours wrong`);
       text.push(`rank penalty: false ${at("false")}, missing ${at("missing")}`);

@@ -9,8 +9,9 @@
   function build(node) {
     if (Array.isArray(node)) return node.flatMap(build);
     if (!node?.props) return node == null ? [] : [String(node)];
-    const { children, className, style, ...attributes } = node.props;
+    const { children, className, style, payload, ...attributes } = node.props;
     const element = document.createElement(node.type);
+    if (payload) element.payload = payload;
     if (className) element.className = className;
     Object.assign(element.style, style);
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
@@ -26,9 +27,23 @@
       const heading = () => parent.querySelector("h2")?.textContent;
       const before = heading();
       const open = parent.querySelector("details")?.open;
+      const focused = parent.contains(document.activeElement) && document.activeElement.name;
+      const scrolled = parent.scrollTop;
       parent.replaceChildren(...build(tree));
       parent.querySelector("details")?.toggleAttribute("open", Boolean(open));
-      if (heading() !== before) parent.scrollTop = 0;
+      parent.scrollTop = heading() === before ? scrolled : 0;
+      if (focused) parent.querySelector(`[name="${focused}"]`)?.focus();
+    },
+
+    // Its slider may still be in the user's hand, so the same note is left as it is.
+    renderNote(tree) {
+      const note = document.getElementById("lab-note");
+      const [text, slider] = build(tree);
+      const held = note.querySelector("input");
+      if (!held || !slider) return dash.page.render(tree, "lab-note");
+      note.firstChild.replaceWith(text);
+      note.querySelector("output").replaceWith(slider.querySelector("output"));
+      if (!held.matches(":active")) held.value = slider.querySelector("input").value;
     },
 
     theme(clicks) {
@@ -41,6 +56,8 @@
   };
 
   const say = (text) => dash.set_props("notice", { children: text });
+  const set = (view) => Object.entries(view).forEach(([id, value]) => dash.set_props(id, { value }));
+  const edit = (change) => dash.set_props("edited", { data: { ...change, stamp: Math.random() } });
 
   async function copyLink() {
     try {
@@ -58,7 +75,13 @@
     "#random-starts": () => dash.set_props("init", { value: "random" }),
     "[data-click]": (button) => document.getElementById(button.dataset.click).click(),
     "[data-tab]": (button) => dash.set_props("tab", { value: button.dataset.tab }),
+    "[data-view]": (button) => set(JSON.parse(button.dataset.view)),
+    "[data-typed]": (button) => edit({ typed: JSON.parse(button.dataset.typed) }),
   };
+  document.addEventListener("input", ({ target }) => {
+    if (target.matches("select[data-setting]")) set({ [target.name]: JSON.parse(target.value) });
+    if (target.matches("#lab-note input")) edit({ bridge: Number(target.value) });
+  });
   document.addEventListener("click", ({ target }) => {
     for (const [selector, act] of Object.entries(buttons)) {
       if (target.closest(selector)) act(target.closest(selector));

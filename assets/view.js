@@ -1,7 +1,7 @@
 // Keeps the URL in step with the controls, and asks after running fits.
 (() => {
   const dash = (window.dash_clientside ??= {});
-  const FITS = ["reference", "perplexity", "n_neighbors", "min_dist", "init", "seed", "gradient"];
+  const FITS = ["reference", "perplexity", "n_neighbors", "min_dist", "init", "seed", "gradient", "densmap"];
   const SILENCE_MS = 5000;
   const OFFLINE = "The server is not answering. This page carries on when it is back.";
   const viewer = Math.random().toString(36).slice(2);
@@ -41,6 +41,7 @@
         dash.set_props("search", { value: "" });
         dash.set_props("search-answer", { children: "" });
       }
+      if (changed.includes("opened.data")) dash.page.renderNote(opened.note);
       document.title = `${opened.name} · mapcheck`;
       Object.assign(dash.view, { now: view, stops: opened.stops });
       writeUrl(view, opened.query);

@@ -45,7 +45,7 @@ def island_map(
     figure["layout"]["annotations"] = [
         {
             **dict(zip("xy", _middle(coords[labels == n]).tolist(), strict=True)),
-            "text": _as_text(name),
+            "text": as_label(name),
             "showarrow": False,
             "font": {"family": FONT, "size": 13, "weight": 700, "color": theme.ink},
             "bgcolor": theme.paper,
@@ -90,7 +90,7 @@ def touching(report: Report, coords: Floats, theme: Theme) -> dict[str, Any]:
         "mode": "markers+text",
         "x": x,
         "y": y,
-        "text": list(map(_as_text, at)),
+        "text": list(map(as_label, at)),
         "textposition": "middle right",
         "cliponaxis": False,
         "marker": {"size": 13, "color": [colour_of(n, theme) for n in range(len(at))]},
@@ -109,7 +109,7 @@ def _middle(points: Floats) -> Floats:
     return np.asarray(points[np.square(points - np.median(points, axis=0)).sum(axis=1).argmin()])
 
 
-def _as_text(label: str) -> str:
+def as_label(label: str) -> str:
     """plotly reads labels as HTML, and as templates."""
     short = label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
     return html.escape(short, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")

@@ -8,29 +8,13 @@ from dash import html
 
 from mapcheck.components.island_detail import Focus, badge, sets
 from mapcheck.components.island_figures import colour_of
-from mapcheck.components.legend import data, swatch
+from mapcheck.components.legend import swatch
 from mapcheck.components.theme import Theme
 from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.confounds import Explanation
 from mapcheck.compute.evidence.report import Report
-from mapcheck.compute.status import Status
 
 _MOST_LISTED = 6
-
-
-def status_line(status: Status, is_rerun: bool, reruns: bool) -> list[Any]:
-    def button(label: str, action: str) -> html.Button:
-        return html.Button(label, className="button", **data(islands=action))
-
-    if status.state == "failed":
-        return [html.Span(f"That failed. {status.message}"), button("Try again", "retry")]
-    if status.state == "done":
-        return [] if reruns else [html.Span("Stability was cancelled."), button("Run it", "run")]
-    doing = "Testing stability" if is_rerun else status.message
-    doing = "Compiling, on first use only" if status.state == "compiling" else doing
-    share = "…" if status.share is None else f" {status.share:.0%}"
-    bar = html.Div(html.Div(style={"width": f"{status.share or 0:.0%}"}), className="progress")
-    return [html.Div([doing + share, bar]), *[button("Cancel", "cancel")] * is_rerun]
 
 
 def waiting(problem: str) -> list[Any]:

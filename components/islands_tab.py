@@ -5,9 +5,7 @@ from dash import dcc, html
 from mapcheck.components.controls import choice, field
 from mapcheck.components.legend import data
 from mapcheck.components.map_figure import graph, map_graph
-
-# The parts of the view that buttons set.
-HIDDEN_SETTINGS = ("lassos", "island", "against", "remedy")
+from mapcheck.components.status_bar import status_bar
 
 
 def islands_tab() -> html.Div:
@@ -27,7 +25,7 @@ def islands_tab() -> html.Div:
                 "wide",
             ),
             field("Or lasso your own", naming, "Drag around points on any map"),
-            html.Div(id="islands-status", role="status"),
+            status_bar("islands"),
         ],
         className="toolbar",
     )
@@ -51,13 +49,7 @@ def islands_tab() -> html.Div:
         className="card picture",
     )
     remedy = html.Section(
-        [
-            html.Div(id="remedy-text"),
-            *(
-                html.Div(graph(f"map-{side}", staticPlot=True), className="chart")
-                for side in ("before", "after")
-            ),
-        ],
+        [html.Div(id="remedy-text"), html.Div(id="map-before"), html.Div(id="map-after")],
         className="card remedy",
     )
     return html.Div(
@@ -67,7 +59,6 @@ def islands_tab() -> html.Div:
             remedy,
             html.Section(id="island-list", className="card"),
             html.Section(id="island-detail", className="card"),
-            *(dcc.Input(id=name, type="hidden") for name in HIDDEN_SETTINGS),
             dcc.Store(id="points-islands"),
         ],
         id="islands-tab",

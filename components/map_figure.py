@@ -81,13 +81,13 @@ def neighbour_traces(
         path[:, 0], path[:, 1] = coords[around.row], ends
         colour = theme.kinds[kind]
         line = {"color": colour, "width": 1.3, "dash": dash}
-        traces.append(_trace(path.reshape(-1, 2), name=kind, mode="lines", line=line))
-        traces.append(_trace(ends, mode="markers", marker={"color": colour, **_MARKS[kind]}))
+        traces.append(trace_of(path.reshape(-1, 2), name=kind, mode="lines", line=line))
+        traces.append(trace_of(ends, mode="markers", marker={"color": colour, **_MARKS[kind]}))
     ring = {"color": theme.paper, "size": 9, "line": {"color": theme.ink, "width": 2.5}}
-    return [*traces, _trace(coords[[around.row]], mode="markers", marker=ring)]
+    return [*traces, trace_of(coords[[around.row]], mode="markers", marker=ring)]
 
 
-def _trace(points: Floats, **style: Any) -> dict[str, Any]:
+def trace_of(points: Floats, **style: Any) -> dict[str, Any]:
     return {
         "type": "scattergl",
         "x": points[:, 0].tolist(),

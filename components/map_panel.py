@@ -24,6 +24,8 @@ _SCORES = {
 }
 _GRADIENTS = {"fast": "fast", "stock": "stock"}
 _ON_GRADIENTS = "Stock is openTSNE's own gradient and schedule: as good, and several times slower"
+_DENSMAP = {False: "plain", True: "densMAP"}
+_ON_DENSMAP = "densMAP also tries to keep each row's local density"
 _SHORT = {
     "trustworthiness": "trust.",
     "continuity": "cont.",
@@ -43,9 +45,11 @@ def map_panel(name: str) -> html.Section:
         role="status",
     )
     frames = [html.Canvas(className="frames")] if name == "tsne" else []
+    heading = html.H2([PANELS[name], html.Span(_KEEPS[name], className="hint")])
+    densities = [html.Div(switch("densmap", _DENSMAP), title=_ON_DENSMAP)] if name == "umap" else []
     return html.Section(
         [
-            html.H2([PANELS[name], html.Span(_KEEPS[name], className="hint")]),
+            html.Div([heading, *densities], className="beside"),
             html.Div(
                 [map_graph(f"map-{name}"), *frames, html.Div(className="ring"), status],
                 className="map",

@@ -16,6 +16,7 @@ from mapcheck.compute.arrays import Ints
 from mapcheck.compute.maps.fidelity import RowErrors
 
 Overlay = Literal["none", "false", "missing", "both"]
+RowMeasure = Literal["instability", "density", "residual"]
 
 _STEPS = 32
 _SIDE = 9

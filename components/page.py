@@ -1,5 +1,7 @@
 """The page, empty. Callbacks fill it from the URL."""
 
+from typing import get_args
+
 from dash import dcc, html
 
 from mapcheck.components.controls import choice, field, slider, switch
@@ -8,7 +10,10 @@ from mapcheck.components.data_tab import data_tab
 from mapcheck.components.islands_tab import islands_tab
 from mapcheck.components.legend import data
 from mapcheck.components.map_panel import map_panel
+from mapcheck.components.overlay import Overlay, RowMeasure
 from mapcheck.components.selection_panel import selection_card
+from mapcheck.components.status_bar import status_bar
+from mapcheck.components.studies.tab import study_tab
 from mapcheck.components.theme import PANELS
 from mapcheck.compute.data.limits import most_bytes, too_big
 from mapcheck.compute.maps.space import METRICS
@@ -27,10 +32,9 @@ _STORES = (
     "zoom",  # whether the maps close in on the selected row
     "selection",
     "selection-tree",
-    "islands-asked",
-    "islands-poll",
-    "islands-answer",
-    "reruns-off",
+    "measures",  # an overlay that takes workers
+    "asked",  # the browser's request for the evidence on the open tab
+    "answer",
     "data-trees",
     "selection-link",
     "edited",  # an upload, another way to read the file, or new choices
@@ -38,7 +42,13 @@ _STORES = (
     "theme",
 )
 _STARTS = {"pca": "matched (PCA)", "random": "random", "library": "each library’s own"}
-_OVERLAYS = {name: name for name in ("none", "false", "missing", "both")}
+_OVERLAYS = {name: name for name in (*get_args(Overlay), *get_args(RowMeasure))}
+_TABS = {name: name.capitalize() for name in ("maps", "islands", "stability", "structure", "data")}
+# The parts of the view that plain buttons and lists set.
+HIDDEN_SETTINGS = (
+    *("lassos", "island", "against", "remedy", "stability", "structure", "panel", "vary", "even"),
+    *("by", "measure", "null", "round", "guess", "outcome", "across", "up", "time", "start", "end"),
+)
 
 
 def page() -> html.Div:
@@ -47,12 +57,15 @@ def page() -> html.Div:
         className="notice",
         role="alert",
     )
+    tabs = [_maps_tab(), islands_tab(), study_tab(), data_tab()]
     return html.Div(
         [
             dcc.Location(id="url", refresh=False),
             *(dcc.Store(id=name) for name in _STORES),
             _header(),
-            html.Main([_maps_tab(), islands_tab(), data_tab()], id="tabs", className="maps"),
+            html.Div(id="lab-note"),
+            html.Main(tabs, id="tabs", className="maps"),
+            html.Div([dcc.Input(id=name, type="hidden") for name in HIDDEN_SETTINGS], hidden=True),
             notice,
             html.Div("Drop a file to open it, or two: data and annotations", className="drop-hint"),
         ],
@@ -65,7 +78,7 @@ def _header() -> html.Header:
     return html.Header(
         [
             html.H1("mapcheck"),
-            switch("tab", {"maps": "Maps", "islands": "Islands", "data": "Data"}, kind="tabs"),
+            switch("tab", _TABS, kind="tabs"),
             field("Dataset", choice("data", {}, searchable=True), "", "bare"),
             html.Button("Open file…", id="open-file", className="button", **limit),
             html.Div(id="summary"),
@@ -87,7 +100,9 @@ def _maps_tab() -> html.Div:
     toolbar = html.Div(
         [
             field("Colour", choice("colour", {}, searchable=True), "Any column", "wide"),
-            field("Neighbour errors", switch("overlay", _OVERLAYS), "Colour by rank penalty"),
+            field(
+                "Overlay", switch("overlay", _OVERLAYS), "Colour each row by what a map gets wrong"
+            ),
             slider("k", "How many nearest rows count as neighbours", kind=""),
             field(
                 "Metric",
@@ -101,12 +116,15 @@ def _maps_tab() -> html.Div:
         ],
         className="toolbar",
     )
+    legends = [
+        html.Div(id="colour-legend"),
+        html.Div(id="overlay-legend"),
+        html.Div([html.Div(id="measure-legend"), status_bar("maps")], className="measure"),
+    ]
     return html.Div(
         [
             toolbar,
-            html.Div(
-                [html.Div(id="colour-legend"), html.Div(id="overlay-legend")], className="legend"
-            ),
+            html.Div(legends, className="legend"),
             html.Div([map_panel(name) for name in PANELS], className="panels"),
             curves_card(),
             selection_card(),

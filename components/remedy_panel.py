@@ -6,11 +6,9 @@ from typing import Any, Protocol
 from dash import html
 
 from mapcheck.components.colouring import colour_by
+from mapcheck.components.dots import dots
 from mapcheck.components.island_detail import sets
-from mapcheck.components.island_figures import blank
 from mapcheck.components.legend import data, swatch
-from mapcheck.components.map_figure import map_figure
-from mapcheck.components.paint import paint
 from mapcheck.components.theme import Theme
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted, listed
@@ -68,17 +66,13 @@ def text(
     ]
 
 
-def figure(side: Side | None, remedy: str, theme: Theme) -> dict[str, Any]:
+def picture(side: Side | None, remedy: str, theme: Theme) -> list[Any]:
     if side is None or side.layout is None:
-        return blank()
+        return []
     reference, column = side.reference, remedy.partition(":")[2]
-    if column not in reference.dataset.table:
-        return blank()
     colouring = colour_by(reference.dataset.table[column].iloc[reference.positions], theme)
-    drawn = map_figure(side.layout.coords[reference.drawn], reference.digest)
-    marker = paint(colouring.codes[reference.drawn], colouring.palette)["marker"]
-    drawn["data"][0]["marker"] |= {**marker, "size": 4 if len(reference) < 5000 else 2}
-    return drawn
+    colours = colouring.codes[reference.drawn], colouring.palette
+    return [dots(side.layout.coords[reference.drawn], colours=colours)]
 
 
 def _standing(side: Side, column: str) -> str:

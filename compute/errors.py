@@ -1,6 +1,6 @@
 """The one error that users are meant to see."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from pydantic import ValidationError
@@ -34,6 +34,10 @@ def listed(values: Iterable[object], most: int = 5) -> str:
     items = list(values)
     rest = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(map(quoted, items[:most])) + rest
+
+
+def joined(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,0 +1,1 @@
+"""What the Stability and Structure tabs ask for."""

@@ -42,7 +42,7 @@ def _bridge(rows: int) -> Example:
         "Lab: sparse bridge" + f" of {rows} rows" * (not is_whole),
         partial(lab.sparse_bridge, bridge=rows),
         note="One smooth curve, with few rows in its middle: the maps tear it into islands.\n"
-        "Islands shows the rows that join them. Thin the bridge, and see when the valley becomes a gap.",
+        "Islands shows the rows that join them. Thin the bridge, and see the valley become a gap.",
         is_listed=is_whole,
     )
 
@@ -59,18 +59,18 @@ EXAMPLES = {
         "Lab: three populations",
         lab.three_populations,
         note="Three far-apart Gaussians in 20 dimensions: this is what real groups look like.\n"
-        "Move any slider and they stay. Islands finds gaps, and Stability finds that they beat every null.",
+        "Move any slider and they stay. Islands finds gaps, and in Stability they beat every null.",
     ),
     "gaussian-null": Example(
         "Lab: Gaussian null",
         lab.gaussian_null,
         note="24 independent columns of noise: there is nothing here to find.\n"
-        "Lower the perplexity until clumps appear, then lasso one and test it, or try the line-up in Stability.",
+        "Lower the perplexity, then lasso a clump and test it, or try the line-up in Stability.",
     ),
     "case-estate": Example(
         "Lab: case estate",
         lab.case_estate,
-        note="Cases that vary smoothly, from two source systems that record six fields differently.\n"
+        note="Cases that vary smoothly, from two systems that record six fields differently.\n"
         "Colour by outcome, then by source. In Islands, drop those fields and watch the split go.",
     ),
 }

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from mapcheck.compute.arrays import Floats
+from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.data.names import names_a_code, phrase_of
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, quoted
@@ -54,14 +54,23 @@ def times_of(reference: Reference, name: str) -> Floats:
     if times is None:
         found = column.str.extract(r"((?:^-)?\d+(?:\.\d+)?)", expand=False).astype(float)
         if found.count() < column.count():
+            plain = column[found.isna()].dropna().iloc[0]
             raise InputError(
-                f"{quoted(name)} gives no order in time: {quoted(column[found.isna()].dropna().iloc[0])} "
-                "holds no number. Choose numbers, dates or numbered stages."
+                f"{quoted(name)} gives no order in time: {quoted(plain)} holds no number. "
+                "Choose numbers, dates or numbered stages."
             )
-        times = found.to_numpy(float)
+        times = np.asarray(found, np.float64)
     if len(np.unique(times[~np.isnan(times)])) < 2:
         raise InputError(f"{quoted(name)} has only one time. Choose a column that varies.")
     return times
+
+
+def ends_in_time(times: Floats) -> tuple[Ints, Ints]:
+    """The first and the last 2% of the rows, with all that share their times."""
+    low, high = np.nanquantile(times, [0.02, 0.98], method="nearest")
+    if low == high:
+        low, high = np.nanmin(times), np.nanmax(times)
+    return np.flatnonzero(times <= low), np.flatnonzero(times >= high)
 
 
 def column_of(reference: Reference, name: str) -> "pd.Series[Any]":

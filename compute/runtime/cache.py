@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 # Raise this with any change to our own code that alters a result.
 _REVISION = 2
 _LIBRARIES = (
-    *("mapcheck", "faiss-cpu", "numba", "numpy", "openTSNE"),
+    *("mapcheck", "faiss-cpu", "numba", "numpy", "openTSNE", "networkx", "ripser"),
     *("scikit-learn", "scipy", "umap-learn"),
 )
 _DISK_BYTES = 4 << 30

@@ -36,11 +36,15 @@ class Axes:
         return np.asarray(np.sqrt(np.where(left > 1e-12 * self.squares, left, 0)))
 
 
+def component_count(rows: int, width: int) -> int:
+    most = np.clip(_MOST_SCORES // max(rows, width), _FEWEST_COMPONENTS, _MOST_COMPONENTS)
+    return min(int(most), rows, width)
+
+
 def principal_axes(matrix: Floats, _progress: Progress) -> Axes:
     centred = matrix - matrix.mean(axis=0)
-    count = np.clip(_MOST_SCORES // max(matrix.shape), _FEWEST_COMPONENTS, _MOST_COMPONENTS)
     with one_blas_thread():
-        loadings = leading_axes(centred, int(count))
+        loadings = leading_axes(centred, component_count(*matrix.shape))
     scores, squares = centred @ loadings, np.einsum("ij,ij->i", centred, centred)
     total = float(squares.sum() / (len(matrix) - 1))
     return Axes(scores.var(axis=0, ddof=1), total, loadings, scores, squares)

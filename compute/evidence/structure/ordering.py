@@ -81,7 +81,7 @@ def _farthest(routes: Routes, graph: Graph, group: Ints) -> Ints:
     """By the middle of each row's neighbours, as the farthest single row is a stray."""
     away = csgraph.dijkstra(routes.links, indices=routes.middle(group))
     around = graph.neighbours[:, : min(_ROWS_OF_AN_END, len(away) // 3)]
-    return around[np.median(away[around], axis=1).argmax()].astype(np.int64)
+    return np.asarray(around[np.median(away[around], axis=1).argmax()], np.int64)
 
 
 def _among(graph: Graph, kept: Mask, k: int) -> Graph:

@@ -55,7 +55,7 @@ def _shape(points: Floats, progress: Progress) -> Shape:
         min(count, size // _ROWS_PER_LANDMARK) for count in _LANDMARKS for _ in range(_SUBSAMPLES)
     ]
     samples = [np.sort(random.permutation(len(points))[:size]) for _ in counts]
-    runs = []
+    runs: list[Floats] = []
     for count, sample in zip(counts, samples, strict=True):
         runs.append(_bars(_landmarks(points[sample], count, len(runs))))
         progress(0.5 * len(runs) / len(counts))

@@ -1,19 +1,19 @@
 """What the maps do to distances and to density, and what each method worked from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
 import numpy as np
 
-from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.errors import InputError, counted
+from mapcheck.compute.errors import InputError, counted, joined
+from mapcheck.compute.evidence.conclusions import Affinities, Components, Densities, Distances
 from mapcheck.compute.evidence.outcomes import Outcome
 from mapcheck.compute.evidence.ranking import spearman
 from mapcheck.compute.evidence.structure import affinities, axes, distances
 from mapcheck.compute.maps.methods import DEFAULT_K, MAP_NAMES, TSNE, UMAP
 from mapcheck.compute.maps.values import Layout
-from mapcheck.compute.runtime.studies.study import Finding, Results, Study, step
+from mapcheck.compute.runtime.studies.study import Results, Study, step
 from mapcheck.compute.runtime.tasks import Task, graph_task
 
 Layouts = Mapping[str, Task[Layout]]
@@ -21,45 +21,6 @@ Layouts = Mapping[str, Task[Layout]]
 _FEWEST_ISLANDS = 4
 _KEPT, _PARTLY_KEPT = 0.7, 0.4
 _CARRIES = 0.1
-
-
-@dataclass(frozen=True, eq=False)
-class Distances(Finding):
-    shepard: dict[str, distances.Shepard] = field(repr=False)
-    correlation: dict[str, float]
-    island_correlation: dict[str, float]
-    """Spearman's, of the distances between islands. NaN with under four islands."""
-    between_islands: dict[str, Floats] = field(repr=False)
-    """Under "data" and each map's name, as is the next."""
-    components: dict[str, Ints] = field(repr=False)
-
-
-@dataclass(frozen=True, eq=False)
-class Densities(Finding):
-    correlation: dict[str, float]
-    in_data: Floats = field(repr=False)
-    """Each row's percentile, from 0 to 1."""
-    on_map: dict[str, Floats] = field(repr=False)
-
-
-@dataclass(frozen=True, eq=False)
-class Components(Finding):
-    shown: tuple[int, int]
-    """Counted from 1."""
-    variances: Floats
-    shares: Floats
-    loadings: Floats = field(repr=False)
-    coords: Floats = field(repr=False)
-    reconstruction_error: Floats = field(repr=False)
-    carried: Floats | None = field(repr=False)
-    """Of each component's variance, the share that goes with the outcome."""
-    warning: str
-
-
-@dataclass(frozen=True, eq=False)
-class Affinities(Finding):
-    edges: affinities.Edges = field(repr=False)
-    row: affinities.Seen | None = field(repr=False)
 
 
 def global_distances(reference: Reference, layouts: Layouts, labels: Ints) -> Study[Distances]:
@@ -91,9 +52,10 @@ def global_distances(reference: Reference, layouts: Layouts, labels: Ints) -> St
             else f"over all {one.pairs:,} pairs"
         )
         return Distances(
-            _ranked("the order of distances", correlation),
-            f"Spearman’s rank correlation, {pairs} of rows. Two islands’ distance is an estimate: the "
-            "mean over 500 pairs of their rows. A high score does not make any one gap a measurement.",
+            _ranked("The order of distances", correlation),
+            f"Spearman’s rank correlation, {pairs} of rows. Two islands’ distance is an estimate: "
+            "the mean over 500 pairs of their rows. A high score does not make any one gap a "
+            "measurement.",
             shepard,
             correlation,
             of_islands,
@@ -115,9 +77,9 @@ def densities(reference: Reference, layouts: Layouts) -> Study[Densities]:
         found = {name: result(task) for name, task in tasks.items()}
         correlation = {name: one.correlation for name, one in found.items()}
         return Densities(
-            _ranked("which rows are crowded", correlation),
-            f"Spearman’s rank correlation of each row’s distance to its {DEFAULT_K}th nearest. t-SNE and "
-            "UMAP even density out by design; densMAP, a switch on the UMAP panel, tries to keep it.",
+            _ranked("Local density", correlation),
+            f"Spearman’s rank correlation of each row’s distance to its {DEFAULT_K}th nearest. "
+            "t-SNE and UMAP even density out by design; UMAP’s option densMAP tries to keep it.",
             correlation,
             next(iter(found.values())).in_data,
             {name: one.on_map for name, one in found.items()},
@@ -132,10 +94,8 @@ def _ranked(what: str, scores: dict[str, float]) -> str:
         if not np.isnan(score):
             verb = "kept" if score >= _KEPT else "partly kept" if score >= _PARTLY_KEPT else "lost"
             verbs[verb].append(f"{MAP_NAMES[name]} ({score:.2f})")
-    parts = [f"{verb} by {' and '.join(names)}" for verb, names in verbs.items() if names]
-    return (
-        f"{what.capitalize()} is {'; '.join(parts) or 'undefined, as all the distances are equal'}."
-    )
+    parts = [f"{verb} by {joined(names)}" for verb, names in verbs.items() if names]
+    return f"{what} is {'; '.join(parts) or 'undefined, as all the distances are equal'}."
 
 
 def components(
@@ -162,14 +122,16 @@ def components(
             best = int(carried.argmax())
             if best > 1 and best not in (first, second) and carried[best] >= _CARRIES:
                 warning = (
-                    f"Component {best + 1} holds only {shares[best]:.1%} of the variance, yet it follows "
-                    f"{outcome.name} most closely ({carried[best]:.0%} of it does). Dropping small components would lose that."
+                    f"Component {best + 1} holds only {shares[best]:.1%} of the variance, yet it "
+                    f"follows {outcome.name} most closely ({carried[best]:.0%} of it does). "
+                    "Dropping small components would lose that."
                 )
+        held = shares[list({first, second})].sum()
         return Components(
-            f"Components {shown[0]} and {shown[1]} hold {shares[list({first, second})].sum():.0%} of the "
-            f"variance; {reach}. {warning}".strip(),
-            "Variance is not importance, and depends on the scaling. A row’s reconstruction error is its "
-            "distance from the plane that is shown.",
+            f"Components {shown[0]} and {shown[1]} hold {held:.0%} of the variance; {reach}. "
+            f"{warning}".strip(),
+            "Variance is not importance, and depends on the scaling. A row’s reconstruction error "
+            "is its distance from the plane that is shown.",
             shown,
             found.variances,
             shares,
@@ -190,19 +152,18 @@ def what_they_saw(
     edges = step(affinities.fuzzy_edges, affinities.Edges, doing, graph, umap, layout, lane="umap")
     wide = graph_task(reference, max(tsne.graph_width, umap.graph_width))
     given = wide, reference.metric, tsne, umap, row
-    seen = [step(affinities.seen_from, affinities.Seen, doing, *given, lane="umap")] * (
-        row is not None
-    )
+    from_row = step(affinities.seen_from, affinities.Seen, doing, *given, lane="umap")
+    seen = [] if row is None else [from_row]
 
     def conclude(result: Results) -> Affinities:
         found = result(edges)
         drawn = f" A random {len(found.weights):,} of the {found.count:,} edges are drawn."
         return Affinities(
-            f"{MAP_NAMES[name]} tears {found.torn:,} of the {counted(found.strong, 'strong edge')} in UMAP’s graph.",
-            f"An edge is strong from a membership of {affinities.STRONG}, and torn if it is {affinities.TORN} times as "
-            "long on the map as the neighbourhoods at its ends."
-            + drawn
-            * (len(found.weights) < found.count),
+            f"The fuzzy neighbour graph has {counted(found.strong, 'strong edge')}, and "
+            f"{MAP_NAMES[name]} tears {f'{found.torn:,}' if found.torn else 'none'} of them.",
+            f"An edge is strong from a membership of {affinities.STRONG}, and torn if it is "
+            f"{affinities.TORN} times as long on the map as the neighbourhoods at its ends."
+            f"{drawn * (len(found.weights) < found.count)}",
             found,
             result(seen[0]) if seen else None,
         )

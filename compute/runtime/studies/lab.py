@@ -1,4 +1,4 @@
-"""The four teaching examples, each with a control that must show something and one that must not."""
+"""The teaching examples, with controls that must show something and controls that must not."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -1,12 +1,12 @@
 """The real map beside maps of data that has no groups."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
-from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted
+from mapcheck.compute.evidence.conclusions import LineUp, NullMap, Nulls
 from mapcheck.compute.evidence.nulls import (
     NULL_MEANINGS,
     NULL_NAMES,
@@ -17,7 +17,8 @@ from mapcheck.compute.evidence.nulls import (
     look_of,
 )
 from mapcheck.compute.maps.methods import TSNE, UMAP
-from mapcheck.compute.runtime.studies.study import Finding, Results, Study, step
+from mapcheck.compute.runtime.cache import key_of
+from mapcheck.compute.runtime.studies.study import Results, Study, step
 from mapcheck.compute.runtime.studies.variants import Variant, on_sample
 
 PANELS_OF_A_LINE_UP = 9
@@ -27,36 +28,10 @@ _DRAWS = 3
 _LEAST_LEAD = 0.05
 
 
-@dataclass(frozen=True, eq=False)
-class NullMap:
-    name: str
-    """"real", "shuffled", "gaussian" or "copula"."""
-    meaning: str
-    coords: Floats = field(repr=False)
-    """Of the first draw. The lists have an entry for each."""
-    islands: list[int]
-    masses: list[int]
-    silhouettes: list[float]
-    is_beaten: bool
-
-
-@dataclass(frozen=True, eq=False)
-class Nulls(Finding):
-    rows: Ints = field(repr=False)
-    real: NullMap
-    nulls: list[NullMap]
-
-
-@dataclass(frozen=True, eq=False)
-class LineUp(Finding):
-    maps: list[Floats] = field(repr=False)
-    real: int = field(repr=False)
-    """Which of them, from 0."""
-
-
 def nulls(reference: Reference, method: TSNE | UMAP) -> Study[Nulls]:
     base = Variant.of(reference, method, _MOST_ROWS)
-    variants = {"real": [base], **{kind: _draws(base, kind, range(_DRAWS)) for kind in NULLS}}
+    variants = {"real": [base]}
+    variants.update((kind, _draws(base, kind, range(_DRAWS))) for kind in NULLS)
     looks = {
         name: [
             step(look_of, Look, "Judging", v.reference, reference.metric, v.layout) for v in some
@@ -77,8 +52,9 @@ def nulls(reference: Reference, method: TSNE | UMAP) -> Study[Nulls]:
                 NullMap(name, NULL_MEANINGS.get(name, ""), coords, *counts, scores, bool(beaten))
             )
         caveat = (
-            f"A null is beaten if the real map has more masses than each of its {_DRAWS} draws, or a "
-            "silhouette above them all by more than they differ. That is a rough guide, not a test."
+            f"A null is beaten if the real map has more masses than each of its {_DRAWS} draws, "
+            "or a silhouette above them all by more than they differ. That is a rough guide, not "
+            "a test."
         )
         caveat += on_sample(base.reference, reference)
         rows = reference.rows_of(base.reference)
@@ -109,16 +85,19 @@ def line_up(reference: Reference, method: TSNE | UMAP, kind: Null, turn: int) ->
     real = int(random.integers(PANELS_OF_A_LINE_UP))
     variants.insert(real, base)
     summary = (
-        f"One of these {PANELS_OF_A_LINE_UP} {method.label} maps is of the real data. The others are "
-        f"of a null: {NULL_NAMES[kind]}. Which is real?"
+        f"One of these {PANELS_OF_A_LINE_UP} {method.label} maps is of the real data. The "
+        f"others are of a null: {NULL_NAMES[kind]}. Which is real?"
     )
     caveat = (
-        f"Someone who has not seen the real map picks it by chance 1 time in {PANELS_OF_A_LINE_UP}. "
-        f"The null: {NULL_MEANINGS[kind]}{on_sample(base.reference, reference)}"
+        f"Someone who has not seen the real map picks it by chance 1 time in "
+        f"{PANELS_OF_A_LINE_UP}. The null: {NULL_MEANINGS[kind]}"
+        f"{on_sample(base.reference, reference)}"
     )
 
+    name = key_of([variant.layout.key for variant in variants])[:6]
+
     def conclude(result: Results) -> LineUp:
-        return LineUp(summary, caveat, [result(v.layout).coords for v in variants], real)
+        return LineUp(summary, caveat, [result(v.layout).coords for v in variants], real, name)
 
     return Study([variant.layout for variant in variants], conclude)
 

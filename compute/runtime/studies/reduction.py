@@ -1,7 +1,6 @@
 """Does reduction help to predict an outcome?"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.building import build_reference
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, counted, quoted
+from mapcheck.compute.evidence.conclusions import Reduction
 from mapcheck.compute.evidence.outcomes import FOLDS, Outcome
 from mapcheck.compute.evidence.prediction import (
     MODELS,
@@ -18,25 +18,12 @@ from mapcheck.compute.evidence.prediction import (
     on_map,
 )
 from mapcheck.compute.maps.methods import TSNE, UMAP
-from mapcheck.compute.runtime.studies.study import Finding, Results, Study, behind, step
+from mapcheck.compute.runtime.studies.study import Results, Study, behind, step
 from mapcheck.compute.runtime.studies.variants import on_sample, thinned
 
 ALL = "all features"
 _MOST_ROWS = 2000
 _LEAST_DIFFERENCE = 0.02
-
-
-@dataclass(frozen=True, eq=False)
-class Reduction(Finding):
-    score: str
-    """"balanced accuracy" or "R²"."""
-    chance: float
-    models: tuple[str, ...]
-    features: Floats
-    """Folds by models, as is each entry of the next two."""
-    components: dict[int, Floats]
-    maps: dict[str, Floats]
-    left_out: list[str]
 
 
 def reduction(
@@ -116,10 +103,11 @@ def _in_words(
     if max(full, top) < chance + 2 * margin:
         return f"Nothing here predicts {name} better than chance, with or without reduction."
     enough = next((label for label, value in reduced.items() if value >= full - margin), None)
+    base = f"{name} has {score} {full:.2f} from {ALL}"
     verdict = f"Reduction loses: all features predict {name} best, with {score} {full:.2f}"
     if top > full + margin:
-        verdict = f"Reduction helps: {name} has {score} {top:.2f} from {leader}, and {full:.2f} from {ALL}"
+        verdict = f"Reduction helps: {base}, and {top:.2f} from {leader}"
     elif enough:
-        verdict = f"Reduction gains nothing: {name} has {score} {full:.2f} from {ALL}, and about that from {enough}"
+        verdict = f"Reduction gains nothing: {base}, and about that from {enough}"
     shown = " and ".join(f"{value:.2f} on {label}" for label, value in on_maps.items())
     return f"{verdict}." + f" A map’s two coordinates give {shown}." * bool(shown)

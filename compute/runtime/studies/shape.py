@@ -1,88 +1,29 @@
 """The data's own shape: its dimension, its topology, and the order of rows along it."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 
-from mapcheck.compute.arrays import Floats, Ints, Mask
+from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, counted
+from mapcheck.compute.evidence.conclusions import (
+    PERSISTS,
+    BranchPoint,
+    Dimension,
+    Features,
+    Topology,
+    Trajectory,
+)
 from mapcheck.compute.evidence.outcomes import column_of, times_of
 from mapcheck.compute.evidence.ranking import spearman
 from mapcheck.compute.evidence.structure import dimension, ordering, topology
 from mapcheck.compute.maps.methods import MAP_NAMES
 from mapcheck.compute.maps.values import Layout
-from mapcheck.compute.runtime.studies.study import Finding, Results, Study, behind, step
+from mapcheck.compute.runtime.studies.study import Results, Study, behind, step
 from mapcheck.compute.runtime.studies.variants import on_sample, thinned
 from mapcheck.compute.runtime.tasks import Task, graph_task
 
-PERSISTS = 2 / 3
-_STABLE_ORDER, _FOLLOWS = 0.9, 0.5
-
-
-@dataclass(frozen=True, eq=False)
-class Dimension(Finding):
-    estimate: float
-    interval: tuple[float, float]
-    """Of 95%, for chance alone. The estimators also run low in many dimensions."""
-    enough_rows: bool
-    levels_off: bool
-    k: Ints = field(repr=False)
-    curves: dict[str, Floats] = field(repr=False)
-    """For each estimator: its values over `k`, and the low and high ends of their intervals."""
-
-
-@dataclass(frozen=True, eq=False)
-class BranchPoint:
-    row: int
-    arms: int
-    recurrence: float
-
-
-@dataclass(frozen=True, eq=False)
-class Features:
-    components: int
-    loops: int
-    recurrence: tuple[float, float]
-    """Of those two counts, over the runs."""
-    branch_points: list[BranchPoint]
-    doubtful_branch_points: list[BranchPoint]
-    runs: topology.Shape = field(repr=False)
-
-    @property
-    def in_words(self) -> str:
-        counts = {"component": self.components, "loop": self.loops}
-        unsure = [
-            f" (in only {share:.0%} of the runs)" * (share < PERSISTS) for share in self.recurrence
-        ]
-        parts = [
-            counted(n, noun) + doubt
-            for (noun, n), doubt in zip(counts.items(), unsure, strict=True)
-        ]
-        return f"{', '.join(parts)} and {counted(len(self.branch_points), 'branch point')}"
-
-
-@dataclass(frozen=True, eq=False)
-class Topology(Finding):
-    data: Features
-    map: Features | None
-
-
-@dataclass(frozen=True, eq=False)
-class Trajectory(Finding):
-    order: Floats = field(repr=False)
-    """Each row's place, from 0 at the start to 1 at the end."""
-    on_the_way: Mask = field(repr=False)
-    path: Ints = field(repr=False)
-    is_connected: bool
-    stability: float
-    """The lowest rank correlation with the order in eight other graphs."""
-    times: Floats | None = field(repr=False)
-    agreement: float | None
-    """Spearman's, with the time, over the rows on the way."""
-    direction: str | None
-    """"forward" or "backward" in time, if they agree."""
-    warning: str
+_FIRMNESS = {0.9: "is stable", 0.7: "holds only roughly", -np.inf: "is unstable"}
+_FOLLOWS = 0.5
 
 
 def intrinsic_dimension(reference: Reference) -> Study[Dimension]:
@@ -98,11 +39,14 @@ def _dimension(found: dimension.Growth, sampled: str) -> Dimension:
     most = 2 * np.log10(found.rows)
     enough = f"{found.rows:,} distinct rows are enough to show that."
     if value > most:
-        enough = f"{found.rows:,} distinct rows can show only about {most:.0f}, so take it as a lower bound."
+        enough = f"{found.rows:,} distinct rows can show only about {most:.0f}: it may be more."
     lead = f"The data has about {value:.1f} dimensions ({low:.1f} to {high:.1f})"
     if found.plateau is None:
         lead += " at the largest scale, but the estimate never levels off: it depends on the scale"
-    caveat = "An estimate. The intervals are of 95% and allow only for chance: noise raises it at small scales, and edges lower it at large ones."
+    caveat = (
+        "An estimate. The intervals are of 95% and allow only for chance: noise raises it at "
+        "small scales, and edges lower it at large ones."
+    )
     caveat += (
         f" Measured on the {found.axes} principal axes that stand above a floor of noise."
         * bool(found.axes)
@@ -133,10 +77,12 @@ def persistent_features(
         summary = f"The data has {data.in_words}."
         for seen in maps:
             counts = [(f.components, f.loops, len(f.branch_points)) for f in (data, seen)]
-            summary += f" {MAP_NAMES[name]} shows {'the same' if counts[0] == counts[1] else seen.in_words}."
+            shows = "the same" if counts[0] == counts[1] else seen.in_words
+            summary += f" {MAP_NAMES[name]} shows {shows}."
         caveat = (
-            "The commonest count in 12 runs: three scales, by four random samples of up to 1,500 rows. "
-            "Small loops and short arms do not show, and a valley does not part two components."
+            "The commonest count in 12 runs: three scales, by four random samples of up to 1,500 "
+            "rows. Small loops and short arms do not show, and a valley does not part two "
+            "components."
         )
         return Topology(summary, caveat, data, maps[0] if maps else None)
 
@@ -171,8 +117,9 @@ def trajectory(
     def conclude(result: Results) -> Trajectory:
         found = result(task)
         stability, way = float(np.nan_to_num(found.reruns).min()), found.on_the_way
-        firm = "stable" if stability >= _STABLE_ORDER else "unstable"
-        summary = f"The {counted(int(way.sum()), 'row')} on the way have a{'n' * (firm == 'unstable')} {firm} order ({stability:.2f})."
+        firm = next(words for least, words in _FIRMNESS.items() if stability >= least)
+        summary = f"The order of the {counted(int(way.sum()), 'row')} on the way {firm}"
+        summary += f" ({stability:.2f})."
         if not found.is_connected:
             summary = (
                 f"No chain of neighbours joins the two ends, so the path jumps a gap. {summary}"
@@ -188,9 +135,10 @@ def trajectory(
             name in reference.shares
         )
         caveat = (
-            f"By distances along the graph of each row’s {ordering.NEIGHBOURS} nearest. The numbers are rank "
-            "correlations: the lowest with eight other graphs, and that with the time. Any long mass has a "
-            "stable order, and ends that were picked by their time will agree with it in part."
+            f"By distances along the graph of each row’s {ordering.NEIGHBOURS} nearest. The "
+            "numbers are rank correlations: the lowest with eight other graphs, and that with the "
+            "time. Any long mass has a stable order, and ends that were picked by their time will "
+            "agree with it in part."
         )
         return Trajectory(
             f"{summary} {warning}".strip(),

@@ -19,13 +19,6 @@ F = TypeVar("F")
 _BEHIND = 5
 
 
-@dataclass(frozen=True, eq=False)
-class Finding:
-    summary: str
-    caveat: str
-    """What it does not show, and what in it is an estimate."""
-
-
 class Results(Protocol):
     def __call__(self, task: Task[T], /) -> T: ...
 

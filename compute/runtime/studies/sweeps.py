@@ -1,19 +1,19 @@
 """Vary one thing at a time: the atlas, the stability surface, and each row's instability."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 import numpy as np
 
-from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted
+from mapcheck.compute.evidence.conclusions import Atlas, PerRow, SmallMap, Surface
 from mapcheck.compute.evidence.stability import HOLDS, Agreement, agreement
 from mapcheck.compute.maps.fit import turned_to_match
 from mapcheck.compute.maps.methods import DEFAULT_K, TSNE, UMAP
 from mapcheck.compute.runtime.studies.islands import returning
-from mapcheck.compute.runtime.studies.study import Finding, Results, Study, step
+from mapcheck.compute.runtime.studies.study import Results, Study, step
 from mapcheck.compute.runtime.studies.variants import Variant, Varied, on_sample
 from mapcheck.compute.runtime.tasks import Task, plan
 
@@ -34,45 +34,6 @@ _CAUSES = {
 _HALF_SHARED = 1 / 3
 
 
-@dataclass(frozen=True, eq=False)
-class SmallMap:
-    label: str
-    settings: dict[str, Any]
-    """What was changed in the method; likewise in the reference."""
-    choices: dict[str, Any]
-    rows: Ints = field(repr=False)
-    """Each point's row in the reference, or -1."""
-    coords: Floats | None = field(default=None, repr=False)
-    trustworthiness: float | None = None
-    continuity: float | None = None
-    islands: int | None = None
-    agreement: float | None = None
-    """The mean Jaccard overlap of each row's nearest with those on the present map."""
-
-
-@dataclass(frozen=True, eq=False)
-class Atlas(Finding):
-    maps: list[SmallMap]
-
-
-@dataclass(frozen=True, eq=False)
-class Surface(Finding):
-    scales: list[str]
-    columns: list[str]
-    values: Floats
-    """Scales by columns."""
-    means: dict[str, float]
-    """With only that varied: "scale", "seed", "metric" or "sample"."""
-    threshold: float
-    sensitive_to: list[str]
-
-
-@dataclass(frozen=True, eq=False)
-class PerRow(Finding):
-    values: dict[str, Floats]
-    """For each map, one number a row. NaN is not measured."""
-
-
 def atlas(
     reference: Reference, method: TSNE | UMAP, varied: Varied, k: int, even_by: str | None = None
 ) -> Study[Atlas]:
@@ -82,23 +43,21 @@ def atlas(
     def small(result: Results, variant: Variant, compared: Task[Agreement]) -> SmallMap:
         rows = reference.rows_of(variant.reference)
         known = (variant.label, variant.settings, variant.choices, rows)
-        parts = [result(task) for task in (present, variant.layout, variant.fidelity, compared)]
-        if None in parts:
+        needed: list[Task[Any]] = [present, variant.layout, variant.fidelity, compared]
+        if any(result(task) is None for task in needed):
             return SmallMap(*known)
         first, scores, agreed = result(present).coords, result(variant.fidelity), result(compared)
-        target = np.where(rows[:, None] >= 0, first[rows], 0)
-        coords, at = (
-            turned_to_match(result(variant.layout).coords, target),
-            min(k, len(scores.k)) - 1,
-        )
+        target = np.where(rows[:, None] >= 0, first[rows], first.mean(axis=0))
+        coords = turned_to_match(result(variant.layout).coords, target)
+        at = min(k, len(scores.k)) - 1
         kept = float(scores.trustworthiness[at]), float(scores.continuity[at])
         return SmallMap(*known, coords, *kept, agreed.islands, agreed.mean)
 
     def conclude(result: Results) -> Atlas:
         maps = [small(result, *both) for both in variants]
         caveat = (
-            f"The maps are turned to match the present one, and scored at k = {k}, each against its "
-            "own reference. One mass can look the same in all of them."
+            f"The maps are turned to match the present one, and scored at k = {k}, each against "
+            "its own reference. One mass can look the same in all of them."
         )
         return Atlas(
             _on_atlas(maps, method, varied), caveat + on_sample(base.reference, reference), maps
@@ -118,7 +77,7 @@ def _on_atlas(maps: list[SmallMap], method: TSNE | UMAP, varied: Varied) -> str:
     seen = f"always shows {counted(counts[0], 'island')}"
     if min(counts) < max(counts):
         seen = f"shows from {min(counts)} to {max(counts)} islands"
-    what = "the seed and the start change" if varied == "seed" else f"the {varied} changes"
+    what = "the seed and the start change" if varied == "seed" else f"{varied} changes"
     return f"As {what}, {method.label} {seen}. Least like the present map: {least.label}."
 
 
@@ -168,8 +127,9 @@ def surface(
         }
         shaky = [how for how, mean in means.items() if mean < threshold]
         caveat = (
-            f"Each cell is the {meaning}. A mean under {threshold:.2f}, with one thing varied, counts "
-            "as sensitive. One mass can be stable too." + on_sample(base.reference, reference)
+            f"Each cell is the {meaning}. A mean under {threshold:.2f}, with one thing varied, "
+            "counts as sensitive. One mass can be stable too."
+            + on_sample(base.reference, reference)
         )
         return Surface(
             _on_surface(f"{subject} on {method.label}", means, shaky),
@@ -218,8 +178,8 @@ def instability(reference: Reference, methods: Mapping[str, TSNE | UMAP]) -> Stu
             f"{np.nanmean(v):.2f} on {methods[n].label}" for n, v in values.items()
         )
         caveat = (
-            f"One less the Jaccard overlap of a row’s {DEFAULT_K} nearest, over 12 reruns with other "
-            "starts, scales and samples. Only fitted t-SNE and UMAP are rerun."
+            f"One less the Jaccard overlap of a row’s {DEFAULT_K} nearest, over 12 reruns with "
+            "other starts, scales and samples. Only fitted t-SNE and UMAP are rerun."
         )
         return PerRow(
             f"The mean instability is {means}.", caveat + on_sample(part, reference), values

@@ -1,7 +1,7 @@
 """One map drawn again, with one thing changed."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -98,10 +98,8 @@ class Variant:
 
     def subsamples(self) -> list["Variant"]:
         """Without replacement, as copies would make islands."""
-        rows = len(self.reference)
-        size = max(FEWEST_ROWS, round(_SUBSAMPLE * rows))
-        draws = (np.sort(np.random.default_rng(s).permutation(rows)[:size]) for s in self._seeds())
-        return [self.on(self.reference.part(d), f"sample {n}") for n, d in enumerate(draws, 1)]
+        parts = (_subsample(self.reference, seed) for seed in self._seeds())
+        return [self.on(part, f"sample {n}") for n, part in enumerate(parts, 1)]
 
     def reruns(self) -> dict[str, list["Variant"]]:
         return {
@@ -125,15 +123,20 @@ class Variant:
         if varied == "scaling":
             changes = [(label, {"scale": scale}) for scale, label in SCALE_LABELS.items()]
             return self._rebuilt(changes)
-        sizes = sorted({max(FEWEST_ROWS, round(s * len(self.reference))) for s in _SHARES})
-        evenings = {None: "", **({even_by: ", evened out"} if even_by else {})}
-        return self._rebuilt(
-            [
-                (f"{size:,} rows{how}", {"sample": size, "even_by": column})
-                for column, how in evenings.items()
-                for size in sizes
-            ]
-        )
+        return self._rebuilt(self._samples(even_by))
+
+    def _samples(self, even_by: str | None) -> list[tuple[str, Any]]:
+        """Shares of the whole table, so that the sweep stays the same when one is adopted."""
+        table = len(self.reference.dataset.table)
+        rows = min(table, _most_rows(self.reference))
+        sizes = sorted({max(FEWEST_ROWS, round(share * rows)) for share in _SHARES})
+        evenings = [(None, ""), *[(even_by, ", evened out")] * bool(even_by)]
+        samples: list[tuple[str, Any]] = [
+            (f"{size:,} rows{how}", {"sample": size, "even_by": column})
+            for column, how in evenings
+            for size in sizes
+        ]
+        return samples + [("all rows", {"sample": None, "even_by": None})] * (rows == table)
 
     def _rebuilt(self, changes: list[tuple[str, Any]]) -> list["Variant"]:
         found, problem = [], None
@@ -156,9 +159,19 @@ class Variant:
         return [(self.method.seed + 1 + n) % 2**32 for n in range(REPEATS)]
 
 
+# Every scale of a surface uses the same few, and each is a copy of most of the matrix.
+@lru_cache(REPEATS)
+def _subsample(reference: Reference, seed: int) -> Reference:
+    size = max(FEWEST_ROWS, round(_SUBSAMPLE * len(reference)))
+    return reference.part(np.sort(np.random.default_rng(seed).permutation(len(reference))[:size]))
+
+
 def thinned(reference: Reference, most: int = _MOST_ROWS) -> Reference:
-    most = min(most, max(_FEWEST_ROWS, _MOST_CELLS // reference.matrix.shape[1]))
-    return reference.part(sampled_rows(len(reference), most))
+    return reference.part(sampled_rows(len(reference), min(most, _most_rows(reference))))
+
+
+def _most_rows(reference: Reference) -> int:
+    return min(_MOST_ROWS, max(_FEWEST_ROWS, _MOST_CELLS // reference.matrix.shape[1]))
 
 
 def on_sample(part: Reference, whole: Reference) -> str:
