@@ -70,7 +70,7 @@ def nulls(data: Data, method: str | Map, **parameters: Any) -> conclusions.Nulls
 def line_up(
     data: Data, method: str | Map, null: str = "copula", *, turn: int = 0, **parameters: Any
 ) -> conclusions.LineUp:
-    """The real map hidden among eight of one null. Each `turn` is a new line-up."""
+    """The real map hidden among nine of one null. Each `turn` is a new line-up."""
     reference = as_reference(data)
     if not isinstance(turn, int) or turn < 0:
         raise InputError(f"turn is {quoted(turn)}, but it should be a whole number from 0.")

@@ -37,7 +37,7 @@ _SECOND_TRY = 4
 _SHARP_DIP = 0.12
 # How far into a group's sparser rows a way round may go, and still count as dense.
 _OWN, _OWN_ON_A_SHEET = 0.5, 0.7
-_SPACINGS_OF_A_GAP = 10
+_SPACINGS_OF_A_GAP, _SPACINGS_OF_A_SLAB = 10, 30
 _ROWS_PER_STRAY = 400
 # With no larger a share of stepped columns, spreading them hardly changes the graph.
 _FEW_STEPPED = 0.1
@@ -91,6 +91,8 @@ class Terrain:
             thins
             and all(emptiness(f.places, f.dip, strays) >= _SPACINGS_OF_A_GAP for f in profiles)
         ) or any(web.threads(*sides) <= strays for web, sides in parted)
+        if thins and not is_gap and (slab := self._empty_slab(a, b, shown, strays)):
+            shown, is_gap = slab, True
         kind: Kind = "gap" if is_gap else "valley"
         is_crowded = not is_gap and self._dimension(np.r_[a, b]) > _SHEET_DIMENSION
         if is_crowded and (sides := parting(self._masses, a, b)):
@@ -145,6 +147,15 @@ class Terrain:
         return (
             (p, routes) if dimension <= _THIN_DIMENSION else (max(line.dip.p, p), [line, *routes])
         )
+
+    def _empty_slab(self, a: Ints, b: Ints, shown: Profile, strays: int) -> Profile | None:
+        """Two wide sheets that lie close blur on a route, but not on the line across them."""
+        kept = np.isin(np.arange(len(self._signal)), shown.rows)
+        places, way = on_the_sharpest_line(self._signal, self._space.places, a, b)
+        sharp = Profile.of("line", places, kept, a, b)
+        is_empty = emptiness(sharp.places, sharp.dip, strays) >= _SPACINGS_OF_A_SLAB
+        is_plain = sharp.dip.p < _LEVEL**2 and bending(self._signal[kept], way) < _BENT
+        return sharp if is_empty and is_plain else None
 
     def _dimension(self, rows: Ints) -> float:
         """By how the distances to neighbours grow (Levina and Bickel)."""

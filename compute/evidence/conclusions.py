@@ -169,9 +169,8 @@ class Features:
     @property
     def in_words(self) -> str:
         counts = {"component": self.components, "loop": self.loops}
-        unsure = [
-            f" (in only {share:.0%} of the runs)" * (share < PERSISTS) for share in self.recurrence
-        ]
+        runs = zip((self.runs.components, self.runs.loops), self.recurrence, strict=True)
+        unsure = [f" (from {n.min()} to {n.max()})" * (share < PERSISTS) for n, share in runs]
         parts = [
             counted(n, noun) + doubt
             for (noun, n), doubt in zip(counts.items(), unsure, strict=True)

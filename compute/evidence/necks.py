@@ -12,6 +12,8 @@ _NEIGHBOURS = 12
 _SMALLEST_LOBE = 0.3
 # Of the links across the narrower lobe.
 _NECK = 0.3
+# Of the narrower lobe's width.
+_WAIST = 0.5
 # A string of points has about 21 links across it anywhere, and no lobes.
 _LINKS_ACROSS_A_LOBE = 50
 
@@ -38,5 +40,13 @@ def second_lobe(points: Floats) -> Mask | None:
     neck = edge + int(across[edge:-edge].argmin())
     lobe = min(across[:neck].max(), across[neck:].max())
     if lobe < _LINKS_ACROSS_A_LOBE or across[neck] > _NECK * lobe:
+        return None
+    # A hole in one patch also leaves few links across, but they lie far apart, on its two rims.
+    by_rank, is_cut = sample[np.argsort(rank)], (first <= neck) & (last > neck)
+    lobes = by_rank[: neck + 1], by_rank[neck + 1 :]
+    sideways = (lobes[1].mean(axis=0) - lobes[0].mean(axis=0))[::-1] * [1, -1]
+    crossings = (by_rank[first[is_cut]] + by_rank[last[is_cut]]) / 2
+    widths = [np.ptp(np.quantile(part @ sideways, [0.05, 0.95])) for part in lobes]
+    if len(crossings) and np.ptp(crossings @ sideways) > _WAIST * min(widths):
         return None
     return np.asarray(rank[tree.query(points)[1]] > neck)

@@ -30,9 +30,9 @@ def fit_and_place(
     if isinstance(method, TSNE):
         method = method.model_copy(update={"perplexity": min(method.perplexity, limits.perplexity)})
         return _by_tsne(Mapper(train, metric).fit(method).coords, among, to_train, limits)
-    from mapcheck.compute.maps.umap import umap_
+    from mapcheck.compute.maps.umap import Estimator
 
-    model = umap_.UMAP(
+    model = Estimator(
         n_neighbors=min(method.n_neighbors, limits.n_neighbors - 1),
         min_dist=method.min_dist,
         metric="precomputed",
@@ -50,9 +50,8 @@ def _pca_start(points: Floats, seed: int) -> Floats:
     from mapcheck.compute.maps.pca import fit_pca
 
     start = fit_pca(points).coords
-    return 20 * start / np.abs(start).max() + np.random.default_rng(seed).normal(
-        0, 1e-4, start.shape
-    )
+    jitter = np.random.default_rng(seed).normal(0, 1e-4, start.shape)
+    return np.asarray(20 * start / np.abs(start).max() + jitter)
 
 
 def _by_tsne(

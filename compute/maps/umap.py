@@ -16,6 +16,7 @@ from mapcheck.compute.maps.values import Graph
 with compiling_on_first_call():
     from umap import umap_
 
+Estimator = umap_.UMAP
 # Up to here the parallel layout has a routine of its own, which breaks a map into crumbs.
 _MOST_ROWS_CLASSIC = 1024
 _CLASSIC: dict[str, Any] = {"compatibility_layout": True}

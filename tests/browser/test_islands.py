@@ -5,7 +5,7 @@ from tests.browser.user import PATIENCE_SECONDS
 
 def judged(user, count):
     user.until(
-        lambda: user.page.locator("#islands-tab:not(.busy) .island").count() == count,
+        lambda: user.page.locator("#tabs:not([data-busy]) .island").count() == count,
         PATIENCE_SECONDS,
     )
     return user
@@ -68,7 +68,7 @@ def test_a_batch_is_taken_out_with_before_and_after(visit):
     user.page.get_by_text("drop 6 columns").click()
     user.sees("#remedy-text", "Before, above: 2 islands, which source explains to 100%")
     user.sees("#remedy-text", "After, below: 1 island")
-    user.until(lambda: len(user.coords("after")) == len(user.coords("before")) == 1080)
+    user.until(lambda: user.inked(".remedy") == [True, True])
     user.page.get_by_text("Use this reference").click()
     user.sees("#summary", "30 features")
     judged(user, 1)
@@ -80,8 +80,8 @@ def test_stability_can_be_cancelled_and_run_again(visit):
     user.page.locator("#islands-status").get_by_text("Cancel").click(
         timeout=PATIENCE_SECONDS * 1000
     )
-    user.sees("#islands-status", "Stability was cancelled")
+    user.sees("#islands-status", "Cancelled")
     user.sees("#island-detail", "The reruns have not finished")
-    user.page.get_by_text("Run it").click()
+    user.page.get_by_text("Go on").click()
     user.sees("#islands-status", "Testing stability")
     user.page.check("#tab input[value=maps]")

@@ -71,6 +71,22 @@ class User:
             f"map-{name}", "['x', 'y'].flatMap(a => [...plot?._fullData?.[0]?.[a] ?? []])"
         )
 
+    def inked(self, within):
+        """For each small map, whether its canvas shows anything."""
+        return self.page.locator(f"{within} mc-dots").evaluate_all(
+            """all => all.map(({firstChild: c}) => Boolean(c?.width && c.height)
+                && c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(Boolean))"""
+        )
+
+    def concluded(self, text):
+        """The open study has come to its end, and its first sentence holds this."""
+        lead = self.page.locator("#tabs:not([data-busy], [data-waiting]) .lead")
+        expect(lead).to_contain_text(text, timeout=1000 * PATIENCE_SECONDS)
+        return self
+
+    def pick(self, setting, label):
+        self.page.select_option(f"select[name={setting}]", label=label)
+
     def colours(self, name):
         return self.plot(f"map-{name}", "[...plot._fullData[0].marker.color]")
 

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csgraph
+from scipy.spatial import KDTree
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.errors import InputError
+from mapcheck.compute.evidence.web import links_of, neighbours_needed
 from mapcheck.compute.maps.progress import Progress, part_of
 from mapcheck.compute.maps.space import Metric, Space
 from mapcheck.compute.maps.values import Layout
@@ -18,7 +21,12 @@ _ROWS_PER_LANDMARK = 6
 # A landmark with less than this share of the usual number of rows stands for strays.
 _STRAY = 0.3
 # In spacings of the landmarks. Among evenly spread ones, no hole outlives its birth this far.
-_APART, _CLOSED, _OPEN = 3.0, 2.5, 2.2
+_CLOSED, _OPEN = 2.5, 2.2
+# Two pieces have an empty stretch between them that is as wide as a cell.
+_APART, _FARTHEST = 2.0, 20
+_FEWEST_IN_A_PIECE, _SMALLEST_PIECE = 10, 0.02
+_ROWS_OF_A_SURE_CELL = 20
+_RIDGE = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,40 +65,74 @@ def _shape(points: Floats, progress: Progress) -> Shape:
     samples = [np.sort(random.permutation(len(points))[:size]) for _ in counts]
     runs: list[Floats] = []
     for count, sample in zip(counts, samples, strict=True):
-        runs.append(_bars(_landmarks(points[sample], count, len(runs))))
+        runs.append(_bars(points[sample], count, len(runs)))
         progress(0.5 * len(runs) / len(counts))
     found = np.array([[bars[bars[:, 0] == d, 3].sum() for bars in runs] for d in (0, 1)], np.int64)
     found[0] += 1
-    usual = np.array([[np.bincount(counted).argmax()] for counted in found])
-    typical = runs[int((found == usual).sum(axis=0).argmax())]
+    typical = runs[int(sum(counted == usual(counted) for counted in found).argmax())]
     branches = branch_points(points, samples, part_of(progress, 0.5, 1))
     return Shape(np.array(counts), found[0], found[1], typical, *branches)
 
 
-def _landmarks(points: Floats, count: int, seed: int) -> Floats:
-    """Means of cells, which lose the noise of their rows and are evenly spread."""
+def usual(counts: Ints) -> int:
+    return int(np.quantile(counts, 0.5, method="lower"))
+
+
+def _bars(points: Floats, count: int, seed: int) -> Floats:
+    """On the means of cells, which lose the noise of their rows and are evenly spread."""
     from sklearn.cluster import KMeans
 
     count = min(count, len(np.unique(points, axis=0)))
-    cells = KMeans(count, n_init=1, random_state=seed).fit(points)
-    sizes = np.bincount(cells.labels_, minlength=count)
-    return np.asarray(cells.cluster_centers_[sizes >= _STRAY * sizes.mean()])
+    if count < 2:
+        return np.empty((0, 4))
+    labels = KMeans(count, n_init=1, random_state=seed).fit_predict(points)
+    cells = [points[labels == cell] for cell in np.unique(labels)]
+    full = [cell.mean(axis=0) for cell in cells if len(cell) >= _STRAY * len(points) / count]
+    near = KDTree(points).query(points, neighbours_needed(len(points)) + 1)[1].astype(np.int32)
+    webs = csgraph.connected_components(links_of(near), directed=False)[1]
+    homes = np.array([np.bincount(webs[labels == cell]).argmax() for cell in np.unique(labels)])
+    return np.vstack([_pieces(cells, homes), _loops(np.array(full))])
 
 
-def _bars(landmarks: Floats) -> Floats:
+def _pieces(cells: list[Floats], homes: Ints) -> Floats:
+    """Two cells' distance is in units of their own widths along it, so 1 is touching.
+
+    Those with different `homes`, which no chain of neighbours joins, are apart in any case.
+    """
+    from scipy.cluster.hierarchy import linkage
+    from scipy.spatial.distance import squareform
+
+    # In units of the cells' usual shape, two sheets that lie close are far apart.
+    within = np.vstack([cell - cell.mean(axis=0) for cell in cells])
+    variances, axes = np.linalg.eigh(within.T @ within)
+    cells = [c @ axes / np.sqrt(variances + _RIDGE * variances.mean() + 1e-24) for c in cells]
+    means = np.array([cell.mean(axis=0) for cell in cells])
+    ways = means - means[:, None]
+    lengths = np.linalg.norm(ways, axis=2)
+    ways /= np.maximum(lengths, 1e-300)[..., None]
+    # An even spread reaches the root of 3 standard deviations from its mean.
+    reach = np.sqrt(3) * np.array([(c @ w.T).std(axis=0) for c, w in zip(cells, ways, strict=True)])
+    apart = lengths / np.maximum(reach + reach.T, lengths / _FARTHEST + 1e-300)
+    sizes, bars = list(map(len, cells)), []
+    # Between cells of few rows, a hole opens by chance.
+    apart = 1 + (apart - 1) * min(1, np.mean(sizes) / _ROWS_OF_A_SURE_CELL)
+    apart = np.where(homes[:, None] == homes, apart, np.maximum(apart, _APART))
+    fewest = max(_FEWEST_IN_A_PIECE, _SMALLEST_PIECE * sum(sizes))
+    for a, b, death, _ in linkage(squareform(apart, checks=False), "single"):
+        both = sizes[int(a)], sizes[int(b)]
+        sizes.append(sum(both))
+        if min(both) >= fewest:
+            bars.append((0, 0, death, death >= _APART))
+    return np.array(bars, float).reshape(-1, 4)
+
+
+def _loops(landmarks: Floats) -> Floats:
     from ripser import ripser
     from scipy.spatial.distance import pdist, squareform
 
-    if len(landmarks) < 2:
+    if len(landmarks) < 4:
         return np.empty((0, 4))
     merges, holes = ripser(squareform(pdist(landmarks)), distance_matrix=True)["dgms"]
-    merges = merges[np.isfinite(merges[:, 1])]
-    spacing = np.median(merges[:, 1])
-    merges, holes = merges / spacing, holes / spacing
+    holes = holes / np.median(merges[np.isfinite(merges[:, 1]), 1])
     is_loop = (holes[:, 0] <= _CLOSED) & (holes[:, 1] >= _OPEN * holes[:, 0])
-    return np.vstack(
-        [
-            np.column_stack([np.zeros(len(merges)), merges, merges[:, 1] >= _APART]),
-            np.column_stack([np.ones(len(holes)), holes, is_loop]),
-        ]
-    )
+    return np.column_stack([np.ones(len(holes)), holes, is_loop])

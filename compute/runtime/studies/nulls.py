@@ -21,7 +21,7 @@ from mapcheck.compute.runtime.cache import key_of
 from mapcheck.compute.runtime.studies.study import Results, Study, step
 from mapcheck.compute.runtime.studies.variants import Variant, on_sample
 
-PANELS_OF_A_LINE_UP = 9
+PANELS_OF_A_LINE_UP = 10
 _MOST_ROWS = 3000
 _DRAWS = 3
 # A few draws show only roughly how far a null's maps differ.
@@ -88,9 +88,10 @@ def line_up(reference: Reference, method: TSNE | UMAP, kind: Null, turn: int) ->
         f"One of these {PANELS_OF_A_LINE_UP} {method.label} maps is of the real data. The "
         f"others are of a null: {NULL_NAMES[kind]}. Which is real?"
     )
+    meaning = NULL_MEANINGS[kind]
     caveat = (
         f"Someone who has not seen the real map picks it by chance 1 time in "
-        f"{PANELS_OF_A_LINE_UP}. The null: {NULL_MEANINGS[kind]}"
+        f"{PANELS_OF_A_LINE_UP}. The null {meaning[0].lower()}{meaning[1:]}"
         f"{on_sample(base.reference, reference)}"
     )
 

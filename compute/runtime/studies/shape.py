@@ -43,6 +43,9 @@ def _dimension(found: dimension.Growth, sampled: str) -> Dimension:
     lead = f"The data has about {value:.1f} dimensions ({low:.1f} to {high:.1f})"
     if found.plateau is None:
         lead += " at the largest scale, but the estimate never levels off: it depends on the scale"
+    else:
+        least, greatest = found.values.min(), found.values.max()
+        lead += f"; over all scales, the estimates run from {least:.1f} to {greatest:.1f}"
     caveat = (
         "An estimate. The intervals are of 95% and allow only for chance: noise raises it at "
         "small scales, and edges lower it at large ones."
@@ -80,9 +83,9 @@ def persistent_features(
             shows = "the same" if counts[0] == counts[1] else seen.in_words
             summary += f" {MAP_NAMES[name]} shows {shows}."
         caveat = (
-            "The commonest count in 12 runs: three scales, by four random samples of up to 1,500 "
-            "rows. Small loops and short arms do not show, and a valley does not part two "
-            "components."
+            "The median count in 12 runs: three scales, by four random samples of up to 1,500 "
+            "rows. Small loops and short arms do not show. Two components are parted by an "
+            "empty stretch, which is more than a valley."
         )
         return Topology(summary, caveat, data, maps[0] if maps else None)
 
@@ -90,14 +93,13 @@ def persistent_features(
 
 
 def _features(shape: topology.Shape, rows: Ints) -> Features:
-    tallies = [np.bincount(counts) for counts in (shape.components, shape.loops)]
-    first, second = (float(tally.max() / tally.sum()) for tally in tallies)
+    components, loops = map(topology.usual, (shape.components, shape.loops))
     found = zip(rows[shape.branch_rows], shape.branch_arms, shape.branch_shares, strict=True)
     points = [BranchPoint(int(row), int(arms), float(share)) for row, arms, share in found]
     return Features(
-        int(tallies[0].argmax()),
-        int(tallies[1].argmax()),
-        (first, second),
+        components,
+        loops,
+        (float(np.mean(shape.components == components)), float(np.mean(shape.loops == loops))),
         [point for point in points if point.recurrence >= PERSISTS],
         [point for point in points if point.recurrence < PERSISTS],
         shape,

@@ -6,7 +6,7 @@ import mapcheck
 from benchmarks.calibration import one_run
 from benchmarks.shapes import ONE_PIECE, TWO_PIECES
 from mapcheck import InputError
-from mapcheck.compute.data.lab import sparse_bridge
+from mapcheck.compute.data.lab import case_estate, sparse_bridge
 from mapcheck.compute.evidence.boundary import Terrain
 from mapcheck.compute.evidence.dip import deepest_dip
 from mapcheck.compute.maps.space import METRICS
@@ -48,6 +48,13 @@ def test_leaving_out_the_rows_between_two_lassos_makes_no_gap():
     assert mapcheck.boundary(points, order[:60], order[-60:]).kind == "none"
     ends = np.r_[order[:60], order[-60:]]
     assert mapcheck.boundary(points[ends], range(60), range(60, 120)).kind == "gap"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_wide_sheets_that_lie_close_have_a_gap(seed):
+    features, known = case_estate(seed)
+    points, first = (features - features.mean()) / features.std(), known["source"] == "system_a"
+    assert mapcheck.boundary(points.to_numpy(), first, ~first).kind == "gap"
 
 
 def test_the_chain_of_a_valley_is_the_bridge_in_order():
