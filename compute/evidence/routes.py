@@ -29,16 +29,23 @@ class Routes:
 
         By the law of cosines: on data that can be unrolled flat, this is a plain projection.
         """
-        (from_a, _), (from_b, anchors) = self._squares_from(a), self._squares_from(b)
-        length = float(np.sqrt(from_a[anchors].mean())) or 1.0
+        (from_a, _), (from_b, _) = self._squares_from(a), self._squares_from(b)
         # No more out of the way than the groups' own rows, which leaves out a third group.
-        detours = np.sqrt(from_a) + np.sqrt(from_b) - length
+        detours = self.detours(a, b)
         usual = max(np.quantile(detours[group], 0.9) for group in (a, b))
-        return (from_a - from_b) / (2 * length), detours <= max(1.3 * usual, 0.15 * length)
+        return (from_a - from_b) / (2 * self._length(a, b)), detours <= max(1.3 * usual, 0.15)
+
+    def detours(self, a: Ints, b: Ints) -> Floats:
+        """How much longer the way from a to b is through each row, as a share of its length."""
+        (from_a, _), (from_b, _) = self._squares_from(a), self._squares_from(b)
+        return np.asarray((np.sqrt(from_a) + np.sqrt(from_b)) / self._length(a, b) - 1)
 
     def middle(self, group: Ints) -> int:
         members = self._points[group]
         return int(group[np.square(members - np.median(members, axis=0)).sum(axis=1).argmin()])
+
+    def _length(self, a: Ints, b: Ints) -> float:
+        return float(np.sqrt(self._squares_from(a)[0][self._squares_from(b)[1]].mean())) or 1.0
 
     def _squares_from(self, group: Ints) -> tuple[Floats, Ints]:
         if (key := group.tobytes()) not in self._from:

@@ -64,7 +64,9 @@ def test_each_null_keeps_what_it_says():
     assert np.cov(gaussian.T) == pytest.approx(np.cov(real.T), rel=0.1)
     assert abs(skew(gaussian[:, 0])) < 0.15 < 1 < skew(copula[:, 0])
     assert spearmanr(copula).statistic == pytest.approx(spearmanr(real).statistic, abs=0.05)
-    assert (np.abs(real[:, 2] - 3) < 2).mean() == 0 < 0.2 < (np.abs(copula[:, 2] - 3) < 2).mean()
+    # The stretch between two humps is empty in the data, and as full as the lesser in the null.
+    humps, filled = (np.histogram(x[:, 2], [-1, 1, 2, 4, 5, 7])[0][::2] for x in (real, copula))
+    assert humps[1] == 0 < 0.85 * min(filled[0], filled[2]) < filled[1]
 
 
 def test_groups_beat_the_nulls_and_noise_does_not(data):

@@ -81,7 +81,7 @@ def test_a_trajectory_follows_a_curve_in_either_direction():
     random = np.random.default_rng(0)
     day = random.random(400)
     frame = pd.DataFrame(in_space(circle(0.85 * day), random, noise=0.02)).add_prefix("x")
-    data = mapcheck.load(frame.assign(day=day), annotations=["day"])
+    data = mapcheck.load(frame.assign(day=day), exclude=["day"])
     forward = structure.trajectory(data, day < 0.05, day > 0.95, time="day")
     assert (forward.direction, forward.warning, forward.is_connected) == ("forward", "", True)
     assert min(forward.agreement, forward.stability) > 0.98
@@ -91,14 +91,27 @@ def test_a_trajectory_follows_a_curve_in_either_direction():
         structure.trajectory(data, day < 0.5, day < 0.1)
 
 
+def test_an_end_on_two_branches_orders_both():
+    random = np.random.default_rng(0)
+    day, side = 2 * random.random(600), random.choice([-1, 1], 600)
+    fork = np.c_[np.minimum(day, 1), side * np.maximum(day - 1, 0)]
+    found = structure.trajectory(in_space(fork, random, noise=0.02), day < 0.1, day > 1.9)
+    assert found.on_the_way.mean() > 0.95
+    assert spearmanr(found.order, day).statistic > 0.98
+
+
 def test_the_order_of_embryo_cells_follows_their_stages(shared):
-    table = pd.read_csv(shared / "real/guo_qpcr.csv", index_col=0)
-    cells = table.index.str.extract(r"(\d+)")[0].astype(int).to_numpy()
-    data = mapcheck.load(table.reset_index(drop=True).assign(stage=cells), annotations=["stage"])
-    found = structure.trajectory(data, cells == 1, cells == 64, time="stage")
-    assert (found.direction, found.agreement > 0.8) == ("forward", True)
-    middles = [np.median(found.order[cells == stage]) for stage in np.unique(cells)]
-    assert spearmanr(middles, range(len(middles))).statistic > 0.95
+    data = mapcheck.load(shared / "real/guo_qpcr.csv")
+    stage = data.dataset.table["column 1"]
+    cells = stage.str.extract(r"(\d+)")[0].astype(int).to_numpy()
+    for lineage in ("64 TE", "64 EPI", "64 PE"):
+        found = structure.trajectory(data, cells == 1, stage == lineage, time="column 1")
+        assert (found.direction, found.agreement > 0.8) == ("forward", True)
+    found = structure.trajectory(data, cells == 1, cells == 64, time="column 1")
+    middles = [np.median(found.order[cells == count]) for count in np.unique(cells)]
+    # Cells of the last two stages lie together at the tips, so only their place at the end counts.
+    assert (found.direction, middles[:-1]) == ("forward", sorted(middles[:-1]))
+    assert min(middles[-2:]) > 0.9
 
 
 def test_distances_against_scipy(blobs):
@@ -125,7 +138,7 @@ def test_a_small_component_that_carries_the_outcome_is_pointed_out():
     values = np.random.default_rng(0).normal(size=(300, 4)) * [9, 5, 3, 0.3]
     frame = pd.DataFrame(values, columns=list("abcd"))
     frame = frame.assign(ill=np.where(frame["d"] > 0, "yes", "no"), big=frame["a"] > 0)
-    data = mapcheck.load(frame, scale="none", annotations=["ill", "big"])
+    data = mapcheck.load(frame, scale="none", exclude=["ill", "big"])
     found = structure.components(data, outcome="ill")
     assert found.warning.startswith("Component 4 holds only 0.1%")
     assert np.square(found.reconstruction_error).sum() / 299 == pytest.approx(

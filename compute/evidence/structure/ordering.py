@@ -1,6 +1,7 @@
 """Rows in order along the way from one group to another, through the neighbour graph."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from scipy.sparse import csgraph
@@ -17,6 +18,10 @@ NEIGHBOURS = 10
 _OTHER_NEIGHBOURS = (5, 7, 15, 30)
 _SUBSAMPLES, _SHARE = 4, 0.8
 _ROWS_OF_AN_END = 10
+# Rows of one end that are this share of the way apart lie on different branches.
+_OWN_BRANCH = 0.5
+_SLIGHT_DETOUR = 0.1
+_SMALLEST_TIP, _FEWEST_IN_A_TIP = 0.1, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +53,9 @@ def ordering(
         anywhere = _farthest(routes, graph, np.arange(len(points)))
         start = _farthest(routes, graph, anywhere if end is None else end)
     end = _farthest(routes, graph, start) if end is None else end
-    places, on_the_way = routes.places(start, end)
-    first, last = routes.middle(start), routes.middle(end)
+    starts, ends = _tips(routes, start, end), _tips(routes, end, start)
+    places, on_the_way = _places(routes, starts, ends)
+    first, last = routes.middle(starts[0]), routes.middle(ends[0])
     before = csgraph.dijkstra(routes.links, indices=last, return_predecessors=True)[1]
     path = [first]
     while path[-1] != last:
@@ -64,17 +70,43 @@ def ordering(
         kept = drawn.copy()
         kept[start] = kept[end] = True
         place = kept.cumsum() - 1
-        again = Routes(points[kept], _among(graph, kept, k), k).places(place[start], place[end])[0]
+        tips = ([place[tip] for tip in side] for side in (starts, ends))
+        again = _places(Routes(points[kept], _among(graph, kept, k), k), *tips)[0]
         reruns.append(spearman(places[kept & on_the_way], again[on_the_way[kept]]))
         progress(len(reruns) / len(trials))
-    low, high = np.median(places[start]), np.median(places[end])
     return Ordering(
-        (places - low) / (high - low or 1),
+        places,
         on_the_way,
         np.array(path, np.int64),
         bool(pieces[first] == pieces[last]),
         np.array(reruns),
     )
+
+
+def _tips(routes: Routes, group: Ints, other: Ints) -> list[Ints]:
+    """The places in which one end lies: the latest rows may be on several branches."""
+    away, left = list[Floats](), group
+    while not away or len(left) >= max(_FEWEST_IN_A_TIP, _SMALLEST_TIP * len(group)):
+        away.append(csgraph.dijkstra(routes.links, indices=routes.middle(left)))
+        left = left[away[-1][left] > _OWN_BRANCH * np.median(away[0][other])]
+        if len(away) > 1 / _SMALLEST_TIP:
+            # It is spread everywhere, and has no tips.
+            return [group]
+    nearest = np.argmin(away, axis=0)[group]
+    return [group[nearest == tip] for tip in np.unique(nearest)]
+
+
+def _places(routes: Routes, starts: list[Ints], ends: list[Ints]) -> tuple[Floats, Mask]:
+    """Along the branch that a row is on. Before a fork it is on several, and takes their mean."""
+    shares, ways, detours = [], [], []
+    for start, end in product(starts, ends):
+        places, on_the_way = routes.places(start, end)
+        low, high = np.median(places[start]), np.median(places[end])
+        shares.append((places - low) / (high - low or 1))
+        ways.append(on_the_way)
+        detours.append(routes.detours(start, end))
+    weights = np.exp((np.min(detours, axis=0) - detours) / _SLIGHT_DETOUR)
+    return np.average(shares, axis=0, weights=weights), np.any(ways, axis=0)
 
 
 def _farthest(routes: Routes, graph: Graph, group: Ints) -> Ints:

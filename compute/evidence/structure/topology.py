@@ -69,7 +69,7 @@ def _shape(points: Floats, progress: Progress) -> Shape:
         progress(0.5 * len(runs) / len(counts))
     found = np.array([[bars[bars[:, 0] == d, 3].sum() for bars in runs] for d in (0, 1)], np.int64)
     found[0] += 1
-    typical = runs[int(sum(counted == usual(counted) for counted in found).argmax())]
+    typical = runs[int(np.sum([one == usual(one) for one in found], axis=0).argmax())]
     branches = branch_points(points, samples, part_of(progress, 0.5, 1))
     return Shape(np.array(counts), found[0], found[1], typical, *branches)
 

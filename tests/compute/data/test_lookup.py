@@ -36,6 +36,7 @@ def test_the_examples_have_the_features_that_they_were_made_with():
     found = {
         name: sum(column.role == "feature" for column in example.load().about.columns)
         for name, example in EXAMPLES.items()
+        if example.is_listed
     }
     # Three of the 64 pixels are blank in every digit.
     assert list(found.values()) == [61, 13, 30, 24, 20, 24, 36]
