@@ -44,6 +44,7 @@ class User:
 
     def settled(self, maps=MAPS):
         def ready():
+            assert not self.page.locator(".panel.failed .status").all_inner_texts()
             done = self.page.locator(".panel.done.current").count() == len(maps)
             curves = [
                 line
