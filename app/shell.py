@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update
+from dash.exceptions import PreventUpdate
 
 from mapcheck.app.scene import Stored
 from mapcheck.app.stops import stops_of
@@ -50,6 +51,9 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
     def change_reference(
         search: str | None, edit: Stored, data: str, metric: str, view: Stored | None
     ) -> list[Any]:
+        if view is not None and ctx.triggered_id in (None, "url"):
+            # Going back reloads the page, which then reads its address afresh.
+            raise PreventUpdate
         try:
             if view is None:
                 asked = _in_link(search or "", opening)
