@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
@@ -19,7 +20,8 @@ from mapcheck.compute.maps.methods import (
     DEFAULT_PERPLEXITY,
 )
 
-_COMMANDS = ("serve", "inspect", "score", "islands", "lab")
+_ON_CARDS = ("check", "replay", "cards")
+_COMMANDS = ("serve", "inspect", "score", "islands", "report", "lab", *_ON_CARDS)
 _EXACT = "score every row beyond 100,000 too, where the default is an estimate"
 
 
@@ -38,8 +40,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options = _parser().parse_args(words)
-        from mapcheck import commands
-
+        commands = import_module(
+            f"mapcheck.{'claiming' if options.command in _ON_CARDS else 'commands'}"
+        )
         return int(getattr(commands, options.command)(options) or 0)
     except InputError as error:
         print(f"mapcheck: {' '.join(str(error).splitlines())}", file=sys.stderr)
@@ -66,7 +69,10 @@ def _parser() -> argparse.ArgumentParser:
 
     def command(name: str, does: str) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=does, description=does, allow_abbrev=False)
-        _add_file_options(sub, optional=name == "serve")
+        if name not in ("lab", *_ON_CARDS):
+            _add_file_options(sub, optional=name == "serve")
+        if name != "serve":
+            sub.add_argument("--json", action="store_true", help="print one JSON document")
         return sub
 
     add = command("serve", "open the dashboard, on FILE or on an example").add_argument
@@ -77,8 +83,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--scheduler", metavar="ADDRESS", help="run the fits on this dask cluster")
     add("--exact", action="store_true", help=_EXACT)
 
-    add = command("inspect", "say how FILE is read").add_argument
-    add("--json", action="store_true", help="print one JSON document")
+    command("inspect", "say how FILE is read")
 
     add = command("score", "fit maps of FILE and score them").add_argument
     add("--method", help="any of pca,tsne,umap (default: all three, or none with --map)")
@@ -86,7 +91,6 @@ def _parser() -> argparse.ArgumentParser:
     _add_fit_options(add)
     add("--exact", action="store_true", help=_EXACT)
     add("--out", metavar="FILE", help="write coordinates and per-row errors as CSV")
-    add("--json", action="store_true", help="print one JSON document")
 
     add = command("islands", "judge the islands of a map, or the groups of a column").add_argument
     add("--groups", metavar="COLUMN", help="judge these groups, in place of a map's islands")
@@ -94,12 +98,41 @@ def _parser() -> argparse.ArgumentParser:
     _add_fit_options(add)
     add("--no-stability", action="store_true", help="skip the twelve reruns")
     add("--out", metavar="FILE", help="write each row's island as CSV")
-    add("--json", action="store_true", help="print one JSON document")
 
-    does = "run the four teaching examples, with their controls"
-    add = commands.add_parser("lab", help=does, description=does, allow_abbrev=False).add_argument
-    add("--json", action="store_true", help="print one JSON document")
+    add = command("check", "run a claim through the gate; exit 1 unless supported").add_argument
+    add("claim", metavar="CLAIM", help="a TOML file: see docs/claims.md")
+    _add_card_output(add)
+
+    add = command("replay", "run a card again; exit 1 unless it comes out alike").add_argument
+    add("card", metavar="CARD", help="a file, or a name from `mapcheck cards`")
+    add("--data", metavar="NEW", help="test the claim on this data; exit 1 unless supported")
+    add("--meta", metavar="FILE", help="annotations of the new data")
+    add("--groups", metavar="COLUMN", help="the groups in the new data")
+    _add_card_output(add)
+
+    add = command("cards", "list, export or import the cards of the workspace").add_argument
+    add("action", nargs="?", default="list", choices=("list", "export", "import"))
+    add("card", metavar="CARD", nargs="?", help="the name to export, or the file to import")
+    _add_card_output(add)
+
+    add = command("report", "write one HTML file that works offline").add_argument
+    add("--out", metavar="FILE", help="default: FILE's name with -report.html, in this folder")
+    add("--method", help="any of pca,tsne,umap; the islands are those of the last")
+    add("--groups", metavar="COLUMN", help="judge these groups, in place of a map's islands")
+    add("--k", type=int, help=f"neighbourhood size (default: {DEFAULT_K})")
+    _add_fit_options(add)
+    add("--no-stability", action="store_true", help="skip the twelve reruns")
+    add("--columns", action="append", metavar="A,B", help="to colour by (default: one; '' is none)")
+    add("--no-ids", action="store_true", help="call the rows by their numbers")
+    add("--card", action="append", default=[], help="default: the workspace's cards on this data")
+
+    command("lab", "run the four teaching examples, with their controls")
     return parser
+
+
+def _add_card_output(add: Callable[..., object]) -> None:
+    add("--out", metavar="CARD", help="write the card as JSON, with its data's path and hash")
+    add("--with-data", action="store_true", help="put the data itself in that file")
 
 
 def _add_fit_options(add: Callable[..., object]) -> None:

@@ -2,14 +2,17 @@
 
 import shlex
 import signal
+import sys
 from argparse import Namespace
 from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
-from mapcheck.compute.data.export import rows_as_csv
+from mapcheck.compute.data.export import NOT_FEATURES, rows_as_csv
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.errors import InputError
+from mapcheck.compute.evidence.grouping import Grouping, grouping_by_column
+from mapcheck.compute.evidence.outcomes import column_of
 from mapcheck.compute.maps.fidelity import Fidelity
 from mapcheck.compute.maps.methods import (
     DEFAULT_K,
@@ -31,6 +34,7 @@ from mapcheck.printing import (
     printable,
     progress_bar,
 )
+from mapcheck.writing import output_path, write
 
 _READING = ("meta", "sheet", "header", "encoding", "transpose")
 _CHOICES = (
@@ -88,11 +92,9 @@ def inspect(options: Namespace) -> None:
 
 def score(options: Namespace) -> None:
     reference = _load(options)
-    limits = Limits(len(reference))
-    k = min(DEFAULT_K, limits.k) if options.k is None else options.k
-    limits.check_k("k", k)
+    k = _k(options, reference)
     methods = _methods(options, len(reference))
-    out = None if options.out is None else _output_path(options)
+    out = output_path(options.out, options.file, options.meta)
 
     from mapcheck.compute.maps.mapper import Mapper
 
@@ -112,7 +114,7 @@ def score(options: Namespace) -> None:
 
     if out:
         columns = reference.having("id", "annotation")
-        _write(out, rows_as_csv(reference, columns, maps, k))
+        _write_rows(out, rows_as_csv(reference, columns, maps, k))
     scores = [_scores(name, layouts[name], f, parameters[name]) for name, (_, f) in maps.items()]
     if options.json:
         print_json({**_receipt(reference), "estimated": scores[0]["estimated"], "maps": scores})
@@ -125,13 +127,12 @@ def score(options: Namespace) -> None:
 
 
 def islands(options: Namespace) -> None:
-    from mapcheck.compute.evidence.grouping import Grouping, grouping_by_column
     from mapcheck.compute.runtime.studies.islands import assess
     from mapcheck.compute.runtime.studies.study import Here
     from mapcheck.compute.runtime.tasks import plan
 
     reference = _load(options)
-    out = None if options.out is None else _output_path(options)
+    out = output_path(options.out, options.file, options.meta)
     method = _method(options, options.method or "umap", len(reference))
     here = Here(progress_bar)
     if options.groups:
@@ -147,7 +148,7 @@ def islands(options: Namespace) -> None:
     if out:
         names = [(*grouping.names, "")[label] for label in grouping.labels]
         columns = reference.having("id", "annotation")
-        _write(out, rows_as_csv(reference, columns, {}, 0, islands=names))
+        _write_rows(out, rows_as_csv(reference, columns, {}, 0, islands=names))
     if options.json:
         print_json({**_receipt(reference), **islands_as_json(report, reference)})
     else:
@@ -170,11 +171,54 @@ def lab(options: Namespace) -> int:
     return int(not passed)
 
 
-def _write(path: Path, text: str) -> None:
-    try:
-        path.write_text(text, encoding="utf-8", newline="")
-    except OSError as error:
-        raise InputError(f"Cannot write {quoted(str(path))}: {error.strerror}.") from None
+def report(options: Namespace) -> None:
+    from mapcheck.app.report import as_html, cards_on
+    from mapcheck.claiming import open_card, stored_cards
+    from mapcheck.compute.data.lookup import most_telling_annotation
+    from mapcheck.compute.runtime.studies.briefing import briefing
+    from mapcheck.compute.runtime.studies.study import Here
+
+    reference, held, here = _load(options), stored_cards(), Here(progress_bar)
+    name = options.out or f"{Path(options.file).name.partition('.')[0]}-report.html"
+    out = output_path(name, options.file, options.meta, *options.card)
+    cards = [open_card(held, given)[0] for given in options.card] or cards_on(held, reference)
+    columns = [*filter(None, [most_telling_annotation(reference)])]
+    if options.columns is not None:
+        columns = [
+            str(column_of(reference, n).name) for n in reference.dataset.find(options.columns)
+        ]
+    methods: dict[str, Method | None] = {"own": None} if reference.choices.map else {}
+    methods |= {method.name: method for method in _methods(options, len(reference))}
+    source = "own" if options.map and not options.method else [*methods][-1]
+    rerun_with = _method(options, "tsne" if source == "tsne" else "umap", len(reference))
+    assert out and not isinstance(rerun_with, PCA)
+    found = briefing(
+        lambda doing, plan, *given: here.run(plan(*given), doing),
+        reference,
+        methods,
+        _k(options, reference),
+        source,
+        grouping_by_column(reference, options.groups) if options.groups else None,
+        None if options.no_stability else rerun_with,
+    )
+    text, contains = as_html(found, columns, not options.no_ids, cards)
+    write(out, text)
+    if options.json:
+        print_json({"out": str(out), "cards": [card.name for card in cards], **asdict(contains)})
+    else:
+        print(f"Wrote {printable(str(out))}. {printable(contains.in_words)}")
+
+
+def _write_rows(path: Path, text: str) -> None:
+    write(path, text)
+    print(f"mapcheck: {NOT_FEATURES}", file=sys.stderr)
+
+
+def _k(options: Namespace, reference: Reference) -> int:
+    limits = Limits(len(reference))
+    k: int = min(DEFAULT_K, limits.k) if options.k is None else options.k
+    limits.check_k("k", k)
+    return k
 
 
 def _load(options: Namespace) -> Reference:
@@ -195,19 +239,6 @@ def _method(options: Namespace, name: str, rows: int) -> Method:
     own = OWN_PARAMETERS.get(name.lower().replace("-", ""), ())
     given = {key: getattr(options, key) for key in (*own, "init", "seed")}
     return method_for(name, rows, **{k: v for k, v in given.items() if v is not None})
-
-
-def _output_path(options: Namespace) -> Path:
-    """Checked before the fits, which can take minutes."""
-    out = Path(options.out).expanduser()
-    if out.is_dir() or not out.parent.is_dir():
-        raise InputError(
-            f"Cannot write {quoted(options.out)}: name a file in a folder that exists."
-        )
-    inputs = [Path(name).expanduser() for name in (options.file, options.meta) if name]
-    if out.exists() and any(map(out.samefile, inputs)):
-        raise InputError(f"--out {quoted(options.out)} would overwrite an input. Use another name.")
-    return out
 
 
 def _receipt(reference: Reference) -> dict[str, Any]:

@@ -10,6 +10,10 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.table import unique_names
 from mapcheck.compute.maps.fidelity import Fidelity
 
+NOT_FEATURES = (
+    "Coordinates and island names are not stable features for a model: they change with the "
+    "seed, the settings and every new row."
+)
 _LONGEST_REPEATED = 300
 _FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 

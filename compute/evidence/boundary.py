@@ -132,10 +132,12 @@ class Terrain:
         bent = bending(self._signal[kept], way)
         dimension = self._dimension(np.r_[a, b])
         may_fold = dimension < min(_SHEET_DIMENSION, self._signal.shape[1] - 0.6)
-        if dimension > _SHEET_DIMENSION and line.dip.p > _LEVEL**2:
+        # Two tilted masses look bent from the line through their means, but not from the sharpest.
+        if dimension > _SHEET_DIMENSION and (line.dip.p > _LEVEL**2 or bent >= _BENT):
             places, way = on_the_sharpest_line(self._signal, self._space.places, a, b)
             sharp = Profile.of("line", places, kept, a, b)
-            is_deeper = sharp.dip.p * _SECOND_TRY < line.dip.p and sharp.dip.ratio <= _SHARP_DIP
+            is_deeper = sharp.dip.p * _SECOND_TRY < max(line.dip.p, _LEVEL**2)
+            is_deeper &= sharp.dip.ratio <= _SHARP_DIP
             if is_deeper and bending(self._signal[kept], way) < _BENT:
                 return sharp.dip.p * _SECOND_TRY, [sharp]
         if blind or (bent < _BENT and not may_fold):

@@ -10,6 +10,7 @@ from scipy.special import entr
 
 from mapcheck.compute.arrays import Floats, Ints, Ints32, Mask
 from mapcheck.compute.data.cells import as_text
+from mapcheck.compute.data.dataset import Column
 from mapcheck.compute.data.names import names_an_id, phrase_of
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.grouping import Grouping
@@ -68,26 +69,39 @@ class Explanation:
 
 
 def factors_of(reference: Reference) -> list[Factor]:
-    table, found = reference.dataset.table, list[Factor]()
     described = [c for c in reference.columns if c.kind != "vector" and not c.is_of_a_map]
     # Numeric features are looked at last, for those that are flags.
     described.sort(key=lambda column: column.role == "feature" and column.kind == "number")
-    for column in [c for c in described if c.role != "ignored"][:_MOST_COLUMNS]:
-        if column.name in reference.choices.map:
-            continue
-        values = table[column.name].iloc[reference.positions]
-        distinct, ordered = values.nunique(), column.kind in ("number", "date")
-        if column.role == "feature":
-            if distinct <= (2 if ordered else len(values) / 3):
-                found.append(_factor(column.name, "feature", values))
-        elif ordered and distinct > _MOST_CODES and not names_an_id(phrase_of(column.name)):
-            bins = (values.rank(pct=True) * _NUMBER_BINS).apply(np.ceil)
-            found += [_factor(column.name, "range", bins)] * (column.role != "id")
-        elif distinct <= len(values) / 2:
-            found.append(_factor(column.name, "annotation", values))
-        elif not ordered:
-            found += _prefixes(column.name, values)
+    used = [c for c in described if c.role != "ignored" and c.name not in reference.choices.map]
+    return [factor for column in used[:_MOST_COLUMNS] for factor in _factors(reference, column)]
+
+
+def factors_named(reference: Reference, name: str) -> list[Factor]:
+    """Of a column that the user suspects, whatever its role."""
+    column = next(column for column in reference.columns if column.name == name)
+    found = _factors(reference, column.model_copy(update={"role": "annotation"}))
+    if not found and column.kind in ("number", "date"):
+        return [_in_ranges(name, reference.dataset.table[name].iloc[reference.positions])]
+    return found
+
+
+def _factors(reference: Reference, column: Column) -> list[Factor]:
+    values, found = reference.dataset.table[column.name].iloc[reference.positions], list[Factor]()
+    distinct, ordered = values.nunique(), column.kind in ("number", "date")
+    if column.role == "feature":
+        if distinct <= (2 if ordered else len(values) / 3):
+            found.append(_factor(column.name, "feature", values))
+    elif ordered and distinct > _MOST_CODES and not names_an_id(phrase_of(column.name)):
+        found += [_in_ranges(column.name, values)] * (column.role != "id")
+    elif distinct <= len(values) / 2:
+        found.append(_factor(column.name, "annotation", values))
+    elif not ordered:
+        found += _prefixes(column.name, values)
     return [factor for factor in found if len(factor.levels) > 1]
+
+
+def _in_ranges(column: str, values: "pd.Series[Any]") -> Factor:
+    return _factor(column, "range", (values.rank(pct=True) * _NUMBER_BINS).apply(np.ceil))
 
 
 def explanations(
@@ -95,7 +109,7 @@ def explanations(
 ) -> list[Explanation]:
     """Best first, and one for each column."""
     best: dict[str, Explanation] = {}
-    found = [_explanation(f, grouping, neighbours) for f in factors if f.column != grouping.column]
+    found = [explanation(f, grouping, neighbours) for f in factors if f.column != grouping.column]
     for one in sorted(found, key=lambda one: -round(one.overall, 2)):
         best.setdefault(one.factor.column, one)
     return list(best.values())
@@ -145,7 +159,7 @@ def _prefixes(column: str, ids: "pd.Series[Any]") -> Iterator[Factor]:
             yield _factor(column, "id prefix", prefixes)
 
 
-def _explanation(factor: Factor, grouping: Grouping, neighbours: Ints32) -> Explanation:
+def explanation(factor: Factor, grouping: Grouping, neighbours: Ints32 | None) -> Explanation:
     grouped, count = grouping.labels >= 0, len(grouping.names)
     labels, codes, width = grouping.labels[grouped], factor.codes[grouped], len(factor.levels)
 
@@ -157,7 +171,7 @@ def _explanation(factor: Factor, grouping: Grouping, neighbours: Ints32) -> Expl
     left, expected = _uncertainty(table := table_of(codes)), np.mean(by_chance, axis=0)
     removed = np.where(expected > 1e-9, 1 - left / np.maximum(expected, 1e-9), 0).clip(0, 1)
     mixing = None
-    if factor.kind in ("annotation", "id prefix"):
+    if neighbours is not None and factor.kind in ("annotation", "id prefix"):
         alike = factor.codes[neighbours[:, :_NEIGHBOURS]] == factor.codes[:, None]
         within = np.average([_both_alike(row) for row in table], weights=table.sum(axis=1))
         mixing = float(alike.mean()), _both_alike(np.bincount(factor.codes)), float(within)

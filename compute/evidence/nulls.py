@@ -8,7 +8,7 @@ from numpy.random import Generator
 from scipy.cluster.hierarchy import DisjointSet
 from scipy.special import ndtr, ndtri
 
-from mapcheck.compute.arrays import Floats
+from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.finding import find_islands
 from mapcheck.compute.evidence.pairs import pairs_of
 from mapcheck.compute.maps.progress import Progress
@@ -43,6 +43,24 @@ class Look:
     masses: int
     silhouette: float
     """On the map, of its best cut into 2 to 6 by k-means."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cut:
+    labels: Ints
+    kinds: np.typing.NDArray[np.str_]
+    """The boundary of each pair."""
+
+
+def cut_of(matrix: Floats, metric: Metric, layout: Layout, count: int, progress: Progress) -> Cut:
+    """Groups as a hopeful eye would pick them from a map, and what lies between them."""
+    from sklearn.cluster import KMeans
+
+    from mapcheck.compute.evidence.judging import judge_pairs
+
+    count = min(count, len(np.unique(layout.coords, axis=0)))
+    labels = KMeans(count, n_init=3, random_state=0).fit_predict(layout.coords).astype(np.int64)
+    return Cut(labels, judge_pairs(matrix, metric, None, labels, progress).kinds)
 
 
 def draw_null(kind: Null, matrix: Floats, seed: int) -> Floats:

@@ -53,6 +53,22 @@ class Agreement:
         return float(known.mean()) if known.size else np.nan
 
 
+@dataclass(frozen=True, eq=False)
+class Apart:
+    share: float
+    """Of the worst group's rows on islands, those on one that no other group has more claim to."""
+
+
+def kept_apart(groups: Ints, other: Layout, _progress: Progress) -> Apart:
+    """A group may be torn, or be only part of an island, so long as it shares none."""
+    islands = find_islands(other.coords)
+    table = np.zeros((groups.max() + 2, islands.max() + 2))
+    np.add.at(table, (groups + 1, islands + 1), 1)
+    shares = table[1:, 1:] / np.maximum(table[1:, 1:].sum(axis=1, keepdims=True), 1)
+    is_own = shares.argmax(axis=0) == np.arange(len(shares))[:, None]
+    return Apart(float((shares * is_own).sum(axis=1).min(initial=1)))
+
+
 def returns(groups: Ints, count: int, other: Layout, _progress: Progress) -> Return:
     return Return(*compared(groups, find_islands(other.coords), count))
 

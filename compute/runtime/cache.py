@@ -31,12 +31,14 @@ _MEMORY_BYTES = 384 << 20
 
 
 def key_of(*spec: Any) -> str:
-    canonical = json.dumps([_REVISION, _versions(), *spec], sort_keys=True, separators=(",", ":"))
+    canonical = json.dumps(
+        [_REVISION, library_versions(), *spec], sort_keys=True, separators=(",", ":")
+    )
     return hashlib.sha256(canonical.encode()).hexdigest()
 
 
 @cache
-def _versions() -> dict[str, str]:
+def library_versions() -> dict[str, str]:
     return {name: version(name) for name in _LIBRARIES}
 
 

@@ -42,7 +42,7 @@ class Workspace:
     """Everything is named by its content, and so is never changed once written."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
         self._names: dict[str, str] = {}
 
     def save_dataset(self, dataset: Dataset) -> str:
@@ -51,15 +51,15 @@ class Workspace:
         about = dataset.about.model_dump(mode="json")
         record = _record(about=about, files=self._save_files(dataset.files))
         name = _id_of(record, *(array.ravel("K").data for array in arrays.values()))
-        self._write(f"datasets/{name}.npz", lambda file: np.savez(file, **arrays))
+        self.write(f"datasets/{name}.npz", lambda file: np.savez(file, **arrays))
         # Last, as the dataset exists from the moment that this file does.
-        self._write(f"datasets/{name}.json", lambda file: file.write(record))
+        self.write(f"datasets/{name}.json", record)
         return name
 
     def dataset(self, name: str) -> Dataset:
         record = self._read("dataset", name)
         try:
-            with (self._folder / f"datasets/{name}.npz").open("rb") as file:
+            with (self.folder / f"datasets/{name}.npz").open("rb") as file:
                 arrays = np.load(file, allow_pickle=False)
                 dataset = unpacked(arrays, Description.model_validate(record["about"]))
             return replace(dataset, files=self.files_of(name))
@@ -68,12 +68,12 @@ class Workspace:
 
     def files_of(self, name: str) -> tuple[File, ...]:
         stored = self._read("dataset", name)["files"]
-        return tuple(File(self._folder / "files" / file["id"], file["name"]) for file in stored)
+        return tuple(File(self.folder / "files" / file["id"], file["name"]) for file in stored)
 
     def datasets(self) -> list[Entry]:
         """Newest first."""
         entries = []
-        for path in self._folder.glob("datasets/*.json"):
+        for path in self.folder.glob("datasets/*.json"):
             with suppress(ValueError, KeyError, OSError):
                 if path.stem not in self._names:
                     about = self._read("dataset", path.stem)["about"]
@@ -85,7 +85,7 @@ class Workspace:
     def save_selection(self, dataset: str, positions: Iterable[int]) -> str:
         record = _record(dataset=dataset, positions=sorted(set(map(int, positions))))
         name = _id_of(record)
-        self._write(f"selections/{name}.json", lambda file: file.write(record))
+        self.write(f"selections/{name}.json", record)
         return name
 
     def selection(self, dataset: str, name: str) -> list[int]:
@@ -95,8 +95,18 @@ class Workspace:
             raise InputError(f"The selection {quoted(name)} was made on another dataset.")
         return list(record["positions"])
 
+    def save_deck(self, views: list[dict[str, str]]) -> str:
+        record = _record(views=views)
+        name = _id_of(record)
+        self.write(f"decks/{name}.json", record)
+        return name
+
+    def deck(self, name: str) -> list[dict[str, str]]:
+        """Saved views, each with its `link` and its `note`."""
+        return list(self._read("deck", name)["views"])
+
     def _read(self, kind: str, name: str) -> dict[str, Any]:
-        path = self._folder / f"{kind}s/{name}.json"
+        path = self.folder / f"{kind}s/{name}.json"
         if not _ID.fullmatch(name) or not path.is_file():
             raise InputError(
                 f"There is no {kind} {quoted(name)} here. A link works on the server that made it."
@@ -119,24 +129,32 @@ class Workspace:
             with file.path.open("rb") as source:
                 name = hashlib.file_digest(source, "sha256").hexdigest()[:16]
                 source.seek(0)
-                if not (self._folder / "files" / name).exists():
-                    self._write(f"files/{name}", partial(shutil.copyfileobj, source))
+                if not (self.folder / "files" / name).exists():
+                    self.write(f"files/{name}", partial(shutil.copyfileobj, source))
             stored.append({"id": name, "name": file.name})
         return stored
 
-    def _write(self, relative: str, write: Callable[[BinaryIO], object]) -> None:
-        path = self._folder / relative
+    def write(
+        self,
+        relative: str,
+        content: bytes | Callable[[BinaryIO], object],
+        only_if_new: bool = False,
+    ) -> None:
+        """Whole or not at all. `only_if_new` raises FileExistsError for the second of two writers."""
+        path = self.folder / relative
         try:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.parent.mkdir(exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self._folder, prefix=".draft-") as drafts:
+            with tempfile.TemporaryDirectory(dir=self.folder, prefix=".draft-") as drafts:
                 draft = Path(drafts, path.name)
                 with draft.open("wb") as file:
-                    write(file)
+                    file.write(content) if isinstance(content, bytes) else content(file)
                     file.flush()
                     os.fsync(file.fileno())
-                draft.replace(path)
+                path.hardlink_to(draft) if only_if_new else draft.replace(path)
         except OSError as error:
+            if isinstance(error, FileExistsError) and only_if_new and path.is_file():
+                raise
             raise InputError(
                 f"Cannot write to the workspace ({error.strerror}). "
                 "Free some space, or set MAPCHECK_HOME to a folder that can be written to."

@@ -17,6 +17,10 @@ from mapcheck.compute.maps.values import Graph
 NEIGHBOURS = 10
 _OTHER_NEIGHBOURS = (5, 7, 15, 30)
 _SUBSAMPLES, _SHARE = 4, 0.8
+RERUNS = (
+    *(f"{k} neighbours" for k in _OTHER_NEIGHBOURS),
+    *(f"sample {n + 1}" for n in range(_SUBSAMPLES)),
+)
 _ROWS_OF_AN_END = 10
 # Rows of one end that are this share of the way apart lie on different branches.
 _OWN_BRANCH = 0.5

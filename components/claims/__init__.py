@@ -1,0 +1,1 @@
+"""What the Claims tab and a report show of cards."""

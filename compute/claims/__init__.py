@@ -1,0 +1,1 @@
+"""Claims that can fail: the card, the gate, and replay."""

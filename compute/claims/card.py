@@ -1,0 +1,118 @@
+"""A claim with its evidence and outcome. docs/claims.md describes the format."""
+
+import json
+from datetime import datetime
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationError
+
+from mapcheck.compute.claims.checks import Check, Outcome
+from mapcheck.compute.claims.claim import CANNOT_SHOW, Claim, Frozen, MapName
+from mapcheck.compute.data.choices import Choices
+from mapcheck.compute.data.dataset import Reading
+from mapcheck.compute.errors import InputError
+from mapcheck.compute.maps.methods import TSNE, UMAP
+
+FORMAT = 1
+Id = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
+
+
+class Source(Frozen):
+    name: str
+    sha256: str
+    path: str | None = None
+    """None for an upload. In an exported card it is relative to the card."""
+
+
+class Data(Frozen):
+    name: str
+    hash: str
+    """Of the values as they were read."""
+    rows: int
+    dataset: str
+    """Its id in the workspace, or the name of an example."""
+    files: tuple[Source, ...] = ()
+    """The data's, and then those of its annotations."""
+    reading: Reading = Reading()
+
+
+class Space(Frozen):
+    choices: Choices
+    features: tuple[str, ...]
+    rows_used: int
+    summary: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
+
+
+class Group(Frozen):
+    name: str
+    ids: tuple[str, ...]
+    rule: str | None = None
+    """In the features, for new data. Only a group that was given by its ids has one."""
+    precision: float | None = None
+    coverage: float | None = None
+
+
+class Drawing(Frozen):
+    """A map, with its curves for k from 1."""
+
+    x: tuple[float, ...]
+    y: tuple[float, ...]
+    groups: tuple[int, ...]
+    """Each point's, or -1."""
+    trustworthiness: tuple[float, ...]
+    continuity: tuple[float, ...]
+    overlap: tuple[float, ...]
+    estimated: bool
+
+
+class Card(Frozen):
+    format: int = FORMAT
+    id: Id
+    """The same for all the versions of one claim."""
+    version: int = Field(ge=1, lt=10**6)
+    created: datetime
+    author: str | None = None
+    outcome: Outcome | None = None
+    """None from the moment that the claim is frozen until its evidence is in."""
+    summary: str = ""
+    cannot_show: str = CANNOT_SHOW
+    claim: Claim
+    data: Data
+    reference: Space
+    method: TSNE | UMAP = Field(discriminator="name")
+    """What the reruns and the nulls use, with its seed."""
+    seeds: dict[str, tuple[int, ...]] = {}
+    checks: tuple[Check, ...] = ()
+    libraries: dict[str, str] = {}
+    groups: tuple[Group, ...] = ()
+    maps: dict[MapName, Drawing] = {}
+
+    @property
+    def name(self) -> str:
+        return f"{self.id}.{self.version}"
+
+    def asks_the_same(self, other: "Card") -> bool:
+        ours, theirs = (
+            (one.claim, one.data.hash, one.reference.choices, one.method) for one in (self, other)
+        )
+        return ours == theirs
+
+
+def card_in(text: bytes, called: str) -> tuple[Card, Any]:
+    """The card, and the data that travels with it, if any."""
+    try:
+        record = dict(json.loads(text))
+        is_newer = record["format"] > FORMAT
+    except (KeyError, TypeError, ValueError, RecursionError):
+        raise InputError(
+            f"{called} is no card. A card is the JSON that `mapcheck check --out` writes."
+        ) from None
+    if is_newer:
+        raise InputError(f"{called} was saved by a newer mapcheck. Upgrade.")
+    contents = record.pop("contents", None)
+    try:
+        return Card.model_validate(record), contents
+    except ValidationError as error:
+        where = ".".join(map(str, error.errors()[0]["loc"][:3]))
+        raise InputError(f"{called} is damaged, at {where}. Export it again.") from None

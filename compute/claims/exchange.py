@@ -1,0 +1,61 @@
+"""Cards out of a workspace, and into one."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from mapcheck.compute.claims import sources
+from mapcheck.compute.claims.card import Card, card_in
+from mapcheck.compute.claims.store import Cards, TakenError
+from mapcheck.compute.data.dataset import Dataset
+from mapcheck.compute.errors import InputError, joined
+
+_READABLE = ("claim", "data", "reference", "method")
+
+
+def exported(card: Card, dataset: Dataset | None, folder: Path | None = None) -> str:
+    """With its data, or else only the data's hash, and its paths as seen from `folder`."""
+    record = card.model_dump(mode="json")
+    for source in record["data"]["files"]:
+        path, source["path"] = source["path"], None
+        with suppress(ValueError):
+            if path and folder:
+                source["path"] = Path(os.path.relpath(path, folder.resolve())).as_posix()
+    if dataset:
+        record["contents"] = sources.as_contents(dataset)
+    # The long parts take one line each, so that the rest can be read and compared.
+    entries = (
+        f"{json.dumps(name)}: "
+        + json.dumps(part, ensure_ascii=False, indent=2 if name in _READABLE else None)
+        for name, part in record.items()
+    )
+    return "{\n" + ",\n".join(entries) + "\n}\n"
+
+
+def imported(cards: Cards, text: bytes, called: str, folder: Path | None = None) -> Card:
+    """Only with a `folder` are the paths in a card followed."""
+    (card, contents), workspace = card_in(text, called), cards.workspace
+    dataset, _ = sources.in_workspace(workspace, card) or (None, None)
+    if dataset is None:
+        found = sources.from_contents(contents, card) if contents else None
+        found = found or (sources.in_files(card, folder) if folder else None)
+        if found is None or sources.hash_of(found) != card.data.hash:
+            names = joined([source.name for source in card.data.files]) or card.data.name
+            raise InputError(
+                f"{called} comes without its data, and {names} "
+                f"{'has changed since' if found else 'is not here'}. Open the data first, "
+                "or export the card with its data."
+            )
+        dataset = workspace.save_dataset(found.described(choices=card.reference.choices))
+    files = tuple(source.model_copy(update={"path": None}) for source in card.data.files)
+    data = card.data.model_copy(update={"dataset": dataset, "files": files})
+    card = card.model_copy(update={"data": data})
+    try:
+        cards.add(card)
+    except TakenError:
+        if (held := cards.card(card.name)).asks_the_same(card):
+            return held
+        # Two workspaces each made a version of this number.
+        return cards.add_after(card, card.id)
+    return card

@@ -1,0 +1,126 @@
+"""Freeze a claim, and run it through the gate of its kind."""
+
+import secrets
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+
+from mapcheck.compute.claims.card import Card, Data, Drawing, Source, Space
+from mapcheck.compute.claims.checks import decided
+from mapcheck.compute.claims.claim import Claim
+from mapcheck.compute.claims.gates import clusters, manifold, neighbours, trajectory
+from mapcheck.compute.claims.gates.case import Case
+from mapcheck.compute.claims.membership import described, members_of
+from mapcheck.compute.claims.sources import hash_of
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError
+from mapcheck.compute.evidence.outcomes import column_of
+from mapcheck.compute.maps.methods import DEFAULT_K, TSNE, UMAP, Limits
+from mapcheck.compute.runtime.cache import library_versions
+from mapcheck.compute.runtime.studies.study import Results, Study
+from mapcheck.compute.runtime.studies.variants import Variant
+from mapcheck.compute.runtime.tasks import LARGEST_K, MapTasks
+
+_GATES = {
+    "clusters": clusters.gate,
+    "trajectory": trajectory.gate,
+    "manifold": manifold.gate,
+    "neighbours": neighbours.gate,
+}
+
+
+def frozen(
+    reference: Reference,
+    claim: Claim,
+    method: TSNE | UMAP,
+    dataset: str,
+    files: tuple[Source, ...],
+    author: str | None = None,
+) -> Card:
+    """The first version of a new card, with no evidence yet."""
+    claim, about = _settled(reference, claim), reference.dataset.about
+    reruns = Variant(reference, method).starts()
+    return Card(
+        id=secrets.token_hex(8),
+        version=1,
+        created=datetime.now(UTC).replace(microsecond=0),
+        author=author,
+        claim=claim,
+        data=Data(
+            name=about.title,
+            hash=hash_of(reference.dataset),
+            rows=len(reference.dataset.table),
+            dataset=dataset,
+            files=files,
+            reading=about.reading,
+        ),
+        reference=Space(
+            choices=reference.choices,
+            features=tuple(reference.features),
+            rows_used=len(reference),
+            summary=tuple(reference.summary),
+            warnings=reference.warnings,
+        ),
+        method=method,
+        seeds={
+            "map": (method.seed,),
+            "reruns and subsamples": tuple(variant.method.seed for variant in reruns),
+            "nulls, shuffles and halves": (0,),
+        },
+        groups=described(reference, claim, members_of(reference, claim)),
+    )
+
+
+def gate(reference: Reference, card: Card) -> Study[Card]:
+    """Concludes with the card, filled in."""
+    case = Case(reference, card.claim, card.method)
+    checks = _GATES[card.claim.kind](case)
+    linear = replace(case, claim=card.claim.model_copy(update={"method": "pca"}))
+    maps = {card.claim.method: case.map, "pca": linear.map}
+
+    def conclude(result: Results) -> Card:
+        found = checks.conclude(result)
+        outcome, summary = decided(found)
+        evidence = {
+            "outcome": outcome,
+            "summary": summary,
+            "checks": tuple(found),
+            "maps": {name: _drawing(case, tasks, result) for name, tasks in maps.items()},
+            "libraries": library_versions(),
+        }
+        return card.model_copy(update=evidence)
+
+    drawn: list[Any] = [task for one in maps.values() for task in (one.layout, one.fidelity)]
+    return Study([*drawn, *checks.tasks], conclude)
+
+
+def _settled(reference: Reference, claim: Claim) -> Claim:
+    """With the data's own spelling of each name, and a k that its rows allow."""
+
+    def spelt(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(str(column_of(reference, name).name) for name in reference.dataset.find(names))
+
+    limits = Limits(len(reference))
+    k = claim.k or min(DEFAULT_K, limits.k)
+    limits.check("k", k, min(limits.k, LARGEST_K))
+    if claim.method == "own" and reference.own_map is None:
+        raise InputError("The claim is about your own map, but none is named. Name its columns.")
+    changes: dict[str, Any] = {"external": spelt(claim.external), "nuisance": spelt(claim.nuisance)}
+    if isinstance(claim.groups, str):
+        changes["groups"] = str(column_of(reference, claim.groups).name)
+    return claim.model_copy(update={**changes, "k": k})
+
+
+def _drawing(case: Case, tasks: MapTasks, result: Results) -> Drawing:
+    drawn, fidelity = case.reference.drawn, result(tasks.fidelity)
+    labels = np.full(len(case.reference), -1)
+    for number, rows in enumerate(case.members.values()):
+        labels[rows] = number
+    x, y = ([float(f"{v:.7g}") for v in axis] for axis in result(tasks.layout).coords[drawn].T)
+    curves = {
+        name: getattr(fidelity, name).round(6).tolist()
+        for name in ("trustworthiness", "continuity", "overlap")
+    }
+    return Drawing(x=x, y=y, groups=labels[drawn].tolist(), estimated=fidelity.estimated, **curves)

@@ -1,0 +1,133 @@
+"""A claim on its data, and what the gates of all kinds ask of it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from mapcheck.compute.claims.checks import Check, bars, lacking, status_of
+from mapcheck.compute.claims.claim import Claim
+from mapcheck.compute.claims.membership import Members, members_of
+from mapcheck.compute.claims.rules import columns_in
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError
+from mapcheck.compute.evidence.confounds import Factor, factors_named
+from mapcheck.compute.evidence.nulls import Null, draw_null
+from mapcheck.compute.evidence.outcomes import column_of
+from mapcheck.compute.maps.methods import PCA, TSNE, UMAP
+from mapcheck.compute.runtime.tasks import MapTasks, plan
+
+SHUFFLES = 20
+_ROWS_COMPARED = 300
+_FEWEST_DISTINCT = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    reference: Reference
+    claim: Claim
+    method: TSNE | UMAP
+    """For the reruns and the nulls."""
+
+    @cached_property
+    def members(self) -> Members:
+        return members_of(self.reference, self.claim)
+
+    @property
+    def map(self) -> MapTasks:
+        """The one that the claim is about."""
+        methods = {"own": None, "pca": PCA()}
+        return plan(self.reference, methods.get(self.claim.method, self.method))
+
+    @cached_property
+    def defining(self) -> list[str]:
+        """The columns that say which rows the groups hold."""
+        groups = self.claim.groups
+        if isinstance(groups, str):
+            return [groups]
+        rules = [given for given in (groups or {}).values() if isinstance(given, str)]
+        return [name for rule in rules for name in columns_in(self.reference, rule)]
+
+    def outside(self, judge: Callable[[str], Check], wanted: str) -> Iterator[Check]:
+        """One check for each external variable. `wanted` says what one would have to do."""
+        if not self.claim.external:
+            what = f"No outside variable is named. Name one that was not a feature, and {wanted}."
+            yield lacking("outside variable", "outside", what)
+        for name in self.claim.external:
+            try:
+                if why := self.refusal(name):
+                    raise InputError(f"{name} is refused as outside evidence: {why}")
+                yield judge(name)
+            except InputError as error:
+                yield lacking(name, "outside", str(error))
+
+    def refusal(self, name: str) -> str:
+        reference = self.reference
+        if name in reference.shares:
+            return "it was a feature, so the map has seen it. Exclude it, or name another."
+        is_of_a_map = any(c.name == name and c.is_of_a_map for c in reference.columns)
+        if is_of_a_map or name in reference.choices.map:
+            return "it comes from a map."
+        if name in self.defining and self.claim.kind == "clusters":
+            return "it defines the groups, so it cannot but differ between them."
+        if twin := self._twin_of(name):
+            return f"it repeats the feature {twin}."
+        return ""
+
+    def nuisances(self, judge: Callable[[Factor], tuple[float, str]], x: str) -> Iterator[Check]:
+        """`judge` gives the share of the result that a factor explains, and says what that is."""
+        most = self.claim.thresholds.nuisance
+        if not self.claim.nuisance:
+            finding = "No nuisance column is named, so a batch or a source could be behind this."
+            yield Check(name="nuisance", part="control", status="noted", finding=finding)
+        for name in self.claim.nuisance:
+            found = map(judge, factors_named(self.reference, name))
+            share, finding = max(found, default=(0.0, f"{name} does not sort the rows into kinds."))
+            yield Check(
+                name=f"nuisance {name}",
+                part="control",
+                status=status_of(share < most),
+                finding=finding,
+                value=share,
+                threshold=most,
+                tolerance=0.05,
+                found=f"{share:.0%}",
+                needed=f"under {most:.0%}",
+                picture=bars({name: share}, x, most),
+            )
+
+    def _twin_of(self, name: str) -> str | None:
+        """A feature in another unit orders the rows exactly as it does."""
+        reference = self.reference
+        rows = np.random.default_rng(0).permutation(len(reference))[:_ROWS_COMPARED]
+        own = column_of(reference, name).iloc[rows]
+        if own.dtype.kind not in "iuf" or own.nunique() < _FEWEST_DISTINCT:
+            return None
+        table = reference.dataset.table.iloc[reference.positions[rows]]
+        ranks = table[reference.having("feature")].select_dtypes("number").rank()
+        for order in (own.rank(), own.rank(ascending=False)):
+            is_same = (ranks.fillna(0).to_numpy() == order.fillna(0).to_numpy()[:, None]).all(
+                axis=0
+            )
+            if is_same.any():
+                return str(ranks.columns[int(is_same.argmax())])
+        return None
+
+
+def null_of(reference: Reference, kind: Null) -> Reference:
+    return replace(reference, matrix=draw_null(kind, reference.matrix, 0))
+
+
+def on_null(passes: bool, how: str, **shown: object) -> Check:
+    """A test that a null passes too has told nothing, for or against."""
+    verdict = "passes there too, so it cannot tell this data from a null" if passes else "fails"
+    return Check.model_validate(
+        {
+            "name": "null",
+            "part": "control",
+            "status": "unknown" if passes else "passed",
+            "finding": f"{how} The test {verdict}{', as it must' * (not passes)}.",
+            **shown,
+        }
+    )

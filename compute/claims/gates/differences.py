@@ -1,0 +1,142 @@
+"""Whether outside variables differ between groups, and whether a nuisance is behind it all."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mapcheck.compute.arrays import Floats
+from mapcheck.compute.claims.checks import Check, Picture, bars, scattered, status_of
+from mapcheck.compute.claims.gates.case import SHUFFLES, Case
+from mapcheck.compute.errors import InputError, joined
+from mapcheck.compute.evidence.confounds import Factor, explanation
+from mapcheck.compute.evidence.grouping import Grouping
+from mapcheck.compute.evidence.outcomes import Outcome, column_of
+from mapcheck.compute.evidence.outside import (
+    FEWEST_ROWS_OF_A_GROUP,
+    MOST_ROWS_OF_A_GROUP,
+    Groups,
+    Step,
+    as_columns,
+)
+
+_SHUFFLES_BY_CHANCE = 3
+
+
+class Differences:
+    def __init__(self, case: Case, grouping: Grouping) -> None:
+        self._case, self._grouping, self._least = case, grouping, case.claim.thresholds
+        self._groups = Groups(case.reference.space.points, grouping.labels)
+        self._tested: dict[str, Floats] = {}
+        self._passed: dict[str, float] = {}
+
+    def checks(self) -> list[Check]:
+        return list(self._case.outside(self._difference, "that should differ between the groups"))
+
+    def controls(self) -> Iterator[Check]:
+        if self._tested:
+            yield self._shuffled()
+        yield from self._case.nuisances(self._explained, "share that it explains")
+
+    def _holds(self, step: Step) -> bool:
+        return step.beyond >= self._least.effect and step.p <= self._least.p
+
+    def _best(self, steps: list[Step]) -> Step:
+        return max(steps, key=lambda step: (self._holds(step), step.beyond, abs(step.whole)))
+
+    def _difference(self, name: str) -> Check:
+        outcome, names = Outcome.of(self._case.reference, name), self._grouping.names
+        values = as_columns(outcome)[self._groups.rows]
+        if not (steps := self._groups.steps(values)):
+            raise InputError(f"No two groups have {FEWEST_ROWS_OF_A_GROUP} values of {name} each.")
+        best = self._best(steps)
+        self._tested[name] = values
+        if holds := self._holds(best):
+            self._passed[name] = best.beyond
+        both, whole = f"{names[best.a]} and {names[best.b]}", f"{abs(best.whole):.2f} sd"
+        if holds and best.has_trend:
+            finding = f"{name} differs by {whole} between {both}, more than its trend along them."
+        elif holds:
+            finding = (
+                f"{name} differs by {whole} between {both}, with no trend along them in sight."
+            )
+        elif best.has_trend:
+            finding = f"{name} differs by {whole}, but it follows a smooth trend within {both}, "
+            finding += "and no step beyond that can be told from chance."
+        else:
+            finding = f"{name} does not differ clearly between the groups: at most {whole}."
+        alike = [f"{names[s.a]} from {names[s.b]}" for s in steps if not self._holds(s)]
+        if holds and alike:
+            finding += f" It does not tell {joined(alike[:4])}{', among others' * bool(alike[4:])}."
+        if len(self._groups.rows) < (self._grouping.labels >= 0).sum():
+            finding += f" Estimated on up to {MOST_ROWS_OF_A_GROUP:,} random rows a group."
+        p = "p < 0.001" if best.p < 0.001 else f"p = {best.p:.3f}"
+        return Check(
+            name=name,
+            part="outside",
+            status=status_of(holds),
+            finding=finding,
+            value=best.beyond,
+            threshold=self._least.effect,
+            tolerance=0.05,
+            found=f"{best.beyond:.2f} sd beyond any trend, {p}",
+            needed=f"at least {self._least.effect:g} sd, p ≤ {self._least.p:g}",
+            survives=f"groups that are parted by gaps in these features, with no step in {name}",
+            picture=self._picture(outcome, best),
+        )
+
+    def _picture(self, outcome: Outcome, best: Step) -> Picture:
+        groups, names = self._groups, self._grouping.names
+        values = outcome.values[groups.rows]
+        if outcome.is_class:
+            marks = as_columns(outcome)[groups.rows]
+            sides = [np.ma.masked_invalid(marks[groups.labels == n]) for n in range(len(names))]
+            shares = np.array([side.mean(axis=0).filled(0) for side in sides])
+            level = int(np.abs(shares[best.a] - shares[best.b]).argmax())
+            row = int(np.argmax(outcome.values == level))
+            value = column_of(self._case.reference, outcome.name).iloc[row]
+            shown = dict(zip(names, shares[:, level], strict=True))
+            return bars(shown, f"share with {outcome.name} = {value}")
+        pair = np.select([groups.labels == best.a, groups.labels == best.b], [0, 1], -1)
+        dots = scattered([names[best.a], names[best.b]], pair, groups.along(best.a, best.b), values)
+        x = f"from {names[best.a]} (0) to {names[best.b]} (1)"
+        return Picture(kind="dots", series=dots, x=x, y=outcome.name)
+
+    def _shuffled(self) -> Check:
+        random = np.random.default_rng(0)
+        passes = {
+            name: sum(
+                any(map(self._holds, self._groups.steps(random.permutation(values))))
+                for _ in range(SHUFFLES)
+            )
+            for name, values in self._tested.items()
+        }
+        most = max(passes.values())
+        is_sound = most <= _SHUFFLES_BY_CHANCE
+        return Check(
+            name="shuffled outside variable",
+            part="control",
+            status="passed" if is_sound else "unknown",
+            finding=f"With {joined(list(passes))} shuffled, the test of a difference passes {most} "
+            f"times in {SHUFFLES}." + " That is too often to mean anything." * (not is_sound),
+            value=most / SHUFFLES,
+            threshold=_SHUFFLES_BY_CHANCE / SHUFFLES,
+            tolerance=1 / SHUFFLES,
+            found=f"{most} of {SHUFFLES}",
+            needed=f"at most {_SHUFFLES_BY_CHANCE}",
+            picture=bars(passes, "shuffles that pass", _SHUFFLES_BY_CHANCE),
+        )
+
+    def _explained(self, factor: Factor) -> tuple[float, str]:
+        found = explanation(factor, self._grouping, None)
+        names, worst = self._grouping.names, int(found.each.argmax())
+        shares = [(found.overall, "the split into these groups")]
+        shares += [(float(found.each[worst]), f"which rows are in {names[worst]}")] * (
+            len(names) > 2
+        )
+        for name, before in self._passed.items():
+            values = self._groups.without(self._tested[name], factor.codes[self._groups.rows])
+            after = self._best(self._groups.steps(values))
+            if not self._holds(after):
+                shares.append((max(0, 1 - after.beyond / before), f"the difference in {name}"))
+        share, of = max(shares)
+        return share, f"{factor.name} explains {share:.0%} of {of}."

@@ -1,0 +1,93 @@
+"""Which rows a claim's groups hold."""
+
+import numpy as np
+import pandas as pd
+
+from mapcheck.compute.arrays import Ints
+from mapcheck.compute.claims.card import Group
+from mapcheck.compute.claims.claim import Claim
+from mapcheck.compute.claims.rules import meeting
+from mapcheck.compute.data.cells import as_text, in_natural_order
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError, counted, listed, quoted
+from mapcheck.compute.evidence.contrast import contrast
+from mapcheck.compute.evidence.finding import MOST_ISLANDS
+from mapcheck.compute.evidence.outcomes import column_of
+
+Members = dict[str, Ints]
+_LEAST_OF_A_RULE = 0.8
+
+
+def members_of(reference: Reference, claim: Claim) -> Members:
+    """In the claim's order. A row that two groups would have is in neither."""
+    if isinstance(claim.groups, str):
+        return _by_column(reference, claim.groups, claim.values)
+    if len(claim.groups or ()) > MOST_ISLANDS:
+        raise InputError(f"The limit is {MOST_ISLANDS} groups.")
+    found = {
+        name: np.flatnonzero(meeting(reference, given))
+        if isinstance(given, str)
+        else _by_ids(reference, given)
+        for name, given in (claim.groups or {}).items()
+    }
+    uses = np.bincount(np.concatenate([[len(reference)], *found.values()]))
+    found = {name: rows[uses[rows] == 1] for name, rows in found.items()}
+    for name in (name for name, rows in found.items() if not len(rows)):
+        raise InputError(f"The group {quoted(name)} has no rows of its own among those in use.")
+    return found
+
+
+def described(reference: Reference, claim: Claim, members: Members) -> tuple[Group, ...]:
+    """Rows that were given by their ids get a rule too, by which new rows can be placed."""
+    groups = []
+    for name, rows in members.items():
+        group = Group(name=name, ids=tuple(reference.ids[row] for row in rows))
+        is_by_ids = isinstance(claim.groups, dict) and not isinstance(claim.groups[name], str)
+        if is_by_ids and (rule := contrast(reference, rows).rule):
+            learnt = {"rule": rule.text, "precision": rule.precision, "coverage": rule.coverage}
+            group = group.model_copy(update=learnt)
+        groups.append(group)
+    return tuple(groups)
+
+
+def for_new_data(claim: Claim, groups: tuple[Group, ...]) -> Claim:
+    """Ids and places on a map say nothing of new rows, so rules stand in for them."""
+    if not isinstance(claim.groups, dict):
+        return claim
+    rules = {name: given for name, given in claim.groups.items() if isinstance(given, str)}
+    for group in (group for group in groups if group.name not in rules):
+        if not group.rule or min(group.precision or 0, group.coverage or 0) < _LEAST_OF_A_RULE:
+            raise InputError(
+                f"The group {quoted(group.name)} was given by its rows, and no short rule finds "
+                f"{_LEAST_OF_A_RULE:.0%} of them. Name the new data's groups with --groups COLUMN."
+            )
+        rules[group.name] = group.rule
+    return claim.model_copy(update={"groups": {name: rules[name] for name in claim.groups}})
+
+
+def _by_column(reference: Reference, name: str, values: tuple[str, ...]) -> Members:
+    text = as_text(column_of(reference, name))
+    levels = pd.Index(text[text != ""].unique()).sort_values(key=in_natural_order)
+    if not values and not 2 <= len(levels) <= MOST_ISLANDS:
+        raise InputError(
+            f"{quoted(name)} has {counted(len(levels), 'value')}, and a claim takes 2 to "
+            f"{MOST_ISLANDS} groups. Choose another column, or name some of its values."
+        )
+    spelt = {level.casefold(): level for level in levels} | {level: level for level in levels}
+    found = {}
+    for value in values or levels:
+        if (level := spelt.get(value) or spelt.get(value.strip().casefold())) is None:
+            raise InputError(f"{quoted(name)} has no value {quoted(value)}, only {listed(levels)}.")
+        found[level] = np.flatnonzero(text == level)
+    return found
+
+
+def _by_ids(reference: Reference, ids: tuple[str, ...]) -> Ints:
+    places = {name: place for place, name in enumerate(reference.row_names)}
+    found = [places.get(name, places.get(f"row {name}")) for name in ids]
+    if unknown := [name for name, place in zip(ids, found, strict=True) if place is None]:
+        raise InputError(
+            f"The data has no row called {listed(unknown)}. Its ids are such as "
+            f"{quoted(reference.row_names[0])}."
+        )
+    return np.flatnonzero(np.isin(reference.positions, np.array(found, np.int64)))

@@ -1,0 +1,63 @@
+"""What differs between a card and the same claim, run again."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mapcheck.compute.claims.card import Card
+from mapcheck.compute.errors import counted
+
+# Another processor changes last digits, and t-SNE and UMAP magnify that as they would a new seed.
+CURVE_TOLERANCE = 0.02
+
+
+@dataclass(frozen=True)
+class Comparison:
+    differences: list[str]
+    notes: list[str]
+    """What differs too, but within the tolerance or without counting."""
+
+    @property
+    def is_alike(self) -> bool:
+        return not self.differences
+
+
+def compared(then: Card, now: Card) -> Comparison:
+    differences, notes = [], []
+    if then.data.hash != now.data.hash:
+        differences.append(
+            f"The data has changed: {now.data.rows:,} rows, from {then.data.rows:,}."
+        )
+    if then.outcome != now.outcome:
+        differences.append(f"The outcome is {now.outcome}, and was {then.outcome}.")
+    held = {group.name: set(group.ids) for group in then.groups}
+    for group in now.groups if then.data.hash == now.data.hash else ():
+        if moved := held.get(group.name, set()) ^ set(group.ids):
+            differences.append(f"The group {group.name} differs in {counted(len(moved), 'row')}.")
+    before, after = ({(c.part, c.name): c for c in card.checks} for card in (then, now))
+    for key in before | after:
+        if key not in before or key not in after:
+            notes.append(f"The check {key[1]} was run only {'now' if key in after else 'then'}.")
+            continue
+        old, new = before[key], after[key]
+        change = f"{new.name}: {new.found or new.status}, and was {old.found or old.status}"
+        if old.value is None or new.value is None:
+            differences += [f"{change}."] * (old.value != new.value)
+        elif (gap := abs(old.value - new.value)) > new.tolerance + 1e-9:
+            differences.append(f"{change} (off by {gap:.3g}; {new.tolerance:.3g} is allowed).")
+        elif (old.found, old.status) != (new.found, new.status):
+            notes.append(f"{change}, which is within the tolerance.")
+    for name in then.maps.keys() & now.maps.keys():
+        first, second = then.maps[name], now.maps[name]
+        for score in ("trustworthiness", "continuity"):
+            pairs = zip(getattr(first, score), getattr(second, score), strict=False)
+            if (gap := np.max([abs(a - b) for a, b in pairs], initial=0)) > CURVE_TOLERANCE:
+                differences.append(f"The {score} of the {name} map is off by up to {gap:.3f}.")
+        if (first.x, first.y) != (second.x, second.y):
+            notes.append(f"The points of the {name} map have moved.")
+    notes += [
+        f"{name} is at {version}, and was at {then.libraries[name]}."
+        for name, version in now.libraries.items()
+        if then.libraries.get(name, version) != version
+    ]
+    return Comparison(differences, notes)
