@@ -146,9 +146,8 @@ def islands(options: Namespace) -> None:
     assert not isinstance(method, PCA)
     report = assess(here, reference, grouping, None if options.no_stability else method)
     if out:
-        names = [(*grouping.names, "")[label] for label in grouping.labels]
         columns = reference.having("id", "annotation")
-        _write_rows(out, rows_as_csv(reference, columns, {}, 0, islands=names))
+        _write_rows(out, rows_as_csv(reference, columns, {}, 0, islands=grouping.of_each_row))
     if options.json:
         print_json({**_receipt(reference), **islands_as_json(report, reference)})
     else:

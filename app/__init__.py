@@ -9,8 +9,10 @@ from pathlib import Path
 
 from dash import Dash, set_props
 
-from mapcheck.app import data, fitting, following, lassos, maps, routes, selection, shell
+from mapcheck.app import data, fitting, following, lassos, maps, meeting, routes, selection, shell
+from mapcheck.app.claims import actions
 from mapcheck.components.page import page
+from mapcheck.compute.claims.store import Cards
 from mapcheck.compute.data.examples import FIRST_EXAMPLE
 from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.runtime.runtime import Runtime
@@ -39,6 +41,7 @@ def create_app(
         title="mapcheck",
         update_title="",
         assets_folder=str(Path(__file__).parent.parent / "assets"),
+        assets_ignore=r"^report\.",
         url_base_pathname=prefix,
         on_error=_report,
         add_log_handler=False,
@@ -52,8 +55,11 @@ def create_app(
     routes.guard(app.server, os.environ.get("MAPCHECK_SECRET") or None, host)
     routes.register(app.server, runtime, prefix)
     shell.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
-    for tab in (fitting, maps, selection, following, lassos, data):
+    for tab in (fitting, maps, selection, lassos, data, meeting):
         tab.register(app, runtime)
+    cards = Cards(runtime.workspace)
+    following.register(app, runtime, cards)
+    actions.register(app, runtime, cards)
     return app
 
 

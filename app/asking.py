@@ -9,8 +9,9 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from mapcheck.app.view import View
-from mapcheck.components.theme import Theme
+from mapcheck.components.theme import LIGHT, Theme
 from mapcheck.compute.data.reference import digest_of
+from mapcheck.compute.errors import as_input_error
 from mapcheck.compute.runtime.runtime import Runtime
 from mapcheck.compute.runtime.studies.study import Study
 from mapcheck.compute.runtime.tasks import Task
@@ -75,6 +76,12 @@ class Ask:
         self.maps = view.maps(self.reference)
         self.milestones: list[Milestone] = []
         self.problem = ""
+
+    @classmethod
+    def once(cls, runtime: Runtime, view: Mapping[str, Any]) -> "Ask":
+        """For a callback that uses what is ready, and waits for nothing."""
+        with as_input_error():
+            return cls(runtime, View(**view), LIGHT, Memo(8), Memo(8))
 
     def peek(self, task: Task[T]) -> T | None:
         found = self.runtime.jobs.result(task)

@@ -4,6 +4,7 @@ import hashlib
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from cachetools import TTLCache
@@ -13,11 +14,13 @@ from plotly.io.json import to_json_plotly
 
 from mapcheck.app import islands
 from mapcheck.app.asking import Answer, Ask, Memo, Milestone
+from mapcheck.app.claims import tab as claims
 from mapcheck.app.scene import Stored
 from mapcheck.app.studies import overlays, stability, structure
 from mapcheck.app.view import View
 from mapcheck.components.status_bar import status_trees
 from mapcheck.components.theme import theme_named
+from mapcheck.compute.claims.store import Cards
 from mapcheck.compute.errors import as_input_error
 from mapcheck.compute.runtime.jobs import Jobs
 from mapcheck.compute.runtime.runtime import Runtime
@@ -44,7 +47,8 @@ class _Drawn:
     milestones: list[Milestone]
 
 
-def register(app: Dash, runtime: Runtime) -> None:
+def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
+    tabs = {**_TABS, "claims": (partial(claims.answer, cards=cards), "study")}
     jobs, memos = runtime.jobs, (Memo(_KEPT_OTHERS), Memo(_KEPT_PLANS))
     # Only saves drawing the same answer again: the request holds all that an answer needs.
     latest: TTLCache[str, _Drawn] = TTLCache(_MOST_PAGES, _SECONDS_KEPT)
@@ -60,7 +64,7 @@ def register(app: Dash, runtime: Runtime) -> None:
             raise PreventUpdate
         with as_input_error():
             view = View(**asked["view"])
-        draw, bar = _TABS[view.tab]
+        draw, bar = tabs[view.tab]
         with lock:
             drawn = latest.get(viewer)
         if drawn and (drawn.turn != turn or not drawn.stamps.items() <= seen.items()):

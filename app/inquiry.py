@@ -40,7 +40,7 @@ class Inquiry:
         if (layout := ask.peek(task)) is None:
             return cls(*known, problem=ask.problem)
         try:
-            grouping = _grouping(ask, reference, source, layout)
+            grouping = grouping_from(ask, reference, source, layout)
         except InputError as error:
             return cls(*known, layout, problem=str(error))
         explained = None
@@ -71,7 +71,7 @@ def _explained(reference: Reference, grouping: Grouping, neighbours: Any) -> lis
     return explanations(factors_of(reference), grouping, neighbours)
 
 
-def _grouping(ask: Ask, reference: Reference, source: str, layout: Layout) -> Grouping:
+def grouping_from(ask: Ask, reference: Reference, source: str, layout: Layout) -> Grouping:
     if source.startswith(BY_COLUMN):
         return ask.memo(grouping_by_column, reference, source.removeprefix(BY_COLUMN))
     if source != LASSOS:

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from flask import Flask, Response, request
+from flask import Flask, Response, g, request
 
 from mapcheck.compute.data.choices import choices_in
 from mapcheck.compute.data.dataset import File
@@ -75,6 +75,7 @@ def guard(server: Flask, secret: str | None, host: str) -> None:
             return Response(advice, 403, mimetype="text/plain")
         given = request.authorization.password if request.authorization else None
         if given and hmac.compare_digest(given.encode(), secret.encode()):
+            g.user = (request.authorization and request.authorization.username) or None
             return None
         challenge = {"WWW-Authenticate": 'Basic realm="mapcheck", charset="UTF-8"'}
         advice = "Sign in with any name, and the shared secret as the password."

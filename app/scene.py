@@ -1,6 +1,8 @@
 """The results that one page has on show."""
 
+import re
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -70,6 +72,10 @@ class Scene:
 def selected_rows(selection: Stored | None, key: str, count: int) -> Ints:
     rows = np.array(selection["rows"] if selection and selection["key"] == key else [], np.int64)
     return np.unique(rows[(rows >= 0) & (rows < count)])
+
+
+def file_name(reference: Reference, ending: str) -> str:
+    return re.sub(r"[^\w-]+", "-", PurePath(reference.dataset.about.name).stem) + f"-{ending}"
 
 
 def colouring_of(reference: Reference, column: str | None, theme: Theme) -> Colouring:

@@ -1,20 +1,21 @@
 """Callbacks of the selection: describe it, keep it, search for it, download it."""
 
-import re
 from functools import lru_cache
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 from dash import ClientsideFunction, Dash, Input, Output, State, no_update, set_props
 from dash.exceptions import PreventUpdate
 
-from mapcheck.app.scene import Scene, Stored, colouring_of, selected_rows
+from mapcheck.app.asking import Ask
+from mapcheck.app.inquiry import Inquiry
+from mapcheck.app.scene import Scene, Stored, colouring_of, file_name, selected_rows
+from mapcheck.app.view import Fits
 from mapcheck.components import selection_panel
 from mapcheck.components.contrast_panel import contrast_panel
 from mapcheck.components.map_figure import neighbour_traces
 from mapcheck.components.theme import PANELS, theme_named
-from mapcheck.compute.data.export import rows_as_csv
+from mapcheck.compute.data.export import NOT_FEATURES, rows_as_csv
 from mapcheck.compute.data.lookup import find_rows
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError
@@ -113,26 +114,31 @@ def register(app: Dash, runtime: Runtime) -> None:
         Input("download-rows", "n_clicks"),
         State("shown", "data"),
         State("selection", "data"),
-        State("k", "value"),
+        State("view", "data"),
         prevent_initial_call=True,
     )
-    def download(_clicks: int, shown: Stored | None, selection: Stored | None, k: int) -> Stored:
-        scene = Scene.of(runtime, shown)
+    def download(
+        _clicks: int, shown: Stored | None, selection: Stored | None, view: Stored
+    ) -> Stored:
+        scene, ask = Scene.of(runtime, shown), Ask.once(runtime, view)
+        grouping = Inquiry.into(ask, Fits(**(shown or view)["fits"]), ask.view.islands).grouping
         reference, rows = scene.reference, scene.selected(selection)
         maps = {name: (scene.layouts[name].coords, score) for name, score in scene.scores.items()}
         text = rows_as_csv(
             reference,
             list(reference.dataset.table.columns),
             maps,
-            scene.within_curves(k),
+            scene.within_curves(ask.view.k),
             rows if rows.size else slice(None),
+            grouping.of_each_row if grouping else (),
         )
+        set_props("notice", {"children": NOT_FEATURES})
         if unready := [PANELS[name] for name in scene.keys if name not in maps]:
             lacking = f"The download has no {' or '.join(unready)} columns: not ready yet."
             set_props("notice", {"children": lacking})
         elif any(score.estimated for score in scene.scores.values()):
             lacking = "The scores are estimates, so only the sampled rows have errors listed."
             set_props("notice", {"children": lacking})
-        stem = re.sub(r"[^\w-]+", "-", PurePath(reference.dataset.about.name).stem)
+        name = file_name(reference, "rows.csv")
         # The mark tells Excel that the text is UTF-8.
-        return {"content": "\ufeff" + text, "filename": f"{stem}-rows.csv", "type": "text/csv"}
+        return {"content": "\ufeff" + text, "filename": name, "type": "text/csv"}

@@ -27,7 +27,7 @@ from mapcheck.compute.runtime.runtime import Runtime
 _SLIDERS = ("perplexity", "n_neighbors", "min_dist", "seed", "k")
 _SWITCHES = ("init", "gradient", "densmap", "overlay", "colour", "tab", "islands")
 _SETTINGS = (*_SLIDERS, *_SWITCHES, *HIDDEN_SETTINGS)
-_KEPT_FOR_OTHER_DATA = ("overlay", "tab", "stability", "structure")
+_KEPT_FOR_OTHER_DATA = ("overlay", "tab", "stability", "structure", "deck")
 
 
 def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
@@ -116,10 +116,12 @@ def _nearest(runtime: Runtime, search: str, opening: Mapping[str, str]) -> OpenV
 
 
 def _after(runtime: Runtime, view: Stored, edit: Stored) -> Stored:
-    """What is asked for by an upload, another way to read the file, new choices or a value."""
+    """What an upload, another way to read the file, new choices, a value or a link asks for."""
     dataset, choices = view["reference"]["dataset"], view["reference"]["choices"]
     if "choices" in edit:
         return {**view, "data": dataset, **choices, **edit["choices"]}
+    if "link" in edit:
+        return {**_in_link(edit["link"], {"data": dataset}), "deck": view["deck"]}
     if "bridge" in edit:
         of_its_rows = dict.fromkeys(("row", "selection", "lassos", "start", "end"))
         return {**view, **choices, **of_its_rows, "data": BRIDGES[edit["bridge"]]}

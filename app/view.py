@@ -55,7 +55,7 @@ class View(Fits):
     k: int = Field(default=methods.DEFAULT_K, ge=1, le=LARGEST_K)
     overlay: Overlay | RowMeasure = "none"
     colour: str = ""
-    tab: Literal["maps", "islands", "stability", "structure", "data"] = "maps"
+    tab: Literal["maps", "islands", "stability", "structure", "claims", "data"] = "maps"
     islands: str = "umap"
     """A map's name, "lassos", or "column:" and a column's."""
     lassos: str = ""
@@ -79,6 +79,15 @@ class View(Fits):
     time: str = ""
     start: str = ""
     end: str = ""
+    card: str = ""
+    """A card's name, "new", "report", or a version that is being changed."""
+    kind: str = ""
+    groups: str = ""
+    include: str = ""
+    deck: str = ""
+    """The id of the saved views."""
+    only: str = ""
+    """The one map of a presentation."""
     row: int | None = Field(default=None, ge=1, lt=2**31)
     """The selected row's number in the file, from 1."""
     selection: str | None = None

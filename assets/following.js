@@ -29,7 +29,8 @@
     send(retry);
   }
 
-  function partThatMatters(whole) {
+  function partThatMatters(shown) {
+    const whole = without(shown, ["deck", "only"]);
     if (whole?.tab === "maps") return MEASURES.includes(whole.overlay) ? without(whole, POINTING) : null;
     if (whole?.tab === "islands") return without(whole, [...POINTING, "overlay"]);
     return whole && whole.tab !== "data" ? without(whole, ["overlay"]) : null;

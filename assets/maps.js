@@ -173,6 +173,8 @@
     if (target.closest("#clear-selection")) select([]);
   });
   document.addEventListener("keydown", ({ key, target }) => {
-    if (key === "Escape" && !target.closest("input, [role=dialog], [role=listbox]")) select([]);
+    // Escape then closes a menu, or ends the presentation.
+    const isBusy = document.querySelector(":popover-open, .presenting");
+    if (key === "Escape" && !target.closest("input, textarea, [role=dialog], [role=listbox]") && !isBusy) select([]);
   });
 })();

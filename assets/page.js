@@ -2,20 +2,22 @@
 (() => {
   const dash = (window.dash_clientside ??= {});
   const root = document.documentElement;
+  const SVG = "http://www.w3.org/2000/svg";
   const dark = matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = localStorage.getItem("mapcheck-theme") ?? (dark ? "dark" : "light");
 
   // Long tables are built as plain elements. As Dash components, each cell would slow every hover.
-  function build(node) {
-    if (Array.isArray(node)) return node.flatMap(build);
+  function build(node, inSvg = false) {
+    if (Array.isArray(node)) return node.flatMap((child) => build(child, inSvg));
     if (!node?.props) return node == null ? [] : [String(node)];
     const { children, className, style, payload, ...attributes } = node.props;
-    const element = document.createElement(node.type);
+    inSvg ||= node.type === "svg";
+    const element = inSvg ? document.createElementNS(SVG, node.type) : document.createElement(node.type);
     if (payload) element.payload = payload;
-    if (className) element.className = className;
+    if (className) element.setAttribute("class", className);
     Object.assign(element.style, style);
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-    element.append(...build(children));
+    element.append(...build(children, inSvg));
     return [element];
   }
 
@@ -33,7 +35,10 @@
       parent.querySelector("details")?.toggleAttribute("open", Boolean(open));
       parent.scrollTop = heading() === before ? scrolled : 0;
       if (focused) parent.querySelector(`[name="${focused}"]`)?.focus();
+      parent.dispatchEvent(new Event("rendered", { bubbles: true }));
     },
+
+    open: (link) => edit({ link }),
 
     // Its slider may still be in the user's hand, so the same note is left as it is.
     renderNote(tree) {
@@ -63,7 +68,7 @@
     try {
       await navigator.clipboard.writeText(location.href);
       dash.set_props("copy-link", { children: "Copied" });
-      setTimeout(() => dash.set_props("copy-link", { children: "Copy link" }), 1500);
+      setTimeout(() => dash.set_props("copy-link", { children: "Share" }), 1500);
     } catch {
       say("The browser does not allow copying here. The address bar holds the whole view.");
     }
@@ -76,6 +81,9 @@
     "[data-click]": (button) => document.getElementById(button.dataset.click).click(),
     "[data-tab]": (button) => dash.set_props("tab", { value: button.dataset.tab }),
     "[data-view]": (button) => set(JSON.parse(button.dataset.view)),
+    "[data-link]": (button) => dash.page.open(button.dataset.link),
+    "[data-menu]": (button) => document.getElementById(button.dataset.menu).showPopover({ source: button }),
+    "[data-closes]": (button) => button.closest("[popover]").hidePopover(),
     "[data-typed]": (button) => edit({ typed: JSON.parse(button.dataset.typed) }),
   };
   document.addEventListener("input", ({ target }) => {

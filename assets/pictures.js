@@ -18,33 +18,37 @@
   }
 
   class Dots extends Picture {
-    draw() {
+    // Each as x, y, radius, colour and opacity.
+    dots() {
       const { unpack, looks } = dash.maps;
       const { reach, palette } = this.payload;
       const [x, y, rows, codes] = ["x", "y", "rows", "codes"].map((n) => this.payload[n] && unpack(this.payload[n]));
-      const canvas = this.firstChild ?? this.appendChild(document.createElement("canvas"));
       const [width, height] = [this.clientWidth, this.clientHeight];
-      Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-      const pen = canvas.getContext("2d");
-      pen.scale(devicePixelRatio, devicePixelRatio);
       const scale = Math.min((width - 2 * MARGIN) / reach[0], (height - 2 * MARGIN) / reach[1]) / FULL;
       const { size, colourAt, placeOf } = looks(x.length);
       const radius = Math.max(0.9, (size / 2) * Math.min(1, Math.sqrt(Math.min(width, height) / 420)));
       const style = getComputedStyle(this);
       const [plain, accent] = ["--muted", "--false"].map((name) => style.getPropertyValue(name));
-      const dot = (n, colour) => {
-        pen.fillStyle = colour;
-        pen.beginPath();
-        pen.arc(width / 2 + scale * (x[n] - FULL / 2), height / 2 - scale * (y[n] - FULL / 2), radius, 0, 7);
-        pen.fill();
-      };
+      const dot = (n, ...looks) => [width / 2 + scale * (x[n] - FULL / 2), height / 2 - scale * (y[n] - FULL / 2), radius, ...looks];
       const colourOf = (n) => (codes ? palette[codes[n]] : rows && rows[n] !== NO_ROW ? colourAt(placeOf(rows[n])) : plain);
       const marked = rows && chosen.size ? [...rows.keys()].filter((n) => chosen.has(rows[n])) : null;
-      pen.globalAlpha = marked ? 0.22 : 0.8;
-      for (let n = 0; n < x.length; n++) dot(n, marked ? plain : colourOf(n));
-      pen.globalAlpha = 1;
-      for (const n of marked ?? []) dot(n, accent);
       this.dataset.marked = marked?.length ?? 0;
+      const ground = Array.from(x, (_, n) => (marked ? dot(n, plain, 0.22) : dot(n, colourOf(n), 0.8)));
+      return ground.concat((marked ?? []).map((n) => dot(n, accent, 1)));
+    }
+
+    draw() {
+      const canvas = this.firstChild ?? this.appendChild(document.createElement("canvas"));
+      Object.assign(canvas, { width: this.clientWidth * devicePixelRatio, height: this.clientHeight * devicePixelRatio });
+      const pen = canvas.getContext("2d");
+      pen.scale(devicePixelRatio, devicePixelRatio);
+      for (const [x, y, radius, colour, opacity] of this.dots()) {
+        pen.fillStyle = colour;
+        pen.globalAlpha = opacity;
+        pen.beginPath();
+        pen.arc(x, y, radius, 0, 7);
+        pen.fill();
+      }
     }
   }
 

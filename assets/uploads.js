@@ -47,15 +47,19 @@
 
   const picker = Object.assign(document.createElement("input"), { type: "file", hidden: true });
   document.body.append(picker);
+  dash.uploads = {
+    pick(multiple, take) {
+      picker.multiple = multiple;
+      picker.onchange = () => {
+        take([...picker.files]);
+        picker.value = "";
+      };
+      picker.click();
+    },
+  };
   document.addEventListener("click", ({ target }) => {
-    const button = target.closest("#open-file, .add-annotations");
-    if (!button) return;
-    picker.multiple = button.id === "open-file";
-    picker.onchange = () => {
-      (picker.multiple ? open : annotate)([...picker.files]);
-      picker.value = "";
-    };
-    picker.click();
+    if (target.closest("#open-file")) dash.uploads.pick(true, open);
+    if (target.closest(".add-annotations")) dash.uploads.pick(false, annotate);
   });
 
   for (const type of ["dragover", "dragleave", "drop"]) {

@@ -37,6 +37,7 @@
       if (changed.join() === "colour.value") dash.set_props("overlay", { value: "none" });
       const byHand = changed.length === 1 && changed[0].endsWith(".value");
       if (byHand && !offline) dash.set_props("notice", { children: "" });
+      dash.present.notice(view, dataset === null);
       if (dataset !== view.reference.dataset) {
         dash.set_props("search", { value: "" });
         dash.set_props("search-answer", { children: "" });

@@ -49,6 +49,11 @@ def sets(**view: str) -> dict[str, Any]:
     return data(view=json.dumps(view))
 
 
+def drafting(groups: str) -> html.Button:
+    view = sets(tab="claims", card="new", kind="clusters", groups=groups)
+    return html.Button("Draft a claim", className="link", **view)
+
+
 def badge(kind: Kind) -> html.Span:
     return html.Span(_BADGES[kind], className=f"badge {kind}")
 

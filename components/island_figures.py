@@ -44,7 +44,7 @@ def island_map(
     painted = paint(np.where(labels < 0, count, labels)[drawn], palette)
     figure["layout"]["annotations"] = [
         {
-            **dict(zip("xy", _middle(coords[labels == n]).tolist(), strict=True)),
+            **dict(zip("xy", middle_of(coords[labels == n]).tolist(), strict=True)),
             "text": as_label(name),
             "showarrow": False,
             "font": {"family": FONT, "size": 13, "weight": 700, "color": theme.ink},
@@ -72,7 +72,7 @@ def island_map(
 
 def touching(report: Report, coords: Floats, theme: Theme) -> dict[str, Any]:
     """A link is left out where a third island gives two that are as strong and shorter."""
-    at = {island.name: _middle(coords[island.rows]) for island in report.islands}
+    at = {island.name: middle_of(coords[island.rows]) for island in report.islands}
     cost = {
         frozenset((p.a, p.b)): (WEAKEST_FIRST.index(p.boundary), np.linalg.norm(at[p.a] - at[p.b]))
         for p in report.pairs
@@ -104,7 +104,7 @@ def touching(report: Report, coords: Floats, theme: Theme) -> dict[str, Any]:
     return {"data": [*traces, nodes], "layout": layout}
 
 
-def _middle(points: Floats) -> Floats:
+def middle_of(points: Floats) -> Floats:
     """One of the points, as the middle of a curved island lies outside it."""
     return np.asarray(points[np.square(points - np.median(points, axis=0)).sum(axis=1).argmin()])
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from dash import html
 
-from mapcheck.components.island_detail import Focus, badge, sets
+from mapcheck.components.island_detail import Focus, badge, drafting, sets
 from mapcheck.components.island_figures import colour_of
 from mapcheck.components.legend import swatch
 from mapcheck.components.theme import Theme
@@ -46,6 +46,7 @@ def findings(
         html.H2("Are these islands real?"),
         html.P([html.B(report.summary), *_chain_link(report)]),
         html.Div(sentences, className="sentences"),
+        drafting("islands"),
         *(lasso_buttons(lassos) if lassos else []),
         *(html.P(note, className="hint") for note in report.notes),
         html.H2("What else explains them"),

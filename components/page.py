@@ -4,6 +4,7 @@ from typing import get_args
 
 from dash import dcc, html
 
+from mapcheck.components import meeting
 from mapcheck.components.controls import choice, field, slider, switch
 from mapcheck.components.curves import curves_card
 from mapcheck.components.data_tab import data_tab
@@ -40,14 +41,23 @@ _STORES = (
     "edited",  # an upload, another way to read the file, or new choices
     "refused",  # when the last of those failed
     "theme",
+    "drafted",  # a claim to freeze
+    "frozen",
+    "report-asked",
+    "deck-views",
+    "deck-edited",
 )
 _STARTS = {"pca": "matched (PCA)", "random": "random", "library": "each library’s own"}
 _OVERLAYS = {name: name for name in (*get_args(Overlay), *get_args(RowMeasure))}
-_TABS = {name: name.capitalize() for name in ("maps", "islands", "stability", "structure", "data")}
+_TABS = {
+    name: name.capitalize()
+    for name in ("maps", "islands", "stability", "structure", "claims", "data")
+}
 # The parts of the view that plain buttons and lists set.
 HIDDEN_SETTINGS = (
     *("lassos", "island", "against", "remedy", "stability", "structure", "panel", "vary", "even"),
     *("by", "measure", "null", "round", "guess", "outcome", "across", "up", "time", "start", "end"),
+    *("card", "kind", "groups", "include", "deck", "only"),
 )
 
 
@@ -65,6 +75,8 @@ def page() -> html.Div:
             _header(),
             html.Div(id="lab-note"),
             html.Main(tabs, id="tabs", className="maps"),
+            html.Div(id="furniture"),
+            dcc.Store(id="furniture-tree", data=meeting.furniture()),
             html.Div([dcc.Input(id=name, type="hidden") for name in HIDDEN_SETTINGS], hidden=True),
             notice,
             html.Div("Drop a file to open it, or two: data and annotations", className="drop-hint"),
@@ -82,7 +94,7 @@ def _header() -> html.Header:
             field("Dataset", choice("data", {}, searchable=True), "", "bare"),
             html.Button("Open file…", id="open-file", className="button", **limit),
             html.Div(id="summary"),
-            html.Button("Copy link", id="copy-link", className="button"),
+            *meeting.buttons(),
             html.Button("◐", id="toggle-theme", className="button", title="Light or dark"),
         ]
     )

@@ -7,6 +7,7 @@ import numpy as np
 from dash import dcc, html
 
 from mapcheck.components.colouring import Colouring
+from mapcheck.components.island_detail import drafting
 from mapcheck.components.legend import data, swatch
 from mapcheck.components.theme import PANELS
 from mapcheck.compute.arrays import Ints
@@ -165,10 +166,18 @@ def group(
     return [
         html.H2(f"{counted(len(rows), 'row')} selected"),
         _make_up(colouring, rows),
-        *apart,
-        html.Button(
-            "Test it as an island", className="link", **data(tab="islands", click="name-lasso")
+        html.P(
+            [
+                html.Button(
+                    "Test it as an island",
+                    className="link",
+                    **data(tab="islands", click="name-lasso"),
+                ),
+                drafting("selection"),
+            ],
+            className="links",
         ),
+        *apart,
         html.H3("What the maps keep"),
         html.P(f"Of their {k} nearest rows in the data, on average:"),
         _bars({name: curves.overlap[k - 1] * k for name, curves in own.items()}, k),

@@ -20,7 +20,7 @@ Word = TypeVar("Word", bound=str)
 Views = Mapping[str, tuple[str, Callable[["Sheet"], list[Any]]]]
 
 _MOST_COLUMNS = 300
-_OUTCOME_WORDS = {"outcome", "target", "label", "class", "diagnosis", "churn", "response"}
+OUTCOME_WORDS = {"outcome", "target", "label", "class", "diagnosis", "churn", "response"}
 
 
 class Sheet:
@@ -63,7 +63,7 @@ class Sheet:
 
     def outcome(self, unset: str = "") -> str | None:
         annotations = self.reference.annotations
-        named = [name for name in annotations if _OUTCOME_WORDS & {*phrase_of(name).split()}]
+        named = [name for name in annotations if OUTCOME_WORDS & {*phrase_of(name).split()}]
         default = next(iter(named), self.view.colour if self.view.colour in annotations else None)
         return self.column("outcome", "Outcome", default, unset)
 
@@ -91,6 +91,20 @@ class Sheet:
         self.points |= additions
         self.legend = self.legend if legend is None else legend
 
+    def answer(self, menu: list[Any], body: list[Any]) -> Answer:
+        trees = {
+            "study-views": menu,
+            "study-controls": self.controls,
+            "study-body": body,
+            "study-title": [self.title] if self.title else [],
+            "study-legend": self.legend,
+        }
+        points = self.points and {
+            "key": rows_key(self.view.reference, self.reference),
+            **self.points,
+        }
+        return Answer(trees, {"points-study": {"data": points}})
+
 
 def answer_with(ask: Ask, setting: str, views: Views) -> Answer:
     sheet, asked = Sheet(ask), getattr(ask.view, setting)
@@ -101,12 +115,5 @@ def answer_with(ask: Ask, setting: str, views: Views) -> Answer:
         body = parts.standing(views[name][0], ask.problem)
     except InputError as error:
         body = parts.standing(views[name][0], str(error))
-    trees = {
-        "study-views": parts.pills(setting, {n: label for n, (label, _) in views.items()}, name),
-        "study-controls": sheet.controls,
-        "study-body": body,
-        "study-title": [sheet.title] if sheet.title else [],
-        "study-legend": sheet.legend,
-    }
-    points = sheet.points and {"key": rows_key(ask.view.reference, ask.reference), **sheet.points}
-    return Answer(trees, {"points-study": {"data": points}})
+    labels = {key: label for key, (label, _) in views.items()}
+    return sheet.answer(parts.pills(setting, labels, name), body)

@@ -14,13 +14,13 @@ from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.outcomes import ends_in_time, times_of
 from mapcheck.compute.runtime.studies import shape
 
-_TIME_WORDS = {"t", "time", "pseudotime", "timepoint", "stage", "date", "day", "hour", "week"}
+TIME_WORDS = {"t", "time", "pseudotime", "timepoint", "stage", "date", "day", "hour", "week"}
 _SAVED, _ROW = "rows:", "row:"
 
 
 def trajectory(sheet: Sheet) -> list[Any]:
     reference, panel = sheet.reference, sheet.panel()
-    timed = (n for n in reference.annotations if _TIME_WORDS & {*phrase_of(n).split()})
+    timed = (n for n in reference.annotations if TIME_WORDS & {*phrase_of(n).split()})
     time = sheet.column("time", "Time", next(timed, None), "(none)")
     layout = sheet.layout(panel)
     islands, places = sheet.islands(layout), dict[str, tuple[str, Ints | None]]()

@@ -1,6 +1,7 @@
 """A claim with its evidence and outcome. docs/claims.md describes the format."""
 
 import json
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -82,11 +83,11 @@ class Card(Frozen):
     reference: Space
     method: TSNE | UMAP = Field(discriminator="name")
     """What the reruns and the nulls use, with its seed."""
-    seeds: dict[str, tuple[int, ...]] = {}
+    seeds: dict[str, tuple[int, ...]] = Field(default_factory=dict)
     checks: tuple[Check, ...] = ()
-    libraries: dict[str, str] = {}
+    libraries: dict[str, str] = Field(default_factory=dict)
     groups: tuple[Group, ...] = ()
-    maps: dict[MapName, Drawing] = {}
+    maps: dict[MapName, Drawing] = Field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -97,6 +98,23 @@ class Card(Frozen):
             (one.claim, one.data.hash, one.reference.choices, one.method) for one in (self, other)
         )
         return ours == theirs
+
+
+@dataclass(frozen=True)
+class Heading:
+    id: str
+    version: int
+    created: datetime
+    author: str | None
+    outcome: Outcome | None
+    statement: str
+    data: str
+    dataset: str
+    hash: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.id}.{self.version}"
 
 
 def card_in(text: bytes, called: str) -> tuple[Card, Any]:

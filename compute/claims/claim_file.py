@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from mapcheck.compute.claims.claim import Claim, Frozen, Thresholds
 from mapcheck.compute.data.building import build_reference
@@ -34,7 +34,7 @@ class _Opening(Frozen):
     log: bool | tuple[str, ...] = ()
     batch: str | None = None
     scale: str | None = None
-    weights: dict[str, float] = {}
+    weights: dict[str, float] = Field(default_factory=dict)
     principal_components: int | None = None
     sample: int | None = None
     metric: str | None = None

@@ -55,7 +55,7 @@ class _Condition:
 
 
 def meeting(reference: Reference, rule: str) -> Mask:
-    return np.all([one.rows() for one in _conditions(reference, rule)], axis=0)
+    return np.asarray(np.all([one.rows() for one in _conditions(reference, rule)], axis=0))
 
 
 def columns_in(reference: Reference, rule: str) -> list[str]:

@@ -2,11 +2,8 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime
 
-from mapcheck.compute.claims.card import Card, card_in
-from mapcheck.compute.claims.checks import Outcome
+from mapcheck.compute.claims.card import Card, Heading, card_in
 from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.runtime.workspace import Workspace
 
@@ -15,23 +12,6 @@ _NAME = re.compile(r"([0-9a-f]{16})\.([1-9]\d{0,5})")
 
 class TakenError(InputError):
     """Someone else has saved that version."""
-
-
-@dataclass(frozen=True)
-class Heading:
-    id: str
-    version: int
-    created: datetime
-    author: str | None
-    outcome: Outcome | None
-    statement: str
-    data: str
-    dataset: str
-    hash: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.id}.{self.version}"
 
 
 class Cards:

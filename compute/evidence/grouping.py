@@ -29,6 +29,10 @@ class Grouping:
     def rows(self, group: int) -> Ints:
         return np.flatnonzero(self.labels == group)
 
+    @property
+    def of_each_row(self) -> list[str]:
+        return [(*self.names, "")[label] for label in self.labels]
+
     @classmethod
     def on_map(cls, coords: Floats) -> "Grouping":
         labels = find_islands(coords)

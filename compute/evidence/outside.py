@@ -91,7 +91,7 @@ class Groups:
         points, place = self._points[used], centred(self.along(a, b)[used, None], in_b)
         way = points[in_b == 1].mean(axis=0) - points[in_b == 0].mean(axis=0)
         across = np.linalg.svd(centred(points, in_b) - place * way, full_matrices=False)
-        others = across.U[:, across.S > 1e-6 * (across.S[0] or 1)][:, : len(y) // _ROWS_PER_AXIS]
+        others = across.U[:, 1e-6 * (across.S[0] or 1) < across.S][:, : len(y) // _ROWS_PER_AXIS]
         design = np.c_[sides, sides * place, others]
         solver = np.linalg.pinv(design)
         difference, slopes = solver[1] - solver[0], solver[2:4]

@@ -140,7 +140,7 @@ class Workspace:
         content: bytes | Callable[[BinaryIO], object],
         only_if_new: bool = False,
     ) -> None:
-        """Whole or not at all. `only_if_new` raises FileExistsError for the second of two writers."""
+        """Whole or not at all. `only_if_new` raises FileExistsError for a second writer."""
         path = self.folder / relative
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -86,8 +86,6 @@ def test_the_command_prints_sentences_and_writes_each_rows_island(
     assert "120 values in 120 rows" in capsys.readouterr().err
 
 
-def test_two_tilted_masses_have_a_gap_when_a_column_names_them(shared):
-    data = mapcheck.load(shared / "lab/case_estate.csv", meta=shared / "lab/case_estate_meta.csv")
-    assert [pair.boundary for pair in mapcheck.islands(data, "source", stability=False).pairs] == [
-        "gap"
-    ]
+def test_two_tilted_masses_have_a_gap_when_a_column_names_them(islands):
+    found = islands("lab/case_estate.csv --meta lab/case_estate_meta.csv --groups source")
+    assert boundaries(found) == {"gap"}

@@ -82,11 +82,12 @@ class _Gate:
         for one in (*first.values(), *held_out.values()):
             yield one.model_copy(update={"survives": survives})
         null = self._measured(result, self._null, "control")
+        only = "shuffled columns" if self._null.dimension else "a matched Gaussian"
         yield on_null(
             all(one.status == "passed" for one in null.values()),
             "The dimension was measured on shuffled columns, and the counts on a matched Gaussian."
             if self._null.dimension and self._null.topology
-            else f"The same was measured on {'shuffled columns' if self._null.dimension else 'a matched Gaussian'}.",
+            else f"The same was measured on {only}.",
             **self._in_brief(null, "not the stated shape"),
         )
         for name, measuring in self._without.items():

@@ -1,0 +1,1 @@
+"""The Claims tab: drafts, cards and the report."""

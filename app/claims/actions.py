@@ -1,0 +1,91 @@
+"""What the Claims tab does: freeze a draft, hand out a report, and move cards in and out."""
+
+from typing import Any
+
+from dash import Dash, Input, Output, State, no_update, set_props
+from flask import Response, g, request
+
+from mapcheck.app.asking import Ask, NotYetError
+from mapcheck.app.claims.draft import Draft, editing
+from mapcheck.app.claims.reporting import report_of
+from mapcheck.app.scene import Stored, file_name
+from mapcheck.app.studies.sheet import Sheet
+from mapcheck.compute.claims import exchange
+from mapcheck.compute.claims.gate import frozen
+from mapcheck.compute.claims.sources import sources_of
+from mapcheck.compute.claims.store import Cards, TakenError
+from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.runtime.runtime import Runtime
+
+_NOT_YET = "The maps are not ready yet. Try again when they are."
+
+
+def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
+    prefix = app.config.url_base_pathname
+
+    @app.callback(
+        Output("card", "value", allow_duplicate=True),
+        Output("frozen", "data"),
+        Input("drafted", "data"),
+        State("view", "data"),
+        prevent_initial_call=True,
+    )
+    def freeze(typed: Stored, view: Stored) -> tuple[str, Any]:
+        sheet = Sheet(Ask.once(runtime, view))
+        try:
+            draft = Draft.on(sheet, cards)
+        except NotYetError:
+            raise InputError(_NOT_YET) from None
+        reference, dataset = sheet.reference, sheet.view.reference.dataset
+        files = sources_of(reference.dataset.files, with_paths=False)
+        claim = draft.filled(typed["claim"])
+        card = frozen(reference, claim, draft.method, dataset, files, g.get("user"))
+        if base := draft.base:
+            if card.asks_the_same(base):
+                raise InputError(f"Nothing has changed since version {base.version}.")
+            card = card.model_copy(update={"id": base.id, "version": draft.seen + 1})
+        try:
+            cards.add(card)
+        except TakenError as error:
+            latest = cards.latest(card.id)
+            advice = (
+                f"It is in the list. Your draft is kept: run it again to save version {latest + 1}."
+            )
+            set_props("notice", {"children": f"{error} {advice}"})
+            return editing(base.name if base else card.name, latest), no_update
+        return card.name, card.name
+
+    app.clientside_callback("() => dash_clientside.claims.forget()", Input("frozen", "data"))
+
+    @app.callback(
+        Output("download", "data", allow_duplicate=True),
+        Input("report-asked", "data"),
+        State("view", "data"),
+        prevent_initial_call=True,
+    )
+    def download_report(_stamp: float, view: Stored) -> Stored:
+        sheet = Sheet(Ask.once(runtime, view))
+        try:
+            content = report_of(sheet, cards)
+        except NotYetError:
+            raise InputError(_NOT_YET) from None
+        name = file_name(sheet.reference, "report.html")
+        return {"content": content, "filename": name, "type": "text/html"}
+
+    @app.server.get(f"{prefix}_cards/<name>")
+    def export_card(name: str) -> Response:
+        try:
+            card = cards.card(name)
+            dataset = runtime.dataset(card.data.dataset) if request.args.get("data") else None
+        except InputError as error:
+            return Response(str(error), 404, mimetype="text/plain")
+        headers = {"Content-Disposition": f"attachment; filename=card-{card.name}.json"}
+        return Response(exchange.exported(card, dataset), 200, headers, mimetype="application/json")
+
+    @app.server.put(f"{prefix}_cards")
+    def import_card() -> dict[str, str]:
+        try:
+            called = quoted(request.args.get("name", "This file"))
+            return {"card": exchange.imported(cards, request.get_data(), called).name}
+        except InputError as error:
+            return {"problem": str(error)}

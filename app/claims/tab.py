@@ -1,0 +1,93 @@
+"""What the Claims tab shows: a draft, a card, or the offer of a report."""
+
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlencode
+
+import numpy as np
+
+from mapcheck.app.asking import Answer, Ask, NotYetError
+from mapcheck.app.claims.draft import Draft, editing
+from mapcheck.app.claims.reporting import offer
+from mapcheck.app.studies.sheet import Sheet
+from mapcheck.components.claims.card_list import NEW, REPORT, card_actions, card_list
+from mapcheck.components.claims.card_view import card_view
+from mapcheck.components.claims.form import form
+from mapcheck.components.island_figures import island_map
+from mapcheck.components.studies import parts
+from mapcheck.compute.claims.card import Card
+from mapcheck.compute.claims.gate import gate
+from mapcheck.compute.claims.sources import hash_of, reference_on
+from mapcheck.compute.claims.store import Cards
+from mapcheck.compute.errors import InputError
+from mapcheck.compute.evidence.grouping import Grouping
+from mapcheck.compute.runtime.runtime import Runtime
+from mapcheck.compute.runtime.studies.study import Study
+
+_SAVE_LASSO = "Name the selection, and lasso another"
+
+
+def answer(ask: Ask, cards: Cards) -> Answer:
+    sheet, own = Sheet(ask), ask.memo(hash_of, ask.reference.dataset)
+    chosen = ask.view.card or next((h.name for h in cards.headings() if h.hash == own), NEW)
+    try:
+        if chosen == REPORT:
+            body = offer(sheet, cards)
+        elif chosen == NEW or chosen.startswith("edit:"):
+            body = _draft(sheet, cards)
+        else:
+            body = _card(ask, cards, chosen)
+    except NotYetError:
+        body = parts.standing("Report" if chosen == REPORT else "New claim", ask.problem)
+    except InputError as error:
+        body = parts.standing("Claims", str(error))
+    headings = cards.headings()
+    here, elsewhere = ([h for h in headings if (h.hash == own) == want] for want in (True, False))
+    return sheet.answer(card_list(here, elsewhere, chosen), body)
+
+
+def _draft(sheet: Sheet, cards: Cards) -> list[Any]:
+    draft, reference = Draft.on(sheet, cards), sheet.reference
+    claim, key = draft.claim, sheet.layouts[draft.claim.method].key
+    if len(sheet.selected) > 1 and claim.kind in ("clusters", "trajectory"):
+        sheet.controls.append(
+            parts.button(
+                _SAVE_LASSO, {"groups": "lassos"}, data_click="name-lasso", className="button"
+            )
+        )
+    if draft.members:
+        labels = np.full(len(reference), -1)
+        for number, rows in enumerate(draft.members.values()):
+            labels[rows] = number
+        grouping, coords = Grouping(tuple(draft.members), labels), sheet.layout(claim.method).coords
+        sheet.mark(island_map(coords, key, reference.drawn, grouping, None, sheet.theme), [])
+    size = draft.method.model_dump(include={"perplexity", "n_neighbors"}).popitem()
+    scale = (
+        f"k = {claim.k}, and {draft.method.label} with {size[0]} {size[1]:g}, as on the Maps tab"
+    )
+    heading = (
+        f"Version {draft.seen + 1}, from version {draft.base.version}"
+        if draft.base
+        else "New claim"
+    )
+    base = draft.base.name if draft.base else sheet.view.reference.dataset
+    return form(claim, reference, list(draft.members), scale, heading, base)
+
+
+def _card(ask: Ask, cards: Cards, name: str) -> list[Any]:
+    card = cards.card(name)
+    if card.outcome is None:
+        with suppress(NotYetError):
+            cards.finish(ask.conclusion("Running the gate", _gate, ask.runtime, cards, name))
+            card = cards.card(name)
+    latest = cards.latest(card.id)
+    usual = ask.runtime.dataset(card.data.dataset).about.choices
+    settings = {**card.method.model_dump(exclude={"name"}), "k": card.claim.k}
+    link = f"data={card.data.dataset}&{card.reference.choices.query(usual)}&{urlencode(settings)}"
+    edit = urlencode({"tab": "claims", "card": editing(name, latest), "panel": card.claim.method})
+    return [card_view(card, ask.theme, card_actions(card, latest, f"{link}&{edit}", link))]
+
+
+def _gate(runtime: Runtime, cards: Cards, name: str) -> Study[Card]:
+    card = cards.card(name)
+    return gate(reference_on(runtime.dataset(card.data.dataset), card), card)

@@ -1,0 +1,151 @@
+// Any figure on the open tab as a slide: with its legend, rows, settings and a caption.
+(() => {
+  const dash = (window.dash_clientside ??= {});
+  const [WIDTH, HEIGHT, MARGIN, LEGEND] = [1920, 1080, 64, 380];
+  const LINEAR = "Far on this map is far in the data, but close need not be close: it shows two directions only.";
+  const CURVED =
+    "Read which rows lie close together. Do not read the size or density of an island, or the distance between islands; a gap on the map need not be one in the data.";
+  const CURVES = "Read how well each map keeps the k nearest rows. High scores do not show that islands are real.";
+  const ISLANDS = "Boundaries are judged in the reference space. They do not show that the groups matter, or what caused them.";
+  const PARAMETERS = { tsne: ["perplexity", "init", "seed"], umap: ["n_neighbors", "min_dist", "densmap", "init", "seed"] };
+  const NAMES = { tsne: "t-SNE", umap: "UMAP" };
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)].filter((part) => part.checkVisibility({ visibilityProperty: true }));
+  const textOf = (part) => (part ? [...part.childNodes].map((child) => child.textContent.trim()).filter(Boolean).join(" · ") : "");
+  const said = (selector) => document.querySelector(selector)?.textContent ?? "";
+  const node = (type, props, ...children) => ({ type, props: { ...props, children } });
+  let figures = [];
+
+  function onMaps() {
+    const panels = all(".panel.current");
+    const legend = all(".legend > div:not(.measure), #measure-legend");
+    const named = panels.map((panel) => ({ parts: [panel], legend, maps: [panel.id.replace("panel-", "")], title: panel.querySelector("h2").firstChild.textContent }));
+    const maps = named.flatMap((one) => one.maps);
+    return [
+      ...(panels.length > 1 ? [{ title: "The maps side by side", parts: panels, legend, maps, caption: CURVED }] : []),
+      ...named.map((one) => ({ ...one, caption: one.maps[0] === "pca" ? LINEAR : CURVED })),
+      ...all(".curve").map((curve) => ({ title: curve.querySelector("h3").firstChild.textContent, parts: [curve], legend: all("#curve-key"), maps, caption: CURVES })),
+    ];
+  }
+
+  function onIslands({ islands }) {
+    const common = { maps: [islands in PARAMETERS ? islands : "umap"], caption: `${said("#island-list p b")} ${ISLANDS}` };
+    const withWords = (part) => [part.previousElementSibling, part, part.nextElementSibling];
+    return [
+      ...all("#tabs[data-remedying] .remedy").map((part) => ({ title: "Before and after", parts: [part] })),
+      { title: "The islands", parts: all(".picture .map"), legend: all("#island-list .sentences").map(islandKey), caption: `${common.caption} ${CURVED}` },
+      { title: "Which islands touch", parts: all(".picture h3, .picture .chart") },
+      ...all("#island-detail .profile").map((part) => ({ title: "The boundary", parts: withWords(part) })),
+      ...all("#island-detail .differences").map((part) => ({ title: `${said("#island-detail h2").replace(/Select its.*/, "")}: what sets it apart`, parts: withWords(part) })),
+    ].map((figure) => ({ ...common, ...figure }));
+  }
+
+  function islandKey(sentences) {
+    const key = document.createElement("div");
+    for (const island of sentences.children) {
+      const [swatch, sentence, badge] = island.cloneNode(true).children;
+      const entry = Object.assign(document.createElement("span"), { className: "legend-entry" });
+      entry.append(swatch, `${sentence.textContent.match(/^.*?\([\d,]+ rows?\)/)[0]}: ${badge.textContent}`);
+      key.append(entry);
+    }
+    return key;
+  }
+
+  function onStudy({ tab, panel }) {
+    const caption = [said("#study-body :is(.lead, .verdict)"), said("#study-body .caveat")].join(" ");
+    const common = { maps: tab === "claims" ? [] : [panel || "umap"], caption };
+    const subject = said("#study-views [aria-current]");
+    const legend = all("#study-legend");
+    const inCard = (part) => {
+      const check = part.closest(".check");
+      const words = check ? `${check.querySelector("p").textContent} ${[...check.querySelectorAll("dt")].map((term) => `${term.textContent}: ${term.nextSibling.textContent}.`).join(" ")}` : said(".claim-card .verdict");
+      const facts = all(".facts dt").filter((term) => ["Reference", "Scale"].includes(term.textContent));
+      return { title: textOf(check?.querySelector("h4") ?? document.querySelector(".claim-card h2")), caption: `${words} ${said(".claim-card .caveat")}`, settings: facts.map((term) => term.nextSibling.textContent).join(" · "), legend: check ? [] : all(".facts .member") };
+    };
+    return [
+      ...all("#study-body .tiles").map((part) => ({ title: subject, parts: [part], legend })),
+      ...all("#study-body .heat").slice(0, 1).map((part) => ({ title: subject, parts: [part] })),
+      ...all("#study-body figure").map((part) => ({ parts: [part], ...(tab === "claims" ? inCard(part) : { title: `${subject}: ${part.querySelector("h3")?.firstChild.textContent ?? ""}` }) })),
+      ...all("#study-tab .side .map").map((part) => ({ title: said("#study-title"), parts: [part], legend, caption: `${said("#study-body .lead")} ${CURVED}` })),
+    ].map((figure) => ({ ...common, ...figure }));
+  }
+
+  function settingsOf(maps, view) {
+    const fitted = maps.filter((name) => name in PARAMETERS).map((name) => {
+      const given = PARAMETERS[name].filter((part) => view[part] !== false).map((part) => `${part} ${view[part]}`);
+      return `${NAMES[name]}: ${given.join(", ")}`;
+    });
+    const reference = all("#summary > span").map((part) => part.textContent);
+    return [dash.data.opened.name, ...reference, `k = ${view.k}`, ...fitted].join(" · ");
+  }
+
+  function wrapped(text, size, family) {
+    const ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: `${size}px ${family}` });
+    const lines = [""];
+    for (const word of text.trim().split(/\s+/)) {
+      // With room to spare, as another program may use another font.
+      if (ruler.measureText(`${lines.at(-1)} ${word}`).width > 0.94 * (WIDTH - 2 * MARGIN)) lines.push(word);
+      else lines.push(`${lines.pop()} ${word}`.trim());
+    }
+    return lines;
+  }
+
+  function slide({ title, parts, legend = [], maps, caption, settings }) {
+    const { shape, fitted } = dash.tracing;
+    const style = getComputedStyle(document.documentElement);
+    const [paper, ink, muted] = ["--paper", "--ink", "--muted"].map((name) => style.getPropertyValue(name));
+    const foot = [[caption, ink], [settings ?? settingsOf(maps, dash.view.now), muted]].flatMap(([text, fill]) => wrapped(text, 24, style.fontFamily).map((line) => [line, fill]));
+    const top = HEIGHT - 30 - 34 * foot.length;
+    const key = Object.assign(document.createElement("div"), { className: "slide-legend" });
+    for (const part of legend) key.append(...[...(part.matches(".member") ? [part] : part.childNodes)].map((one) => one.cloneNode(true)));
+    document.body.append(key);
+    const beside = key.textContent ? LEGEND + 30 : 0;
+    const room = { x: MARGIN, y: 120, width: WIDTH - 2 * MARGIN - beside, height: top - 150 };
+    const made = shape(
+      "svg",
+      { width: WIDTH, height: HEIGHT, viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "font-family": style.fontFamily },
+      shape("rect", { width: WIDTH, height: HEIGHT, fill: paper }),
+      shape("text", { x: MARGIN, y: 86, "font-size": 42, "font-weight": 650, fill: ink }, wrapped(title, 44, style.fontFamily)[0]),
+      fitted(parts, room),
+      fitted([key], { ...room, x: WIDTH - MARGIN - LEGEND, width: LEGEND }, 24 / parseFloat(style.fontSize)),
+      ...foot.map(([line, fill], n) => shape("text", { x: MARGIN, y: top + 34 * n + 14, "font-size": 24, fill }, line)),
+    );
+    key.remove();
+    return new Blob([new XMLSerializer().serializeToString(made)], { type: "image/svg+xml" });
+  }
+
+  async function asPng(svg) {
+    const image = Object.assign(new Image(), { src: URL.createObjectURL(svg) });
+    await image.decode();
+    const canvas = new OffscreenCanvas(WIDTH, HEIGHT);
+    canvas.getContext("2d").drawImage(image, 0, 0);
+    URL.revokeObjectURL(image.src);
+    return canvas.convertToBlob();
+  }
+
+  async function save(figure, format) {
+    const svg = slide(figure);
+    const href = URL.createObjectURL(format === "png" ? await asPng(svg) : svg);
+    const name = `${dash.data.opened.name.split(".")[0]} ${figure.title}`.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 80);
+    Object.assign(document.createElement("a"), { href, download: `${name}.${format}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60000);
+  }
+
+  function list() {
+    const view = dash.view.now;
+    figures = view ? ({ maps: onMaps, islands: onIslands, data: () => [] }[view.tab] ?? onStudy)(view) : [];
+    const button = (n, format) => node("button", { className: "button", "data-figure": n, "data-format": format, "aria-label": `${figures[n].title} as ${format.toUpperCase()}` }, format.toUpperCase());
+    const lines = figures.map(({ title }, n) => node("li", {}, node("span", { title }, title), button(n, "png"), button(n, "svg")));
+    dash.page.render(lines.length ? lines : [node("li", { className: "hint" }, "None yet.")], "figures");
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    if (target.closest("[data-menu=export-menu]")) list();
+    const { figure, format } = target.closest("[data-figure]")?.dataset ?? {};
+    if (!format) return;
+    // A figure may have been drawn again since the menu opened.
+    const { title } = figures[figure];
+    if (!figures[figure].parts.every((part) => part.isConnected)) list();
+    const found = figures[figure]?.title === title ? figures[figure] : figures.find((one) => one.title === title);
+    if (found) save(found, format);
+  });
+})();

@@ -1,0 +1,94 @@
+// Saved views, and the presentation that steps through them.
+(() => {
+  const dash = (window.dash_clientside ??= {});
+  const root = document.documentElement;
+  const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+  const REMEMBERED = "mapcheck-deck";
+  const byId = (id) => document.getElementById(id);
+  const node = (type, props, ...children) => ({ type, props: { ...props, children } });
+  const isOn = () => root.classList.contains("presenting");
+  let views = [];
+  let at = -1;
+
+  function keep(changed) {
+    dash.set_props("deck-edited", { data: { views: changed, stamp: Math.random() } });
+    if (!changed.length) localStorage.removeItem(REMEMBERED);
+    dash.present.take(changed);
+  }
+
+  function label() {
+    byId("view-number").textContent = views.length ? `${at + 1} / ${views.length}` : "";
+    byId("view-note").textContent = views[at]?.note ?? "";
+    byId("present-bar").classList.toggle("with-views", views.length > 0);
+  }
+
+  function show(number) {
+    if (!views[number]) return;
+    at = number;
+    label();
+    dash.page.open(views[at].link);
+  }
+
+  function start() {
+    root.classList.add("presenting");
+    root.requestFullscreen?.().catch(() => {});
+    document.activeElement.blur();
+    show(0);
+    label();
+  }
+
+  function end() {
+    root.classList.remove("presenting");
+    if (document.fullscreenElement) document.exitFullscreen();
+  }
+
+  dash.present = {
+    take(saved) {
+      views = saved ?? [];
+      const button = (text, name, action, n) =>
+        node("button", { className: name ? "button" : "link", "data-saved": action, "data-number": n, ...(name && { "aria-label": name }) }, text);
+      const lines = views.map(({ note }, n) =>
+        node("li", {}, button(note || `View ${n + 1}`, "", "show", n), n ? button("↑", "Move up", "up", n) : null, button("✕", "Remove", "remove", n)),
+      );
+      if (byId("saved-views")) dash.page.render(lines, "saved-views");
+    },
+
+    // A browser remembers its last saved views, for an address that names none.
+    notice({ deck, only }, isFirst) {
+      if (deck) localStorage.setItem(REMEMBERED, deck);
+      else if (isFirst && localStorage.getItem(REMEMBERED)) {
+        dash.set_props("deck", { value: localStorage.getItem(REMEMBERED) });
+        localStorage.removeItem(REMEMBERED);
+      }
+      root.dataset.only = only ?? "";
+      for (const button of document.querySelectorAll("[data-only]:is(button)")) {
+        button.ariaPressed = String(button.dataset.only === root.dataset.only);
+      }
+    },
+  };
+
+  document.addEventListener("submit", (event) => {
+    if (event.target.id !== "save-view") return;
+    event.preventDefault();
+    const link = new URLSearchParams(location.search);
+    link.delete("deck");
+    keep([...views, { link: String(link), note: event.target.note.value.trim() }]);
+    event.target.reset();
+  });
+  document.addEventListener("click", ({ target }) => {
+    const { saved, number, step } = target.closest("[data-saved], [data-step]")?.dataset ?? {};
+    const n = Number(number);
+    if (saved === "show") show(n);
+    if (saved === "up") keep(views.toSpliced(n - 1, 2, views[n], views[n - 1]));
+    if (saved === "remove") keep(views.toSpliced(n, 1));
+    if (step) show(at + Number(step));
+    if (target.closest("#start-presenting")) start();
+    if (target.closest("#end-presenting")) end();
+  });
+  document.addEventListener("keydown", ({ key, target }) => {
+    if (!isOn()) return;
+    if (key === "Escape") end();
+    if (STEPS[key] && !target.closest("input, select, textarea, [role=slider]")) show(at + STEPS[key]);
+  });
+  document.addEventListener("fullscreenchange", () => document.fullscreenElement || end());
+})();

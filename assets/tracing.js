@@ -1,0 +1,143 @@
+// Copies a part of the page as plain SVG shapes and text, which slide programs can open.
+(() => {
+  const dash = (window.dash_clientside ??= {});
+  const SKIPPED = ".settings, .status, .switch, .modebar-container, .ring, .frames, .button, .readouts";
+  const probe = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  const round = (value) => Math.round(value * 100) / 100;
+
+  function shape(tag, attributes = {}, ...children) {
+    const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) {
+      made.setAttribute(name, typeof value === "number" ? round(value) : value);
+    }
+    made.append(...children);
+    return made;
+  }
+
+  // A browser has ways to spell a colour that other programs do not know.
+  function filled(colour) {
+    probe.clearRect(0, 0, 1, 1);
+    probe.fillStyle = colour;
+    probe.fillRect(0, 0, 1, 1);
+    const [red, green, blue, alpha] = probe.getImageData(0, 0, 1, 1).data;
+    return alpha ? { fill: `rgb(${red},${green},${blue})`, "fill-opacity": alpha / 255 } : null;
+  }
+
+  class Tracing {
+    group = shape("g");
+    box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+
+    add(made, { left, top, right, bottom }) {
+      this.group.append(made);
+      const { box } = this;
+      this.box = { left: Math.min(box.left, left), top: Math.min(box.top, top), right: Math.max(box.right, right), bottom: Math.max(box.bottom, bottom) };
+    }
+
+    trace(part) {
+      if (part.nodeType === Node.TEXT_NODE) return this.words(part);
+      if (!part.checkVisibility?.() || part.matches(SKIPPED)) return;
+      const box = part.getBoundingClientRect();
+      if (part.matches("svg")) return this.copy(part, box);
+      if (part.matches("mc-dots")) return this.dots(part.dots(), box);
+      if (part.matches(".js-plotly-plot")) part._fullData.forEach((trace) => this.webgl(trace, part._fullLayout, box));
+      if (!part.matches(".card")) this.ground(getComputedStyle(part), box);
+      part.childNodes.forEach((child) => this.trace(child));
+    }
+
+    ground(style, box) {
+      const { x, y, width, height } = box;
+      const paint = filled(style.backgroundColor);
+      const stops = style.backgroundImage.match(/rgba?\([^)]+\)/g) ?? [];
+      stops.forEach((colour, n) => {
+        const step = width / stops.length;
+        this.add(shape("rect", { x: x + n * step, y, width: step + 0.5, height, ...filled(colour) }), box);
+      });
+      if (style.clipPath.startsWith("polygon")) {
+        const points = style.clipPath.match(/[\d.]+/g).map((share, n) => round(n % 2 ? y + (height * share) / 100 : x + (width * share) / 100));
+        this.add(shape("polygon", { points: points.join(" "), ...paint, opacity: style.opacity }), box);
+      } else if (paint) {
+        const rx = style.borderRadius.endsWith("%") ? width / 2 : Math.min(parseFloat(style.borderRadius), height / 2);
+        this.add(shape("rect", { x, y, width, height, rx, ...paint }), box);
+      } else if (height < 4 && parseFloat(style.borderTopWidth)) {
+        const dashes = { dashed: "4 3", dotted: "2 2" }[style.borderTopStyle] ?? "none";
+        const pen = { stroke: filled(style.borderTopColor).fill, "stroke-width": height, "stroke-dasharray": dashes };
+        this.add(shape("line", { x1: x, x2: x + width, y1: y + height / 2, y2: y + height / 2, ...pen }), box);
+      }
+    }
+
+    words(text) {
+      const style = getComputedStyle(text.parentElement);
+      const [range, lines] = [new Range(), []];
+      const clip = text.parentElement.closest("h2, h3, td, th, .legend-label, .differences > *")?.getBoundingClientRect();
+      for (const { 0: word, index } of text.data.matchAll(/\S+/g)) {
+        range.setStart(text, index);
+        range.setEnd(text, index + word.length);
+        const box = range.getBoundingClientRect();
+        if (!box.width || box.left > clip?.right) continue;
+        if (Math.abs(lines.at(-1)?.box.top - box.top) < 2) lines.at(-1).words.push(word);
+        else lines.push({ box, words: [word] });
+        lines.at(-1).right = box.right;
+      }
+      for (const { box, words, right } of lines) {
+        const font = { "font-size": parseFloat(style.fontSize), "font-weight": style.fontWeight, ...filled(style.color) };
+        const made = shape("text", { x: box.x, y: box.y + 0.8 * box.height, ...font }, words.join(" "));
+        this.add(made, { left: box.left, top: box.top, bottom: box.bottom, right });
+      }
+    }
+
+    copy(picture, box) {
+      const copied = picture.cloneNode(true);
+      copied.querySelectorAll(".draglayer, .hoverlayer, .zoomlayer, .readouts").forEach((layer) => layer.remove());
+      copied.removeAttribute("style");
+      for (const name of ["x", "y", "width", "height"]) copied.setAttribute(name, round(box[name]));
+      this.add(copied, box);
+    }
+
+    dots(list, box) {
+      const { x, y, width, height } = box;
+      const frame = shape("svg", { x, y, width, height });
+      for (const [cx, cy, r, fill, opacity, stroke] of list) {
+        const outline = stroke ? { stroke, "stroke-width": 1.5 } : {};
+        frame.append(shape("circle", { cx, cy, r, fill, "fill-opacity": opacity, ...outline }));
+      }
+      this.add(frame, box);
+    }
+
+    webgl({ type, visible, mode, x, y, marker, line, selectedpoints, unselected }, { xaxis, yaxis }, box) {
+      if (type !== "scattergl" || visible !== true) return;
+      const places = Array.from(x, (_, n) => [xaxis._offset + xaxis.l2p(x[n]), yaxis._offset + yaxis.l2p(y[n])]);
+      const isThere = (n) => x[n] != null && !Number.isNaN(x[n]);
+      if (mode.includes("lines")) {
+        const steps = places.map((place, n) => (isThere(n) ? `${isThere(n - 1) ? "L" : "M"}${place.map(round)}` : ""));
+        const pen = { stroke: line.color, "stroke-width": line.width, "stroke-dasharray": line.dash === "solid" ? "none" : "2 2" };
+        const { x: left, y: top, width, height } = box;
+        this.add(shape("svg", { x: left, y: top, width, height }, shape("path", { d: steps.join(""), fill: "none", ...pen })), box);
+      }
+      if (!mode.includes("markers")) return;
+      const chosen = selectedpoints && new Set(selectedpoints);
+      const dots = places.map((place, n) => {
+        const colour = typeof marker.color === "string" ? marker.color : marker.colorscale[marker.color[n]][1];
+        const opacity = chosen && !chosen.has(n) ? unselected.marker.opacity : marker.opacity;
+        if (String(marker.symbol).endsWith("open")) return [...place, marker.size / 2, "none", 1, colour];
+        return [...place, marker.size / 2, colour, opacity, marker.line?.width ? marker.line.color : null];
+      });
+      this.dots(dots.filter((_, n) => isThere(n)), box);
+    }
+  }
+
+  dash.tracing = {
+    shape,
+
+    // Scaled to fit a place on the slide, but by no more than `most`.
+    fitted(parts, { x, y, width, height }, most = Infinity) {
+      const tracing = new Tracing();
+      parts.forEach((part) => tracing.trace(part));
+      const { left, top, right, bottom } = tracing.box;
+      if (!(right > left)) return shape("g");
+      const scale = Math.min(width / (right - left), height / (bottom - top), most);
+      const shift = [x + (width - scale * (right + left)) / 2, y + (height - scale * (bottom + top)) / 2];
+      tracing.group.setAttribute("transform", `translate(${shift.map(round)}) scale(${scale})`);
+      return tracing.group;
+    },
+  };
+})();

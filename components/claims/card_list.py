@@ -1,0 +1,80 @@
+"""The cards of the workspace, each with all its versions, and what can be done with one."""
+
+from collections.abc import Sequence
+
+from mapcheck.components.claims.card_view import badge
+from mapcheck.components.elements import Element, element
+from mapcheck.components.studies import parts
+from mapcheck.compute.claims.card import Card, Heading
+
+NEW, REPORT = "new", "report"
+_MOST_LISTED = 200
+
+
+def card_list(here: Sequence[Heading], elsewhere: Sequence[Heading], chosen: str) -> list[Element]:
+    def entry(label: str, card: str) -> Element:
+        view = {"card": card, "kind": "", "groups": ""}
+        return parts.button(label, view, aria_current=chosen == card and "page", name=card)
+
+    tree = [
+        entry("+ New claim", NEW),
+        entry("Report", REPORT),
+        element("button", "Import a card…", id="import-card"),
+    ]
+    for title, headings in (("On this data", here), ("On other data", elsewhere)):
+        lineages: dict[str, list[Heading]] = {}
+        for heading in headings:
+            lineages.setdefault(heading.id, []).append(heading)
+        tree += [element("h2", title)] * bool(lineages)
+        for versions in list(lineages.values())[:_MOST_LISTED]:
+            tree.append(_lineage(versions, chosen, headings is elsewhere))
+    return tree
+
+
+def _lineage(versions: list[Heading], chosen: str, with_data: bool) -> Element:
+    def opening(one: Heading, *label: Element) -> Element:
+        current = one.name == chosen and "page"
+        button = parts.button("", {"card": one.name}, aria_current=current, name=one.name)
+        button["props"] |= {"children": list(label), "title": one.statement}
+        return button
+
+    latest, *earlier = sorted(versions, key=lambda one: -one.version)
+    where = f" · {latest.data}" * with_data
+    return element(
+        "div",
+        opening(
+            latest,
+            element("span", latest.statement, className="statement"),
+            element(
+                "span", badge(latest.outcome), f" version {latest.version}{where}", className="hint"
+            ),
+        ),
+        *(
+            opening(
+                one,
+                element("span", badge(one.outcome), f" version {one.version}", className="hint"),
+            )
+            for one in earlier
+        ),
+        className="lineage",
+    )
+
+
+def card_actions(card: Card, latest: int, editing: str, showing: str) -> list[Element]:
+    """`editing` and `showing` are links into the card's own reference."""
+
+    def download(label: str, query: str) -> Element:
+        return element(
+            "a", label, href=f"_cards/{card.name}{query}", download=True, className="button"
+        )
+
+    buttons = [
+        element("button", "Change it, as a new version", data_link=editing, className="button"),
+        element("button", "Open its maps", data_link=showing, className="button"),
+        download("Export", ""),
+        download("Export with its data", "?data=1"),
+    ]
+    newer = element(
+        "p", f"This is an earlier attempt: there is a version {latest}.", className="problem"
+    )
+    return [*[newer] * (latest > card.version), element("p", *buttons, className="next-steps")]

@@ -1,0 +1,134 @@
+"""One card: its outcome first, then each check with its number, threshold and picture."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from mapcheck.components.claims.pictures import svg
+from mapcheck.components.elements import Element, element
+from mapcheck.components.island_figures import colour_of
+from mapcheck.components.legend import swatch
+from mapcheck.components.theme import PANELS, Theme
+from mapcheck.compute.claims.card import Card
+from mapcheck.compute.claims.checks import PARTS, Check, Outcome, Picture, series
+from mapcheck.compute.claims.claim import NOTES
+from mapcheck.compute.errors import counted
+from mapcheck.compute.evidence.grouping import REST
+
+_SIGNS = {"passed": "✓ passed", "failed": "✕ failed", "unknown": "? not tested", "noted": "noted"}
+_MOST_POINTS = 2500
+
+
+def badge(outcome: Outcome | None) -> Element:
+    return element("span", outcome or "not finished", className=f"outcome {outcome or ''}")
+
+
+def card_view(card: Card, theme: Theme, actions: Sequence[Element] = ()) -> Element:
+    colours = {group.name: colour_of(n, theme) for n, group in enumerate(card.groups)}
+    colours |= {name: theme.other for name in (REST, "other rows") if name not in colours}
+    sections = [
+        element("section", element("h3", title), *(_check(one, colours, theme) for one in checks))
+        for part, title in PARTS.items()
+        if (checks := [check for check in card.checks if check.part == part])
+    ]
+    lead = card.summary or "The claim is frozen, and its evidence is on its way."
+    return element(
+        "article",
+        element("h2", badge(card.outcome), " ", card.claim.statement),
+        element("p", lead, className="verdict"),
+        *actions,
+        element("div", _facts(card, colours), _map(card, colours, theme), className="facts"),
+        *sections,
+        element("p", card.cannot_show, className="caveat"),
+        _record(card),
+        className="claim-card",
+    )
+
+
+def _facts(card: Card, colours: Mapping[str, str]) -> Element:
+    claim = card.claim
+    groups = [
+        element(
+            "span",
+            swatch(colours[group.name]),
+            f" {group.name} ({counted(len(group.ids), 'row')})",
+            className="member",
+        )
+        for group in card.groups
+    ]
+    if isinstance(claim.groups, str):
+        groups.append(f"by {claim.groups}")
+    if claim.drawn_on_map:
+        groups.append(element("b", "drawn after looking at a map", className="marked"))
+    by = f" by {card.author}" if card.author else ""
+    facts = {
+        "Claim": [
+            f"{claim.kind}, version {card.version}, frozen {card.created:%Y-%m-%d %H:%M} UTC{by}"
+        ],
+        "Decision": [claim.decision],
+        "Groups": groups,
+        "Reference": [f"{card.data.name}: {', '.join(card.reference.summary)}"],
+        "Scale": [f"k = {claim.k}; {card.method.label} with {settings_of(card)}"],
+        **{label: [getattr(claim, name)] for name, label in NOTES.items()},
+    }
+    return definitions({name: parts for name, parts in facts.items() if any(parts)})
+
+
+def settings_of(card: Card) -> str:
+    given = card.method.model_dump(exclude={"name", "gradient", "densmap"})
+    return ", ".join(f"{name} {value}".removesuffix(".0") for name, value in given.items())
+
+
+def definitions(facts: Mapping[str, Sequence[Element]]) -> Element:
+    entries = ((element("dt", name), element("dd", *parts)) for name, parts in facts.items())
+    return element("dl", *(part for entry in entries for part in entry))
+
+
+def _map(card: Card, colours: Mapping[str, str], theme: Theme) -> Element:
+    if (drawing := card.maps.get(card.claim.method)) is None:
+        return None
+    rows = np.random.default_rng(0).permutation(len(drawing.x))[:_MOST_POINTS]
+    x, y, labels = np.array([drawing.x, drawing.y, drawing.groups])[:, rows]
+    names = dict(enumerate(["other rows", *(group.name for group in card.groups)], -1))
+    dots = tuple(series(name, x[labels == n], y[labels == n]) for n, name in names.items())
+    pens = {**colours, "other rows": theme.other if card.groups else theme.plain}
+    caption = f"{PANELS[card.claim.method]}, as it was"
+    caption += f": a random {len(rows):,} rows" * (len(rows) < card.reference.rows_used)
+    picture = svg(Picture(kind="map", series=dots), pens, theme, 170)
+    return element("figure", picture, element("figcaption", caption, className="hint"))
+
+
+def _check(check: Check, colours: Mapping[str, str], theme: Theme) -> Element:
+    numbers = (
+        definitions({"Found": [check.found], "Needed": [check.needed]}) if check.found else None
+    )
+    words = element(
+        "div",
+        element("h4", element("span", _SIGNS[check.status], className="sign"), check.name),
+        element("p", check.finding),
+        numbers,
+    )
+    picture = check.picture and element("figure", svg(check.picture, colours, theme))
+    return element("div", words, picture, className=f"check is-{check.status}")
+
+
+def _record(card: Card) -> Element:
+    features = card.reference.features
+    facts = {
+        "Card": [card.name],
+        "Data’s hash": [card.data.hash],
+        "Features": [
+            ", ".join(features[:60]) + f" and {len(features) - 60:,} more" * bool(features[60:])
+        ],
+        "Notes on reading": [" ".join(card.reference.warnings)],
+        **{
+            f"Rule for {group.name}": [
+                f"{group.rule} (precision {group.precision:.0%}, coverage {group.coverage:.0%})"
+            ]
+            for group in card.groups
+            if group.rule
+        },
+        "Libraries": [", ".join(f"{name} {version}" for name, version in card.libraries.items())],
+    }
+    listing = definitions({name: parts for name, parts in facts.items() if any(parts)})
+    return element("details", element("summary", "What a replay needs"), listing)

@@ -1,0 +1,208 @@
+"""The report's page: verdicts first, then the maps, and then the evidence."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Sequence
+from datetime import date
+
+from mapcheck.components.claims.card_view import badge, card_view, definitions
+from mapcheck.components.claims.pictures import svg
+from mapcheck.components.curves import MEASURES
+from mapcheck.components.elements import Element, element, select
+from mapcheck.components.island_detail import badge as boundary_badge
+from mapcheck.components.island_figures import colour_of
+from mapcheck.components.legend import swatch
+from mapcheck.components.report.contents import DIFFERENCES_SHOWN, Contents
+from mapcheck.components.report.markup import markup
+from mapcheck.components.report.scene import Scene
+from mapcheck.components.theme import LIGHT, PANELS
+from mapcheck.compute.claims.card import Card
+from mapcheck.compute.claims.checks import Picture, series
+from mapcheck.compute.claims.claim import CANNOT_SHOW
+from mapcheck.compute.evidence.briefing import Briefing, ScoredMap
+
+_READING = (
+    "Rows that lie close on a map are usually close in the data. On t-SNE and UMAP, the size of an "
+    "island, its density and the distances between islands are not measurements."
+)
+_SCORES = (
+    "Trustworthiness is 1 if no row has a false neighbour: one that is among its k nearest on the "
+    "map but not in the data. Continuity is the reverse. A random map scores about 0.5 on both. "
+    "Overlap is the share of the k nearest that a map keeps. High scores do not show that islands "
+    "are real."
+)
+_BOUNDARIES = (
+    "Boundaries are judged in the data, not on the map. A gap is an empty stretch; a valley is "
+    "thinner, but rows lead across it. Each island shows its weakest."
+)
+
+
+def document(
+    found: Briefing, scene: Scene, contents: Contents, cards: Sequence[Card], css: str, script: str
+) -> str:
+    """`cards` are newest first."""
+    reference = found.reference
+    title = f"What the maps of {reference.dataset.about.title} show"
+    latest = {card.id: card for card in sorted(cards, key=lambda card: card.version)}
+    shown = [card for card in cards if latest[card.id] is card]
+    body = [
+        element("h1", title),
+        _hint(f"{', '.join(reference.summary)} · mapcheck, {date.today():%Y-%m-%d}"),
+        _in_brief(found, shown),
+        _maps(found, scene),
+        _curves(found),
+        _islands(found),
+        *(_card(card, [one for one in cards if one.id == card.id]) for card in shown),
+        _about(found, contents),
+    ]
+    # "<" never stands in the data, so that no name can end the script.
+    payload = json.dumps(scene.payload, separators=(",", ":")).replace("<", "\\u003c")
+    allowed = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{allowed}'"
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
+        f"{markup(element('title', title))}<style>{css}</style></head>"
+        f"<body>{markup(element('main', *body))}"
+        f'<script type="application/json" id="scene">{payload}</script>'
+        f"<script>{script}</script></body></html>\n"
+    )
+
+
+def _in_brief(found: Briefing, cards: Sequence[Card]) -> Element:
+    claims = [
+        element(
+            "li", badge(card.outcome), " ", element("b", card.claim.statement), " ", card.summary
+        )
+        for card in cards
+    ]
+    lines = [f"The islands are from {found.source}.", *found.verdicts.findings]
+    return element(
+        "section",
+        element("p", found.verdicts.summary, className="lead"),
+        element("p", " ".join(lines)),
+        element("ul", *claims) if claims else None,
+        className="brief",
+    )
+
+
+def _maps(found: Briefing, scene: Scene) -> Element:
+    controls = element(
+        "p",
+        element("label", "Colour ", select(scene.options.items(), "colour 0", id="colour")),
+        element("label", "k ", select(((k, str(k)) for k in scene.ks), found.k, id="k")),
+        element(
+            "span",
+            "Hover, or drag around rows, to see them on every map.",
+            id="chosen",
+            role="status",
+        ),
+        className="controls",
+    )
+    legends = [
+        element("div", *legend, data_legend=key, hidden=key != "colour 0", className="key")
+        for key, legend in scene.legends.items()
+    ]
+    panels = [_panel(name, one, scene.ks, found.k) for name, one in found.maps.items()]
+    drawn, total = len(scene.payload["ids"]), len(found.reference)
+    sample = f" A random {drawn:,} of the {total:,} rows are drawn." * (drawn < total)
+    parts = controls, *legends, element("div", *panels, className="side-by-side")
+    return element("section", element("h2", "The maps"), *parts, _hint(_READING + sample))
+
+
+def _panel(name: str, one: ScoredMap, ks: Sequence[int], chosen: int) -> Element:
+    given = one.method.model_dump(exclude={"name", "gradient"}) if one.method else {}
+    settings = ", ".join(f"{n} {v}".removesuffix(".0") for n, v in given.items() if v is not False)
+    if one.layout.explained_variance is not None:
+        settings = f"shows {one.layout.explained_variance:.0%} of the variance"
+    about = "≈ " * one.fidelity.estimated
+    scores = [
+        element(
+            "p",
+            f"At k = {k}: ",
+            ", ".join(f"{n} {about}{getattr(one.fidelity, n)[k - 1]:.3f}" for n in MEASURES),
+            data_k=k,
+            hidden=k != chosen,
+        )
+        for k in ks
+    ]
+    canvas = element("canvas", data_map=name, role="img", aria_label=f"The {PANELS[name]} map")
+    return element(
+        "figure", element("h3", PANELS[name]), _hint(settings or "as given"), canvas, *scores
+    )
+
+
+def _curves(found: Briefing) -> Element:
+    colours = {PANELS[name]: LIGHT.methods[name] for name in found.maps}
+    figures = []
+    for measure, (title, gloss) in MEASURES.items():
+        lines = tuple(
+            series(PANELS[name], one.fidelity.k, getattr(one.fidelity, measure))
+            for name, one in found.maps.items()
+        )
+        picture = Picture(kind="lines", series=lines, x="k", shaded=(found.k - 0.5, found.k + 0.5))
+        heading = element("h3", title, element("span", gloss, className="hint"))
+        figures.append(element("figure", heading, svg(picture, colours, LIGHT, 190)))
+    sizes = [one.fidelity.rows_scored for one in found.maps.values() if one.fidelity.estimated]
+    estimate = f" These are estimates, from {min(sizes):,} random rows." if sizes else ""
+    parts = element("div", *figures, className="side-by-side"), _hint(_SCORES + estimate)
+    return element("section", element("h2", "How much each map keeps"), *parts)
+
+
+def _islands(found: Briefing) -> Element:
+    entries = []
+    for n, (island, apart) in enumerate(zip(found.verdicts.islands, found.contrasts, strict=True)):
+        differences = "; ".join(
+            f"{one.name} {' against '.join(one.values)}"
+            for one in apart.differences[:DIFFERENCES_SHOWN]
+        )
+        words = f"Against the rest{', on a sample' * apart.estimated}: {differences}." * bool(
+            differences
+        )
+        if rule := apart.rule:
+            words += (
+                f" The rule “{rule.text}” has precision {rule.precision:.0%} and coverage "
+                f"{rule.coverage:.0%} on held-out rows."
+            )
+        text = element("div", element("p", island.summary), _hint(words))
+        entries.append(
+            element("li", swatch(colour_of(n, LIGHT)), text, boundary_badge(island.boundary))
+        )
+    return element(
+        "section",
+        element("h2", "Are these islands real?"),
+        element("ul", *entries, className="verdicts"),
+        _hint(" ".join([_BOUNDARIES, *found.verdicts.notes])),
+        className="flowing",
+    )
+
+
+def _card(card: Card, versions: Sequence[Card]) -> Element:
+    earlier = [
+        element("li", badge(one.outcome), f" Version {one.version}: {one.claim.statement}")
+        for one in versions
+        if one is not card
+    ]
+    history = [element("p", "Earlier attempts:"), element("ul", *earlier)] * bool(earlier)
+    return element("section", card_view(card, LIGHT, history), className="flowing own-page")
+
+
+def _about(found: Briefing, contents: Contents) -> Element:
+    reference = found.reference
+    features = reference.features
+    facts = {
+        "Your columns": [contents.in_words],
+        "Features": [
+            ", ".join(features[:60]) + f" and {len(features) - 60:,} more" * bool(features[60:])
+        ],
+        "Choices": [reference.choices.query().replace("&", ", ")],
+        **({"Notes on reading": [" ".join(reference.warnings)]} if reference.warnings else {}),
+        "Limits": [CANNOT_SHOW],
+    }
+    return element("section", element("h2", "About this file"), definitions(facts))
+
+
+def _hint(text: str) -> Element:
+    return element("p", text, className="hint")
