@@ -157,8 +157,8 @@ def _show(card: Card, as_json: bool, **more: Any) -> None:
     if as_json:
         fields = card.model_dump(mode="json", include={"outcome", "summary", "cannot_show"})
         hidden = {"picture", "survives"}
-        checks = [check.model_dump(mode="json", exclude=hidden) for check in card.checks]
-        print_json({"card": card.name, **fields, "checks": checks, **more})
+        entries = [check.model_dump(mode="json", exclude=hidden) for check in card.checks]
+        print_json({"card": card.name, **fields, "checks": entries, **more})
         return
     print(printable(card.claim.statement))
     print(f"{printable(card.data.name)}: {', '.join(card.reference.summary)}")

@@ -48,7 +48,8 @@ class _Drawn:
 
 
 def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
-    tabs = {**_TABS, "claims": (partial(claims.answer, cards=cards), "study")}
+    tabs = dict(_TABS)
+    tabs["claims"] = partial(claims.answer, cards=cards), "study"
     jobs, memos = runtime.jobs, (Memo(_KEPT_OTHERS), Memo(_KEPT_PLANS))
     # Only saves drawing the same answer again: the request holds all that an answer needs.
     latest: TTLCache[str, _Drawn] = TTLCache(_MOST_PAGES, _SECONDS_KEPT)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from dash import Dash, Input, Output, State, no_update, set_props
-from flask import Response, g, request
+from flask import Flask, Response, g, request
 
 from mapcheck.app.asking import Ask, NotYetError
 from mapcheck.app.claims.draft import Draft, editing
@@ -22,6 +22,7 @@ _NOT_YET = "The maps are not ready yet. Try again when they are."
 
 def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
     prefix = app.config.url_base_pathname
+    server: Flask = app.server
 
     @app.callback(
         Output("card", "value", allow_duplicate=True),
@@ -72,7 +73,7 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
         name = file_name(sheet.reference, "report.html")
         return {"content": content, "filename": name, "type": "text/html"}
 
-    @app.server.get(f"{prefix}_cards/<name>")
+    @server.get(f"{prefix}_cards/<name>")
     def export_card(name: str) -> Response:
         try:
             card = cards.card(name)
@@ -82,7 +83,7 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
         headers = {"Content-Disposition": f"attachment; filename=card-{card.name}.json"}
         return Response(exchange.exported(card, dataset), 200, headers, mimetype="application/json")
 
-    @app.server.put(f"{prefix}_cards")
+    @server.put(f"{prefix}_cards")
     def import_card() -> dict[str, str]:
         try:
             called = quoted(request.args.get("name", "This file"))

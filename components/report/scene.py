@@ -70,8 +70,8 @@ class Scene:
             for k in ks
         }
         maps = {}
-        for name, one in found.maps.items():
-            coords = one.layout.coords[drawn]
+        for name, scored in found.maps.items():
+            coords = scored.layout.coords[drawn]
             members = (np.flatnonzero(labels[drawn] == n) for n in range(len(names)))
             middles = {
                 label: int(rows[(coords[rows] == middle_of(coords[rows])).all(axis=1).argmax()])

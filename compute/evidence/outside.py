@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from scipy.special import stdtr
 
-from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.arrays import Floats, Ints, Mask
 from mapcheck.compute.evidence.outcomes import Outcome
 from mapcheck.compute.evidence.ranking import percentiles
 from mapcheck.compute.evidence.web import links_of
@@ -55,7 +55,7 @@ class Groups:
 
     def steps(self, values: Floats) -> list[Step]:
         """`values` has a line for each of `rows`. Each pair gives its clearest column."""
-        known = ~np.isnan(values).any(axis=1)
+        known = np.asarray(~np.isnan(values).any(axis=1))
         enough = np.bincount(self.labels[known], minlength=self.count) >= FEWEST_ROWS_OF_A_GROUP
         pairs = list(combinations(np.flatnonzero(enough).tolist(), 2))
         fits = [self._fit(values, known, *pair) for pair in pairs]
@@ -74,14 +74,14 @@ class Groups:
 
     def without(self, values: Floats, levels: Ints) -> Floats:
         """Less what some levels account for within the groups."""
-        known = ~np.isnan(values).any(axis=1)
+        known = np.asarray(~np.isnan(values).any(axis=1))
         common = np.argsort(-np.bincount(levels), kind="stable")[: min(100, known.sum() // 5)]
         marks = (levels[:, None] == common).astype(float)
         both = centred(np.c_[marks, values][known], self.labels[known])
         slopes = np.linalg.lstsq(both[:, : len(common)], both[:, len(common) :], rcond=1e-6)[0]
         return np.asarray(values - marks @ slopes)
 
-    def _fit(self, values: Floats, known: Ints, a: int, b: int) -> Floats:
+    def _fit(self, values: Floats, known: Mask, a: int, b: int) -> Floats:
         """The whole difference; the p-values of a trend and of it; what is left, and its p."""
         used = known & np.isin(self.labels, (a, b))
         in_b = (self.labels[used] == b).astype(np.int64)
@@ -133,7 +133,7 @@ def as_shares(outcome: Outcome) -> Floats:
     values, known = as_columns(outcome).copy(), ~np.isnan(outcome.values)
     if not outcome.is_class:
         values[known, 0] = percentiles(outcome.values[known])
-    return np.nan_to_num(values - np.nanmean(values, axis=0))
+    return np.asarray(np.nan_to_num(values - np.nanmean(values, axis=0)))
 
 
 def sharing(values: Floats, neighbours: Ints, rows: Ints) -> float:

@@ -1,6 +1,7 @@
 """A local worker process. It lives as long as its standard input stays open."""
 
 import asyncio
+import faulthandler
 import json
 import logging
 import os
@@ -9,6 +10,16 @@ import threading
 
 import dask.config
 from distributed import Security, Worker
+
+# The scheduler drops a worker after five silent minutes, which would leave its lane with none.
+_SECONDS_STUCK = 180
+
+
+async def _exit_if_stuck() -> None:
+    """Logs where each thread stands and ends the process, so that the server starts another."""
+    while True:
+        faulthandler.dump_traceback_later(_SECONDS_STUCK, exit=True)
+        await asyncio.sleep(5)
 
 
 def _exit_with_parent() -> None:
@@ -32,7 +43,9 @@ async def _work() -> None:
         memory_limit=0,
         silence_logs=logging.CRITICAL,
     ) as worker:
+        watch = asyncio.create_task(_exit_if_stuck())
         await worker.finished()
+        watch.cancel()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Separate groups: a stable gap, and an outside variable that steps across it."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -77,7 +78,7 @@ class _Gate:
     def study(self) -> Study[list[Check]]:
         judgings = filter(None, (*self._samples.values(), *self._metrics.values()))
         reruns = (task for tasks in self._apart.values() for task in tasks)
-        tasks = [self._pairs, *reruns, *judgings, self._null.layout, self._cut]
+        tasks: list[Task[Any]] = [self._pairs, *reruns, *judgings, self._null.layout, self._cut]
         return Study(tasks, lambda result: list(self._checks(result)))
 
     def _labels(self, part: Reference) -> np.typing.NDArray[np.int64]:
@@ -100,8 +101,9 @@ class _Gate:
         yield self._boundary(result(self._pairs))
         for how, tasks in self._apart.items():
             yield self._on_maps(how, [result(task).share for task in tasks])
-        for judge, tasks in ((self._on_samples, self._samples), (self._on_metrics, self._metrics)):
-            yield from judge(*({n: f(t) for n, t in tasks.items()} for f in (weakest, gaps)))
+        for judge, runs in ((self._on_samples, self._samples), (self._on_metrics, self._metrics)):
+            kinds = {name: weakest(task) for name, task in runs.items()}
+            yield from judge(kinds, {name: gaps(task) for name, task in runs.items()})
         differences = Differences(self._case, self._grouping)
         yield from differences.checks()
         yield self._on_null(result)

@@ -55,8 +55,8 @@ class _Gate:
         self._shape = shape.persistent_features(reference, "", None) if has_rows else None
 
     def study(self) -> Study[list[Check]]:
-        studies = filter(None, (self._order, self._null, self._shape))
-        return Study([t for study in studies for t in study.tasks], lambda r: list(self._checks(r)))
+        tasks = [*self._order.tasks, *self._null.tasks, *(self._shape.tasks if self._shape else ())]
+        return Study(tasks, lambda result: list(self._checks(result)))
 
     def _is_a_time(self, name: str) -> bool:
         try:

@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+from mapcheck.compute.evidence.outside import Groups, sharing
+
+RUNS = 60
+
+
+def share_found(variable):
+    """How often a step is found between two groups that lie 10 sigma apart."""
+    found = 0
+    for seed in range(RUNS):
+        random, labels = np.random.default_rng(seed), np.arange(200) % 2
+        points = random.normal(size=(200, 6))
+        points[:, 0] += 10 * labels
+        groups = Groups(points, labels)
+        values = variable(points[:, 0], labels) + random.normal(size=200)
+        [step] = groups.steps(values[groups.rows, None])
+        found += step.beyond >= 0.3 and step.p <= 0.01
+    return found / RUNS
+
+
+@pytest.mark.parametrize(
+    "variable",
+    [lambda x, _: 0 * x, lambda x, _: x, lambda x, _: -0.5 * x, lambda x, _: (x + 4) ** 2 / 10],
+    ids=["unrelated", "rising", "falling", "bending"],
+)
+def test_a_trend_is_no_step(variable):
+    assert share_found(variable) <= 0.05
+
+
+@pytest.mark.parametrize(
+    "variable", [lambda _, group: group, lambda x, group: x + 8 * group], ids=["flat", "on a slope"]
+)
+def test_a_step_is_found(variable):
+    assert share_found(variable) >= 0.9
+
+
+def test_sharing_on_four_rows_worked_on_paper():
+    values, rows = np.array([[1.0], [1], [-1], [-1]]), np.arange(4)
+    for nearest, expected in (([1, 0, 3, 2], 1), ([2, 3, 0, 1], -1), ([1, 2, 3, 0], 0)):
+        assert sharing(values, np.array(nearest)[:, None], rows) == expected
