@@ -15,6 +15,8 @@
   const node = (type, props, ...children) => ({ type, props: { ...props, children } });
   let figures = [];
 
+  const scoresOf = (panel) => `Scores: ${all(".scores > *", panel).map((score) => score.innerText.replace(/\s+/g, " ")).join(", ")}.`.replace("..", ".");
+
   function onMaps() {
     const panels = all(".panel.current");
     const legend = all(".legend > div:not(.measure), #measure-legend");
@@ -22,7 +24,7 @@
     const maps = named.flatMap((one) => one.maps);
     return [
       ...(panels.length > 1 ? [{ title: "The maps side by side", parts: panels, legend, maps, caption: CURVED }] : []),
-      ...named.map((one) => ({ ...one, caption: one.maps[0] === "pca" ? LINEAR : CURVED })),
+      ...named.map(({ parts: [panel], ...one }) => ({ ...one, parts: all(".map", panel), caption: `${scoresOf(panel)} ${one.maps[0] === "pca" ? LINEAR : CURVED}` })),
       ...all(".curve").map((curve) => ({ title: curve.querySelector("h3").firstChild.textContent, parts: [curve], legend: all("#curve-key"), maps, caption: CURVES })),
     ];
   }

@@ -9,6 +9,8 @@
   const isOn = () => root.classList.contains("presenting");
   let views = [];
   let at = -1;
+  // The presenter's choice of one map, for the views that were saved with all.
+  let alone = "";
 
   function keep(changed) {
     dash.set_props("deck-edited", { data: { views: changed, stamp: Math.random() } });
@@ -26,7 +28,9 @@
     if (!views[number]) return;
     at = number;
     label();
-    dash.page.open(views[at].link);
+    const link = new URLSearchParams(views[at].link);
+    if (!link.has("only")) link.set("only", alone);
+    dash.page.open(String(link));
   }
 
   function start() {
@@ -71,7 +75,9 @@
     if (event.target.id !== "save-view") return;
     event.preventDefault();
     const link = new URLSearchParams(location.search);
-    link.delete("deck");
+    const only = JSON.parse(event.target.only.value);
+    for (const name of ["deck", "only"]) link.delete(name);
+    if (only) link.set("only", only);
     keep([...views, { link: String(link), note: event.target.note.value.trim() }]);
     event.target.reset();
   });
@@ -81,6 +87,7 @@
     if (saved === "show") show(n);
     if (saved === "up") keep(views.toSpliced(n - 1, 2, views[n], views[n - 1]));
     if (saved === "remove") keep(views.toSpliced(n, 1));
+    alone = target.closest("button[data-only]")?.dataset.only ?? alone;
     if (step) show(at + Number(step));
     if (target.closest("#start-presenting")) start();
     if (target.closest("#end-presenting")) end();

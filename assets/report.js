@@ -28,7 +28,7 @@
     const [width, height, sharpness] = [canvas.clientWidth, canvas.clientHeight, Math.max(2, devicePixelRatio)];
     const scale = Math.min((width - 2 * MARGIN) / reach[0], (height - 2 * MARGIN) / reach[1]) / FULL;
     canvas.place = (row) => [width / 2 + scale * (unpack(x)[row] - FULL / 2), height / 2 - scale * (unpack(y)[row] - FULL / 2)];
-    const pen = Object.assign(canvas, { width: width * sharpness, height: height * sharpness }).getContext("2d");
+    const pen = Object.assign(canvas, { width: width * sharpness, height: height * sharpness }).getContext("2d", { willReadFrequently: true });
     pen.scale(sharpness, sharpness);
     const dots = (rows, opacity) => {
       pen.globalAlpha = opacity;

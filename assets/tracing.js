@@ -40,8 +40,17 @@
       if (part.matches("svg")) return this.copy(part, box);
       if (part.matches("mc-dots")) return this.dots(part.dots(), box);
       if (part.matches(".js-plotly-plot")) part._fullData.forEach((trace) => this.webgl(trace, part._fullLayout, box));
+      if (part.matches(".panel, .tile")) this.frame(part, box);
       if (!part.matches(".card")) this.ground(getComputedStyle(part), box);
       part.childNodes.forEach((child) => this.trace(child));
+    }
+
+    // Without one, the islands of two maps would seem to be of one.
+    frame(part, box) {
+      const { x, y, width } = box;
+      const bottom = part.querySelector(".scores")?.getBoundingClientRect().bottom ?? box.bottom;
+      const stroke = filled(getComputedStyle(part).borderTopColor).fill;
+      this.add(shape("rect", { x, y, width, height: bottom - y, rx: 6, fill: "none", stroke }), { ...box.toJSON(), bottom });
     }
 
     ground(style, box) {
@@ -89,18 +98,25 @@
       const copied = picture.cloneNode(true);
       copied.querySelectorAll(".draglayer, .hoverlayer, .zoomlayer, .readouts").forEach((layer) => layer.remove());
       copied.removeAttribute("style");
+      copied.querySelectorAll("[style*=vector-effect]").forEach((line) => line.style.removeProperty("vector-effect"));
       for (const name of ["x", "y", "width", "height"]) copied.setAttribute(name, round(box[name]));
-      this.add(copied, box);
+      // A map's own room is mostly empty, so its dots decide how far it can be enlarged.
+      if (picture.closest(".map")) this.group.append(copied);
+      else this.add(copied, box);
     }
 
     dots(list, box) {
       const { x, y, width, height } = box;
       const frame = shape("svg", { x, y, width, height });
+      const inked = { left: x + width, top: y + height, right: x, bottom: y };
       for (const [cx, cy, r, fill, opacity, stroke] of list) {
+        if (cx < 0 || cy < 0 || cx > width || cy > height) continue;
+        Object.assign(inked, { left: Math.min(inked.left, x + cx - 14), top: Math.min(inked.top, y + cy - 14) });
+        Object.assign(inked, { right: Math.max(inked.right, x + cx + 14), bottom: Math.max(inked.bottom, y + cy + 14) });
         const outline = stroke ? { stroke, "stroke-width": 1.5 } : {};
         frame.append(shape("circle", { cx, cy, r, fill, "fill-opacity": opacity, ...outline }));
       }
-      this.add(frame, box);
+      this.add(frame, inked);
     }
 
     webgl({ type, visible, mode, x, y, marker, line, selectedpoints, unselected }, { xaxis, yaxis }, box) {
@@ -129,7 +145,7 @@
     shape,
 
     // Scaled to fit a place on the slide, but by no more than `most`.
-    fitted(parts, { x, y, width, height }, most = Infinity) {
+    fitted(parts, { x, y, width, height }, most = 4) {
       const tracing = new Tracing();
       parts.forEach((part) => tracing.trace(part));
       const { left, top, right, bottom } = tracing.box;

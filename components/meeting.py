@@ -4,11 +4,13 @@ from typing import Any
 
 from dash import html
 
-from mapcheck.components.elements import element
+from mapcheck.components.elements import element, select
 from mapcheck.components.legend import data
 from mapcheck.components.studies import parts
 from mapcheck.components.theme import PANELS
 from mapcheck.compute.data.export import NOT_FEATURES
+
+_MAPS = {"": "All maps", **PANELS}
 
 
 def buttons() -> list[Any]:
@@ -70,19 +72,20 @@ def _present_menu() -> Any:
         aria_label="Note",
         maxlength=1000,
     )
+    maps = [(name, label) for name, label in _MAPS.items() if name != "own"]
+    only = select(maps, "", name="only", aria_label="Maps to present")
     return _menu(
         "present-menu",
         "Present",
         element("h2", "Saved views", element("span", "Share takes them along", className="hint")),
         element("ol", id="saved-views"),
-        element("form", note, _button("Save this view"), id="save-view"),
+        element("form", note, only, _button("Save this view"), id="save-view"),
         _button("Start presenting", "primary", id="start-presenting", data_closes=True),
         parts.hint("The arrow keys step through the views. Escape ends it."),
     )
 
 
 def _bar() -> Any:
-    maps = {"": "All maps", **PANELS}
     return element(
         "footer",
         _button("←", data_step=-1, aria_label="Previous view"),
@@ -91,7 +94,7 @@ def _bar() -> Any:
         element("p", id="view-note", aria_live="polite"),
         *(
             parts.button(label, {"only": name}, className="button", data_only=name)
-            for name, label in maps.items()
+            for name, label in _MAPS.items()
         ),
         _button("◐", data_click="toggle-theme", aria_label="Light or dark"),
         _button("End", id="end-presenting"),

@@ -46,7 +46,7 @@ class Theme:
 
 LIGHT = Theme(
     ink="#1b2330",
-    muted="#5d6879",
+    muted="#586374",
     grid="#e8ebf0",
     paper="#ffffff",
     plain="#5b6b85",

@@ -59,7 +59,7 @@ def svg(picture: Picture, colours: Mapping[str, str], theme: Theme, height: int 
 
 def _bars(picture: Picture, colours: Mapping[str, str], theme: Theme, height: int) -> list[Element]:
     labels, values = zip(*((_short(s.name), s.x[0]) for s in picture.series), strict=True)
-    left = _LETTER * max(map(len, labels)) + 10
+    left = _LETTER * max(16, *map(len, labels)) + 10
     x = _Axis.over([0, 1, picture.line or 0, *values], left, _WIDTH - 34, 0)
     marks = [_text(_WIDTH / 2, height - 4, picture.x, "middle")]
     for n, (one, label, value) in enumerate(zip(picture.series, labels, values, strict=True)):

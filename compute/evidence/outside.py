@@ -14,6 +14,8 @@ from mapcheck.compute.maps.pca import leading_axes
 
 MOST_ROWS_OF_A_GROUP = 2000
 FEWEST_ROWS_OF_A_GROUP = 5
+# In standard deviations, for a variable that has no spread within the groups.
+LARGEST_STEP = 100
 _MOST_LEVELS = 12
 _OTHER_AXES, _ROWS_PER_AXIS = 10, 20
 # One-sided, for all pairs together. Across a wide gap, a slope of chance would explain anything.
@@ -99,7 +101,7 @@ class Groups:
             difference @ y,
             sides.T @ np.square(centred(y, in_b)) / sides.sum(axis=0)[:, None],
         )
-        unit = np.maximum(np.sqrt(spreads.mean(axis=0)), np.abs(gap) / 100 + 1e-300)
+        unit = np.maximum(np.sqrt(spreads.mean(axis=0)), np.abs(gap) / LARGEST_STEP + 1e-300)
 
         def tested(weights: Floats, errors: Floats, free: int) -> tuple[Floats, Floats]:
             """In the direction of the difference. A rare level has no errors in a small group."""

@@ -158,6 +158,8 @@ def _island(
         merges = [grouping.names[m] for m in np.argsort(-often, kind="stable") if often[m]]
         stability = float(held.mean())
         merging = f", and merges with {merges[0]} in {often.max()}" if merges else ""
+        if broken := int((partners < 0).sum()):
+            merging += f"{' and' if merging else ', and'} breaks up or blurs in {broken}"
         clauses.append(f"it holds in {held.sum()} of {len(held)} reruns{merging}")
     return Island(
         name,

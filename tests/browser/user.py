@@ -136,7 +136,7 @@ class User:
 
     def choose(self, control, label):
         self.page.click(f"#{control}")
-        self.page.get_by_role("option", name=label, exact=True).click()
+        self.page.locator(".dash-dropdown-option").get_by_text(label, exact=True).click()
 
     def upload(self, *paths):
         with self.page.expect_file_chooser() as chooser:

@@ -140,7 +140,7 @@ class _Gate:
             picture=Picture(
                 kind="stacks",
                 series=tuple(series(name, places, counts) for name, counts in parts),
-                x=f"from {pair.a} to {pair.b}; the thinnest stretch is shaded",
+                x=f"shaded: the thinnest stretch from {pair.a} to {pair.b}",
                 y="rows, square root",
                 shaded=tuple(judged.dips[n].tolist()),
             ),

@@ -13,6 +13,7 @@ from mapcheck.compute.evidence.grouping import Grouping
 from mapcheck.compute.evidence.outcomes import Outcome, column_of
 from mapcheck.compute.evidence.outside import (
     FEWEST_ROWS_OF_A_GROUP,
+    LARGEST_STEP,
     MOST_ROWS_OF_A_GROUP,
     Groups,
     Step,
@@ -53,7 +54,10 @@ class Differences:
         if holds := self._holds(best):
             self._passed[name] = best.beyond
         both, whole = f"{names[best.a]} and {names[best.b]}", f"{abs(best.whole):.2f} sd"
-        if holds and best.has_trend:
+        beyond = f"{best.beyond:.2f} sd beyond any trend"
+        if holds and best.beyond > LARGEST_STEP - 1:
+            finding, beyond = f"{name} tells {both} apart completely.", "no overlap"
+        elif holds and best.has_trend:
             finding = f"{name} differs by {whole} between {both}, more than its trend along them."
         elif holds:
             finding = (
@@ -78,7 +82,7 @@ class Differences:
             value=best.beyond,
             threshold=self._least.effect,
             tolerance=0.05,
-            found=f"{best.beyond:.2f} sd beyond any trend, {p}",
+            found=f"{beyond}, {p}",
             needed=f"at least {self._least.effect:g} sd, p ≤ {self._least.p:g}",
             survives=f"groups that are parted by gaps in these features, with no step in {name}",
             picture=self._picture(outcome, best),
