@@ -90,12 +90,15 @@ class Groups:
         sides, y = np.eye(2)[in_b], values[used]
         for side in sides.T > 0 if len(np.unique(y)) > 2 else ():
             y[side] = y[side].clip(*np.quantile(y[side], [0.01, 0.99], axis=0, method="nearest"))
-        points, place = self._points[used], centred(self.along(a, b)[used, None], in_b)
+        points = self._points[used]
         way = points[in_b == 1].mean(axis=0) - points[in_b == 0].mean(axis=0)
-        across = np.linalg.svd(centred(points, in_b) - place * way, full_matrices=False)
-        others = across.U[:, 1e-6 * (across.S[0] or 1) < across.S][:, : len(y) // _ROWS_PER_AXIS]
+        within = centred(points, in_b)
+        place = within @ way[:, None] / (way @ way or 1)
+        across = np.linalg.svd(within - place * way, full_matrices=False)
+        is_real = 1e-6 * np.linalg.norm(within) < across.S
+        others = across.U[:, is_real][:, : len(y) // _ROWS_PER_AXIS]
         design = np.c_[sides, sides * place, others]
-        solver = np.linalg.pinv(design)
+        solver = np.linalg.pinv(design, rcond=1e-8)
         difference, slopes = solver[1] - solver[0], solver[2:4]
         gap, spreads = (
             difference @ y,

@@ -36,6 +36,22 @@ def test_a_step_is_found(variable):
     assert share_found(variable) >= 0.9
 
 
+@pytest.mark.parametrize("width", [1, 2, 4, 30])
+def test_blank_values_leave_the_difference_as_it_is(width):
+    random, labels = np.random.default_rng(0), np.arange(300) % 3
+    points = random.normal(size=(300, width)) + 8 * random.normal(size=(3, width))[labels]
+    values = np.where(random.random(300) < 0.05, np.nan, labels + random.normal(size=300))
+    groups = Groups(points, labels)
+    for step in groups.steps(values[groups.rows, None]):
+        first, second = (
+            side.clip(*np.nanquantile(side, [0.01, 0.99], method="nearest"))
+            for side in (values[labels == step.a], values[labels == step.b])
+        )
+        spread = np.sqrt((np.nanvar(first) + np.nanvar(second)) / 2)
+        expected = (np.nanmean(second) - np.nanmean(first)) / spread
+        assert (step.whole, step.p < 1e-6) == (pytest.approx(expected), True)
+
+
 def test_sharing_on_four_rows_worked_on_paper():
     values, rows = np.array([[1.0], [1], [-1], [-1]]), np.arange(4)
     for nearest, expected in (([1, 0, 3, 2], 1), ([2, 3, 0, 1], -1), ([1, 2, 3, 0], 0)):
