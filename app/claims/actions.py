@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import Dash, Input, Output, State, no_update, set_props
+from dash import Dash, Input, Output, State, no_update
 from flask import Flask, Response, g, request
 
 from mapcheck.app.asking import Ask, NotYetError
@@ -47,13 +47,9 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
             card = card.model_copy(update={"id": base.id, "version": draft.seen + 1})
         try:
             cards.add(card)
-        except TakenError as error:
-            latest = cards.latest(card.id)
-            advice = (
-                f"It is in the list. Your draft is kept: run it again to save version {latest + 1}."
-            )
-            set_props("notice", {"children": f"{error} {advice}"})
-            return editing(base.name if base else card.name, latest), no_update
+        except TakenError:
+            # The draft is drawn again, and then says who came first.
+            return editing((base or card).name, cards.latest(card.id)), no_update
         return card.name, card.name
 
     app.clientside_callback("() => dash_clientside.claims.forget()", Input("frozen", "data"))

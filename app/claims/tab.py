@@ -13,6 +13,7 @@ from mapcheck.app.studies.sheet import Sheet
 from mapcheck.components.claims.card_list import NEW, REPORT, card_actions, card_list
 from mapcheck.components.claims.card_view import card_view
 from mapcheck.components.claims.form import form
+from mapcheck.components.elements import element
 from mapcheck.components.island_figures import island_map
 from mapcheck.components.studies import parts
 from mapcheck.compute.claims.card import Card
@@ -71,7 +72,15 @@ def _draft(sheet: Sheet, cards: Cards) -> list[Any]:
         else "New claim"
     )
     base = draft.base.name if draft.base else sheet.view.reference.dataset
-    return form(claim, reference, list(draft.members), scale, heading, base)
+    title, fields = form(claim, reference, list(draft.members), scale, heading, base)
+    if not draft.base or draft.seen == draft.base.version:
+        return [title, fields]
+    author = cards.card(f"{draft.base.id}.{draft.seen}").author or "Someone"
+    warning = (
+        f"{author} has saved version {draft.seen} since version {draft.base.version}: see the "
+        f"list. This draft has not been run. Run it to save version {draft.seen + 1}."
+    )
+    return [title, element("p", warning, className="problem", role="alert"), fields]
 
 
 def _card(ask: Ask, cards: Cards, name: str) -> list[Any]:

@@ -143,5 +143,10 @@ class User:
             self.page.click("#open-file")
         chooser.value.set_files(paths)
 
+    def download(self, control):
+        with self.page.expect_download() as started:
+            control.click()
+        return started.value.path()
+
     def sees(self, selector, text):
         expect(self.page.locator(selector)).to_contain_text(text)

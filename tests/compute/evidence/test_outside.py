@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import ttest_ind
 
 from mapcheck.compute.evidence.outside import Groups, sharing
 
@@ -49,7 +50,9 @@ def test_blank_values_leave_the_difference_as_it_is(width):
         )
         spread = np.sqrt((np.nanvar(first) + np.nanvar(second)) / 2)
         expected = (np.nanmean(second) - np.nanmean(first)) / spread
-        assert (step.whole, step.p < 1e-6) == (pytest.approx(expected), True)
+        assert step.whole == pytest.approx(expected)
+        p_of_three = 3 * ttest_ind(first, second, nan_policy="omit").pvalue
+        assert np.log(step.p) == pytest.approx(np.log(p_of_three), rel=0.05)
 
 
 def test_sharing_on_four_rows_worked_on_paper():

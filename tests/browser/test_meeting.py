@@ -1,0 +1,88 @@
+import struct
+from xml.etree import ElementTree
+
+import pandas as pd
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.user import PATIENCE_SECONDS
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def open_menu(user, name):
+    user.page.click(f"[data-menu={name}-menu]")
+
+
+def test_saved_views_are_stepped_through_by_a_colleague(visit):
+    user = visit().settled()
+    for note, only, overlay in (("Plain", "All maps", "none"), ("<i>Errors</i>", "t-SNE", "false")):
+        user.page.check(f"#overlay input[value={overlay}]")
+        user.until(lambda overlay=overlay: user.link["overlay"] == overlay)
+        deck = user.link.get("deck")
+        open_menu(user, "present")
+        user.pick("only", only)
+        user.page.fill("#save-view input", note)
+        user.page.keyboard.press("Enter")
+        user.until(lambda deck=deck: user.link.get("deck") != deck)
+        user.page.keyboard.press("Escape")
+
+    colleague = visit("", at=user.page.url).settled()
+    open_menu(colleague, "present")
+    colleague.page.click("#start-presenting")
+    steps = (("Plain", 3, "none", "ArrowRight"), ("<i>Errors</i>", 1, "false", "Escape"))
+    for note, maps, overlay, key in steps:
+        colleague.sees("#view-note", note)
+        expect(colleague.page.locator(".panel:visible")).to_have_count(maps)
+        colleague.until(lambda overlay=overlay: colleague.link["overlay"] == overlay)
+        colleague.page.keyboard.press(key)
+    expect(colleague.page.locator(".panel:visible")).to_have_count(3)
+
+
+def test_a_figure_is_exported_as_a_slide_and_rows_with_a_warning(visit):
+    user = visit().settled()
+    open_menu(user, "export")
+    png = user.download(user.page.get_by_label("The maps side by side as PNG")).read_bytes()
+    assert (png[1:4], struct.unpack(">II", png[16:24])) == (b"PNG", (1920, 1080))
+    slide = ElementTree.parse(user.download(user.page.get_by_label("t-SNE as SVG")))
+    words = " ".join(text.text or "" for text in slide.iter(f"{SVG}text"))
+    for part in ("class_2", "178 rows", "perplexity 30", "trustworthiness", "Do not read the size"):
+        assert part in words
+    assert len([*slide.iter(f"{SVG}circle")]) == 178
+
+    rows = pd.read_csv(user.download(user.page.get_by_text("Download CSV")))
+    assert (len(rows), {"umap_x", "island", "tsne_false_penalty_k15"} - {*rows}) == (178, set())
+    user.sees("#notice", "not stable features for a model")
+
+
+def test_axe_finds_nothing_serious_on_any_tab_in_either_theme(visit):
+    user = visit("?data=three-populations&row=5&card=new").settled()
+    findings = []
+
+    def scan(place):
+        # Violations alone, as listing what passes takes most of the time.
+        found = Axe().run(user.page, options={"resultTypes": ["violations"]})
+        findings.extend(
+            (place, violation["id"], violation["nodes"][0]["html"])
+            for violation in found.response["violations"]
+            if violation["impact"] in ("serious", "critical")
+        )
+
+    ready = {
+        "maps": "#selection-body table:visible",
+        "islands": ".island",
+        "stability": ".tile",
+        "structure": ".lead:visible",
+        "claims": "#claim-form",
+        "data": "#data-tab table:visible",
+    }
+    for tab, content in ready.items():
+        # The arrow keys move between the tabs.
+        assert user.until(lambda tab=tab: user.link["tab"] == tab)
+        user.page.locator(content).first.wait_for(timeout=1000 * PATIENCE_SECONDS)
+        scan(tab)
+        user.page.click("#toggle-theme")
+        user.page.locator(f"#tab input[value={tab}]").press("ArrowRight")
+    open_menu(user, "present")
+    scan("menu")
+    assert findings == []
