@@ -115,7 +115,7 @@ def _data_of(held: Cards, card: Card, contents: Any, folder: Path | None) -> Dat
         return found[1]
     names = joined([source.path or source.name for source in card.data.files]) or card.data.name
     raise InputError(
-        f"The card's data, {names}, is not here. Put it beside the card, or name it with --data."
+        f"The card's data ({names}) is not here. Put it beside the card, or name it with --data."
     )
 
 
@@ -134,6 +134,7 @@ def _on_new_data(
     except InputError as error:
         lacks_meta = len(paths) < len(then.data.files)
         raise InputError(f"{error}{' The card had a --meta file too.' * lacks_meta}") from None
+    card = card.model_copy(update={"version": then.version + 1})
     return reference, _kept_and_run(held, reference, card, then.id)
 
 

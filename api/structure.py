@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from mapcheck.arguments import Data, as_layout, as_layouts, as_method, as_reference, as_rows
 from mapcheck.compute.evidence import conclusions
 from mapcheck.compute.evidence.finding import find_islands
+from mapcheck.compute.evidence.outcomes import ends_in_time, times_of
 from mapcheck.compute.maps.methods import TSNE, UMAP
 from mapcheck.compute.runtime.studies import geometry, shape
 from mapcheck.compute.runtime.studies.study import Here
@@ -84,10 +85,15 @@ def trajectory(
     *,
     time: str | None = None,
 ) -> conclusions.Trajectory:
-    """The rows in order from `start` to `end`. One that is not given is the farthest place."""
+    """The rows in order from `start` to `end`. One that is not given is the farthest place.
+
+    With neither, a `time` gives them: its earliest and its latest rows.
+    """
     reference = as_reference(data)
     first, last = (
         None if rows is None else as_rows(rows, name, len(reference))
         for name, rows in (("start", start), ("end", end))
     )
+    if time and first is None and last is None:
+        first, last = ends_in_time(times_of(reference, time))
     return Here().run(shape.trajectory(reference, first, last, time))

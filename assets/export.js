@@ -17,6 +17,8 @@
 
   const scoresOf = (panel) => `Scores: ${all(".scores > *", panel).map((score) => score.innerText.replace(/\s+/g, " ")).join(", ")}.`.replace("..", ".");
 
+  const axisOf = (curve) => (curve.nextElementSibling.matches(".curve") ? "The axis is a log scale of 1 − score." : "") + (said("#curve-key .hint").startsWith("Bands") ? ` ${said("#curve-key .hint")}.` : "");
+
   function onMaps() {
     const panels = all(".panel.current");
     const legend = all(".legend > div:not(.measure), #measure-legend");
@@ -25,7 +27,7 @@
     return [
       ...(panels.length > 1 ? [{ title: "The maps side by side", parts: panels, legend, maps, caption: CURVED }] : []),
       ...named.map(({ parts: [panel], ...one }) => ({ ...one, parts: all(".map", panel), caption: `${scoresOf(panel)} ${one.maps[0] === "pca" ? LINEAR : CURVED}` })),
-      ...all(".curve").map((curve) => ({ title: curve.querySelector("h3").firstChild.textContent, parts: [curve], legend: all("#curve-key"), maps, caption: CURVES })),
+      ...all(".curve").map((curve) => ({ title: curve.querySelector("h3").firstChild.textContent, parts: [curve], legend: all("#curve-key > :not(.hint)"), maps, caption: `${CURVES} ${axisOf(curve)}` })),
     ];
   }
 
@@ -61,7 +63,8 @@
       const check = part.closest(".check");
       const words = check ? `${check.querySelector("p").textContent} ${[...check.querySelectorAll("dt")].map((term) => `${term.textContent}: ${term.nextSibling.textContent}.`).join(" ")}` : said(".claim-card .verdict");
       const facts = all(".facts dt").filter((term) => ["Reference", "Scale"].includes(term.textContent));
-      return { title: textOf(check?.querySelector("h4") ?? document.querySelector(".claim-card h2")), caption: `${words} ${said(".claim-card .caveat")}`, settings: facts.map((term) => term.nextSibling.textContent).join(" · "), legend: check ? [] : all(".facts .member") };
+      const drawn = said(".claim-card .marked") && `The groups were ${said(".claim-card .marked")}.`;
+      return { title: textOf(check?.querySelector("h4") ?? document.querySelector(".claim-card h2")), caption: `${words} ${drawn} ${said(".claim-card .caveat")}`, settings: facts.map((term) => term.nextSibling.textContent).join(" · "), legend: check ? [] : all(".facts .member") };
     };
     return [
       ...all("#study-body .tiles").map((part) => ({ title: subject, parts: [part], legend })),
@@ -77,7 +80,8 @@
       return `${NAMES[name]}: ${given.join(", ")}`;
     });
     const reference = all("#summary > span").map((part) => part.textContent);
-    return [dash.data.opened.name, ...reference, `k = ${view.k}`, ...fitted].join(" · ");
+    const faded = view.selection || view.row ? ["rows outside the selection are faded"] : [];
+    return [dash.data.opened.name, ...reference, ...faded, `k = ${view.k}`, ...fitted].join(" · ");
   }
 
   function wrapped(text, size, family) {
@@ -98,7 +102,7 @@
     const foot = [[caption, ink], [settings ?? settingsOf(maps, dash.view.now), muted]].flatMap(([text, fill]) => wrapped(text, 24, style.fontFamily).map((line) => [line, fill]));
     const top = HEIGHT - 30 - 34 * foot.length;
     const key = Object.assign(document.createElement("div"), { className: "slide-legend" });
-    for (const part of legend) key.append(...[...(part.matches(".member") ? [part] : part.childNodes)].map((one) => one.cloneNode(true)));
+    for (const part of legend) key.append(...[...(part.matches("span") ? [part] : part.childNodes)].map((one) => one.cloneNode(true)));
     document.body.append(key);
     const beside = key.textContent ? LEGEND + 30 : 0;
     const room = { x: MARGIN, y: 120, width: WIDTH - 2 * MARGIN - beside, height: top - 150 };

@@ -97,5 +97,7 @@
     if (key === "Escape") end();
     if (STEPS[key] && !target.closest("input, select, textarea, [role=slider]")) show(at + STEPS[key]);
   });
+  // A slider that kept the focus would take the keys that step.
+  document.addEventListener("pointerup", () => isOn() && document.activeElement.matches("[role=slider]") && document.activeElement.blur());
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || end());
 })();

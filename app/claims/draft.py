@@ -12,6 +12,7 @@ from mapcheck.app.studies.sheet import OUTCOME_WORDS, Sheet
 from mapcheck.app.studies.trajectory import TIME_WORDS
 from mapcheck.components.claims.form import KIND_LABELS
 from mapcheck.components.theme import PANELS
+from mapcheck.compute.arrays import Ints
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.claim import Claim
 from mapcheck.compute.claims.membership import Members, members_of
@@ -19,6 +20,7 @@ from mapcheck.compute.claims.store import Cards
 from mapcheck.compute.data.names import phrase_of
 from mapcheck.compute.errors import as_input_error, counted, joined
 from mapcheck.compute.evidence.finding import MOST_ISLANDS
+from mapcheck.compute.evidence.outcomes import column_of
 from mapcheck.compute.maps.methods import TSNE, UMAP
 
 SELECTION = "the selection"
@@ -122,6 +124,9 @@ def _suggested(sheet: Sheet, claim: Claim, members: Members) -> dict[str, Any]:
     candidates = named(TIME_WORDS) if claim.kind == "trajectory" else named(OUTCOME_WORDS)
     if claim.kind != "trajectory" and sheet.view.colour in usable:
         candidates.append(sheet.view.colour)
+    if len(members) == 1 and claim.kind == "clusters":
+        [rows] = members.values()
+        candidates = [name for name in candidates if not _picks(sheet, name, rows)]
     external = [name for name in candidates if name not in (claim.groups, *nuisance)][:1]
     names, map_name = list(members), PANELS[claim.method].replace("Your", "your")
     statements = {
@@ -138,3 +143,10 @@ def _suggested(sheet: Sheet, claim: Claim, members: Members) -> dict[str, Any]:
         "external": tuple(external * (claim.kind != "manifold")),
         "nuisance": tuple(nuisance[:6]),
     }
+
+
+def _picks(sheet: Sheet, name: str, rows: Ints) -> bool:
+    """A click on the legend selects just the rows of one value."""
+    column = column_of(sheet.reference, name)
+    own = column.iloc[rows].unique()
+    return len(own) == 1 and column.isin(own).sum() == len(rows)

@@ -25,7 +25,7 @@ from mapcheck.compute.evidence.grouping import Grouping
 from mapcheck.compute.runtime.runtime import Runtime
 from mapcheck.compute.runtime.studies.study import Study
 
-_SAVE_LASSO = "Name the selection, and lasso another"
+_SAVE_LASSO = "Keep this selection, and lasso another"
 
 
 def answer(ask: Ask, cards: Cards) -> Answer:

@@ -62,7 +62,10 @@ def form(
         f"Reference: {', '.join(reference.summary)}. Scale: {scale}. Only a column that is no "
         "feature can be outside evidence; the Data tab sets the roles."
     )
-    marked = parts.hint("These groups were drawn after looking at a map, and the card will say so.")
+    marked = parts.hint(
+        "These groups were drawn after looking at a map, and the card will say so."
+        + " A row inside two lassos counts in neither." * (len(groups) > 1)
+    )
     return [
         element("h2", heading),
         element(

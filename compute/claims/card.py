@@ -130,7 +130,11 @@ def card_in(text: bytes, called: str) -> tuple[Card, Any]:
         raise InputError(f"{called} was saved by a newer mapcheck. Upgrade.")
     contents = record.pop("contents", None)
     try:
-        return Card.model_validate(record), contents
+        card = Card.model_validate(record)
     except ValidationError as error:
         where = ".".join(map(str, error.errors()[0]["loc"][:3]))
         raise InputError(f"{called} is damaged, at {where}. Export it again.") from None
+    statuses = {check.status for check in card.checks} - {"noted"}
+    if card.outcome and (not statuses or (card.outcome == "supported") != (statuses == {"passed"})):
+        raise InputError(f"{called} has been altered: its checks do not give its outcome.")
+    return card, contents

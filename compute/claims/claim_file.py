@@ -66,6 +66,11 @@ def read_claim(path: Path) -> ClaimFile:
         stated.setdefault("method", "own")
     elif "perplexity" in given:
         stated.setdefault("method", "tsne")
+    if isinstance(given.get("groups"), list):
+        raise InputError(
+            'groups is a list, but it should name a column: groups = "region". To use some of '
+            'its values, add values = ["north", "south"].'
+        )
     if "sheet" in given:
         given["sheet"] = str(given["sheet"])
     with as_input_error():
@@ -77,6 +82,9 @@ def read_claim(path: Path) -> ClaimFile:
     if not paths:
         raise InputError("data is empty, but it should name the file that the claim is about.")
     choices["components"] = choices.pop("principal_components")
+    if isinstance(claim.groups, str) and not choices["features"]:
+        # Groups that are coded as numbers would otherwise be taken for a feature.
+        choices["exclude"] += (claim.groups,)
     dataset = load_dataset(paths[0], next(iter(paths[1:]), None), reading, **choices)
     reference, name = build_reference(dataset), "tsne" if claim.method == "tsne" else "umap"
     method = method_for(name, len(reference), **among(_PARAMETERS))

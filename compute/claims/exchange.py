@@ -43,7 +43,7 @@ def imported(cards: Cards, text: bytes, called: str, folder: Path | None = None)
         if found is None or sources.hash_of(found) != card.data.hash:
             names = joined([source.name for source in card.data.files]) or card.data.name
             raise InputError(
-                f"{called} comes without its data, and {names} "
+                f"{called} comes without its data ({names}), which "
                 f"{'has changed since' if found else 'is not here'}. Open the data first, "
                 "or export the card with its data."
             )

@@ -36,7 +36,9 @@ class Cards:
                     kept = {"version": latest, "created": before.created, "author": before.author}
                     return card.model_copy(update={"id": lineage, **kept})
             with suppress(TakenError):
-                card = card.model_copy(update={"id": lineage, "version": latest + 1})
+                card = card.model_copy(
+                    update={"id": lineage, "version": max(latest + 1, card.version)}
+                )
                 self.add(card)
                 return card
 

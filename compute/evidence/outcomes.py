@@ -66,8 +66,8 @@ def times_of(reference: Reference, name: str) -> Floats:
 
 
 def ends_in_time(times: Floats) -> tuple[Ints, Ints]:
-    """The first and the last 2% of the rows, with all that share their times."""
-    low, high = np.nanquantile(times, [0.02, 0.98], method="nearest")
+    """The first and the last 5% of the rows, with all that share their times."""
+    low, high = np.nanquantile(times, [0.05, 0.95], method="nearest")
     if low == high:
         low, high = np.nanmin(times), np.nanmax(times)
     return np.flatnonzero(times <= low), np.flatnonzero(times >= high)

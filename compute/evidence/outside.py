@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import chdtrc, stdtr
 
 from mapcheck.compute.arrays import Floats, Ints, Mask
 from mapcheck.compute.evidence.outcomes import Outcome
@@ -20,6 +20,8 @@ _MOST_LEVELS = 12
 _OTHER_AXES, _ROWS_PER_AXIS = 10, 20
 # One-sided, for all pairs together. Across a wide gap, a slope of chance would explain anything.
 _TREND_LEVEL = 0.02
+# Just enough of a penalty to keep a fit finite where one group has only one value.
+_LOOSE = 100
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,8 @@ class Groups:
                 np.where(has_trend, p_beyond, p_whole),
             )
             n = int(np.lexsort((-left, p))[0])
+            if has_trend[n] and p[n] < _TREND_LEVEL and len(np.unique(values[known, n])) == 2:
+                p[n] = max(p[n], self._p_beyond_odds(values[:, n], known, a, b))
             p_of_all = min(1.0, float(p[n]) * tries)
             steps.append(Step(a, b, float(whole[n]), float(left[n]), p_of_all, bool(has_trend[n])))
         return steps
@@ -82,6 +86,22 @@ class Groups:
         both = centred(np.c_[marks, values][known], self.labels[known])
         slopes = np.linalg.lstsq(both[:, : len(common)], both[:, len(common) :], rcond=1e-6)[0]
         return np.asarray(values - marks @ slopes)
+
+    def _p_beyond_odds(self, marks: Floats, known: Mask, a: int, b: int) -> float:
+        """Smoothly rising odds are flat at both ends, where a straight trend would miss them."""
+        from sklearn.linear_model import LogisticRegression
+
+        used = known & np.isin(self.labels, (a, b))
+        y, points = marks[used] > marks[known].min(), self._points[used]
+        if y.all() or not y.any():
+            return 1.0
+        points = (points - points.mean(axis=0)) / (points.std() or 1)
+        deviances = []
+        for x in (points, np.c_[points, self.labels[used] == b]):
+            model = LogisticRegression(C=_LOOSE, solver="newton-cholesky").fit(x, y)
+            odds = model.decision_function(x)
+            deviances.append(2 * np.logaddexp(0, np.where(y, -odds, odds)).sum())
+        return float(chdtrc(1, max(deviances[0] - deviances[1], 0)))
 
     def _fit(self, values: Floats, known: Mask, a: int, b: int) -> Floats:
         """The whole difference; the p-values of a trend and of it; what is left, and its p."""

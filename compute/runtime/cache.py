@@ -21,7 +21,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 # Raise this with any change to our own code that alters a result.
-_REVISION = 3
+_REVISION = 4
 _LIBRARIES = (
     *("mapcheck", "faiss-cpu", "numba", "numpy", "openTSNE", "networkx", "ripser"),
     *("scikit-learn", "scipy", "umap-learn"),

@@ -67,6 +67,9 @@ def test_a_replay_is_alike_and_says_what_differs(command, card):
     assert command("replay", card)[0] == 0
     record["checks"][0]["value"] -= 0.1
     card.write_text(json.dumps({**record, "outcome": "rejected"}))
+    assert "has been altered" in command("replay", card)[1]
+    record["checks"][0]["status"] = "failed"
+    card.write_text(json.dumps({**record, "outcome": "rejected"}))
     status, found = command("replay", card)
     assert status == 1
     assert [line.split()[0] for line in found["differences"]] == ["The", "trustworthiness:"]
@@ -104,6 +107,12 @@ def test_new_data_is_grouped_by_a_rule_where_the_groups_were_rows(command, tmp_p
     status, found = command("replay", tmp_path / "card.json", "--data", tmp_path / "new.csv")
     assert (status, found["outcome"]) == (1, "narrowed")
     assert [c["name"] for c in found["checks"] if c["status"] == "failed"] == ["spend"]
+
+
+def test_a_test_on_new_data_follows_its_card_in_any_workspace(command, card, elsewhere):
+    populations(seed=1).to_csv(new := elsewhere() / "new.csv", index=False)
+    assert command("replay", card, "--data", new)[1]["card"].endswith(".2")
+    assert command("cards", "import", card)[1]["cards"][0]["card"].endswith(".1")
 
 
 def test_new_data_must_have_the_features(command, card):

@@ -69,10 +69,18 @@ def test_a_smooth_trend_across_a_gap_is_no_outside_evidence(check):
 
 
 def test_what_the_map_has_seen_is_refused_as_outside_evidence(check):
-    frame = populations().assign(inches=lambda frame: frame["f0"] / 2.54)
-    outcome, _, lost = check(frame, groups="region", external=["f0", "inches", "region"])
+    frame = populations().assign(inches=lambda frame: (frame["f0"] / 2.54).round(1))
+    frame["band"] = pd.cut(frame["f1"], [-9, -0.5, 0.5, 9], labels=["low", "mid", "high"])
+    frame["office"] = frame["region"].map({"north": "Leeds", "south": "Hove"})
+    reasons = {
+        "f0": "was a feature",
+        "inches": "repeats the feature f0",
+        "band": "repeats the feature f1",
+        "region": "defines the groups",
+        "office": "other names",
+    }
+    outcome, _, lost = check(frame, groups="region", external=[*reasons])
     assert outcome == "incomplete"
-    reasons = {"f0": "was a feature", "inches": "repeats the feature f0", "region": "defines"}
     assert lost.keys() == reasons.keys()
     assert all(reason in lost[name]["finding"] for name, reason in reasons.items())
 
@@ -94,9 +102,28 @@ def test_a_trajectory_must_run_with_time_in_the_stated_direction(check):
     assert "runs forward, not backward" in summary
 
 
-def test_two_islands_are_no_trajectory(check):
-    outcome, _, lost = check(populations(), kind="trajectory", groups="region", external="spend")
-    assert (outcome, lost["connection"]["found"]) == ("rejected", "in pieces")
+@pytest.mark.parametrize(
+    ("apart", "expected"), [(14, "rejected"), (9, "rejected"), (5, "narrowed")]
+)
+def test_two_masses_from_two_times_are_no_trajectory(check, apart, expected):
+    frame = populations(apart=apart, rows=500, step=10)
+    outcome, summary, _ = check(frame, kind="trajectory", external="spend")
+    assert outcome == expected
+    assert ("jumps a gap" if expected == "rejected" else "no order inside them") in summary
+
+
+def test_three_times_are_enough_and_times_of_chance_fail(check):
+    random = np.random.default_rng(0)
+    frame = path(random).assign(week=lambda frame: frame["day"].clip(0, 99) // 34)
+    assert check(frame, kind="trajectory", external="week")[0] == "supported"
+    frame["week"] = random.permutation(frame["week"])
+    assert check(frame, kind="trajectory", external="week")[0] == "rejected"
+
+
+def test_four_branches_from_one_root_follow_their_time(command, shared, tmp_path):
+    keys = {"kind": "trajectory", "data": str(shared / "real/krumsiek11.txt"), "external": "it"}
+    claim = write_claim(tmp_path, pd.DataFrame(), **keys)
+    assert command("check", claim)[1]["outcome"] == "supported"
 
 
 def test_a_ring_has_one_loop_and_a_disc_has_none(check):
@@ -104,7 +131,7 @@ def test_a_ring_has_one_loop_and_a_disc_has_none(check):
     angle, turn = random.uniform(0, 2 * np.pi, 600), np.linalg.qr(random.normal(size=(6, 6)))[0]
     ring = np.column_stack([np.cos(angle), np.sin(angle)]) @ turn[:2]
     noise = random.normal(0, 0.02, ring.shape)
-    assert check(features(ring + noise), kind="manifold", loops=1)[0] == "supported"
+    assert check(features(ring + noise), kind="manifold", loops=1, dimension=1)[0] == "supported"
     disc = ring * np.sqrt(random.uniform(size=(600, 1)))
     outcome, _, lost = check(features(disc + noise), kind="manifold", loops=1)
     assert (outcome, set(lost)) == ("rejected", {"loops", "held-out loops"})

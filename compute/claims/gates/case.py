@@ -8,6 +8,7 @@ import numpy as np
 
 from mapcheck.compute.claims.checks import Check, bars, lacking, status_of
 from mapcheck.compute.claims.claim import Claim
+from mapcheck.compute.claims.gates.copies import feature_behind
 from mapcheck.compute.claims.membership import Members, members_of
 from mapcheck.compute.claims.rules import columns_in
 from mapcheck.compute.data.reference import Reference
@@ -19,8 +20,6 @@ from mapcheck.compute.maps.methods import PCA, TSNE, UMAP
 from mapcheck.compute.runtime.tasks import MapTasks, plan
 
 SHUFFLES = 20
-_ROWS_COMPARED = 300
-_FEWEST_DISTINCT = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,14 +64,19 @@ class Case:
     def refusal(self, name: str) -> str:
         reference = self.reference
         if name in reference.shares:
-            return "it was a feature, so the map has seen it. Exclude it, or name another."
+            return (
+                "it was a feature, so the map has seen it. Name another, or exclude it from the "
+                "features: in the Data tab, or with the key exclude."
+            )
         is_of_a_map = any(c.name == name and c.is_of_a_map for c in reference.columns)
         if is_of_a_map or name in reference.choices.map:
             return "it comes from a map."
         if name in self.defining and self.claim.kind == "clusters":
             return "it defines the groups, so it cannot but differ between them."
-        if twin := self._twin_of(name):
-            return f"it repeats the feature {twin}."
+        if self.claim.kind == "clusters" and self._relabels_groups(name):
+            return "it only gives the groups other names."
+        if feature := feature_behind(reference, name):
+            return f"it repeats the feature {feature}."
         return ""
 
     def nuisances(self, judge: Callable[[Factor], tuple[float, str]], x: str) -> Iterator[Check]:
@@ -97,22 +101,15 @@ class Case:
                 picture=bars({name: share}, x, most),
             )
 
-    def _twin_of(self, name: str) -> str | None:
-        """A feature in another unit orders the rows exactly as it does."""
-        reference = self.reference
-        rows = np.random.default_rng(0).permutation(len(reference))[:_ROWS_COMPARED]
-        own = column_of(reference, name).iloc[rows]
-        if own.dtype.kind not in "iuf" or own.nunique() < _FEWEST_DISTINCT:
-            return None
-        table = reference.dataset.table.iloc[reference.positions[rows]]
-        ranks = table[reference.having("feature")].select_dtypes("number").rank()
-        for order in (own.rank(), own.rank(ascending=False)):
-            is_same = (ranks.fillna(0).to_numpy() == order.fillna(0).to_numpy()[:, None]).all(
-                axis=0
-            )
-            if is_same.any():
-                return str(ranks.columns[int(is_same.argmax())])
-        return None
+    def _relabels_groups(self, name: str) -> bool:
+        """Only groups that were given by annotations can have been given by it."""
+        if not set(self.defining) - set(self.reference.shares):
+            return False
+        column, sides = column_of(self.reference, name), [*self.members.values()]
+        if len(sides) == 1:
+            sides.append(np.setdiff1d(np.arange(len(column)), sides[0]))
+        values = [column.iloc[rows].dropna().unique() for rows in sides]
+        return all(len(one) == 1 for one in values) and len({one[0] for one in values}) > 1
 
 
 def null_of(reference: Reference, kind: Null) -> Reference:

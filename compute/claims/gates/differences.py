@@ -57,6 +57,7 @@ class Differences:
         beyond = f"{best.beyond:.2f} sd beyond any trend"
         if holds and best.beyond > LARGEST_STEP - 1:
             finding, beyond = f"{name} tells {both} apart completely.", "no overlap"
+            finding += " That is no evidence if the groups were picked by it."
         elif holds and best.has_trend:
             finding = f"{name} differs by {whole} between {both}, more than its trend along them."
         elif holds:
@@ -120,8 +121,8 @@ class Differences:
             name="shuffled outside variable",
             part="control",
             status="passed" if is_sound else "unknown",
-            finding=f"With {joined(list(passes))} shuffled, the test of a difference passes {most} "
-            f"times in {SHUFFLES}." + " That is too often to mean anything." * (not is_sound),
+            finding=f"With {joined(list(passes))} shuffled, a difference is found in {most} "
+            f"of {SHUFFLES} tries." + " That is too often to mean anything." * (not is_sound),
             value=most / SHUFFLES,
             threshold=_SHUFFLES_BY_CHANCE / SHUFFLES,
             tolerance=1 / SHUFFLES,

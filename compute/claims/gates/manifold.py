@@ -48,6 +48,7 @@ class _Gate:
         first, held_out = map(thinned, halves)
         self._sampled = on_sample(first, halves[0])
         self._first, self._held_out = self._measuring(first), self._measuring(held_out)
+        self._whole = self._measuring(reference)
         # Shuffled columns keep a split along one of them, and a Gaussian keeps a flat dimension.
         self._null = self._measuring(null_of(first, "shuffled"), null_of(first, "gaussian"))
         self._without = {
@@ -58,7 +59,7 @@ class _Gate:
         }
 
     def study(self) -> Study[list[Check]]:
-        every = (self._first, self._held_out, self._null, *self._without.values())
+        every = (self._first, self._held_out, self._whole, self._null, *self._without.values())
         studies = [s for one in every for s in (one.dimension, one.topology) if s]
         return Study([t for study in studies for t in study.tasks], lambda r: list(self._checks(r)))
 
@@ -72,6 +73,14 @@ class _Gate:
     def _checks(self, result: Results) -> Iterator[Check]:
         first = self._measured(result, self._first, "property")
         held_out = self._measured(result, self._held_out, "outside")
+        for name, whole in self._measured(result, self._whole, "property").items():
+            for half in (h for h in (first, held_out) if h[name].status != "passed"):
+                if whole.status == "passed":
+                    finding = f"{half[name].finding} All the rows together show {whole.found}, "
+                    finding += "but half of them are too few to test that on."
+                    half[name] = half[name].model_copy(
+                        update={"status": "unknown", "finding": finding}
+                    )
         left = [
             name
             for name, one in first.items()
@@ -139,9 +148,12 @@ class _Gate:
         holds = found.levels_off and low <= found.estimate <= high
         # Too few rows can only make the estimate low.
         is_open = not found.enough_rows and found.estimate <= high
+        # Noise can only make it high, and has not faded while it still falls.
+        is_open |= not found.levels_off and found.estimate >= low
+        finding = found.summary.rpartition(". ")[0] + "." if found.enough_rows else found.summary
         return {
             "status": "unknown" if is_open else status_of(holds),
-            "finding": found.summary[0].lower() + found.summary[1:],
+            "finding": finding[0].lower() + finding[1:],
             "value": found.estimate,
             "threshold": stated,
             "tolerance": 0.05 * stated,

@@ -138,7 +138,7 @@ class _Gate:
             threshold=least.trustworthiness,
             tolerance=0.03,
             found=", ".join(f"{name} {score:.2f}" for name, score in scores.items()),
-            needed="under a threshold above",
+            needed="that it falls short of the claim’s thresholds",
             picture=bars(scores, "on the null"),
         )
 

@@ -86,6 +86,7 @@ class _Gate:
         yield self._stability(found, result(self._order.tasks[0]).reruns)
         yield from self._branches(self._shape.conclude(result) if self._shape else None)
         yield from self._case.outside(lambda name: self._with_time(found, name), "that is a time")
+        yield from self._on_either_side(found, result(self._order.tasks[0]).valley)
         yield self._on_null(self._null.conclude(result))
         order = percentiles(found.order[found.on_the_way])
 
@@ -104,11 +105,11 @@ class _Gate:
             status=status_of(found.is_connected),
             finding=f"A chain of neighbours joins {self._between}, and {way}."
             if found.is_connected
-            else f"No chain of neighbours joins {self._between}: the way jumps a gap.",
+            else f"The data does not join {self._between}: the way jumps a gap.",
             value=found.is_connected,
             threshold=1,
             found="joined" if found.is_connected else "in pieces",
-            needed=f"joined, by each row’s {ordering.NEIGHBOURS} nearest",
+            needed=f"joined by each row’s {ordering.NEIGHBOURS} nearest, with no gap",
             picture=Picture(
                 kind="stacks",
                 series=(series("on the way", (edges[1:] + edges[:-1]) / 2, counts),),
@@ -161,15 +162,45 @@ class _Gate:
             picture=bars(shares or {"any branch point": 0}, "runs in which it recurs", PERSISTS),
         )
 
-    def _compared(self, found: Trajectory, rows: Ints) -> Mask:
+    def _on_either_side(self, found: Trajectory, valley: float) -> Iterator[Check]:
+        """Two masses from two times agree with time too, with no order inside either."""
+        if np.isnan(valley) or (times := self._times) is None:
+            return
+        sides = {"before the valley": found.order < valley, "after it": found.order >= valley}
+        sign = np.sign(spearman(found.order[found.on_the_way], times[found.on_the_way]))
+        least = self._least.agreement / 2
+        within = {
+            name: float(np.nan_to_num(sign * spearman(found.order[rows], times[rows])))
+            for name, side in sides.items()
+            for rows in [side & self._compared(found, np.arange(len(side)), times)]
+        }
+        holds = max(within.values()) >= least
+        how = "also inside a mass" if holds else "only across it, and inside neither mass"
+        yield Check(
+            name=f"{self._time} within the masses",
+            part="outside",
+            status=status_of(holds),
+            finding=f"The way crosses a valley. The order follows {self._time} {how}.",
+            value=max(within.values()),
+            threshold=least,
+            tolerance=0.1,
+            found=f"rank correlation {max(within.values()):.2f}",
+            needed=f"at least {least:g}, on either side",
+            survives=f"two dense regions that differ in {self._time}, with no order inside them",
+            picture=bars(within, "rank correlation", least),
+        )
+
+    def _compared(self, found: Trajectory, rows: Ints, times: Floats) -> Mask:
         """Ends that were picked by their time would agree with it in any data."""
         ends = [end for end in self._ends if end is not None and self._is_by_time]
         inner = found.on_the_way & ~np.isin(rows, np.concatenate([[], *ends]))
-        is_enough = inner.sum() >= _FEWEST_ROWS or not self._case.members
+        known = times[rows][inner & ~np.isnan(times[rows])]
+        # With two or three times, too little lies between. The null then shows what chance gives.
+        is_enough = len(known) >= _FEWEST_ROWS and np.ptp(known) > 0
         return inner if is_enough else found.on_the_way
 
     def _agreement(self, found: Trajectory, times: Floats, rows: Ints) -> float:
-        compared = self._compared(found, rows)
+        compared = self._compared(found, rows, times)
         sign = 1 if self._case.claim.direction == "forward" else -1
         return sign * spearman(found.order[compared], times[rows][compared])
 
@@ -217,6 +248,6 @@ class _Gate:
             threshold=least.order if self._times is None else least.agreement,
             tolerance=0.15,
             found=", ".join(f"{name} {score:.2f}" for name, score in scores.items()),
-            needed="under a threshold above",
+            needed="that it falls short of the claim’s thresholds",
             picture=bars(scores, "rank correlation, on the null"),
         )

@@ -13,11 +13,13 @@ from mapcheck.compute.maps.space import Metric, Space
 ESTIMATORS = ("ratio of two radii", "Levina and Bickel")
 FEWEST_ROWS = 20
 _SCALES = 2 ** np.arange(1, 9)
-_ROWS_PER_NEIGHBOUR = 8
+# The largest of these scales is mostly edge, and counts only while the estimate falls steeply.
+_ROWS_PER_NEIGHBOUR, _STEEP = 4, 0.85
 _MOST_ROWS_MEASURED = 5000
 _REGIONS = 40
 # Noise fills more dimensions than the data does, and fades with each doubling of the scale.
 _LEVELS = (0.95, 0.9)
+_A_LINE = 1.2
 # With less of the variance above the noise, what is left out would be more than noise.
 _SIGNAL = 0.8
 
@@ -44,7 +46,8 @@ class Growth:
             stays = level & np.r_[level[1:], True] & (values[:-1] < 1.7 * values[-1])
             if stays.any():
                 return int(stays.argmax())
-        return None
+        # It cannot fall much further.
+        return len(values) - 1 if values[-1] < _A_LINE else None
 
 
 def growth(matrix: Floats, metric: Metric, progress: Progress) -> Growth:
@@ -70,6 +73,7 @@ def growth(matrix: Floats, metric: Metric, progress: Progress) -> Growth:
     if len(distinct) < len(space):
         space = Space.of(points[np.sort(distinct)])
     scales = _SCALES[max(4, len(space) // _ROWS_PER_NEIGHBOUR) >= _SCALES]
+    usual = max(2, int((scales <= len(space) // (2 * _ROWS_PER_NEIGHBOUR)).sum()))
     rows = random.permutation(len(space))[:_MOST_ROWS_MEASURED]
     radii = nearest(space, int(scales[-1]), progress, rows).distances
     logs = np.log(np.maximum(radii, 1e-150))
@@ -87,7 +91,8 @@ def growth(matrix: Floats, metric: Metric, progress: Progress) -> Growth:
     values, low, high = (
         1 / np.maximum(mean + side * margin, 1 / (2 * matrix.shape[1])) for side in (0, 1, -1)
     )
-    return Growth(scales, values, low, high, len(space), axes)
+    last = len(scales) if values[0, usual - 1] < _STEEP * values[0, usual - 2] else usual
+    return Growth(scales[:last], values[:, :last], low[:, :last], high[:, :last], len(space), axes)
 
 
 def _standard_error(values: Floats, space: Space, rows: Ints) -> Floats:

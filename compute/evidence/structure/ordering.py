@@ -25,6 +25,7 @@ _ROWS_OF_AN_END = 10
 # Rows of one end that are this share of the way apart lie on different branches.
 _OWN_BRANCH = 0.5
 _SLIGHT_DETOUR = 0.1
+_ROWS_JUDGED, _SHARE_OF_AN_END = 5000, 0.15
 _SMALLEST_TIP, _FEWEST_IN_A_TIP = 0.1, 5
 
 
@@ -36,6 +37,8 @@ class Ordering:
     path: Ints
     """The shortest chain of neighbours."""
     is_connected: bool
+    valley: float
+    """The place of a thin stretch between the ends, or NaN."""
     reruns: Floats
     """The rank correlation with each other graph's order: by k, then by subsample."""
 
@@ -78,13 +81,32 @@ def ordering(
         again = _places(Routes(points[kept], _among(graph, kept, k), k), *tips)[0]
         reruns.append(spearman(places[kept & on_the_way], again[on_the_way[kept]]))
         progress(len(reruns) / len(trials))
+    has_gap, valley = _thinning(matrix, metric, places, on_the_way)
     return Ordering(
         places,
         on_the_way,
         np.array(path, np.int64),
-        bool(pieces[first] == pieces[last]),
+        bool(pieces[first] == pieces[last]) and not has_gap,
+        valley,
         np.array(reruns),
     )
+
+
+def _thinning(
+    matrix: Floats, metric: Metric, places: Floats, on_the_way: Mask
+) -> tuple[bool, float]:
+    """Whether a gap lies between the ends, and where a valley does. One stray links any graph."""
+    from mapcheck.compute.evidence.boundary import FEWEST_IN_A_GROUP, Terrain
+
+    rows = np.sort(np.random.default_rng(0).permutation(len(places))[:_ROWS_JUDGED])
+    way = np.flatnonzero(on_the_way[rows])
+    way = way[np.argsort(places[rows[way]], kind="stable")]
+    if (size := round(_SHARE_OF_AN_END * len(way))) < FEWEST_IN_A_GROUP:
+        return False, np.nan
+    found, _ = Terrain(matrix[rows], metric).between(way[:size], way[-size:])
+    is_valley = found.kind == "valley" and len(found.rows_between)
+    place = np.median(places[rows[found.rows_between]]) if is_valley else np.nan
+    return found.kind == "gap", float(place)
 
 
 def _tips(routes: Routes, group: Ints, other: Ints) -> list[Ints]:

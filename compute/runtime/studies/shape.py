@@ -123,9 +123,7 @@ def trajectory(
         summary = f"The order of the {counted(int(way.sum()), 'row')} on the way {firm}"
         summary += f" ({stability:.2f})."
         if not found.is_connected:
-            summary = (
-                f"No chain of neighbours joins the two ends, so the path jumps a gap. {summary}"
-            )
+            summary = f"The data does not join the two ends: the path jumps a gap. {summary}"
         agreement = direction = None
         if times is not None:
             agreement = spearman(found.places[way], times[way])

@@ -7,7 +7,7 @@ from mapcheck.compute.evidence.outside import Groups, sharing
 RUNS = 60
 
 
-def share_found(variable):
+def share_found(variable, is_yes_or_no=False):
     """How often a step is found between two groups that lie 10 sigma apart."""
     found = 0
     for seed in range(RUNS):
@@ -16,6 +16,7 @@ def share_found(variable):
         points[:, 0] += 10 * labels
         groups = Groups(points, labels)
         values = variable(points[:, 0], labels) + random.normal(size=200)
+        values = (values > 0).astype(float) if is_yes_or_no else values
         [step] = groups.steps(values[groups.rows, None])
         found += step.beyond >= 0.3 and step.p <= 0.01
     return found / RUNS
@@ -35,6 +36,10 @@ def test_a_trend_is_no_step(variable):
 )
 def test_a_step_is_found(variable):
     assert share_found(variable) >= 0.9
+
+
+def test_a_yes_or_no_variable_can_step_too():
+    assert share_found(lambda _, group: group - 0.5, is_yes_or_no=True) >= 0.9
 
 
 @pytest.mark.parametrize("width", [1, 2, 4, 30])
