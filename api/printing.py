@@ -88,7 +88,7 @@ def print_islands(report: "Report", reference: Reference, column: str | None) ->
         print(printable(island.summary))
         found = contrast(reference, island.rows, without=column)
         for difference in found.differences[:_COLUMNS_NAMED]:
-            means, effect = " against ".join(difference.values), f"{difference.effect:+.1f} sd"
+            means, effect = " against ".join(difference.values), difference.in_words
             print(
                 f"    {printable(difference.name)}: {means} ({effect})"
                 + " (estimate)" * found.estimated

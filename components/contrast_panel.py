@@ -52,7 +52,7 @@ def silhouette(heights: Floats, colour: str) -> html.Div:
 def _line(found: Difference, colours: tuple[str, str]) -> list[Any]:
     name = found.name + " (not a feature)" * (not found.is_feature)
     shapes = [silhouette(found.histograms[n], colours[n]) for n in (1, 0)]
-    effect = "no overlap" if abs(found.effect) >= 100 else f"{found.effect:+.1f} sd"
+    effect = found.in_words
     return [
         html.Span(
             [name, html.Br(), html.Span(" against ".join(found.values), className="hint")],

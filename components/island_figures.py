@@ -91,13 +91,13 @@ def touching(report: Report, coords: Floats, theme: Theme) -> dict[str, Any]:
         "x": x,
         "y": y,
         "text": list(map(as_label, at)),
-        "textposition": "middle right",
+        "textposition": "top center",
         "cliponaxis": False,
         "marker": {"size": 13, "color": [colour_of(n, theme) for n in range(len(at))]},
     }
     layout = {
         **blank()["layout"],
-        "margin": {"l": 30, "r": 70, "t": 10, "b": 10},
+        "margin": {"l": 45, "r": 45, "t": 20, "b": 10},
         "font": {"family": FONT, "size": 11, "color": theme.ink},
         "showlegend": False,
     }

@@ -12,7 +12,7 @@ from mapcheck.components.legend import swatch
 from mapcheck.components.theme import Theme
 from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.confounds import Explanation
-from mapcheck.compute.evidence.report import Report
+from mapcheck.compute.evidence.report import Report, masses_in
 
 _MOST_LISTED = 6
 
@@ -61,7 +61,8 @@ def findings(
 
 
 def _chain_link(report: Report) -> list[Any]:
-    valleys = [pair for pair in report.pairs if pair.boundary == "valley"]
+    masses = masses_in((island.name for island in report.islands), report.pairs)
+    valleys = [p for p in report.pairs if p.boundary == "valley" and not masses.connected(p.a, p.b)]
     if not valleys:
         return []
     pair = min(valleys, key=lambda pair: pair.distance)

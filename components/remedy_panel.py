@@ -1,11 +1,12 @@
 """A map before and after a batch is taken out."""
 
 import json
+from dataclasses import replace
 from typing import Any, Protocol
 
 from dash import html
 
-from mapcheck.components.colouring import colour_by
+from mapcheck.components.colouring import Colouring, colour_by
 from mapcheck.components.dots import dots
 from mapcheck.components.island_detail import sets
 from mapcheck.components.legend import data, swatch
@@ -49,9 +50,7 @@ def text(
     adopt = html.Button(
         "Use this reference", className="button", **data(set=json.dumps(changes)), **sets(remedy="")
     )
-    colouring = colour_by(
-        before.reference.dataset.table[column].iloc[before.reference.positions], theme
-    )
+    colouring = _colouring(before.reference, column, theme)
     used = [code for code in colouring.labels if (colouring.codes == code).any()][:_MOST_IN_KEY]
     key = [
         html.Span([swatch(colouring.palette[c]), colouring.labels[c]], className="legend-entry")
@@ -70,9 +69,15 @@ def picture(side: Side | None, remedy: str, theme: Theme) -> list[Any]:
     if side is None or side.layout is None:
         return []
     reference, column = side.reference, remedy.partition(":")[2]
-    colouring = colour_by(reference.dataset.table[column].iloc[reference.positions], theme)
+    colouring = _colouring(reference, column, theme)
     colours = colouring.codes[reference.drawn], colouring.palette
     return [dots(side.layout.coords[reference.drawn], colours=colours)]
+
+
+def _colouring(reference: Reference, column: str, theme: Theme) -> Colouring:
+    """The first colours stand for the islands, in the list beside it."""
+    later = replace(theme, categories=theme.categories[3:] + theme.categories[:3])
+    return colour_by(reference.dataset.table[column].iloc[reference.positions], later)
 
 
 def _standing(side: Side, column: str) -> str:

@@ -30,7 +30,7 @@ def button(label: str, view: Mapping[str, Any], **attributes: Any) -> Element:
 def standing(name: str, problem: str) -> list[Element]:
     if problem:
         return [element("h2", name), element("p", problem, className="problem")]
-    return [element("h2", name), hint("The evidence is on its way.", "on-its-way")]
+    return [element("h2", name), hint("No result yet.", "on-its-way")]
 
 
 def finding(found: Finding, *body: Element) -> list[Element]:

@@ -1,6 +1,6 @@
 """What lies between two groups of rows in the reference space. docs/islands.md has the reasons."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,7 @@ from mapcheck.compute.evidence.masses import masses_of
 from mapcheck.compute.evidence.pairs import Kind
 from mapcheck.compute.evidence.profile import Profile
 from mapcheck.compute.evidence.routes import Routes
-from mapcheck.compute.evidence.smoothing import without_noise, without_steps
+from mapcheck.compute.evidence.smoothing import originals, without_noise, without_steps
 from mapcheck.compute.evidence.web import Web, has_thick_way, neighbours_needed, parting
 from mapcheck.compute.maps.graph import neighbour_graph
 from mapcheck.compute.maps.progress import Progress, part_of, unheard
@@ -64,6 +64,9 @@ class Terrain:
         progress: Progress = unheard,
     ) -> None:
         """The reference's own graph saves a search."""
+        self._rows, self._place = np.unique(originals(matrix), return_inverse=True)
+        if len(self._rows) < len(matrix):
+            matrix, graph = matrix[self._rows], None
         spread, stepped = without_steps(matrix)
         self._space, k = Space.of(spread, metric), neighbours_needed(len(matrix))
         signal = Space.of(without_noise(self._space.points))
@@ -80,6 +83,19 @@ class Terrain:
 
     def between(self, a: Ints, b: Ints, pairs: int = 1) -> tuple[Boundary, Profile]:
         """`pairs` is how many are judged at once, as each is one more chance of a false call."""
+        found, shown = self._between(self._distinct(a), self._distinct(b), pairs)
+        found = replace(found, rows_between=self._rows[found.rows_between])
+        return found, replace(shown, rows=self._rows[shown.rows])
+
+    def distance(self, a: Ints, b: Ints) -> float:
+        first, second = (self._signal[self._place[group]].mean(axis=0) for group in (a, b))
+        return float(np.linalg.norm(first - second))
+
+    def _distinct(self, group: Ints) -> Ints:
+        places = self._place[group]
+        return places[np.sort(np.unique(places, return_index=True)[1])]
+
+    def _between(self, a: Ints, b: Ints, pairs: int) -> tuple[Boundary, Profile]:
         p, profiles = self._profiles(a, b)
         shown, nothing = profiles[0], np.empty(0, np.int64)
         if min(len(a), len(b)) < FEWEST_IN_A_GROUP:
@@ -111,9 +127,6 @@ class Terrain:
             "unknown" if doubtful or min(len(a), len(b)) < rows_to_show(_LEVEL / pairs) else "none"
         )
         return Boundary(kind, nothing, min(shown.dip.ratio, 1)), shown
-
-    def distance(self, a: Ints, b: Ints) -> float:
-        return float(np.linalg.norm(self._signal[a].mean(axis=0) - self._signal[b].mean(axis=0)))
 
     @cached_property
     def _masses(self) -> Ints:

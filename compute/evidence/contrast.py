@@ -34,6 +34,10 @@ class Difference:
         return rounded(first, second - first), rounded(second, second - first)
 
     @property
+    def in_words(self) -> str:
+        return "no overlap" if abs(self.effect) >= 100 else f"{self.effect:+.1f} sd"
+
+    @property
     def name(self) -> str:
         return self.column if self.level is None else f"{self.column} is {self.level}"
 

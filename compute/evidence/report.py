@@ -1,6 +1,7 @@
 """One plain sentence for each island, with the findings behind it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,10 +12,13 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.confounds import EXPLAINS, Explanation, in_words
 from mapcheck.compute.evidence.grouping import Grouping
+from mapcheck.compute.evidence.outside import share_explained
 from mapcheck.compute.evidence.pairs import WEAKEST_FIRST, Kind, Pairs, pairs_of
+from mapcheck.compute.evidence.smoothing import steps_of
 from mapcheck.compute.evidence.stability import Reruns
 
 _MOST_EXPLAINING = 8
+_ASTRAY, _JUST_ITS_STEPS = 0.1, 0.97
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +111,31 @@ def report_on(
         notes.append(f"{grouping.column} is itself a feature, so it may be what parts its groups.")
     if reruns is not None and reruns.estimate:
         notes.append(f"Stability:{reruns.estimate.lower()}")
-    return Report(_summary(names, pairs), islands, pairs, _findings(explained, islands), notes)
+    summary = _summary(names, pairs) + _cautions(reference, grouping, pairs)
+    return Report(summary, islands, pairs, _findings(explained, islands), notes)
+
+
+def masses_in(names: Iterable[str], pairs: list[Pair]) -> DisjointSet:
+    joined = DisjointSet(names)
+    for pair in (pair for pair in pairs if pair.boundary == "none"):
+        joined.merge(pair.a, pair.b)
+    return joined
+
+
+def _cautions(reference: Reference, grouping: Grouping, pairs: list[Pair]) -> str:
+    """What the count of masses would hide."""
+    rows = np.flatnonzero(grouping.labels >= 0)
+    sizes, said = dict(zip(grouping.names, np.bincount(grouping.labels[rows]), strict=False)), ""
+    if cut := [p for p in pairs if p.astray > _ASTRAY * min(sizes[p.a], sizes[p.b])]:
+        said += f" The outlines of {cut[0].a} and {cut[0].b} miss that boundary by "
+        said += f"{counted(cut[0].astray, 'row')}."
+    if any(pair.boundary == "none" for pair in pairs):
+        for column in steps_of(reference.matrix, np.random.default_rng(0)):
+            values = reference.matrix[rows, column]
+            if share_explained(values, grouping.labels[rows]) >= _JUST_ITS_STEPS:
+                name = reference.dimension_name(column)
+                return f"{said} They follow the steps of {name}, which do not count as gaps."
+    return said
 
 
 def _findings(explained: list[Explanation], islands: list[Island]) -> list[str]:
@@ -194,9 +222,7 @@ def _summary(names: tuple[str, ...], pairs: list[Pair]) -> str:
     """How many masses the islands make, as a map may tear one into several."""
     if not pairs:
         return "There is one island, so nothing here speaks of separate groups."
-    joined = DisjointSet(names)
-    for pair in (pair for pair in pairs if pair.boundary == "none"):
-        joined.merge(pair.a, pair.b)
+    joined = masses_in(names, pairs)
     if joined.n_subsets == 1:
         return f"These {len(names)} islands are pieces of one mass in the data."
     kinds = {pair.boundary for pair in pairs if not joined.connected(pair.a, pair.b)}

@@ -1,6 +1,7 @@
 """UMAP by umap-learn, from the shared neighbour graph."""
 
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import numba
@@ -14,7 +15,7 @@ from mapcheck.compute.maps.progress import Progress
 from mapcheck.compute.maps.values import Graph
 
 with compiling_on_first_call():
-    from umap import umap_
+    from umap import layouts, umap_
 
 Estimator = umap_.UMAP
 # Up to here the parallel layout has a routine of its own, which breaks a map into crumbs.
@@ -68,13 +69,7 @@ def fit_umap(
         precomputed_knn=(neighbours, distances),
         n_jobs=max(1, min(rows // _ROWS_PER_THREAD, cores(), numba.get_num_threads())),
         **(_CLASSIC if is_classic(method, rows) else _PARALLEL),
-        tqdm_kwds={
-            "file": _EpochListener(progress),
-            "disable": False,
-            "bar_format": "{n_fmt}/{total_fmt}",
-            "miniters": 1,
-            "mininterval": 0.02,
-        },
+        tqdm_kwds={"progress": progress},
     )
     # The result depends on the BLAS thread count.
     with one_blas_thread(), warnings.catch_warnings():
@@ -82,19 +77,17 @@ def fit_umap(
         return np.asarray(model.fit_transform(points.astype(np.float32)), dtype=np.float64)
 
 
-class _EpochListener:
-    """A file for umap-learn's progress bar to write to, as it has no callback."""
+def _epochs(epochs: range, progress: Progress | None = None, **options: Any) -> Iterator[int]:
+    """In place of umap-learn's progress bar, as it has no callback.
 
-    def __init__(self, progress: Progress) -> None:
-        self._progress: Progress | None = progress
-
-    def write(self, text: str) -> None:
-        done, _, total = text.strip().partition("/")
-        if self._progress and done.isdigit() and total.isdigit():
-            # The bar writes again as it closes; a listener that has raised must not hear that.
-            progress, self._progress = self._progress, None
-            progress(int(done) / int(total))
-            self._progress = progress
-
-    def flush(self) -> None:
+    Cancelling raises, and a tqdm that is left by an exception keeps a lock that all bars share.
+    """
+    if progress is None:
+        yield from _bar(epochs, **options)
         return
+    for done, epoch in enumerate(epochs, 1):
+        yield epoch
+        progress(done / len(epochs))
+
+
+_bar, layouts.tqdm = layouts.tqdm, _epochs  # type: ignore[attr-defined, assignment]

@@ -48,8 +48,10 @@ def test_dimension_says_when_the_rows_are_too_few_and_ignores_copies():
 
 SHAPES = {
     "ring": (lambda r: circle(r.random(600)), (1, 1, 0)),
+    "uneven ring": (lambda r: circle(r.vonmises(0, 1.2, 1000) / (2 * np.pi)), (1, 1, 0)),
     "blob": (lambda r: r.normal(size=(600, 3)), (1, 0, 0)),
     "arc": (lambda r: circle(0.7 * r.random(600)), (1, 0, 0)),
+    "open ring": (lambda r: circle(0.92 * r.random(800)), (1, 0, 0)),
     "Y": (lambda r: star(r, 3), (1, 0, 1)),
     "two rings": (lambda r: circle(r.random(900)) + 4 * r.integers(2, size=(900, 1)), (2, 2, 0)),
     "three blobs": (

@@ -1,6 +1,6 @@
 """Components and loops that persist, over scales and subsamples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csgraph
@@ -22,6 +22,8 @@ _ROWS_PER_LANDMARK = 6
 _STRAY = 0.3
 # In spacings of the landmarks. Among evenly spread ones, no hole outlives its birth this far.
 _CLOSED, _OPEN = 2.5, 2.2
+# A sparse stretch closes by way of small cells, with a step not much longer than the next longest.
+_CLOSED_THINLY, _WIDE_OPEN, _FEWEST_IN_A_THIN_CELL = 1.6, 2.6, 2
 # Two pieces have an empty stretch between them that is as wide as a cell.
 _APART, _FARTHEST = 2.0, 20
 _FEWEST_IN_A_PIECE, _SMALLEST_PIECE = 10, 0.02
@@ -44,9 +46,12 @@ class Shape:
 
 
 def shape_of_data(matrix: Floats, metric: Metric, progress: Progress) -> Shape:
-    from mapcheck.compute.evidence.smoothing import without_noise, without_steps
+    from mapcheck.compute.evidence.smoothing import originals, without_noise, without_steps
 
-    return _shape(without_noise(Space.of(without_steps(matrix)[0], metric).points), progress)
+    rows = np.unique(originals(matrix))
+    rows = rows if len(rows) >= FEWEST_ROWS else np.arange(len(matrix))
+    found = _shape(without_noise(Space.of(without_steps(matrix[rows])[0], metric).points), progress)
+    return replace(found, branch_rows=rows[found.branch_rows])
 
 
 def shape_of_map(layout: Layout, rows: Ints, progress: Progress) -> Shape:
@@ -91,7 +96,12 @@ def _bars(points: Floats, count: int, seed: int) -> Floats:
     near = KDTree(points).query(points, neighbours_needed(len(points)) + 1)[1].astype(np.int32)
     webs = csgraph.connected_components(links_of(near), directed=False)[1]
     homes = np.array([np.bincount(webs[labels == cell]).argmax() for cell in np.unique(labels)])
-    return np.vstack([_pieces(cells, homes), _loops(np.array(full))])
+    loops = _loops(np.array(full), is_even=True)
+    if not loops[:, 3].any():
+        thin = [cell.mean(axis=0) for cell in cells if len(cell) >= _FEWEST_IN_A_THIN_CELL]
+        uneven = _loops(np.array(thin), is_even=False)
+        loops = uneven if uneven[:, 3].any() else loops
+    return np.vstack([_pieces(cells, homes), loops])
 
 
 def _pieces(cells: list[Floats], homes: Ints) -> Floats:
@@ -126,13 +136,15 @@ def _pieces(cells: list[Floats], homes: Ints) -> Floats:
     return np.array(bars, float).reshape(-1, 4)
 
 
-def _loops(landmarks: Floats) -> Floats:
+def _loops(landmarks: Floats, is_even: bool) -> Floats:
     from ripser import ripser
     from scipy.spatial.distance import pdist, squareform
 
     if len(landmarks) < 4:
         return np.empty((0, 4))
     merges, holes = ripser(squareform(pdist(landmarks)), distance_matrix=True)["dgms"]
-    holes = holes / np.median(merges[np.isfinite(merges[:, 1]), 1])
-    is_loop = (holes[:, 0] <= _CLOSED) & (holes[:, 1] >= _OPEN * holes[:, 0])
+    steps = merges[np.isfinite(merges[:, 1]), 1]
+    holes, longest = holes / np.median(steps), steps.max() / np.median(steps)
+    closed, lasting = (_CLOSED, _OPEN) if is_even else (_CLOSED_THINLY * longest, _WIDE_OPEN)
+    is_loop = (holes[:, 0] <= closed) & (holes[:, 1] >= lasting * holes[:, 0])
     return np.column_stack([np.ones(len(holes)), holes, is_loop])

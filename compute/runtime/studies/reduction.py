@@ -23,6 +23,7 @@ from mapcheck.compute.runtime.studies.variants import on_sample, thinned
 
 ALL = "all features"
 _MOST_ROWS = 2000
+_CLEAR_OF_CHANCE = 0.05
 _LEAST_DIFFERENCE = 0.02
 
 
@@ -100,7 +101,7 @@ def _in_words(
     reduced = {counted(n, "component"): best(folds) for n, folds in components.items()}
     on_maps = {label: best(folds) for label, folds in maps.items()}
     leader, top = max((reduced | on_maps).items(), key=lambda entry: entry[1])
-    if max(full, top) < chance + 2 * margin:
+    if max(full, top) < chance + max(2 * margin, _CLEAR_OF_CHANCE):
         return f"Nothing here predicts {name} better than chance, with or without reduction."
     enough = next((label for label, value in reduced.items() if value >= full - margin), None)
     base = f"{name} has {score} {full:.2f} from {ALL}"

@@ -148,3 +148,25 @@ def test_a_few_rows_cannot_tell():
 def test_bad_groups(rows, cause):
     with pytest.raises(InputError, match=cause):
         mapcheck.boundary(two(0), A, rows)
+
+
+@pytest.mark.parametrize("copies", [3, 10])
+def test_copies_make_no_boundary_and_hide_none(copies):
+    blob = np.repeat(two(0, 3), copies, axis=0)
+    assert {p.boundary for p in mapcheck.islands(blob, blob[:, 0] > 0, stability=False).pairs} == {
+        "none"
+    }
+    found = mapcheck.boundary(np.tile(two(5.5), (copies, 1)), A + 400, B + 800)
+    assert found.kind == "valley"
+    assert np.abs(two(5.5)[found.rows_between, 0] - 2.75).max() < 2
+
+
+def test_whole_years_are_no_gaps_and_far_doses_are():
+    random = np.random.default_rng(0)
+    years = np.c_[random.normal(40, 5, 1000).round(), random.normal(0, 0.2, 1000)]
+    found = mapcheck.islands(years, years[:, 0].clip(38, 42), stability=False)
+    assert {pair.boundary for pair in found.pairs} == {"none"}
+    level, noise = random.integers(3, size=600), random.normal(size=(600, 3))
+    far, near = (mapcheck.islands(np.c_[s * level, noise], level, stability=False) for s in (50, 2))
+    assert {pair.boundary for pair in far.pairs} == {"gap"}
+    assert "one mass in the data. They follow the steps of" in near.summary

@@ -1,8 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import openTSNE
 import pytest
 from scipy.spatial.distance import pdist
 from sklearn.datasets import load_digits
+from tqdm.auto import tqdm
 
 import mapcheck
 from mapcheck.compute.maps.fit import fit_map, turned_to_match
@@ -129,8 +132,13 @@ def test_a_fit_reports_progress_and_can_be_stopped_by_it(name):
     assert heard[0] < 0.1
     assert heard[-1] == 1
 
-    def stop(_share):
-        raise KeyError
+    def stop(share):
+        if share > 0.3:
+            raise KeyError
 
     with pytest.raises(KeyError):
         fit_map(*inputs, stop)
+    # Another thread would wait for ever on a lock that the fit had kept.
+    lock = tqdm.get_lock().th_lock
+    with ThreadPoolExecutor(1) as other:
+        assert other.submit(lambda: lock.acquire(timeout=5) and not lock.release()).result()
