@@ -1,0 +1,56 @@
+"""What a released version has stored must open whole. The numbered folders are never edited."""
+
+import shutil
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import pytest
+
+from mapcheck.app.view import open_view
+from mapcheck.cli import main
+from mapcheck.components.claims.card_view import card_view
+from mapcheck.components.report.markup import markup
+from mapcheck.components.theme import LIGHT
+from mapcheck.compute.claims.sources import hash_of
+from mapcheck.compute.claims.store import Cards
+from mapcheck.compute.runtime.runtime import Runtime
+
+FIRST = Path(__file__).with_name("1")
+
+
+@pytest.fixture
+def runtime(tmp_path):
+    shutil.copytree(FIRST / "workspace", tmp_path / "workspace")
+    return Runtime(tmp_path)
+
+
+def test_a_link_of_format_1_opens_its_data_selection_and_saved_views(runtime):
+    link = dict(parse_qsl((FIRST / "link.txt").read_text().strip()))
+    opened = open_view(runtime, link)
+    view, reference = opened.view, opened.reference
+    assert (opened.problems, opened.selected.tolist()) == ([], [*range(0, 80, 2)])
+    assert (view.perplexity, view.k, view.overlay, view.tab) == (12, 7, "both", "islands")
+    assert (reference.scale, reference.metric, reference.ids[3]) == (
+        "robust",
+        "manhattan",
+        "c0-003",
+    )
+    table = reference.dataset.table
+    assert (table["spend"].isna().sum(), str(table["opened"][1].date())) == (1, "2026-01-02")
+    assert reference.dataset.files[0].path.read_text().startswith("case_id,f0,")
+    assert [saved["note"] for saved in runtime.workspace.deck(view.deck)] == ["The north"]
+
+
+def test_a_stored_card_of_format_1_is_drawn_and_finds_its_data(runtime):
+    cards = Cards(runtime.workspace)
+    [heading] = cards.headings()
+    card = cards.card(heading.name)
+    assert hash_of(runtime.dataset(card.data.dataset)) == card.data.hash
+    text = markup(card_view(card, LIGHT))
+    assert all(part in text for part in ("supported", "Price the regions apart", "north (40 rows)"))
+    assert text.count("<svg") == 1 + len(card.checks)
+
+
+def test_an_exported_card_of_format_1_imports_and_replays_alike():
+    assert main(["cards", "import", str(FIRST / "card.json")]) == 0
+    assert main(["replay", str(FIRST / "card.json")]) == 0
