@@ -1,17 +1,30 @@
-FROM python:3.11-slim
+FROM python:3.11-slim-bookworm
 
-WORKDIR /src
-COPY requirements.txt constraints.txt ./
-RUN pip install --no-cache-dir -c constraints.txt -r requirements.txt
-COPY . .
-RUN pip install --no-cache-dir --no-deps . \
-    && useradd --create-home mapcheck \
-    && install -d -o mapcheck /data
+RUN useradd --create-home --uid 10001 mapcheck \
+    && install -d -o mapcheck -g mapcheck /opt/mapcheck /opt/mapcheck/source /data
 
-USER mapcheck
+# tests/deploy/test_container.py runs all that follows, so keep it to what needs no root.
+USER 10001
+ENV PATH=/opt/mapcheck/venv/bin:$PATH \
+    NUMBA_CACHE_DIR=/opt/mapcheck/compiled \
+    MAPCHECK_HOME=/data \
+    MAPCHECK_HOST=0.0.0.0 \
+    MAPCHECK_PORT=8050 \
+    MAPCHECK_NO_BROWSER=1 \
+    MAPCHECK_LOG_LEVEL=info
+
+WORKDIR /opt/mapcheck/source
+COPY --chown=10001 requirements.txt constraints.txt ./
+RUN python3 -m venv /opt/mapcheck/venv \
+    && /opt/mapcheck/venv/bin/pip install --no-cache-dir -c constraints.txt -r requirements.txt
+COPY --chown=10001 . .
+RUN /opt/mapcheck/venv/bin/pip install --no-cache-dir --no-deps . \
+    && python -P -m mapcheck.compute.runtime.warming
+
 WORKDIR /data
-ENV MAPCHECK_HOME=/data NUMBA_CACHE_DIR=/data/compiled
 VOLUME /data
 EXPOSE 8050
-# Needs MAPCHECK_SECRET, as it listens beyond loopback.
-CMD ["mapcheck", "serve", "--host", "0.0.0.0", "--port", "8050", "--no-browser"]
+HEALTHCHECK --interval=30s --timeout=10s --start-period=60s \
+    CMD ["python", "-c", "import os, urllib.request as r; r.build_opener(r.ProxyHandler({})).open(f'http://127.0.0.1:{os.environ[\"MAPCHECK_PORT\"]}/healthz', timeout=8)"]
+# It listens beyond loopback, so it exits unless sign-in is set up.
+CMD ["mapcheck", "serve"]

@@ -19,9 +19,14 @@ from mapcheck.compute.maps.methods import (
     DEFAULT_N_NEIGHBORS,
     DEFAULT_PERPLEXITY,
 )
+from mapcheck.serving_options import add_serving_options
 
-_ON_CARDS = ("check", "replay", "cards")
-_COMMANDS = ("serve", "inspect", "score", "islands", "report", "lab", *_ON_CARDS)
+# Each is a function of its name in this module, which is imported only then.
+_COMMANDS = {
+    **dict.fromkeys(("serve", "inspect", "score", "islands", "report", "lab"), "commands"),
+    **dict.fromkeys(("check", "replay", "cards"), "claiming"),
+    "datasets": "storing",
+}
 _EXACT = "score every row beyond 100,000 too, where the default is an estimate"
 
 
@@ -40,9 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options = _parser().parse_args(words)
-        commands = import_module(
-            f"mapcheck.{'claiming' if options.command in _ON_CARDS else 'commands'}"
-        )
+        commands = import_module(f"mapcheck.{_COMMANDS[options.command]}")
         return int(getattr(commands, options.command)(options) or 0)
     except InputError as error:
         print(f"mapcheck: {' '.join(str(error).splitlines())}", file=sys.stderr)
@@ -69,19 +72,13 @@ def _parser() -> argparse.ArgumentParser:
 
     def command(name: str, does: str) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=does, description=does, allow_abbrev=False)
-        if name not in ("lab", *_ON_CARDS):
+        if name != "lab" and _COMMANDS[name] == "commands":
             _add_file_options(sub, optional=name == "serve")
         if name != "serve":
             sub.add_argument("--json", action="store_true", help="print one JSON document")
         return sub
 
-    add = command("serve", "open the dashboard, on FILE or on an example").add_argument
-    add("--host", default="127.0.0.1", help="address to listen on; others need MAPCHECK_SECRET")
-    add("--port", type=int, help="default: 8050, or a free one if that is taken")
-    add("--no-browser", action="store_true", help="do not open a browser")
-    add("--url-prefix", default="/", metavar="PATH", help="serve under this path")
-    add("--scheduler", metavar="ADDRESS", help="run the fits on this dask cluster")
-    add("--exact", action="store_true", help=_EXACT)
+    add_serving_options(command("serve", "open the dashboard, on FILE or on an example"), _EXACT)
 
     command("inspect", "say how FILE is read")
 
@@ -125,6 +122,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--columns", action="append", metavar="A,B", help="to colour by (default: one; '' is none)")
     add("--no-ids", action="store_true", help="call the rows by their numbers")
     add("--card", action="append", default=[], help="default: the workspace's cards on this data")
+
+    add = command("datasets", "list the datasets of the workspace, or delete one").add_argument
+    add("action", nargs="?", default="list", choices=("list", "delete"))
+    add("id", metavar="ID", nargs="?", help="to delete, with its selections and cached results")
+    add("--force", action="store_true", help="even if a card rests on it")
 
     command("lab", "run the four teaching examples, with their controls")
     return parser

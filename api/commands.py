@@ -46,24 +46,34 @@ _SCORES = ("trustworthiness", "continuity", "overlap")
 
 
 def serve(options: Namespace) -> None:
+    from mapcheck.app.access import Access
+    from mapcheck.app.logs import start_logging
     from mapcheck.app.server import Dashboard
+    from mapcheck.compute.runtime.cluster import Remote
 
+    start_logging(options.log_level)
+    access = Access.of(
+        options.host, options.allowed_hosts, options.user_header, options.trusted_proxy
+    )
+    remote = options.scheduler and Remote(
+        options.scheduler, options.tls_ca, options.tls_cert, options.tls_key
+    )
     opening = {"seed": str(options.seed)} if options.seed else {}
     if options.file is None:
         for name in filter(vars(options).get, (*_READING, *_CHOICES, "weight")):
             if name not in ("scale", "metric"):
                 raise InputError(f"--{name} says how to read a FILE, but none was given.")
             opening[name] = getattr(options, name)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     dashboard = Dashboard(
         None if options.file is None else _load(options),
-        host=options.host,
+        access=access,
         port=options.port,
         url_prefix=options.url_prefix,
-        scheduler=options.scheduler,
+        remote=remote or None,
         opening=opening,
         exact=options.exact,
     )
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     dashboard.announce(browser=not options.no_browser)
     dashboard.wait()
 

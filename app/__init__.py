@@ -2,22 +2,37 @@
 
 import atexit
 import logging
-import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from dash import Dash, set_props
+from flask_compress import Compress
 
-from mapcheck.app import data, fitting, following, lassos, maps, meeting, routes, selection, shell
+from mapcheck.app import (
+    data,
+    datasets,
+    fitting,
+    following,
+    lassos,
+    maps,
+    meeting,
+    routes,
+    selection,
+    shell,
+)
+from mapcheck.app.access import Access, guard
 from mapcheck.app.claims import actions
+from mapcheck.app.logs import log_requests
 from mapcheck.components.page import page
 from mapcheck.compute.claims.store import Cards
 from mapcheck.compute.data.examples import FIRST_EXAMPLE
+from mapcheck.compute.data.limits import most_bytes
 from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.runtime.runtime import Runtime
 
 log = logging.getLogger(__name__)
+_QUICK_GZIP = 3
 
 
 def create_app(
@@ -25,7 +40,7 @@ def create_app(
     *,
     opening: Mapping[str, str] | None = None,
     url_prefix: str = "/",
-    host: str = "127.0.0.1",
+    access: Access | None = None,
 ) -> Dash:
     """`opening` holds the URL parameters of the first view. Workers start with the first fit."""
     if runtime is None:
@@ -52,14 +67,18 @@ def create_app(
         "{%favicon%}", f'<link rel="icon" href="{app.get_asset_url("icon.svg")}">'
     )
     app.layout = page()
-    routes.guard(app.server, os.environ.get("MAPCHECK_SECRET") or None, host)
     routes.register(app.server, runtime, prefix)
     shell.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
-    for tab in (fitting, maps, selection, lassos, data, meeting):
+    for tab in (fitting, maps, selection, lassos, meeting):
         tab.register(app, runtime)
     cards = Cards(runtime.workspace)
-    following.register(app, runtime, cards)
-    actions.register(app, runtime, cards)
+    for tab_with_cards in (data, following, actions):
+        tab_with_cards.register(app, runtime, cards)
+    datasets.register(app.server, runtime, cards, prefix)
+    guard(app.server, access or Access.of(), app.csp_hashes())
+    log_requests(app.server)
+    app.server.config.update(COMPRESS_LEVEL=_QUICK_GZIP, MAX_CONTENT_LENGTH=most_bytes())
+    Compress(app.server)
     return app
 
 

@@ -76,6 +76,8 @@ class Ask:
         self.maps = view.maps(self.reference)
         self.milestones: list[Milestone] = []
         self.problem = ""
+        # What its results are cached under, and deleted with.
+        self.dataset = view.reference.dataset
 
     @classmethod
     def once(cls, runtime: Runtime, view: Mapping[str, Any]) -> "Ask":

@@ -5,15 +5,19 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output
 from dash.exceptions import PreventUpdate
 
+from mapcheck.app.datasets import listing
 from mapcheck.app.scene import Stored
 from mapcheck.components.column_table import column_table
 from mapcheck.components.reference_form import reference_form
+from mapcheck.components.stored_list import stored_list
 from mapcheck.components.summary import notes
+from mapcheck.compute.claims.store import Cards
+from mapcheck.compute.data.limits import quota
 from mapcheck.compute.runtime.runtime import Runtime
 from mapcheck.compute.runtime.specs import ReferenceSpec
 
 
-def register(app: Dash, runtime: Runtime) -> None:
+def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
     @app.callback(
         Output("data-trees", "data"),
         Input("opened", "data"),
@@ -25,8 +29,9 @@ def register(app: Dash, runtime: Runtime) -> None:
         if not opened or tab != "data":
             raise PreventUpdate
         reference = runtime.reference(ReferenceSpec(**opened["reference"]))
+        stored = stored_list(listing(cards), runtime.workspace.bytes_used(), quota())
         trees = {
-            "reference-form": reference_form(reference),
+            "reference-form": [reference_form(reference), stored],
             "data-notes": notes(reference),
             "receipt": column_table(reference, wanted or ""),
         }

@@ -47,7 +47,7 @@ def register(app: Dash, runtime: Runtime) -> None:
         tasks = _due(jobs, maps)
         retry = ctx.triggered_id == "poll" and bool(poll and poll.get("retry"))
         guesses = [runtime.tasks(spec).fidelity for spec in specs]
-        jobs.want(request["viewer"], request["turn"], tasks, retry, guesses)
+        jobs.want(request["viewer"], request["turn"], tasks, retry, guesses, fits.reference.dataset)
 
         settings = fits.model_dump(mode="json")
         if before and before == {**before, "fits": settings, **_ready(jobs, maps)}:

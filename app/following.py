@@ -45,6 +45,7 @@ class _Drawn:
     turn: int
     stamps: dict[str, str]
     milestones: list[Milestone]
+    dataset: str
 
 
 def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
@@ -72,7 +73,7 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
             drawn = None
         if drawn:
             wanted = _wanted(drawn.milestones, running)
-            jobs.want(viewer, turn, wanted)
+            jobs.want(viewer, turn, wanted, dataset=drawn.dataset)
             if not _has_news(jobs, drawn.milestones):
                 jobs.wait([task for task in wanted if not jobs.has_ended(task)], _HOLD_SECONDS)
         answer = Answer()
@@ -82,8 +83,9 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
                 jobs.want(viewer, turn, [])
             ask = Ask(runtime, view, theme_named(asked["theme"]), *memos)
             answer = draw(ask)
-            drawn = _Drawn(turn, _stamps(answer), ask.milestones)
-            jobs.want(viewer, turn, _wanted(ask.milestones, running), asked["retry"])
+            drawn = _Drawn(turn, _stamps(answer), ask.milestones, ask.dataset)
+            wanted = _wanted(ask.milestones, running)
+            jobs.want(viewer, turn, wanted, asked["retry"], dataset=ask.dataset)
         status, can_cancel = _status(jobs, drawn.milestones, running)
         with lock:
             latest[viewer] = drawn

@@ -1,11 +1,10 @@
-"""Routes beside Dash's own, and who may use any of them."""
+"""Routes beside Dash's own."""
 
-import hmac
 import shutil
 import tempfile
 from pathlib import Path
 
-from flask import Flask, Response, g, request
+from flask import Flask, Response, request
 
 from mapcheck.compute.data.choices import choices_in
 from mapcheck.compute.data.dataset import File
@@ -13,7 +12,6 @@ from mapcheck.compute.errors import InputError
 from mapcheck.compute.runtime.opening import add_annotations, open_file
 from mapcheck.compute.runtime.runtime import Runtime
 
-LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 _LONGEST_NAME = 120
 _FRAME_HOLD_SECONDS = 1.0
 
@@ -55,28 +53,3 @@ def register(server: Flask, runtime: Runtime, prefix: str) -> None:
             return {"problem": str(error)}
         except OSError as error:
             return {"problem": f"The server could not store the upload: {error.strerror}."}
-
-
-def guard(server: Flask, secret: str | None, host: str) -> None:
-    """With a secret, ask for it. Without, answer only to this machine's own names."""
-
-    @server.before_request
-    def check() -> Response | None:
-        if request.endpoint == "healthz":
-            return None
-        if secret is None:
-            # Another name means a web page that has pointed its own domain at this machine.
-            name = request.host.removesuffix(f":{request.host.rpartition(':')[2]}").lower()
-            if {name, request.host} & {*LOOPBACK_NAMES, host}:
-                return None
-            advice = (
-                "Open mapcheck at localhost, or set MAPCHECK_SECRET to serve it by another name."
-            )
-            return Response(advice, 403, mimetype="text/plain")
-        given = request.authorization.password if request.authorization else None
-        if given and hmac.compare_digest(given.encode(), secret.encode()):
-            g.user = (request.authorization and request.authorization.username) or None
-            return None
-        challenge = {"WWW-Authenticate": 'Basic realm="mapcheck", charset="UTF-8"'}
-        advice = "Sign in with any name, and the shared secret as the password."
-        return Response(advice, 401, challenge, mimetype="text/plain")

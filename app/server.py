@@ -16,16 +16,21 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from mapcheck.app import create_app
+from mapcheck.app.access import Access
 from mapcheck.app.view import open_view
 from mapcheck.compute.data.examples import FIRST_EXAMPLE
 from mapcheck.compute.data.limits import most_bytes
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.runtime.cluster import Remote
+from mapcheck.compute.runtime.housekeeping import sweep
 from mapcheck.compute.runtime.runtime import Runtime
 
 _USUAL_PORT = 8050
 # Each page that waits for a fit holds one.
-_THREADS = 48
+_THREADS = 64
+# A browser keeps six open.
+_CONNECTIONS = 600
 
 
 class Dashboard:
@@ -35,18 +40,20 @@ class Dashboard:
         self,
         reference: Reference | None,
         *,
-        host: str = "127.0.0.1",
+        access: Access | None = None,
         port: int | None = None,
         url_prefix: str = "/",
-        scheduler: str | None = None,
+        remote: Remote | None = None,
         opening: Mapping[str, str] | None = None,
         exact: bool = False,
     ) -> None:
+        access = access or Access.of()
         with ExitStack() as stack:
-            listener = stack.enter_context(_listen(host, port))
-            runtime = Runtime(scheduler=scheduler, exact=exact)
+            listener = stack.enter_context(_listen(access, port))
+            runtime = Runtime(remote=remote, exact=exact)
             stack.callback(runtime.close)
             cluster = runtime.jobs.start()
+            sweep(runtime.workspace)
             data = runtime.keep(reference) if reference else FIRST_EXAMPLE
             first = {**(opening or {}), "data": data}
             opened = open_view(runtime, first)
@@ -54,19 +61,23 @@ class Dashboard:
                 raise InputError(problem.removesuffix(" Using the default."))
             # The workers need not wait for the browser to start and ask.
             specs = opened.view.maps(opened.reference).values()
-            runtime.jobs.want("opening", 0, [], guesses=[runtime.tasks(s).layout for s in specs])
-            app = create_app(runtime, opening=first, url_prefix=url_prefix, host=host)
-            if scheduler:
+            guesses = [runtime.tasks(spec).layout for spec in specs]
+            runtime.jobs.want("opening", 0, [], guesses=guesses, dataset=data)
+            app = create_app(runtime, opening=first, url_prefix=url_prefix, access=access)
+            if remote:
                 cluster.result()
             logging.getLogger("waitress.queue").setLevel(logging.ERROR)
             self._server: Any = create_server(
                 app.server,
                 sockets=[listener],
                 threads=_THREADS,
+                connection_limit=_CONNECTIONS,
+                asyncore_use_poll=True,
                 max_request_body_size=most_bytes() + 1,
             )
             self._stack = stack.pop_all()
 
+        host = access.address
         shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         self.url = f"http://{shown}:{listener.getsockname()[1]}{app.config.url_base_pathname}"
         self._thread = threading.Thread(target=self._server.run, daemon=True)
@@ -104,16 +115,17 @@ class Dashboard:
         return f'mapcheck is running at <a href="{url}" target="_blank">{url}</a>'
 
 
-def _listen(host: str, port: int | None) -> socket.socket:
+def _listen(access: Access, port: int | None) -> socket.socket:
+    host = access.address
     if port is not None and not 0 <= port <= 65535:
         raise InputError(f"The port is {port}, but it should be from 0 to 65535.")
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         address = socket.getaddrinfo(host, None, family)[0][4][0]
-        if not ipaddress.ip_address(address).is_loopback and not os.environ.get("MAPCHECK_SECRET"):
+        if not ipaddress.ip_address(address).is_loopback and not access.has_sign_in:
             raise InputError(
                 f"On {quoted(host)} other machines could read your data. "
-                "Set MAPCHECK_SECRET to a password that they must give."
+                "Set MAPCHECK_SECRET to a password, or name a --user-header and a --trusted-proxy."
             )
         if port is None:
             with suppress(OSError):

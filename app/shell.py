@@ -18,7 +18,7 @@ from mapcheck.components.page import HIDDEN_SETTINGS
 from mapcheck.components.summary import offers, summary
 from mapcheck.compute.data.choices import choices_in
 from mapcheck.compute.data.dataset import Reading
-from mapcheck.compute.data.examples import BRIDGES, EXAMPLES
+from mapcheck.compute.data.examples import BRIDGES, EXAMPLES, FIRST_EXAMPLE
 from mapcheck.compute.errors import InputError, as_input_error
 from mapcheck.compute.runtime.opening import read_again
 from mapcheck.compute.runtime.runtime import Runtime
@@ -56,7 +56,7 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
             raise PreventUpdate
         try:
             if view is None:
-                asked = _in_link(search or "", opening)
+                asked = _in_link(search or "", _still_there(runtime, opening))
             elif ctx.triggered_id == "data":
                 asked = _after(runtime, view, {"dataset": data})
             elif ctx.triggered_id == "metric":
@@ -112,7 +112,15 @@ def _nearest(runtime: Runtime, search: str, opening: Mapping[str, str]) -> OpenV
     try:
         return open_view(runtime, {"data": _in_link(search, opening)["data"]})
     except InputError:
-        return open_view(runtime, opening)
+        return open_view(runtime, _still_there(runtime, opening))
+
+
+def _still_there(runtime: Runtime, opening: Mapping[str, str]) -> Mapping[str, str]:
+    try:
+        runtime.dataset(opening["data"])
+    except InputError:
+        return {"data": FIRST_EXAMPLE}
+    return opening
 
 
 def _after(runtime: Runtime, view: Stored, edit: Stored) -> Stored:

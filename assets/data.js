@@ -44,6 +44,16 @@
     choose({ [choice]: value });
   }
 
+  async function remove({ delete: name, cards, warning }) {
+    if (!confirm(warning)) return;
+    const { problem } = await fetch(`_datasets/${name}?cards=${cards}`, { method: "DELETE" })
+      .then((answer) => answer.json())
+      .catch(() => ({ problem: "The server did not answer. Reload the page." }));
+    if (problem) dash.set_props("notice", { children: problem });
+    else if (name === dash.data.opened.reference.dataset) location.search = "tab=data";
+    else location.reload();
+  }
+
   document.addEventListener("change", ({ target }) => {
     // A control that is being replaced reports a change as it loses the focus.
     if (target.matches("[data-choice], [data-reading]") && !dash.data.drawing) act(target);
@@ -51,6 +61,7 @@
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("button[data-set], button[data-reading]");
     if (button) act(button);
+    if (target.matches("[data-delete]")) remove(target.dataset);
   });
 
   dash.data = {

@@ -38,8 +38,8 @@ _MOVE = """(perplexity) => new Promise((resolve) => {
   new MutationObserver(() => note("frame")).observe(
     document.querySelector("#panel-tsne .map"), { attributeFilter: ["data-frame"] });
   new PerformanceObserver((list) => {
-    for (const { encodedBodySize, responseEnd, name } of list.getEntries()) {
-      const isMap = name.includes("update-component") && encodedBodySize > 100000;
+    for (const { decodedBodySize, responseEnd, name } of list.getEntries()) {
+      const isMap = name.includes("update-component") && decodedBodySize > 100000;
       if (isMap) times.coordinates ??= (responseEnd - start) / 1000;
     }
   }).observe({ type: "resource" });

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import numpy as np
@@ -28,8 +29,9 @@ def shared():
 
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("MAPCHECK_")]:
+        monkeypatch.delenv(name)
     monkeypatch.setenv("MAPCHECK_HOME", str(tmp_path / "home"))
-    monkeypatch.delenv("MAPCHECK_SECRET", raising=False)
 
 
 @pytest.fixture

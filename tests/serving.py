@@ -1,9 +1,15 @@
 """Start mapcheck as a user does."""
 
 import os
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 @contextmanager

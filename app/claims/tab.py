@@ -10,7 +10,7 @@ from mapcheck.app.asking import Answer, Ask, NotYetError
 from mapcheck.app.claims.draft import Draft, editing
 from mapcheck.app.claims.reporting import offer
 from mapcheck.app.studies.sheet import Sheet
-from mapcheck.components.claims.card_list import NEW, REPORT, card_actions, card_list
+from mapcheck.components.claims.card_list import NEW, REPORT, card_actions, card_list, without_data
 from mapcheck.components.claims.card_view import card_view
 from mapcheck.components.claims.form import form
 from mapcheck.components.elements import element
@@ -85,12 +85,16 @@ def _draft(sheet: Sheet, cards: Cards) -> list[Any]:
 
 def _card(ask: Ask, cards: Cards, name: str) -> list[Any]:
     card = cards.card(name)
+    try:
+        usual = ask.runtime.dataset(card.data.dataset).about.choices
+    except InputError:
+        return [card_view(card, ask.theme, without_data(card))]
     if card.outcome is None:
+        ask.dataset = card.data.dataset
         with suppress(NotYetError):
             cards.finish(ask.conclusion("Running the gate", _gate, ask.runtime, cards, name))
             card = cards.card(name)
     latest = cards.latest(card.id)
-    usual = ask.runtime.dataset(card.data.dataset).about.choices
     settings = {**card.method.model_dump(exclude={"name"}), "k": card.claim.k}
     link = f"data={card.data.dataset}&{card.reference.choices.query(usual)}&{urlencode(settings)}"
     edit = urlencode({"tab": "claims", "card": editing(name, latest), "panel": card.claim.method})

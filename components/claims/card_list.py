@@ -63,18 +63,24 @@ def _lineage(versions: list[Heading], chosen: str, with_data: bool) -> Element:
 def card_actions(card: Card, latest: int, editing: str, showing: str) -> list[Element]:
     """`editing` and `showing` are links into the card's own reference."""
 
-    def download(label: str, query: str) -> Element:
-        return element(
-            "a", label, href=f"_cards/{card.name}{query}", download=True, className="button"
-        )
-
     buttons = [
         element("button", "Change it, as a new version", data_link=editing, className="button"),
         element("button", "Open its maps", data_link=showing, className="button"),
-        download("Export", ""),
-        download("Export with its data", "?data=1"),
+        _download(card, "Export", ""),
+        _download(card, "Export with its data", "?data=1"),
     ]
     newer = element(
         "p", f"This is an earlier attempt: there is a version {latest}.", className="problem"
     )
     return [*[newer] * (latest > card.version), element("p", *buttons, className="next-steps")]
+
+
+def without_data(card: Card) -> list[Element]:
+    gone = f"Its data, {card.data.name}, has been deleted here, so it cannot be changed or run."
+    export = element("p", _download(card, "Export", ""), className="next-steps")
+    return [element("p", gone, className="problem"), export]
+
+
+def _download(card: Card, label: str, query: str) -> Element:
+    href = f"_cards/{card.name}{query}"
+    return element("a", label, href=href, download=True, className="button")

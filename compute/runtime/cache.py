@@ -17,6 +17,8 @@ import diskcache
 import numpy as np
 from cachetools import LRUCache
 
+from mapcheck.compute.data.limits import cache_bytes
+
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
@@ -26,7 +28,6 @@ _LIBRARIES = (
     *("mapcheck", "faiss-cpu", "numba", "numpy", "openTSNE", "networkx", "ripser"),
     *("scikit-learn", "scipy", "umap-learn"),
 )
-_DISK_BYTES = 4 << 30
 _MEMORY_BYTES = 384 << 20
 
 
@@ -46,7 +47,7 @@ class ResultCache:
     """Holds dataclasses of arrays and scalars, the latest of them in memory too."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._folder, self._most = folder, cache_bytes()
         self._disk: Any = None
         self._recent = LRUCache[str, Any](_MEMORY_BYTES, getsizeof=_size)
         self._lock = threading.Lock()
@@ -78,13 +79,22 @@ class ResultCache:
         except (OSError, sqlite3.Error, diskcache.Timeout):
             return False
 
-    def put(self, key: str, value: Any) -> None:
+    def put(self, key: str, value: Any, dataset: str = "") -> None:
         self._remember(key, value)
         try:
             with self._open() as disk:
-                disk.set(key, _pack(value))
+                disk.set(key, _pack(value), tag=dataset)
         except (OSError, sqlite3.Error, diskcache.Timeout) as error:
             self._recover("write", error)
+
+    def forget(self, dataset: str) -> None:
+        with self._lock:
+            self._recent.clear()
+        try:
+            with self._open() as disk:
+                disk.evict(dataset, retry=True)
+        except (OSError, sqlite3.Error) as error:
+            self._recover("clear", error)
 
     def _remember(self, key: str, value: Any) -> None:
         with self._lock:
@@ -94,11 +104,11 @@ class ResultCache:
         with self._lock:
             if self._disk is None or not self._folder.exists():
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self._disk = diskcache.Cache(self._folder, disk=_BytesOnly, size_limit=_DISK_BYTES)
+                self._disk = diskcache.Cache(self._folder, disk=_BytesOnly, size_limit=self._most)
             return self._disk
 
     def _recover(self, verb: str, error: Exception) -> None:
-        log.warning("Could not %s the cache (%s); carrying on without that entry.", verb, error)
+        log.warning("Could not %s the cache (%r); carrying on without that entry.", verb, error)
         with self._lock:
             self._disk = None
             # Its subclasses mean a busy or full disk; the class itself means a corrupt database.

@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from typing import Any, get_args
 
 import dask.config
@@ -16,7 +17,7 @@ from distributed import Client, LocalCluster, Security
 from distributed.system import MEMORY_LIMIT
 
 from mapcheck.compute.errors import InputError, quoted
-from mapcheck.compute.runtime.tasks import Lane
+from mapcheck.compute.runtime.lanes import Lane
 
 log = logging.getLogger(__name__)
 
@@ -27,26 +28,39 @@ _SECONDS_BEFORE_RESTART = 1.0
 _SECONDS_TO_FIND_A_WORKER = 120
 
 
+@dataclass(frozen=True)
+class Remote:
+    """A team's scheduler. Without the files, dask's own configuration gives any TLS."""
+
+    address: str
+    tls_ca: str | None = None
+    tls_cert: str | None = None
+    tls_key: str | None = None
+
+
 class Cluster:
-    def __init__(self, scheduler: str | None = None) -> None:
-        self.is_local = scheduler is None
+    def __init__(self, remote: Remote | None = None) -> None:
+        self.is_local = remote is None
         with ExitStack() as stack:
-            self.client = _connect(scheduler) if scheduler else _start_local(stack)
+            self.client = _connect(remote) if remote else _start_local(stack)
             stack.callback(self.client.close)
             self._stack = stack.pop_all()
+        self._stream = self.client.scheduler_comm
+
+    @property
+    def is_up(self) -> bool:
+        """A client that has joined a scheduler again has lost its data and its subscriptions."""
+        return self.client.status == "running" and self.client.scheduler_comm is self._stream
 
     def placement(self, lane: Lane) -> dict[str, Any]:
         return {"resources": {lane: 1}} if self.is_local else {}
 
-    def destination(self, lane: Lane) -> dict[str, Any]:
-        """For data. Through the scheduler, it would be copied twice more."""
-        if not self.is_local:
-            return {}
+    def worker_of(self, lane: str) -> str:
         deadline = time.monotonic() + _SECONDS_TO_FIND_A_WORKER
         while time.monotonic() < deadline:
             for address, worker in self.client.scheduler_info(n_workers=-1)["workers"].items():
                 if lane in worker["resources"]:
-                    return {"workers": [address], "direct": True}
+                    return str(address)
             time.sleep(0.05)
         raise InputError("No worker has started; the server's log may say why.")
 
@@ -54,12 +68,25 @@ class Cluster:
         self._stack.close()
 
 
-def _connect(scheduler: str) -> Client:
+def _connect(remote: Remote) -> Client:
+    address, is_tls = quoted(remote.address), remote.address.startswith("tls://")
+    files = {
+        "tls_ca_file": remote.tls_ca,
+        "tls_client_cert": remote.tls_cert,
+        "tls_client_key": remote.tls_key,
+    }
+    given: dict[str, Any] = {name: path for name, path in files.items() if path}
+    for path in (path for path in given.values() if not os.access(path, os.R_OK)):
+        raise InputError(f"Cannot read {quoted(path)}, which the scheduler's TLS needs.")
+    if given and not is_tls:
+        raise InputError(f"With TLS files, the scheduler {address} should start with tls://.")
     try:
-        return Client(scheduler, timeout=10, set_as_default=False)
-    except (OSError, ValueError):
+        security = Security(require_encryption=is_tls or None, **given)
+        return Client(remote.address, timeout=10, set_as_default=False, security=security)
+    except (OSError, ValueError, TypeError):
+        advice = "Check --tls-ca, --tls-cert and --tls-key, start it," if is_tls else "Start it,"
         raise InputError(
-            f"No dask scheduler answers at {quoted(scheduler)}. Start it, or leave out --scheduler."
+            f"No dask scheduler answers at {address}. {advice} or leave out --scheduler."
         ) from None
 
 
@@ -79,6 +106,10 @@ def _start_local(stack: ExitStack) -> Client:
         "distributed.scheduler.allowed-failures": 0,
         # It keeps so many past events, and ours carry frames.
         "distributed.admin.low-level-log-length": 50,
+        # Its status pages take no TLS, so any user of the machine could read them.
+        "distributed.scheduler.http.routes": [],
+        # It would drop a worker's copy of the data between two tasks.
+        "distributed.scheduler.active-memory-manager.start": False,
     }
     with dask.config.set(settings):
         cluster = LocalCluster(

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 import uuid
 from collections.abc import Sequence
 from concurrent import futures
@@ -9,26 +10,33 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar, get_args
 
 from distributed import KilledWorker
+from distributed.client import ClosedClientError
 
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.runtime import work
 from mapcheck.compute.runtime.cache import ResultCache
-from mapcheck.compute.runtime.cluster import Cluster
+from mapcheck.compute.runtime.cluster import Remote
+from mapcheck.compute.runtime.connection import Connection, Link
+from mapcheck.compute.runtime.lanes import Lane
 from mapcheck.compute.runtime.leases import Leases, keys_in
-from mapcheck.compute.runtime.reporting import TOPIC, AbandonedError
-from mapcheck.compute.runtime.shipping import Shipping
-from mapcheck.compute.runtime.tasks import Lane, Shipped, Task
+from mapcheck.compute.runtime.reporting import AbandonedError
+from mapcheck.compute.runtime.shipping import NotHereError
+from mapcheck.compute.runtime.tasks import Shipped, Task
 from mapcheck.compute.status import Status
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
+_PAUSE_SECONDS, _MOST_LOSSES = 0.5, 2
+_NO_SCHEDULER = Status("waiting", "The dask scheduler is not answering. Waiting for it")
+
 
 @dataclass(eq=False)
 class _Job:
     task: Task[Any]
+    dataset: str = ""
     # Its own key on the cluster, so that it cannot meet a cancelled twin that is still stopping.
-    run_key: str = field(default_factory=lambda: f"mapcheck-{uuid.uuid4().hex}")
+    run_key: str = ""
     needs: list["_Job"] = field(default_factory=list)
     report: Status | None = None
     result: Any = None
@@ -45,24 +53,19 @@ class _Job:
 
 
 class Jobs:
-    def __init__(self, cache: ResultCache, scheduler: str | None = None) -> None:
+    def __init__(self, cache: ResultCache, remote: Remote | None = None) -> None:
         self._cache = cache
-        self._scheduler = scheduler
-        self._cluster: futures.Future[Cluster] | None = None
+        self._remote = remote
+        self._connection: Connection | None = None
         self._jobs: dict[str, _Job] = {}
         self._warm_ups: dict[Lane, _Job] = {}
         self._leases = Leases()
-        self._shipping = Shipping()
         self._changed = threading.Condition()
         self._closed = threading.Event()
 
-    def start(self) -> futures.Future[Cluster]:
+    def start(self) -> futures.Future[None]:
         """Bring the workers up in the background, if that has not begun."""
-        with self._changed:
-            if self._cluster is None:
-                self._cluster = futures.Future()
-                threading.Thread(target=self._keep, args=(self._cluster,), daemon=True).start()
-            return self._cluster
+        return self._connected().started
 
     def close(self) -> None:
         if self._closed.is_set():
@@ -71,8 +74,17 @@ class Jobs:
         with self._changed:
             for job in self._all():
                 job.cancel()
-        if self._cluster is not None and self._cluster.exception() is None:
-            self._cluster.result().close()
+        if self._connection:
+            self._connection.close()
+
+    def forget(self, dataset: str) -> None:
+        """Stop its jobs, and drop its results here and its values on the workers."""
+        with self._changed:
+            self._leases.end(dataset)
+            self._settle()
+        self._cache.forget(dataset)
+        if self._connection and (link := self._connection.link):
+            link.shipping.clear()
 
     def want(
         self,
@@ -81,19 +93,20 @@ class Jobs:
         tasks: Sequence[Task[Any]],
         retry: bool = False,
         guesses: Sequence[Task[Any]] = (),
+        dataset: str = "",
     ) -> None:
         """Say all that one page now waits for. A request from an earlier turn changes nothing.
 
         Guesses run one by one while nobody waits for anything, and stop when somebody does.
         """
         with self._changed:
-            if not self._leases.renew(viewer, turn, tasks, guesses):
+            if not self._leases.renew(viewer, turn, tasks, guesses, dataset):
                 return
             if retry:
                 keys = keys_in(tasks)
                 self._jobs = {k: j for k, j in self._jobs.items() if not (j.problem and k in keys)}
             for task in tasks:
-                self._job_for(task)
+                self._job_for(task, dataset)
             self._settle()
 
     def has_ended(self, task: Task[Any]) -> bool:
@@ -143,11 +156,12 @@ class Jobs:
     def _all(self) -> list[_Job]:
         return [*self._jobs.values(), *self._warm_ups.values()]
 
-    def _job_for(self, task: Task[Any]) -> _Job:
+    def _job_for(self, task: Task[Any], dataset: str) -> _Job:
         if task.key not in self._jobs:
-            job = self._jobs[task.key] = _Job(task, result=self._cache.get(task.key, task.kind))
+            job = self._jobs[task.key] = _Job(task, dataset)
+            job.result = self._cache.get(task.key, task.kind)
             if job.result is None:
-                job.needs = [self._job_for(need) for need in task.needs]
+                job.needs = [self._job_for(need, dataset) for need in task.needs]
                 threading.Thread(target=self._run, args=(job,), daemon=True).start()
             else:
                 job.ended = True
@@ -162,26 +176,23 @@ class Jobs:
             and not self._closed.is_set()
             and (guess := self._leases.next_guess(self.has_ended))
         ):
-            self._job_for(guess)
-            wanted |= keys_in([guess])
+            wanted |= keys_in([self._job_for(*guess).task])
         for key in self._jobs.keys() - wanted:
             self._jobs.pop(key).cancel()
 
-    def _keep(self, started: futures.Future[Cluster]) -> None:
-        """Start the cluster, warm it, and from then on drop the jobs of pages that have gone."""
-        try:
-            cluster = Cluster(self._scheduler)
-            cluster.client.subscribe_topic(TOPIC, self._hear)
-        except Exception as error:
-            started.set_exception(error)
-            return
+    def _connected(self) -> Connection:
         with self._changed:
-            for lane in get_args(Lane) if cluster.is_local else ():
-                module = f"mapcheck.compute.maps.{lane}"
-                task = Task(lane, type(None), "Starting up", lane, work.warm_up, (module,), 9)
-                job = self._warm_ups[lane] = _Job(task)
-                threading.Thread(target=self._run, args=(job,), daemon=True).start()
-        started.set_result(cluster)
+            if self._connection is None:
+                self._connection = Connection(self._remote, self._hear)
+                for lane in () if self._remote else get_args(Lane):
+                    module = f"mapcheck.compute.maps.{lane}"
+                    task = Task(lane, type(None), "Starting up", lane, work.warm_up, (module,), 9)
+                    job = self._warm_ups[lane] = _Job(task)
+                    threading.Thread(target=self._run, args=(job,), daemon=True).start()
+                threading.Thread(target=self._drop_deserted, daemon=True).start()
+            return self._connection
+
+    def _drop_deserted(self) -> None:
         while not self._closed.wait(1):
             with self._changed:
                 self._settle()
@@ -200,9 +211,14 @@ class Jobs:
 
     def _run(self, job: _Job) -> None:
         try:
+            began = time.monotonic()
             job.result = self._compute(job)
             if job.result is not None:
-                self._cache.put(job.task.key, job.result)
+                self._cache.put(job.task.key, job.result, job.dataset)
+                facts = {"doing": job.task.doing, "key": job.task.key[:16], "dataset": job.dataset}
+                log.info(
+                    "job done", extra={**facts, "ms": round(1000 * (time.monotonic() - began))}
+                )
         except InputError as error:
             job.problem = str(error)
         except KilledWorker:
@@ -219,36 +235,58 @@ class Jobs:
             self._settle()
 
     def _compute(self, job: _Job) -> Any:
-        cluster = self.start().result()
+        connection = self._connected()
+        connection.started.result()
         for need in job.needs:
             with self._changed:
                 while not need.ended:
                     self._changed.wait()
             if need.problem:
                 raise InputError(need.problem)
-        try:
-            return self._submit(cluster, job)
-        except futures.CancelledError:
-            # A worker died that held one of the arguments.
-            return self._submit(cluster, job)
+        lacking, losses = None, 0
+        while not job.cancelled:
+            if (link := connection.link) is None or not link.cluster.is_up:
+                job.report = _NO_SCHEDULER
+                time.sleep(_PAUSE_SECONDS)
+                continue
+            try:
+                return self._submit(link, job, lacking)
+            except NotHereError as miss:
+                lacking = miss.args[0]
+            except (futures.CancelledError, OSError, ClosedClientError):
+                # A worker has died with one of the arguments, or the scheduler has.
+                time.sleep(_PAUSE_SECONDS)
+                lacking, losses = None, losses + link.cluster.is_up
+                if losses > _MOST_LOSSES:
+                    raise
+        raise AbandonedError
 
-    def _submit(self, cluster: Cluster, job: _Job) -> Any:
-        job.woken.clear()
-        if job.cancelled:
-            raise AbandonedError
-        task, ship = job.task, self._shipping.ship
+    def _submit(self, link: Link, job: _Job, lacking: str | None) -> Any:
+        task, cluster = job.task, link.cluster
+        job.report, job.run_key = None, f"mapcheck-{uuid.uuid4().hex}"
         results = {need.task.key: Shipped(need.task.key, need.result) for need in job.needs}
         values = [results[a.key] if isinstance(a, Task) else a for a in task.arguments]
+        arguments = [
+            link.shipping.ship(v.key, v.value, task.lane, lacking) if isinstance(v, Shipped) else v
+            for v in values
+        ]
+        place = {"workers": [lacking], "allow_other_workers": True} if lacking else {}
+        job.woken.clear()
         future = cluster.client.submit(
             work.run,
             task.function,
-            *(ship(cluster, v, task.lane) if isinstance(v, Shipped) else v for v in values),
+            *arguments,
             key=job.run_key,
             priority=task.priority,
             **cluster.placement(task.lane),
+            **place,
         )
         future.add_done_callback(lambda _: job.woken.set())
-        job.woken.wait()
+        while not (future.done() or job.cancelled):
+            if not cluster.is_up:
+                raise futures.CancelledError
+            job.woken.wait(_PAUSE_SECONDS)
+            job.woken.clear()
         if not future.done():
             future.cancel()
             raise AbandonedError

@@ -20,6 +20,7 @@ class _Lease:
     keys: frozenset[str]
     guesses: deque[Task[Any]]
     since: float
+    dataset: str
 
 
 def keys_in(tasks: Iterable[Task[Any]]) -> frozenset[str]:
@@ -31,13 +32,23 @@ class Leases:
         self._leases: dict[str, _Lease] = {}
 
     def renew(
-        self, viewer: str, turn: int, tasks: Sequence[Task[Any]], guesses: Sequence[Task[Any]]
+        self,
+        viewer: str,
+        turn: int,
+        tasks: Sequence[Task[Any]],
+        guesses: Sequence[Task[Any]],
+        dataset: str,
     ) -> bool:
         """A request from an earlier turn is refused."""
         if viewer in self._leases and turn < self._leases[viewer].turn:
             return False
-        self._leases[viewer] = _Lease(turn, keys_in(tasks), deque(guesses), time.monotonic())
+        self._leases[viewer] = _Lease(
+            turn, keys_in(tasks), deque(guesses), time.monotonic(), dataset
+        )
         return True
+
+    def end(self, dataset: str) -> None:
+        self._leases = {v: lease for v, lease in self._leases.items() if lease.dataset != dataset}
 
     def wanted(self) -> frozenset[str]:
         now = time.monotonic()
@@ -49,11 +60,11 @@ class Leases:
         held = (lease.keys for lease in self._leases.values() if now - lease.since < LEASE_SECONDS)
         return frozenset[str]().union(*held)
 
-    def next_guess(self, is_settled: Callable[[Task[Any]], bool]) -> Task[Any] | None:
-        """The page that spoke last goes first."""
+    def next_guess(self, is_settled: Callable[[Task[Any]], bool]) -> tuple[Task[Any], str] | None:
+        """With its dataset. The page that spoke last goes first."""
         for lease in sorted(self._leases.values(), key=lambda lease: -lease.since):
             while lease.guesses and is_settled(lease.guesses[0]):
                 lease.guesses.popleft()
             if lease.guesses:
-                return lease.guesses[0]
+                return lease.guesses[0], lease.dataset
         return None

@@ -11,6 +11,8 @@ from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.examples import EXAMPLES
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.runtime.cache import ResultCache
+from mapcheck.compute.runtime.cluster import Remote
+from mapcheck.compute.runtime.housekeeping import delete_dataset
 from mapcheck.compute.runtime.jobs import Jobs
 from mapcheck.compute.runtime.specs import MapSpec, ReferenceSpec
 from mapcheck.compute.runtime.tasks import MapTasks, plan
@@ -22,23 +24,39 @@ _CELLS_PER_SLOT = 4_000_000
 
 class Runtime:
     def __init__(
-        self, home: Path | None = None, scheduler: str | None = None, exact: bool = False
+        self, home: Path | None = None, remote: Remote | None = None, exact: bool = False
     ) -> None:
         """`exact` scores every row, however many there are."""
         self._exact = exact
         home = home or default_home()
         self.workspace = Workspace(home / "workspace")
-        self.jobs = Jobs(ResultCache(home / "cache"), scheduler)
+        self.jobs = Jobs(ResultCache(home / "cache"), remote)
         self._datasets = LRUCache[str, Dataset](_SLOTS, lambda d: _slots(_cells_in(d)))
         self._references = LRUCache[ReferenceSpec, Reference](
             _SLOTS, lambda reference: _slots(reference.matrix.size)
         )
         # With a condition, callbacks that ask for the same thing at once build it once.
         self._held = threading.Condition()
-        self.dataset = cached(self._datasets, lambda name: name, condition=self._held)(self._load)
-        self.reference = cached(self._references, lambda spec: spec, condition=self._held)(
+        self._dataset = cached(self._datasets, lambda name: name, condition=self._held)(self._load)
+        self._reference = cached(self._references, lambda spec: spec, condition=self._held)(
             self._build
         )
+
+    def dataset(self, name: str) -> Dataset:
+        self._require(name)
+        return self._dataset(name)
+
+    def reference(self, spec: ReferenceSpec) -> Reference:
+        self._require(spec.dataset)
+        return self._reference(spec)
+
+    def delete(self, name: str) -> None:
+        delete_dataset(self.workspace, name)
+        self.jobs.forget(name)
+        with self._held:
+            self._datasets.pop(name, None)
+            for spec in [spec for spec in self._references if spec.dataset == name]:
+                del self._references[spec]
 
     def keep(self, reference: Reference) -> str:
         """Store a reference's dataset, and hold on to the work of building it."""
@@ -55,6 +73,11 @@ class Runtime:
 
     def close(self) -> None:
         self.jobs.close()
+
+    def _require(self, name: str) -> None:
+        """What is held in memory may have been deleted by another process."""
+        if name not in EXAMPLES:
+            self.workspace.require(name)
 
     def _load(self, name: str) -> Dataset:
         return EXAMPLES[name].load() if name in EXAMPLES else self.workspace.dataset(name)

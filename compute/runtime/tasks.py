@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, TypeVar
 
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.reference import Reference, digest_of
@@ -12,10 +12,9 @@ from mapcheck.compute.maps.methods import PCA, Limits, Method
 from mapcheck.compute.maps.values import Graph, Layout
 from mapcheck.compute.runtime import work
 from mapcheck.compute.runtime.cache import key_of
+from mapcheck.compute.runtime.lanes import Lane
 
 T = TypeVar("T")
-# Each lane has workers of its own, so PCA never queues behind t-SNE, nor t-SNE behind UMAP.
-Lane = Literal["pca", "tsne", "umap"]
 
 LARGEST_K = 100
 # A larger matrix stays with the one worker that searches it, which then does all the scoring.

@@ -5,6 +5,7 @@ what they need.
 """
 
 import importlib
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -16,13 +17,19 @@ from mapcheck.compute.maps.progress import Progress, unheard
 from mapcheck.compute.maps.space import Metric, Space
 from mapcheck.compute.maps.values import Graph, Layout
 from mapcheck.compute.runtime.reporting import Reporter
+from mapcheck.compute.runtime.shipping import Delivered
+
+# numba's parallel code is not safe to enter from two threads, which a team's workers may have.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def run(function: Callable[..., Any], *arguments: Any) -> Any:
     """Call a function below, telling the server how it is getting on."""
-    reporter = Reporter()
-    with reporter.hearing_compiles():
-        return function(*arguments, reporter)
+    values = [value.value() if isinstance(value, Delivered) else value for value in arguments]
+    with _ONE_AT_A_TIME:
+        reporter = Reporter()
+        with reporter.hearing_compiles():
+            return function(*values, reporter)
 
 
 def warm_up(module: str, _progress: Progress) -> None:

@@ -30,14 +30,15 @@ def _exit_with_parent() -> None:
 async def _work() -> None:
     orders = json.loads(sys.stdin.readline() or sys.exit())
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    dask.config.set({"distributed.worker.profile.enabled": False})
+    dask.config.set(
+        {"distributed.worker.profile.enabled": False, "distributed.worker.http.routes": []}
+    )
     async with Worker(
         orders["scheduler"],
         security=Security(**orders["security"]),
         resources={orders["lane"]: 1},
         host="127.0.0.1",
         dashboard_address="127.0.0.1:0",
-        # numba's parallel code is not safe to enter from two threads.
         nthreads=1,
         # With a limit it would spill users' data to temporary files.
         memory_limit=0,

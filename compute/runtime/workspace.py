@@ -19,6 +19,7 @@ import numpy as np
 import platformdirs
 
 from mapcheck.compute.data.dataset import Dataset, Description, File
+from mapcheck.compute.data.limits import in_units, quota
 from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.runtime.packing import packed, unpacked
 
@@ -49,11 +50,28 @@ class Workspace:
         # The parsed table is stored, so a later reader cannot shift the rows under a selection.
         arrays = packed(dataset)
         about = dataset.about.model_dump(mode="json")
-        record = _record(about=about, files=self._save_files(dataset.files))
+        files = _with_ids(dataset.files)
+        record = _record(about=about, files=[{"id": id, "name": file.name} for id, file in files])
         name = _id_of(record, *(array.ravel("K").data for array in arrays.values()))
-        self.write(f"datasets/{name}.npz", lambda file: np.savez(file, **arrays))
-        # Last, as the dataset exists from the moment that this file does.
-        self.write(f"datasets/{name}.json", record)
+        new = {f"files/{id}": f for id, f in files if not (self.folder / "files" / id).exists()}
+        if is_new := not (self.folder / f"datasets/{name}.json").exists():
+            sizes = (
+                [a.nbytes for a in arrays.values()],
+                [f.path.stat().st_size for f in new.values()],
+            )
+            self._check_room(sum(map(sum, sizes)))
+        try:
+            for relative, file in new.items():
+                with file.path.open("rb") as source:
+                    self.write(relative, partial(shutil.copyfileobj, source))
+            self.write(f"datasets/{name}.npz", lambda file: np.savez(file, **arrays))
+            # Last, as the dataset exists from the moment that this file does.
+            self.write(f"datasets/{name}.json", record)
+        except InputError:
+            for relative in (*new, f"datasets/{name}.npz") if is_new else ():
+                with suppress(OSError):
+                    (self.folder / relative).unlink()
+            raise
         return name
 
     def dataset(self, name: str) -> Dataset:
@@ -105,12 +123,24 @@ class Workspace:
         """Saved views, each with its `link` and its `note`."""
         return list(self._read("deck", name)["views"])
 
-    def _read(self, kind: str, name: str) -> dict[str, Any]:
+    def bytes_used(self) -> int:
+        used = 0
+        for path in self.folder.glob("*/*"):
+            with suppress(OSError):
+                used += path.stat().st_size
+        return used
+
+    def require(self, name: str, kind: str = "dataset") -> Path:
         path = self.folder / f"{kind}s/{name}.json"
         if not _ID.fullmatch(name) or not path.is_file():
             raise InputError(
-                f"There is no {kind} {quoted(name)} here. A link works on the server that made it."
+                f"There is no {kind} {quoted(name)} here. It has been deleted, or the link is "
+                "from another server."
             )
+        return path
+
+    def _read(self, kind: str, name: str) -> dict[str, Any]:
+        path = self.require(name, kind)
         try:
             record = dict(json.loads(path.read_bytes()))
             newer = record["format"] > FORMAT
@@ -120,19 +150,13 @@ class Workspace:
             raise InputError(f"The {kind} {quoted(name)} was saved by a newer mapcheck. Upgrade.")
         return record
 
-    def _save_files(self, files: Iterable[File]) -> list[dict[str, str]]:
-        """Copies, from which the dataset can be read another way. None if any has gone."""
-        stored = []
-        for file in files:
-            if not os.access(file.path, os.R_OK):
-                return []
-            with file.path.open("rb") as source:
-                name = hashlib.file_digest(source, "sha256").hexdigest()[:16]
-                source.seek(0)
-                if not (self.folder / "files" / name).exists():
-                    self.write(f"files/{name}", partial(shutil.copyfileobj, source))
-            stored.append({"id": name, "name": file.name})
-        return stored
+    def _check_room(self, needed: int) -> None:
+        if (used := self.bytes_used()) + needed > quota():
+            raise InputError(
+                f"This needs {in_units(needed)}, and the workspace has used {in_units(used)} of "
+                f"its {in_units(quota())}. Delete a dataset, in the Data tab or with `mapcheck "
+                "datasets`, or raise MAPCHECK_QUOTA."
+            )
 
     def write(
         self,
@@ -152,6 +176,7 @@ class Workspace:
                     file.flush()
                     os.fsync(file.fileno())
                 path.hardlink_to(draft) if only_if_new else draft.replace(path)
+            _make_lasting(path.parent)
         except OSError as error:
             if isinstance(error, FileExistsError) and only_if_new and path.is_file():
                 raise
@@ -159,6 +184,27 @@ class Workspace:
                 f"Cannot write to the workspace ({error.strerror}). "
                 "Free some space, or set MAPCHECK_HOME to a folder that can be written to."
             ) from None
+
+
+def _with_ids(files: Iterable[File]) -> list[tuple[str, File]]:
+    """Of the files to copy, so that a dataset can be read another way. None if any has gone."""
+    found = []
+    for file in files:
+        if not os.access(file.path, os.R_OK):
+            return []
+        with file.path.open("rb") as source:
+            found.append((hashlib.file_digest(source, "sha256").hexdigest()[:16], file))
+    return found
+
+
+def _make_lasting(folder: Path) -> None:
+    """A new name outlasts a power cut only once its folder is synced, where that can be done."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
 
 
 def _record(**fields: Any) -> bytes:

@@ -6,6 +6,7 @@ import pytest
 
 import mapcheck
 from mapcheck.cli import main
+from mapcheck.compute.data.export import NOT_FEATURES
 
 
 @pytest.fixture
@@ -13,7 +14,7 @@ def run(capsys):
     def run(*words):
         status = main(list(map(str, words)))
         out, err = capsys.readouterr()
-        assert (status, err) == (0, "")
+        assert (status, err) == (0, f"mapcheck: {NOT_FEATURES}\n" * ("--out" in words))
         return json.loads(out) if "--json" in words else out
 
     return run

@@ -1,3 +1,4 @@
+import json
 import shutil
 import signal
 import subprocess
@@ -80,3 +81,16 @@ def test_it_installs_and_runs_outside_the_checkout(tmp_path, route):
     # Run from `site`, which so comes ahead of the development install.
     with serving(tmp_path, cwd=site) as (_, url):
         assert "--accent" in fetch(f"{url}assets/base.css")
+
+
+def test_settings_come_from_variables_and_a_flag_overrides_one(tmp_path, monkeypatch):
+    settings = {"URL_PREFIX": "/team", "PORT": "1", "LOG_LEVEL": "INFO", "NO_BROWSER": "true"}
+    for name, value in settings.items():
+        monkeypatch.setenv(f"MAPCHECK_{name}", value)
+    with serving(tmp_path, stderr=subprocess.PIPE) as (process, url):
+        assert (url.endswith("/team/"), "<title>" in fetch(f"{url}?private=1")) == (True, True)
+        process.terminate()
+        lines = [json.loads(line) for line in process.communicate()[1].splitlines()]
+    [request] = [line for line in lines if line["message"] == "request"]
+    assert {"level": "INFO", "path": "/team/", "status": 200}.items() <= request.items()
+    assert "private" not in str(lines)

@@ -11,7 +11,8 @@ from pydantic import BaseModel
 from mapcheck.compute.data.reference import Reference, digest_of
 from mapcheck.compute.maps.progress import Progress, Stage, unheard
 from mapcheck.compute.runtime.cache import key_of
-from mapcheck.compute.runtime.tasks import Lane, Shipped, Task
+from mapcheck.compute.runtime.lanes import Lane
+from mapcheck.compute.runtime.tasks import Shipped, Task
 
 T = TypeVar("T")
 F = TypeVar("F")

@@ -3,7 +3,6 @@ import time
 
 import numpy as np
 import pytest
-from distributed import LocalCluster
 
 import mapcheck
 from mapcheck import InputError
@@ -11,8 +10,10 @@ from mapcheck.compute.maps.methods import method_for
 from mapcheck.compute.maps.values import Layout
 from mapcheck.compute.runtime import leases
 from mapcheck.compute.runtime.cache import ResultCache
+from mapcheck.compute.runtime.cluster import Remote
 from mapcheck.compute.runtime.jobs import Jobs
-from mapcheck.compute.runtime.tasks import Task, plan
+from mapcheck.compute.runtime.tasks import plan
+from tests.jobs import finish, gated, start, task_of, until
 
 
 @pytest.fixture(scope="module")
@@ -27,51 +28,6 @@ def jobs(cache_folder):
     jobs.close()
 
 
-def until(condition, seconds=400):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def finish(jobs, *tasks, viewer="page", retry=False):
-    jobs.want(viewer, 0, tasks, retry)
-
-    def ended():
-        jobs.want(viewer, 0, tasks)
-        return all(jobs.status(task).ended for task in tasks)
-
-    until(ended)
-    return [jobs.status(task) for task in tasks]
-
-
-def task_of(key, function, lane="tsne"):
-    return Task(key, Layout, "Testing", lane, function, ())
-
-
-def gated(key, folder):
-    """Notes each start and stop in a file, and runs until the file `go` exists."""
-
-    def work(progress):
-        with (folder / "log").open("a", buffering=1) as log:
-            log.write("start\n")
-            try:
-                while not (folder / "go").exists():
-                    progress(0.5)
-                    time.sleep(0.02)
-            finally:
-                log.write("stop\n")
-        import numpy
-
-        return Layout(numpy.zeros((1, 2)))
-
-    return task_of(key, work)
-
-
-def start(jobs, viewer, turn, task):
-    until(lambda: jobs.want(viewer, turn, [task]) or jobs.status(task).share == 0.5)
-
-
 @pytest.mark.parametrize("method", ["pca", "tsne", "umap"])
 def test_workers_give_what_python_gives_and_a_restart_finds_it(jobs, cache_folder, blobs, method):
     data = mapcheck.load(blobs, metric="manhattan")
@@ -82,7 +38,7 @@ def test_workers_give_what_python_gives_and_a_restart_finds_it(jobs, cache_folde
     curve = jobs.result(tasks.fidelity).continuity[:50]
     assert (curve == mapcheck.fidelity(data, direct).continuity).all()
 
-    restarted = Jobs(ResultCache(cache_folder), scheduler="nothing may start")
+    restarted = Jobs(ResultCache(cache_folder), Remote("nothing may start"))
     restarted.want("page", 0, [tasks.fidelity])
     assert restarted.status(tasks.fidelity).state == "done"
 
@@ -221,16 +177,3 @@ def test_compiling_is_reported_as_such(jobs, tmp_path):
     until(lambda: jobs.want("page", 0, [task]) or jobs.status(task).message == "Testing")
     until(lambda: jobs.status(task).state == "compiling", 8)
     (tmp_path / "go").touch()
-
-
-def test_a_teams_own_scheduler(tmp_path, blobs):
-    local = {"host": "127.0.0.1", "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    with LocalCluster(
-        n_workers=1, threads_per_worker=1, dashboard_address=None, **local
-    ) as cluster:
-        remote = Jobs(ResultCache(tmp_path), cluster.scheduler_address)
-        tasks = plan(mapcheck.load(blobs), method_for("tsne", 120))
-        try:
-            assert finish(remote, tasks.fidelity)[0].state == "done"
-        finally:
-            remote.close()

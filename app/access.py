@@ -1,0 +1,157 @@
+"""Who gets in, by which names, and what a page may load."""
+
+import hmac
+import ipaddress
+import os
+import re
+import socket
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, g, request
+
+from mapcheck.compute.errors import InputError, quoted
+
+_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
+_ANY_ADDRESS = ("0.0.0.0", "::")
+_READING = ("GET", "HEAD", "OPTIONS")
+_LONGEST_NAME = 80
+_POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
+    # plotly's WebGL compiles its drawing code as it runs.
+    "script-src 'self' 'unsafe-eval'"
+)
+
+
+@dataclass(frozen=True)
+class Access:
+    secret: str = field(default="", repr=False)
+    user_header: str = ""
+    proxies: tuple[ipaddress.IPv4Network | ipaddress.IPv6Network, ...] = ()
+    hosts: frozenset[str] = frozenset()
+    """The names that were listed, beside this machine's own."""
+    address: str = "127.0.0.1"
+
+    @classmethod
+    def of(
+        cls,
+        address: str = "127.0.0.1",
+        allowed_hosts: str | None = None,
+        user_header: str | None = None,
+        trusted_proxy: str | None = None,
+    ) -> "Access":
+        """What is not given is taken from the environment. Lists have commas."""
+        header = (user_header or os.environ.get("MAPCHECK_USER_HEADER", "")).strip()
+        proxies = _listed(trusted_proxy or os.environ.get("MAPCHECK_TRUSTED_PROXY", ""))
+        hosts = _listed(allowed_hosts or os.environ.get("MAPCHECK_ALLOWED_HOSTS", ""))
+        if bool(header) != bool(proxies):
+            raise InputError(
+                "--user-header and --trusted-proxy go together, as anyone can send a header."
+            )
+        if header and not re.fullmatch(r"[A-Za-z0-9-]+", header):
+            raise InputError(f"{quoted(header)} should be a header, such as X-Forwarded-User.")
+        secret, names = os.environ.get("MAPCHECK_SECRET", ""), frozenset(map(_name_in, hosts))
+        return cls(secret, header, tuple(map(_network, proxies)), names - {""}, address)
+
+    @property
+    def has_sign_in(self) -> bool:
+        return bool(self.secret or self.user_header)
+
+    def answers_to(self, host: str) -> bool:
+        own = socket.gethostname() if self.address in _ANY_ADDRESS else self.address
+        return "*" in self.hosts or _name_in(host) in {*_LOOPBACK_NAMES, own.lower(), *self.hosts}
+
+
+def guard(server: Flask, access: Access, scripts: Iterable[str]) -> None:
+    """`scripts` are the hashes of the page's inline ones."""
+    policy = " ".join([_POLICY, *scripts])
+
+    def check() -> Response | None:
+        if request.endpoint == "healthz":
+            return None
+        # Another name means a web page that has pointed its own domain at this machine.
+        if not access.answers_to(request.host):
+            return _refusal(403, "To serve mapcheck by this name, list it in --allowed-hosts.")
+        if request.method not in _READING and _is_cross_site(access):
+            return _refusal(403, "Another site may not send requests to mapcheck.")
+        return _sign_in(access) if access.has_sign_in else None
+
+    # Ahead of Dash's own hooks, so that nothing runs for a stranger.
+    server.before_request_funcs.setdefault(None, []).insert(0, check)
+
+    @server.after_request
+    def confine(response: Response) -> Response:
+        response.headers["Content-Security-Policy"] = policy
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["Referrer-Policy"] = "same-origin"
+        if access.has_sign_in:
+            response.cache_control.private = True
+        return response
+
+
+def _is_cross_site(access: Access) -> bool:
+    """A browser says where a request comes from. A script says nothing, and is no one's pawn."""
+    site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin")
+    if site is not None:
+        return site not in ("same-origin", "none")
+    if origin is None:
+        return False
+    # A proxy may pass on another Host than the browser gave it.
+    return origin.partition("://")[2] != request.host and _name_in(origin) not in access.hosts
+
+
+def _sign_in(access: Access) -> Response | None:
+    if access.user_header and _is_from_the_proxy(access):
+        name = request.headers.get(access.user_header, "")
+        if name := name.encode("latin-1", "replace").decode(errors="replace").strip():
+            g.user = name[:_LONGEST_NAME]
+            return None
+    if not access.secret:
+        return _refusal(401, "Open mapcheck through your team's sign-in page.")
+    given = request.authorization
+    password = given and (given.password or given.token)
+    if given and password and hmac.compare_digest(password.encode(), access.secret.encode()):
+        g.user = (given.username or "")[:_LONGEST_NAME] or None
+        return None
+    refusal = _refusal(401, "Sign in with your name, and the shared secret as the password.")
+    refusal.headers["WWW-Authenticate"] = 'Basic realm="mapcheck", charset="UTF-8"'
+    return refusal
+
+
+def _is_from_the_proxy(access: Access) -> bool:
+    """By the peer of the connection, which no header can change."""
+    try:
+        peer = ipaddress.ip_address(request.remote_addr or "")
+    except ValueError:
+        return False
+    return any((getattr(peer, "ipv4_mapped", None) or peer) in net for net in access.proxies)
+
+
+def _refusal(status: int, advice: str) -> Response:
+    return Response(advice, status, mimetype="text/plain")
+
+
+def _listed(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def _name_in(host: str) -> str:
+    """Without a scheme or a port."""
+    try:
+        return urlsplit(host if "//" in host else f"//{host}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _network(text: str) -> ipaddress.IPv4Network | ipaddress.IPv6Network:
+    try:
+        network = ipaddress.ip_network("127.0.0.1" if text == "localhost" else text, strict=False)
+    except ValueError:
+        raise InputError(
+            f"The proxy {quoted(text)} should be an address, such as 10.0.0.5 or 10.0.0.0/24."
+        ) from None
+    if not network.prefixlen:
+        raise InputError(f"With the trusted proxy {text}, anyone could give any name. Narrow it.")
+    return network

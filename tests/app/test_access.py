@@ -1,0 +1,86 @@
+import gzip
+import re
+
+import pytest
+
+from mapcheck import InputError
+from mapcheck.app import create_app
+from mapcheck.app.access import Access
+from mapcheck.compute.runtime.runtime import Runtime
+
+
+@pytest.fixture
+def client(tmp_path):
+    def client(**settings):
+        return create_app(Runtime(tmp_path), access=Access.of(**settings)).server.test_client()
+
+    return client
+
+
+@pytest.mark.parametrize("secret", ["", "word"])
+def test_only_listed_names_are_served(client, monkeypatch, secret):
+    monkeypatch.setenv("MAPCHECK_SECRET", secret)
+    monkeypatch.setenv("MAPCHECK_ALLOWED_HOSTS", "Maps.Example, https://team.example:8443/")
+    served = ["localhost", "127.0.0.1:8050", "[::1]:8050", "maps.example:81", "TEAM.example"]
+    hosts, asking = [*served, "other.example", "localhost.other.example"], client()
+    answers = [asking.get("/", headers={"Host": host}, auth=("", secret)) for host in hosts]
+    assert [answer.status_code for answer in answers] == [200] * len(served) + [403] * 2
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({}, 200),
+        ({"Sec-Fetch-Site": "same-origin"}, 200),
+        ({"Origin": "http://localhost"}, 200),
+        ({"Origin": "https://maps.example"}, 200),
+        ({"Sec-Fetch-Site": "cross-site"}, 403),
+        ({"Sec-Fetch-Site": "same-site"}, 403),
+        ({"Origin": "http://localhost:9000"}, 403),
+        ({"Origin": "https://other.example"}, 403),
+        ({"Origin": "null"}, 403),
+    ],
+)
+def test_another_site_may_link_but_not_write(client, headers, status):
+    asking = client(allowed_hosts="maps.example")
+    assert asking.put("/_upload", headers=headers).status_code == status
+    assert asking.get("/", headers=headers).status_code == 200
+
+
+@pytest.mark.parametrize("by", ["secret", "proxy"])
+def test_sign_in_covers_every_route_but_health(client, monkeypatch, by):
+    monkeypatch.setenv("MAPCHECK_SECRET", "sésame" * (by == "secret"))
+    asking = (
+        client(user_header="X-User", trusted_proxy="10.1.0.0/24") if by == "proxy" else client()
+    )
+    claimed = {"headers": {"X-User": "ada", "X-Forwarded-For": "10.1.0.5"}, "auth": ("me", "wrong")}
+    open_to_all = {
+        rule.rule
+        for rule in asking.application.url_map.iter_rules()
+        for method in rule.methods
+        if asking.open(re.sub("<.*?>", "x", rule.rule), method=method, **claimed).status_code != 401
+    }
+    assert open_to_all == {"/healthz"}
+    proxy = {"environ_base": {"REMOTE_ADDR": "10.1.0.5"}}
+    assert asking.get("/", **proxy).status_code == 401
+    signed = asking.get("/", headers={"X-User": "ada"}, auth=("me", "sésame"), **proxy)
+    assert signed.status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"user_header": "X-User"}, "go together"),
+        ({"user_header": "X-User", "trusted_proxy": "0.0.0.0/0"}, "anyone"),
+        ({"user_header": "X-User", "trusted_proxy": "the proxy"}, "should be an address"),
+    ],
+)
+def test_a_proxy_must_be_named(settings, cause):
+    with pytest.raises(InputError, match=cause):
+        Access.of(**settings)
+
+
+def test_answers_are_compressed_and_confined(client):
+    answer = client().get("/_dash-layout", headers={"Accept-Encoding": "gzip"})
+    assert b"mapcheck" in gzip.decompress(answer.data)
+    assert answer.headers["Content-Security-Policy"].startswith("default-src 'self'")
