@@ -10,7 +10,7 @@ run: $(LINKED)  ## The dashboard: make run [FILE=table.csv] [ARGS="--port 9000"]
 	@$(BIN)/mapcheck $(if $(FILE),"$$FILE") $(ARGS)
 
 test: install
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

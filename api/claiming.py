@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mapcheck.compute.claims import exchange, sources
-from mapcheck.compute.claims.card import Card, card_in
+from mapcheck.compute.claims.card import Card, received
 from mapcheck.compute.claims.checks import PARTS
 from mapcheck.compute.claims.claim_file import read_claim
 from mapcheck.compute.claims.gate import frozen, gate
@@ -95,7 +95,7 @@ def open_card(held: Cards, given: str) -> tuple[Card, Any, Path | None]:
     path = Path(given).expanduser()
     if not path.exists() and path.suffix[1:].isdecimal():
         return held.card(given), None, None
-    return *card_in(_read(path), quoted(path.name)), path.parent
+    return *received(_read(path), quoted(path.name)), path.parent
 
 
 def _read(path: Path) -> bytes:

@@ -20,6 +20,14 @@ settings.load_profile("seeded")
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One process takes all the browser tests, which share a server. Files stay whole."""
+    for item in items:
+        is_in_browser = item.path.parent.name == "browser"
+        item.add_marker(pytest.mark.xdist_group("browser" if is_in_browser else item.path.stem))
+
+
 @pytest.fixture(scope="session")
 def shared():
     if not SHARED.is_dir():

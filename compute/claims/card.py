@@ -117,6 +117,15 @@ class Heading:
         return f"{self.id}.{self.version}"
 
 
+def received(text: bytes, called: str) -> tuple[Card, Any]:
+    """As `card_in`, for a file that has been through other hands."""
+    card, contents = card_in(text, called)
+    statuses = {check.status for check in card.checks} - {"noted"}
+    if card.outcome and (not statuses or (card.outcome == "supported") != (statuses == {"passed"})):
+        raise InputError(f"{called} has been altered: its checks do not give its outcome.")
+    return card, contents
+
+
 def card_in(text: bytes, called: str) -> tuple[Card, Any]:
     """The card, and the data that travels with it, if any."""
     try:
@@ -130,11 +139,7 @@ def card_in(text: bytes, called: str) -> tuple[Card, Any]:
         raise InputError(f"{called} was saved by a newer mapcheck. Upgrade.")
     contents = record.pop("contents", None)
     try:
-        card = Card.model_validate(record)
+        return Card.model_validate(record), contents
     except ValidationError as error:
         where = ".".join(map(str, error.errors()[0]["loc"][:3]))
         raise InputError(f"{called} is damaged, at {where}. Export it again.") from None
-    statuses = {check.status for check in card.checks} - {"noted"}
-    if card.outcome and (not statuses or (card.outcome == "supported") != (statuses == {"passed"})):
-        raise InputError(f"{called} has been altered: its checks do not give its outcome.")
-    return card, contents

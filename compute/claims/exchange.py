@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mapcheck.compute.claims import sources
-from mapcheck.compute.claims.card import Card, card_in
+from mapcheck.compute.claims.card import Card, received
 from mapcheck.compute.claims.store import Cards, TakenError
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.errors import InputError, joined
@@ -35,7 +35,7 @@ def exported(card: Card, dataset: Dataset | None, folder: Path | None = None) ->
 
 def imported(cards: Cards, text: bytes, called: str, folder: Path | None = None) -> Card:
     """Only with a `folder` are the paths in a card followed."""
-    (card, contents), workspace = card_in(text, called), cards.workspace
+    (card, contents), workspace = received(text, called), cards.workspace
     dataset, _ = sources.in_workspace(workspace, card) or (None, None)
     if dataset is None:
         found = sources.from_contents(contents, card) if contents else None

@@ -76,7 +76,7 @@ def test_a_batch_is_taken_out_with_before_and_after(visit):
 
 
 def test_stability_can_be_cancelled_and_run_again(visit):
-    user = visit("?data=digits&tab=islands&islands=tsne&gradient=stock")
+    user = visit("?data=digits&tab=islands&islands=tsne&gradient=stock&perplexity=40")
     user.page.locator("#islands-status").get_by_text("Cancel").click(
         timeout=PATIENCE_SECONDS * 1000
     )

@@ -183,6 +183,7 @@ def test_a_failed_map_leaves_the_others_standing_and_can_be_tried_again(visit, t
         user.sees("#status-tsne", "t-SNE failed. Its worker stopped")
         user.until(lambda: user.page.locator(".panel.done").count() == 2, 400)
         user.page.click("#panel-tsne .retry")
+        expect(user.page.locator(".panel.failed")).to_have_count(0)
         user.settled()
         user.page.goto("about:blank")
 

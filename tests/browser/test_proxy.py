@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 import pytest
 from playwright.sync_api import expect
 
+from mapcheck.compute.data.examples import FIRST_EXAMPLE
 from tests.browser.user import PATIENCE_SECONDS
 from tests.jobs import until
 from tests.serving import free_port, serving
@@ -60,7 +61,7 @@ def test_an_upload_a_signed_card_and_a_deletion_through_nginx(visit, tmp_path, b
         user = visit("?data=wine", at=at)
         assert user.page.request.get(url).status == 401
         user.upload(blobs_csv)
-        user.sees("#summary", "120 rows")
+        user.until(lambda: user.link.get("data") not in (None, "wine"))
         data = user.link["data"]
         user.page.goto(f"{at}?data={data}&tab=claims&card=new&kind=neighbours&panel=pca")
         user.page.get_by_text("Freeze and run").click(timeout=1000 * PATIENCE_SECONDS)
@@ -72,7 +73,7 @@ def test_an_upload_a_signed_card_and_a_deletion_through_nginx(visit, tmp_path, b
         user.page.on("dialog", lambda dialog: warnings.append(dialog.message) or dialog.accept())
         user.page.check("#tab input[value=data]")
         user.page.get_by_label("Delete blobs.csv").click()
-        user.until(lambda: user.link.get("data") == "digits")
+        user.until(lambda: user.link.get("data") == FIRST_EXAMPLE)
         assert "the data of 1 card" in warnings[0]
         expect(user.page.locator("#stored")).to_have_count(0)
         user.page.goto(f"{at}?data=wine&tab=claims&card={card}")

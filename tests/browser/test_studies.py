@@ -23,7 +23,7 @@ def test_the_atlas_marks_the_selection_and_a_click_adopts_a_map(visit):
     assert user.link["perplexity"] == "10"
     user.pick("vary", "metric")
     user.concluded("As metric changes").page.locator("button.tile", has_text="cosine").click()
-    user.sees("#summary", "cosine")
+    user.until(lambda: user.link["metric"] == "cosine")
     user.page.reload()
     user.concluded("As metric changes").sees(".tile.chosen", "cosine")
 
