@@ -84,7 +84,7 @@ def browse(url: str, dataset: str, number: int, until: float, tally: Tally) -> N
         while time.sleep(chance.uniform(*_THINKING)) or time.monotonic() < until:
             if chance.random() < _NEW:
                 minute = int(until - time.monotonic()) // 60
-                tally.view(visitor, dataset, f"seed={minute + 1}", is_cached=False)
+                tally.view(visitor, dataset, f"seed={10 * minute + 10}", is_cached=False)
             else:
                 tally.view(visitor, dataset, chance.choice(_VIEWS), is_cached=True)
 
@@ -132,7 +132,7 @@ def report(alone: Tally, crowd: Tally, lines: list[dict[str, str]], memory: list
             f"{many:.0f} ms, {many / one:.1f}x one user's {one:.0f} ms",
             many <= _SLOWER * one,
         ),
-        "a new view, median": (f"{np.median(new):.1f} s", True),
+        "a new view, slowest": (f"{max(new):.1f} s", True),
         "memory after each fifth, GB": (
             ", ".join(f"{size:.2f}" for size in memory),
             memory[-1] <= _GROWTH * memory[-3],
