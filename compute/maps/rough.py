@@ -1,4 +1,4 @@
-"""Distance keys in single precision, a tile at a time, with a proven bound on their error."""
+"""Distance keys in single precision, a tile at a time, with a strict bound on their error."""
 
 from collections.abc import Iterator
 from typing import Any

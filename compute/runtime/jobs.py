@@ -3,53 +3,25 @@
 import logging
 import threading
 import time
-import uuid
 from collections.abc import Sequence
 from concurrent import futures
-from dataclasses import dataclass, field
 from typing import Any, TypeVar, get_args
 
 from distributed import KilledWorker
-from distributed.client import ClosedClientError
 
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.runtime import work
 from mapcheck.compute.runtime.cache import ResultCache
 from mapcheck.compute.runtime.cluster import Remote
-from mapcheck.compute.runtime.connection import Connection, Link
+from mapcheck.compute.runtime.connection import Connection
+from mapcheck.compute.runtime.job import Job, dispatch
 from mapcheck.compute.runtime.lanes import Lane
 from mapcheck.compute.runtime.leases import Leases, keys_in
-from mapcheck.compute.runtime.reporting import AbandonedError
-from mapcheck.compute.runtime.shipping import NotHereError
-from mapcheck.compute.runtime.tasks import Shipped, Task
+from mapcheck.compute.runtime.tasks import Task
 from mapcheck.compute.status import Status
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
-
-_PAUSE_SECONDS, _MOST_LOSSES = 0.5, 2
-_NO_SCHEDULER = Status("waiting", "The dask scheduler is not answering. Waiting for it")
-
-
-@dataclass(eq=False)
-class _Job:
-    task: Task[Any]
-    dataset: str = ""
-    # Its own key on the cluster, so that it cannot meet a cancelled twin that is still stopping.
-    run_key: str = ""
-    needs: list["_Job"] = field(default_factory=list)
-    report: Status | None = None
-    result: Any = None
-    problem: str | None = None
-    ended: bool = False
-    cancelled: bool = False
-    frame: bytes = b""
-    frames: int = 0
-    woken: threading.Event = field(default_factory=threading.Event)
-
-    def cancel(self) -> None:
-        self.cancelled = True
-        self.woken.set()
 
 
 class Jobs:
@@ -57,8 +29,8 @@ class Jobs:
         self._cache = cache
         self._remote = remote
         self._connection: Connection | None = None
-        self._jobs: dict[str, _Job] = {}
-        self._warm_ups: dict[Lane, _Job] = {}
+        self._jobs: dict[str, Job] = {}
+        self._warm_ups: dict[Lane, Job] = {}
         self._leases = Leases()
         self._changed = threading.Condition()
         self._closed = threading.Event()
@@ -141,7 +113,7 @@ class Jobs:
             return job.result
         return self._cache.get(task.key, task.kind)
 
-    def _status(self, job: _Job) -> Status:
+    def _status(self, job: Job) -> Status:
         if job.ended:
             return Status("failed", job.problem) if job.problem else Status("done")
         if job.report:
@@ -153,12 +125,12 @@ class Jobs:
         idle = Status("waiting", "Waiting for a worker")
         return min(waiting, key=lambda status: status.state == "waiting", default=idle)
 
-    def _all(self) -> list[_Job]:
+    def _all(self) -> list[Job]:
         return [*self._jobs.values(), *self._warm_ups.values()]
 
-    def _job_for(self, task: Task[Any], dataset: str) -> _Job:
+    def _job_for(self, task: Task[Any], dataset: str) -> Job:
         if task.key not in self._jobs:
-            job = self._jobs[task.key] = _Job(task, dataset)
+            job = self._jobs[task.key] = Job(task, dataset)
             job.result = self._cache.get(task.key, task.kind)
             if job.result is None:
                 job.needs = [self._job_for(need, dataset) for need in task.needs]
@@ -187,7 +159,7 @@ class Jobs:
                 for lane in () if self._remote else get_args(Lane):
                     module = f"mapcheck.compute.maps.{lane}"
                     task = Task(lane, type(None), "Starting up", lane, work.warm_up, (module,), 9)
-                    job = self._warm_ups[lane] = _Job(task)
+                    job = self._warm_ups[lane] = Job(task)
                     threading.Thread(target=self._run, args=(job,), daemon=True).start()
                 threading.Thread(target=self._drop_deserted, daemon=True).start()
             return self._connection
@@ -209,11 +181,12 @@ class Jobs:
                     state: Any = "compiling" if compiled else "running"
                     job.report = Status(state, job.task.doing, message["share"], compiled)
 
-    def _run(self, job: _Job) -> None:
+    def _run(self, job: Job) -> None:
         try:
             began = time.monotonic()
             job.result = self._compute(job)
-            if job.result is not None:
+            # One that was cancelled at its very end may be of a dataset that is now deleted.
+            if job.result is not None and not job.cancelled:
                 self._cache.put(job.task.key, job.result, job.dataset)
                 facts = {"doing": job.task.doing, "key": job.task.key[:16], "dataset": job.dataset}
                 log.info(
@@ -234,7 +207,7 @@ class Jobs:
             self._changed.notify_all()
             self._settle()
 
-    def _compute(self, job: _Job) -> Any:
+    def _compute(self, job: Job) -> Any:
         connection = self._connected()
         connection.started.result()
         for need in job.needs:
@@ -243,51 +216,4 @@ class Jobs:
                     self._changed.wait()
             if need.problem:
                 raise InputError(need.problem)
-        lacking, losses = None, 0
-        while not job.cancelled:
-            if (link := connection.link) is None or not link.cluster.is_up:
-                job.report = _NO_SCHEDULER
-                time.sleep(_PAUSE_SECONDS)
-                continue
-            try:
-                return self._submit(link, job, lacking)
-            except NotHereError as miss:
-                lacking = miss.args[0]
-            except (futures.CancelledError, OSError, ClosedClientError):
-                # A worker has died with one of the arguments, or the scheduler has.
-                time.sleep(_PAUSE_SECONDS)
-                lacking, losses = None, losses + link.cluster.is_up
-                if losses > _MOST_LOSSES:
-                    raise
-        raise AbandonedError
-
-    def _submit(self, link: Link, job: _Job, lacking: str | None) -> Any:
-        task, cluster = job.task, link.cluster
-        job.report, job.run_key = None, f"mapcheck-{uuid.uuid4().hex}"
-        results = {need.task.key: Shipped(need.task.key, need.result) for need in job.needs}
-        values = [results[a.key] if isinstance(a, Task) else a for a in task.arguments]
-        arguments = [
-            link.shipping.ship(v.key, v.value, task.lane, lacking) if isinstance(v, Shipped) else v
-            for v in values
-        ]
-        place = {"workers": [lacking], "allow_other_workers": True} if lacking else {}
-        job.woken.clear()
-        future = cluster.client.submit(
-            work.run,
-            task.function,
-            *arguments,
-            key=job.run_key,
-            priority=task.priority,
-            **cluster.placement(task.lane),
-            **place,
-        )
-        future.add_done_callback(lambda _: job.woken.set())
-        while not (future.done() or job.cancelled):
-            if not cluster.is_up:
-                raise futures.CancelledError
-            job.woken.wait(_PAUSE_SECONDS)
-            job.woken.clear()
-        if not future.done():
-            future.cancel()
-            raise AbandonedError
-        return future.result()
+        return dispatch(job, connection)
