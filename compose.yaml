@@ -14,9 +14,14 @@ services:
     <<: *image
     build: .
     environment:
-      MAPCHECK_SECRET: ${MAPCHECK_SECRET:?Set MAPCHECK_SECRET to the team's password}
-      MAPCHECK_ALLOWED_HOSTS: ${MAPCHECK_ALLOWED_HOSTS:-}
-      MAPCHECK_URL_PREFIX: ${MAPCHECK_URL_PREFIX:-/}
+      # Passed on where they are set. Without the secret or the header, it will not start.
+      MAPCHECK_SECRET:
+      MAPCHECK_USER_HEADER:
+      MAPCHECK_TRUSTED_PROXY:
+      MAPCHECK_ALLOWED_HOSTS:
+      MAPCHECK_URL_PREFIX:
+      MAPCHECK_QUOTA:
+      MAPCHECK_CACHE_BYTES:
       MAPCHECK_SCHEDULER: tcp://scheduler:8786
     # It speaks plain HTTP, so by default only a proxy on this machine can reach it.
     ports: ["${MAPCHECK_PUBLISH:-127.0.0.1:8050}:8050"]

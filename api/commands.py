@@ -55,6 +55,8 @@ def serve(options: Namespace) -> None:
     access = Access.of(
         options.host, options.allowed_hosts, options.user_header, options.trusted_proxy
     )
+    if not options.scheduler and (options.tls_ca or options.tls_cert or options.tls_key):
+        raise InputError("The TLS files are for a --scheduler. For the page's TLS, use a proxy.")
     remote = options.scheduler and Remote(
         options.scheduler, options.tls_ca, options.tls_cert, options.tls_key
     )

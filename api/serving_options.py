@@ -46,7 +46,9 @@ def _port(given: str) -> int:
     try:
         return int(given)
     except ValueError:
-        raise argparse.ArgumentTypeError(f"{quoted(given)} should be a number") from None
+        raise argparse.ArgumentTypeError(
+            f"{quoted(given)} (or MAPCHECK_PORT) is no number"
+        ) from None
 
 
 def _level(given: str) -> str:

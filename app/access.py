@@ -130,6 +130,7 @@ def _is_from_the_proxy(access: Access) -> bool:
 
 
 def _refusal(status: int, advice: str) -> Response:
+    g.refusal = advice
     return Response(advice, status, mimetype="text/plain")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update
 from dash.exceptions import PreventUpdate
 
-from mapcheck.app.scene import Stored
+from mapcheck.app.scene import DELETED, Stored
 from mapcheck.app.stops import one_stop_away
 from mapcheck.app.view import Fits, rows_key
 from mapcheck.components.map_figure import map_figure
@@ -16,6 +16,7 @@ from mapcheck.compute.errors import as_input_error
 from mapcheck.compute.runtime.jobs import Jobs
 from mapcheck.compute.runtime.runtime import Runtime
 from mapcheck.compute.runtime.tasks import MapTasks, Task
+from mapcheck.compute.status import Status
 
 # A request is held this long at most, and returns the moment that a job ends.
 _HOLD_SECONDS = 0.5
@@ -40,6 +41,8 @@ def register(app: Dash, runtime: Runtime) -> None:
             raise PreventUpdate
         with as_input_error():
             fits = Fits(**request)
+        if not runtime.has(fits.reference.dataset):
+            return _deleted(fits)
         reference = runtime.reference(fits.reference)
         maps = {name: runtime.tasks(spec) for name, spec in fits.maps(reference).items()}
         nearby = one_stop_away(fits, len(reference))
@@ -80,6 +83,14 @@ def register(app: Dash, runtime: Runtime) -> None:
         return [no_update if shown == before else shown, pending, *parts]
 
     app.clientside_callback(ClientsideFunction("view", "follow"), Input("pending", "data"))
+
+
+def _deleted(fits: Fits) -> list[Any]:
+    status, parts = Status("failed", DELETED), list[Any]()
+    for name in PANELS:
+        is_there = name != "own" or fits.reference.choices.map
+        parts += [no_update, panel_class(status if is_there else None, False), DELETED, {}]
+    return [no_update, {"again": False, "settling": None}, *parts]
 
 
 def _due(jobs: Jobs, maps: Mapping[str, MapTasks]) -> list[Task[Any]]:

@@ -15,7 +15,7 @@ from plotly.io.json import to_json_plotly
 from mapcheck.app import islands
 from mapcheck.app.asking import Answer, Ask, Memo, Milestone
 from mapcheck.app.claims import tab as claims
-from mapcheck.app.scene import Stored
+from mapcheck.app.scene import DELETED, Stored
 from mapcheck.app.studies import overlays, stability, structure
 from mapcheck.app.view import View
 from mapcheck.components.status_bar import status_trees
@@ -67,6 +67,10 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
         with as_input_error():
             view = View(**asked["view"])
         draw, bar = tabs[view.tab]
+        if not runtime.has(view.reference.dataset):
+            trees = status_trees(bar, Status("failed", DELETED), False)
+            ended = {"again": False, "stamps": _stamps(Answer(trees)), "trees": trees, "props": {}}
+            return {"turn": turn, **ended}
         with lock:
             drawn = latest.get(viewer)
         if drawn and (drawn.turn != turn or not drawn.stamps.items() <= seen.items()):

@@ -18,11 +18,12 @@ def start_logging(level: str) -> None:
     logging.basicConfig(handlers=[handler], level=max(logging.WARNING, _number(level)), force=True)
     logging.getLogger("mapcheck").setLevel(_number(level))
     logging.captureWarnings(True)
-    # dask has a handler of its own, which writes plain text.
-    dask = logging.getLogger("distributed")
-    dask.handlers.clear()
-    dask.propagate = True
-    dask.setLevel(logging.ERROR)
+    # dask gives these handlers of their own, which write plain text.
+    for name in ("distributed", "distributed.client", "tornado", "tornado.application"):
+        logger = logging.getLogger(name)
+        logger.handlers.clear()
+        logger.propagate = True
+        logger.setLevel(logging.ERROR)
 
 
 def log_requests(server: Flask) -> None:
@@ -43,6 +44,8 @@ def log_requests(server: Flask) -> None:
             "status": response.status_code,
             "ms": round(1000 * (time.perf_counter() - g.began)),
             "user": g.get("user"),
+            "peer": request.remote_addr,
+            **({"refusal": g.refusal} if "refusal" in g else {}),
         }
         log.log(logging.DEBUG if is_routine else logging.INFO, "request", extra=facts)
         return response

@@ -1,6 +1,6 @@
 """Views that are saved with a note each, to step through in a meeting."""
 
-from dash import ClientsideFunction, Dash, Input, Output, State
+from dash import ClientsideFunction, Dash, Input, Output, State, set_props
 
 from mapcheck.app.scene import Stored
 from mapcheck.compute.errors import InputError
@@ -12,8 +12,13 @@ _LONGEST = {"link": 20_000, "note": 1000}
 
 def register(app: Dash, runtime: Runtime) -> None:
     @app.callback(Output("deck-views", "data"), Input("deck", "value"))
-    def load(name: str | None) -> list[dict[str, str]]:
-        return runtime.workspace.deck(name) if name else []
+    def load(name: str | None) -> list[dict[str, str]] | None:
+        try:
+            return runtime.workspace.deck(name) if name else []
+        except InputError:
+            set_props("deck", {"value": ""})
+            set_props("notice", {"children": "The saved views of this link are not here."})
+            return None
 
     @app.callback(
         Output("deck", "value", allow_duplicate=True),

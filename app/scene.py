@@ -21,6 +21,7 @@ from mapcheck.compute.runtime.runtime import Runtime
 from mapcheck.compute.runtime.tasks import LARGEST_K
 
 Stored = dict[str, Any]
+DELETED = "This dataset has been deleted. Open another."
 
 
 @dataclass(frozen=True, eq=False)

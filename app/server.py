@@ -26,6 +26,8 @@ from mapcheck.compute.runtime.cluster import Remote
 from mapcheck.compute.runtime.housekeeping import sweep
 from mapcheck.compute.runtime.runtime import Runtime
 
+log = logging.getLogger(__name__)
+
 _USUAL_PORT = 8050
 # Each page that waits for a fit holds one.
 _THREADS = 64
@@ -52,6 +54,7 @@ class Dashboard:
             listener = stack.enter_context(_listen(access, port))
             runtime = Runtime(remote=remote, exact=exact)
             stack.callback(runtime.close)
+            runtime.workspace.check_usable()
             cluster = runtime.jobs.start()
             sweep(runtime.workspace)
             data = runtime.keep(reference) if reference else FIRST_EXAMPLE
@@ -83,6 +86,7 @@ class Dashboard:
         self._thread = threading.Thread(target=self._server.run, daemon=True)
         self._thread.start()
         atexit.register(self.stop)
+        log.info("started", extra={"url": self.url})
 
     def announce(self, browser: bool) -> None:
         print(f"mapcheck is running at {self.url}", flush=True)
@@ -100,6 +104,7 @@ class Dashboard:
         """End the server and its workers."""
         atexit.unregister(self.stop)
         if self._thread.is_alive():
+            log.info("stopping")
             self._close_server()
         self._stack.close()
 

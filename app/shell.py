@@ -116,11 +116,7 @@ def _nearest(runtime: Runtime, search: str, opening: Mapping[str, str]) -> OpenV
 
 
 def _still_there(runtime: Runtime, opening: Mapping[str, str]) -> Mapping[str, str]:
-    try:
-        runtime.dataset(opening["data"])
-    except InputError:
-        return {"data": FIRST_EXAMPLE}
-    return opening
+    return opening if runtime.has(opening["data"]) else {"data": FIRST_EXAMPLE}
 
 
 def _after(runtime: Runtime, view: Stored, edit: Stored) -> Stored:

@@ -48,6 +48,7 @@
 
   dash.present = {
     take(saved) {
+      if (saved === null) localStorage.removeItem(REMEMBERED);
       views = saved ?? [];
       const button = (text, name, action, n) =>
         node("button", { className: name ? "button" : "link", "data-saved": action, "data-number": n, ...(name && { "aria-label": name }) }, text);

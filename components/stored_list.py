@@ -28,8 +28,8 @@ def stored_list(datasets: Sequence[Stored], used: int, quota: int) -> list[Eleme
 def _entry(one: Stored) -> Element:
     cards = f" · {counted(one.cards, 'card')}" * bool(one.cards)
     warning = (
-        f"Delete {one.name} for everyone, with its selections and cached results? Links to it "
-        "will stop working."
+        f"Delete {one.name} for everyone, with its selections, saved views and cached results? "
+        "Links to it will stop working."
     )
     warning += (
         f"\n\nIt is the data of {counted(one.cards, 'card')}, which will stay, but could no "

@@ -1,12 +1,15 @@
 """The dask cluster: warm local workers, or a team's own scheduler."""
 
+import asyncio
 import json
 import logging
 import os
+import ssl
 import subprocess
 import sys
 import threading
 import time
+from concurrent import futures
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import Any, get_args
@@ -14,6 +17,7 @@ from typing import Any, get_args
 import dask.config
 import psutil
 from distributed import Client, LocalCluster, Security
+from distributed.comm.core import connect
 from distributed.system import MEMORY_LIMIT
 
 from mapcheck.compute.errors import InputError, quoted
@@ -25,7 +29,7 @@ _CORES_PER_TSNE_WORKER = 4
 _BYTES_PER_TSNE_WORKER = 4 << 30
 _MOST_TSNE_WORKERS = 4
 _SECONDS_BEFORE_RESTART = 1.0
-_SECONDS_TO_FIND_A_WORKER = 120
+_SECONDS_TO_FIND_A_WORKER, _SECONDS_TO_CONNECT = 120, 10
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,13 @@ class Cluster:
     def is_up(self) -> bool:
         """A client that has joined a scheduler again has lost its data and its subscriptions."""
         return self.client.status == "running" and self.client.scheduler_comm is self._stream
+
+    def has_no_workers(self) -> bool:
+        """As far as the scheduler says in time."""
+        with suppress(OSError, RuntimeError, futures.CancelledError):
+            if scheduler := self.client.scheduler:
+                return not self.client.sync(scheduler.ncores, callback_timeout=2)
+        return False
 
     def placement(self, lane: Lane) -> dict[str, Any]:
         return {"resources": {lane: 1}} if self.is_local else {}
@@ -82,12 +93,26 @@ def _connect(remote: Remote) -> Client:
         raise InputError(f"With TLS files, the scheduler {address} should start with tls://.")
     try:
         security = Security(require_encryption=is_tls or None, **given)
-        return Client(remote.address, timeout=10, set_as_default=False, security=security)
+        try:
+            how = security.get_connection_args("client")
+        except ssl.SSLError:
+            raise InputError("The TLS files should be PEM, with a key that fits.") from None
+        asyncio.run(asyncio.wait_for(_greet(remote.address, how), _SECONDS_TO_CONNECT))
+        return Client(
+            remote.address, timeout=_SECONDS_TO_CONNECT, set_as_default=False, security=security
+        )
+    except InputError:
+        raise
     except (OSError, ValueError, TypeError):
         advice = "Check --tls-ca, --tls-cert and --tls-key, start it," if is_tls else "Start it,"
         raise InputError(
             f"No dask scheduler answers at {address}. {advice} or leave out --scheduler."
         ) from None
+
+
+async def _greet(address: str, how: dict[str, Any]) -> None:
+    """A client would wait for ever on a port that is open but is not dask's."""
+    await (await connect(address, **how)).close()
 
 
 def _start_local(stack: ExitStack) -> Client:

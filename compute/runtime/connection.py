@@ -29,6 +29,7 @@ class Connection:
         self._closed = threading.Event()
         self.started = futures.Future[None]()
         self.link: Link | None = None
+        self.has_no_workers = False
         threading.Thread(target=self._keep, daemon=True).start()
 
     def close(self) -> None:
@@ -43,7 +44,7 @@ class Connection:
             self.started.set_exception(error)
             return
         self.started.set_result(None)
-        while self._remote and not self._closed.wait(0.5):
+        while self._remote and not self._closed.wait(1):
             if self.link and not self.link.cluster.is_up:
                 log.warning("The dask scheduler has gone; waiting for it to come back.")
                 lost, self.link = self.link.cluster, None
@@ -51,6 +52,10 @@ class Connection:
                 threading.Thread(target=_abandon, args=(lost,), daemon=True).start()
             with suppress(InputError):
                 self.link = self.link or self._connect()
+                is_empty = self.link.cluster.has_no_workers()
+                if is_empty and not self.has_no_workers:
+                    log.warning("The dask cluster has no workers.")
+                self.has_no_workers = is_empty
 
     def _connect(self) -> Link:
         cluster = Cluster(self._remote)

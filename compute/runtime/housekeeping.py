@@ -23,7 +23,7 @@ def bytes_of(workspace: Workspace, name: str) -> int:
 
 
 def delete_dataset(workspace: Workspace, name: str) -> None:
-    """With its selections, and the files that no other dataset has. Its cards stay."""
+    """With its selections, and the files and saved views that are its alone. Its cards stay."""
     workspace.require(name)
     folder, own = workspace.folder, _files_in(workspace.folder / f"datasets/{name}.json")
     try:
@@ -35,6 +35,10 @@ def delete_dataset(workspace: Workspace, name: str) -> None:
         for path in folder.glob("selections/*.json"):
             if f'"dataset": "{name}"'.encode() in path.read_bytes():
                 path.unlink()
+        for path in folder.glob("decks/*.json"):
+            with suppress(InputError):
+                if all(f"data={name}" in view["link"] for view in workspace.deck(path.stem)):
+                    path.unlink()
     except OSError as error:
         raise InputError(f"Cannot delete from the workspace: {error.strerror}.") from None
 

@@ -12,7 +12,7 @@ from distributed.client import ClosedClientError
 from mapcheck.compute.runtime import work
 from mapcheck.compute.runtime.connection import Connection, Link
 from mapcheck.compute.runtime.reporting import AbandonedError
-from mapcheck.compute.runtime.shipping import NotHereError
+from mapcheck.compute.runtime.shipping import NotHere
 from mapcheck.compute.runtime.tasks import Shipped, Task
 from mapcheck.compute.status import Status
 
@@ -50,9 +50,9 @@ def dispatch(job: Job, connection: Connection) -> Any:
             time.sleep(_PAUSE_SECONDS)
             continue
         try:
-            return _submit(link, job, lacking)
-        except NotHereError as miss:
-            lacking = miss.args[0]
+            if not isinstance(result := _submit(link, job, lacking), NotHere):
+                return result
+            lacking = result.address
         except (futures.CancelledError, OSError, ClosedClientError):
             # A worker has died with one of the arguments, or the scheduler has.
             time.sleep(_PAUSE_SECONDS)

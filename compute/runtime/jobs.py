@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent import futures
 from typing import Any, TypeVar, get_args
 
@@ -25,7 +25,11 @@ log = logging.getLogger(__name__)
 
 
 class Jobs:
-    def __init__(self, cache: ResultCache, remote: Remote | None = None) -> None:
+    def __init__(
+        self, cache: ResultCache, remote: Remote | None = None, exists: Callable[[str], bool] = bool
+    ) -> None:
+        """`exists` tells whether a dataset is still there, as another process may delete it."""
+        self._exists, self._datasets = exists, set[str]()
         self._cache = cache
         self._remote = remote
         self._connection: Connection | None = None
@@ -52,6 +56,7 @@ class Jobs:
     def forget(self, dataset: str) -> None:
         """Stop its jobs, and drop its results here and its values on the workers."""
         with self._changed:
+            self._datasets.discard(dataset)
             self._leases.end(dataset)
             self._settle()
         self._cache.forget(dataset)
@@ -74,6 +79,7 @@ class Jobs:
         with self._changed:
             if not self._leases.renew(viewer, turn, tasks, guesses, dataset):
                 return
+            self._datasets |= {dataset} - {""}
             if retry:
                 keys = keys_in(tasks)
                 self._jobs = {k: j for k, j in self._jobs.items() if not (j.problem and k in keys)}
@@ -123,6 +129,8 @@ class Jobs:
         if not waiting and warm_up and not warm_up.ended:
             return warm_up.report or Status("waiting", "Starting the workers")
         idle = Status("waiting", "Waiting for a worker")
+        if self._connection and self._connection.has_no_workers:
+            idle = Status("waiting", "The dask cluster has no workers. Waiting for one")
         return min(waiting, key=lambda status: status.state == "waiting", default=idle)
 
     def _all(self) -> list[Job]:
@@ -168,6 +176,10 @@ class Jobs:
         while not self._closed.wait(1):
             with self._changed:
                 self._settle()
+                known = [*self._datasets]
+            for dataset in (name for name in known if not self._exists(name)):
+                log.info("dataset gone", extra={"dataset": dataset})
+                self.forget(dataset)
 
     async def _hear(self, event: tuple[float, dict[str, Any]]) -> None:
         message = event[1]

@@ -10,6 +10,7 @@ from mapcheck.compute.data.building import build_reference
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.examples import EXAMPLES
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError
 from mapcheck.compute.runtime.cache import ResultCache
 from mapcheck.compute.runtime.cluster import Remote
 from mapcheck.compute.runtime.housekeeping import delete_dataset
@@ -30,7 +31,7 @@ class Runtime:
         self._exact = exact
         home = home or default_home()
         self.workspace = Workspace(home / "workspace")
-        self.jobs = Jobs(ResultCache(home / "cache"), remote)
+        self.jobs = Jobs(ResultCache(home / "cache"), remote, self.has)
         self._datasets = LRUCache[str, Dataset](_SLOTS, lambda d: _slots(_cells_in(d)))
         self._references = LRUCache[ReferenceSpec, Reference](
             _SLOTS, lambda reference: _slots(reference.matrix.size)
@@ -49,6 +50,13 @@ class Runtime:
     def reference(self, spec: ReferenceSpec) -> Reference:
         self._require(spec.dataset)
         return self._reference(spec)
+
+    def has(self, name: str) -> bool:
+        try:
+            self._require(name)
+        except InputError:
+            return False
+        return True
 
     def delete(self, name: str) -> None:
         delete_dataset(self.workspace, name)

@@ -17,8 +17,11 @@ _SMALL = 1 << 20
 _SECONDS_TO_FIND_A_WORKER = 120
 
 
-class NotHereError(Exception):
-    """Its argument is the address of a worker that lacks a value."""
+@dataclass(frozen=True)
+class NotHere:
+    """The result of a task whose worker lacks a value. As an error, dask would log it."""
+
+    address: str
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Delivered:
         try:
             return worker.data[self.keys[worker.address]]
         except KeyError:
-            raise NotHereError(worker.address) from None
+            return NotHere(worker.address)
 
 
 class Shipping:

@@ -17,7 +17,7 @@ from mapcheck.compute.maps.progress import Progress, unheard
 from mapcheck.compute.maps.space import Metric, Space
 from mapcheck.compute.maps.values import Graph, Layout
 from mapcheck.compute.runtime.reporting import Reporter
-from mapcheck.compute.runtime.shipping import Delivered
+from mapcheck.compute.runtime.shipping import Delivered, NotHere
 
 # numba's parallel code is not safe to enter from two threads, which a team's workers may have.
 _ONE_AT_A_TIME = threading.Lock()
@@ -26,6 +26,8 @@ _ONE_AT_A_TIME = threading.Lock()
 def run(function: Callable[..., Any], *arguments: Any) -> Any:
     """Call a function below, telling the server how it is getting on."""
     values = [value.value() if isinstance(value, Delivered) else value for value in arguments]
+    for lacking in (value for value in values if isinstance(value, NotHere)):
+        return lacking
     with _ONE_AT_A_TIME:
         reporter = Reporter()
         with reporter.hearing_compiles():

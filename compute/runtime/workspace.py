@@ -123,6 +123,17 @@ class Workspace:
         """Saved views, each with its `link` and its `note`."""
         return list(self._read("deck", name)["views"])
 
+    def check_usable(self) -> None:
+        """Of its settings. A full disk still allows reading."""
+        quota()
+        nearest = next(
+            path for path in (self.folder, *self.folder.absolute().parents) if path.exists()
+        )
+        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            raise InputError(
+                f"{quoted(str(nearest))} is no folder that can be written to. Set MAPCHECK_HOME."
+            )
+
     def bytes_used(self) -> int:
         used = 0
         for path in self.folder.glob("*/*"):

@@ -94,3 +94,20 @@ def test_settings_come_from_variables_and_a_flag_overrides_one(tmp_path, monkeyp
     [request] = [line for line in lines if line["message"] == "request"]
     assert {"level": "INFO", "path": "/team/", "status": 200}.items() <= request.items()
     assert "private" not in str(lines)
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "cause"),
+    [
+        ("QUOTA", "lots", "MAPCHECK_QUOTA"),
+        ("HOME", __file__, "MAPCHECK_HOME"),
+        ("TLS_CA", "ca.pem", "--scheduler"),
+        ("PORT", "abc", "MAPCHECK_PORT"),
+        ("USER_HEADER", "X-User", "--trusted-proxy"),
+    ],
+)
+def test_a_bad_setting_is_refused_at_the_start(monkeypatch, variable, value, cause):
+    monkeypatch.setenv(f"MAPCHECK_{variable}", value)
+    command = [sys.executable, "-m", "mapcheck", "--no-browser"]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (ended.returncode, ended.stderr.count("\n"), cause in ended.stderr) == (2, 1, True)

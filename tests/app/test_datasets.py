@@ -36,6 +36,7 @@ def test_a_dataset_goes_with_all_that_is_its_own(client, runtime, home, blobs_cs
     )
     for name in (first, second):
         runtime.workspace.save_selection(name, [1, 2])
+        runtime.workspace.save_deck([{"link": f"data={name}", "note": "Private"}])
         ResultCache(home / "cache").put(name, Layout(np.zeros((1, 2))), name)
     assert client.delete(f"/_datasets/{first}").json == {"deleted": first}
     assert [name in ResultCache(home / "cache") for name in (first, second)] == [False, True]

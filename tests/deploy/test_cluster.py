@@ -1,5 +1,6 @@
 """A team's own cluster: a scheduler and two workers, as processes on loopback, under TLS."""
 
+import socket
 import subprocess
 import sys
 import time
@@ -17,6 +18,7 @@ from mapcheck.compute.claims.gate import frozen, gate
 from mapcheck.compute.claims.replay import compared
 from mapcheck.compute.maps.methods import method_for
 from mapcheck.compute.maps.values import Layout
+from mapcheck.compute.runtime import cluster
 from mapcheck.compute.runtime.cache import ResultCache
 from mapcheck.compute.runtime.cluster import Cluster, Remote
 from mapcheck.compute.runtime.jobs import Jobs
@@ -121,14 +123,22 @@ def test_a_stranger_or_a_wrong_file_is_refused(team):
     for remote, cause in (
         (Remote(team.remote.address), "Check --tls-ca"),
         (replace(team.remote, tls_key="gone.pem"), "Cannot read 'gone.pem'"),
+        (replace(team.remote, tls_ca=__file__), "should be PEM"),
         (replace(team.remote, address="tcp://127.0.0.1:1"), "should start with tls://"),
     ):
         with pytest.raises(InputError, match=cause):
             Cluster(remote)
 
 
+def test_a_port_that_never_answers_is_no_scheduler(monkeypatch):
+    monkeypatch.setattr(cluster, "_SECONDS_TO_CONNECT", 1)
+    with socket.create_server(("127.0.0.1", 0)) as mute, pytest.raises(InputError, match="No dask"):
+        Cluster(Remote(f"tcp://127.0.0.1:{mute.getsockname()[1]}"))
+
+
 def test_a_fit_outlives_its_worker_and_then_the_scheduler(team, jobs, tmp_path):
     task, log = gated("survivor", tmp_path), tmp_path / "log"
+    queued = replace(task, key="queued")
 
     def started(times):
         until(lambda: jobs.want("page", 0, [task]) or log.read_text().count("start") == times)
@@ -136,6 +146,10 @@ def test_a_fit_outlives_its_worker_and_then_the_scheduler(team, jobs, tmp_path):
     start(jobs, "page", 0, task)
     for worker in team.workers:
         worker.kill()
+    until(
+        lambda: jobs.want("page", 0, [task, queued]) or "no workers" in jobs.status(queued).message
+    )
+    jobs.want("page", 0, [task])
     spare = team.add_worker()
     started(2)
     for process in (team.scheduler, spare):

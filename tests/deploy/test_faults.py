@@ -173,3 +173,15 @@ def test_the_server_is_killed_while_it_saves_a_card(tmp_path, monkeypatch):
     monkeypatch.setattr(housekeeping, "_SECONDS_OF_A_SAVE", 0)
     housekeeping.sweep(workspace)
     assert sorted(path.parent.name for path in stored(tmp_path)) == ["cards", *["datasets"] * 2]
+
+
+def test_a_dataset_is_deleted_by_another_process_in_a_fit(server, home):
+    _, _, visitor = server
+    dataset = visitor.upload("e.csv", table(900, seed=5))["dataset"]
+    visitor.open(f"?data={dataset}&gradient=stock")
+    until(lambda: visitor.follow() is not None and "points-pca.data" in visitor.page)
+    key = visitor.page["points-pca.data"]["map"]
+    assert key in ResultCache(home / "cache")
+    housekeeping.delete_dataset(Workspace(home / "workspace"), dataset)
+    assert (visitor.follow(), "deleted" in visitor.page["status-tsne.children"]) == (False, True)
+    until(lambda: key not in ResultCache(home / "cache"), 30)
