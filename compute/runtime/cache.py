@@ -44,7 +44,7 @@ def library_versions() -> dict[str, str]:
 
 
 class ResultCache:
-    """Holds dataclasses of arrays and scalars, the latest of them in memory too."""
+    """Holds dataclasses of arrays and scalars, those last read in memory too."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._most = folder, cache_bytes()
@@ -80,12 +80,15 @@ class ResultCache:
             return False
 
     def put(self, key: str, value: Any, dataset: str = "") -> None:
-        self._remember(key, value)
+        """Most results are guesses that nobody reads, so only a failed write stays in memory."""
         try:
             with self._open() as disk:
                 disk.set(key, _pack(value), tag=dataset)
+                if key in disk:
+                    return
         except (OSError, sqlite3.Error, diskcache.Timeout) as error:
             self._recover("write", error)
+        self._remember(key, value)
 
     def forget(self, dataset: str) -> None:
         with self._lock:
