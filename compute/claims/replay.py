@@ -8,7 +8,8 @@ from mapcheck.compute.claims.card import Card
 from mapcheck.compute.errors import counted
 
 # Another processor changes last digits, and t-SNE and UMAP magnify that as they would a new seed.
-CURVE_TOLERANCE = 0.02
+# That moved a curve by up to 0.023 on 80 to 600 rows, and by 0.032 on 40.
+_CURVE_TOLERANCE = 0.03
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,12 @@ def compared(then: Card, now: Card) -> Comparison:
             differences.append(f"{change} (off by {gap:.3g}; {new.tolerance:.3g} is allowed).")
         elif (old.found, old.status) != (new.found, new.status):
             notes.append(f"{change}, which is within the tolerance.")
+    allowed = _CURVE_TOLERANCE + 1 / now.reference.rows_used
     for name in then.maps.keys() & now.maps.keys():
         first, second = then.maps[name], now.maps[name]
         for score in ("trustworthiness", "continuity"):
             pairs = zip(getattr(first, score), getattr(second, score), strict=False)
-            if (gap := np.max([abs(a - b) for a, b in pairs], initial=0)) > CURVE_TOLERANCE:
+            if (gap := np.max([abs(a - b) for a, b in pairs], initial=0)) > allowed:
                 differences.append(f"The {score} of the {name} map is off by up to {gap:.3f}.")
         if (first.x, first.y) != (second.x, second.y):
             notes.append(f"The points of the {name} map have moved.")

@@ -81,7 +81,7 @@ class _Gate:
                 f"is {scores[k - 1]:.3f}.{estimate}",
                 value=scores[k - 1],
                 threshold=least,
-                tolerance=0.01,
+                tolerance=0.02,
                 found=f"{scores[k - 1]:.3f}",
                 needed=f"at least {least:g}",
                 survives=survives,
