@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 def listing(cards: Cards) -> list[Stored]:
-    resting = Counter(dataset for dataset, _ in {(h.dataset, h.id) for h in cards.headings()})
+    resting = _cards_by_dataset(cards)
     return [
         Stored(e.id, e.name, e.saved, bytes_of(cards.workspace, e.id), resting[e.id])
         for e in cards.workspace.datasets()
@@ -24,7 +24,7 @@ def listing(cards: Cards) -> list[Stored]:
 
 def delete(runtime: Runtime, cards: Cards, name: str, warned_of: float, remedy: str) -> None:
     """`warned_of` is how many cards the user knows to rest on it."""
-    resting = len({heading.id for heading in cards.headings() if heading.dataset == name})
+    resting = _cards_by_dataset(cards)[name]
     if resting > warned_of:
         raise InputError(
             f"This is the data of {counted(resting, 'card')}, which could no longer be replayed "
@@ -43,3 +43,8 @@ def register(server: Flask, runtime: Runtime, cards: Cards, prefix: str) -> None
             return {"problem": str(error)}
         log.info("dataset deleted", extra={"dataset": name, "user": g.get("user")})
         return {"deleted": name}
+
+
+def _cards_by_dataset(cards: Cards) -> Counter[str]:
+    """The versions of one card count once."""
+    return Counter(dataset for dataset, _ in {(h.dataset, h.id) for h in cards.headings()})

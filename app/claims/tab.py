@@ -4,8 +4,6 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
-import numpy as np
-
 from mapcheck.app.asking import Answer, Ask, NotYetError
 from mapcheck.app.claims.draft import Draft, editing
 from mapcheck.app.claims.reporting import offer
@@ -18,6 +16,7 @@ from mapcheck.components.island_figures import island_map
 from mapcheck.components.studies import parts
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.gate import gate
+from mapcheck.compute.claims.membership import labels_of
 from mapcheck.compute.claims.sources import hash_of, reference_on
 from mapcheck.compute.claims.store import Cards
 from mapcheck.compute.errors import InputError
@@ -57,9 +56,7 @@ def _draft(sheet: Sheet, cards: Cards) -> list[Any]:
             )
         )
     if draft.members:
-        labels = np.full(len(reference), -1)
-        for number, rows in enumerate(draft.members.values()):
-            labels[rows] = number
+        labels = labels_of(draft.members, len(reference))
         grouping, coords = Grouping(tuple(draft.members), labels), sheet.layout(claim.method).coords
         sheet.mark(island_map(coords, key, reference.drawn, grouping, None, sheet.theme), [])
     size = draft.method.model_dump(include={"perplexity", "n_neighbors"}).popitem()

@@ -16,7 +16,7 @@ from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.grouping import REST
 
 _SIGNS = {"passed": "✓ passed", "failed": "✕ failed", "unknown": "? not tested", "noted": "noted"}
-_MOST_POINTS = 2500
+_MOST_POINTS, _MOST_FEATURES = 2500, 60
 
 
 def badge(outcome: Outcome | None) -> Element:
@@ -79,6 +79,11 @@ def settings_of(card: Card) -> str:
     return ", ".join(f"{name} {value}".removesuffix(".0") for name, value in given.items())
 
 
+def feature_list(features: Sequence[str]) -> str:
+    more = len(features) - _MOST_FEATURES
+    return ", ".join(features[:_MOST_FEATURES]) + f" and {more:,} more" * (more > 0)
+
+
 def definitions(facts: Mapping[str, Sequence[Element]]) -> Element:
     entries = ((element("dt", name), element("dd", *parts)) for name, parts in facts.items())
     return element("dl", *(part for entry in entries for part in entry))
@@ -113,13 +118,10 @@ def _check(check: Check, colours: Mapping[str, str], theme: Theme) -> Element:
 
 
 def _record(card: Card) -> Element:
-    features = card.reference.features
     facts = {
         "Card": [card.name],
         "Data’s hash": [card.data.hash],
-        "Features": [
-            ", ".join(features[:60]) + f" and {len(features) - 60:,} more" * bool(features[60:])
-        ],
+        "Features": [feature_list(card.reference.features)],
         "Notes on reading": [" ".join(card.reference.warnings)],
         **{
             f"Rule for {group.name}": [

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from mapcheck.components.claims.card_view import definitions
 from mapcheck.components.elements import Element, element, number, select, tick
 from mapcheck.components.studies import parts
 from mapcheck.compute.claims.claim import NOTES, THRESHOLDS_OF, Claim, Thresholds
@@ -138,10 +139,7 @@ def report_offer(contains: str, facts: Mapping[str, str]) -> list[Element]:
         element(
             "p", "One HTML file that works offline, with linked maps, curves, verdicts and cards."
         ),
-        element(
-            "dl",
-            *(element(t, v) for f in facts.items() for t, v in zip(("dt", "dd"), f, strict=True)),
-        ),
+        definitions({name: [fact] for name, fact in facts.items()}),
         element("p", contains, className="problem"),
         element(
             "p",

@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from datetime import date
 
-from mapcheck.components.claims.card_view import badge, card_view, definitions
+from mapcheck.components.claims.card_view import badge, card_view, definitions, feature_list
 from mapcheck.components.claims.pictures import svg
 from mapcheck.components.curves import MEASURES
 from mapcheck.components.elements import Element, element, select
@@ -191,12 +191,9 @@ def _card(card: Card, versions: Sequence[Card]) -> Element:
 
 def _about(found: Briefing, contents: Contents) -> Element:
     reference = found.reference
-    features = reference.features
     facts = {
         "Your columns": [contents.in_words],
-        "Features": [
-            ", ".join(features[:60]) + f" and {len(features) - 60:,} more" * bool(features[60:])
-        ],
+        "Features": [feature_list(reference.features)],
         "Choices": [reference.choices.query().replace("&", ", ")],
         **({"Notes on reading": [" ".join(reference.warnings)]} if reference.warnings else {}),
         "Limits": [CANNOT_SHOW],

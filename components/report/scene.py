@@ -50,25 +50,22 @@ class Scene:
             (m.fidelity.rows_scored for m in found.maps.values() if m.fidelity.estimated),
             default=None,
         )
+        errors = {
+            k: {name: one.fidelity.row_errors(k) for name, one in found.maps.items()} for k in ks
+        }
+        counts = {}
         for overlay in get_args(Overlay)[1:]:
             options[overlay] = "both errors" if overlay == "both" else f"{overlay} neighbours"
             for k in ks:
-                errors = {name: one.fidelity.row_errors(k) for name, one in found.maps.items()}
-                scale = PenaltyScale.fitting(overlay, errors.values(), LIGHT)
-                painted = {name: scale.painted(one, drawn) for name, one in errors.items()}
+                scale = PenaltyScale.fitting(overlay, errors[k].values(), LIGHT)
+                painted = {name: scale.painted(one, drawn) for name, one in errors[k].items()}
+                counts[k] = {name: one["count"] for name, one in painted.items()}
                 legends[f"{overlay} {k}"] = scale.legend(k, sample)
                 paints[f"{overlay} {k}"] = {
                     "palette": [*scale.palette, "transparent"],
                     "codes": {name: one["marker"]["color"] for name, one in painted.items()},
                     "worst": {name: one["worst"] for name, one in painted.items()},
                 }
-        counts = {
-            k: {
-                name: scale.painted(one.fidelity.row_errors(k), drawn)["count"]
-                for name, one in found.maps.items()
-            }
-            for k in ks
-        }
         maps = {}
         for name, scored in found.maps.items():
             coords = scored.layout.coords[drawn]

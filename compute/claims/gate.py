@@ -5,14 +5,12 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-import numpy as np
-
 from mapcheck.compute.claims.card import Card, Data, Drawing, Source, Space
 from mapcheck.compute.claims.checks import decided
 from mapcheck.compute.claims.claim import Claim
 from mapcheck.compute.claims.gates import clusters, manifold, neighbours, trajectory
 from mapcheck.compute.claims.gates.case import Case
-from mapcheck.compute.claims.membership import described, members_of
+from mapcheck.compute.claims.membership import described, labels_of, members_of
 from mapcheck.compute.claims.sources import hash_of
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError
@@ -115,9 +113,7 @@ def _settled(reference: Reference, claim: Claim) -> Claim:
 
 def _drawing(case: Case, tasks: MapTasks, result: Results) -> Drawing:
     drawn, fidelity = case.reference.drawn, result(tasks.fidelity)
-    labels = np.full(len(case.reference), -1)
-    for number, rows in enumerate(case.members.values()):
-        labels[rows] = number
+    labels = labels_of(case.members, len(case.reference))
     x, y = ([float(f"{v:.7g}") for v in axis] for axis in result(tasks.layout).coords[drawn].T)
     curves = {
         name: getattr(fidelity, name).round(6).tolist()

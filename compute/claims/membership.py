@@ -37,6 +37,14 @@ def members_of(reference: Reference, claim: Claim) -> Members:
     return found
 
 
+def labels_of(members: Members, rows: int) -> Ints:
+    """Each row's group, or -1."""
+    labels = np.full(rows, -1)
+    for number, own in enumerate(members.values()):
+        labels[own] = number
+    return labels
+
+
 def described(reference: Reference, claim: Claim, members: Members) -> tuple[Group, ...]:
     """Rows that were given by their ids get a rule too, by which new rows can be placed."""
     groups = []

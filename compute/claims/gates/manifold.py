@@ -40,6 +40,14 @@ def gate(case: Case) -> Study[list[Check]]:
     return Study([], lambda _: [lacking("shape", "property", problem)])
 
 
+def _in_view_of(whole: Check, half: Check) -> Check:
+    if half.status == "passed" or whole.status != "passed":
+        return half
+    finding = f"{half.finding} All the rows together show {whole.found}, "
+    finding += "but half of them are too few to test that on."
+    return half.model_copy(update={"status": "unknown", "finding": finding})
+
+
 class _Gate:
     def __init__(self, case: Case, stated: dict[str, Any]) -> None:
         self._case, self._stated, reference = case, stated, case.reference
@@ -73,14 +81,11 @@ class _Gate:
     def _checks(self, result: Results) -> Iterator[Check]:
         first = self._measured(result, self._first, "property")
         held_out = self._measured(result, self._held_out, "outside")
-        for name, whole in self._measured(result, self._whole, "property").items():
-            for half in (h for h in (first, held_out) if h[name].status != "passed"):
-                if whole.status == "passed":
-                    finding = f"{half[name].finding} All the rows together show {whole.found}, "
-                    finding += "but half of them are too few to test that on."
-                    half[name] = half[name].model_copy(
-                        update={"status": "unknown", "finding": finding}
-                    )
+        whole = self._measured(result, self._whole, "property")
+        first, held_out = (
+            {name: _in_view_of(whole[name], one) for name, one in half.items()}
+            for half in (first, held_out)
+        )
         left = [
             name
             for name, one in first.items()
