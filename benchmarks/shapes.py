@@ -75,6 +75,14 @@ def rings(random: Generator, rows: int) -> tuple[Floats, Ints]:
     return placed(random, points, random.uniform(0.03, 0.06)), piece
 
 
+def spirals(random: Generator, rows: int) -> tuple[Floats, Ints]:
+    """Three interleaved arms of one turn each. Two are the pieces, and the third is -1."""
+    arm, t = np.arange(rows) % 3, random.uniform(0, 1, rows)
+    angles = 2 * np.pi * (t + arm / 3)
+    points = (0.3 + t)[:, None] * np.c_[np.cos(angles), np.sin(angles)]
+    return points + random.normal(0, 0.015, points.shape), arm - 1
+
+
 def sparse_bridge(random: Generator, rows: int) -> tuple[Floats, Ints]:
     """The lab's curve. Its pieces are its two ends, and -1 stands for the rows between."""
     t = random.uniform(0, 0.8, rows)
