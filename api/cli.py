@@ -164,7 +164,7 @@ def _add_file_options(parser: argparse.ArgumentParser, optional: bool) -> None:
     add("--coding", help="of categories: onehot (default), ordinal or frequency")
     add("--missing", help="fill with the median (default), mean or zero; or drop the rows")
     add("--log", action="append", metavar="A,B", help="take log(1 + x) of these, or of '*'")
-    add("--batch", metavar="COLUMN", help="centre the features within each of its values")
+    add("--batch", action="append", metavar="A,B", help="centre the features within their values")
     add("--scale", help="none, standard, robust or unit (default: chosen from the data)")
     add("--weight", action="append", type=_weight, metavar="A=2", help="multiply, after scaling")
     add("--components", type=int, metavar="N", help="reduce to so many principal components")

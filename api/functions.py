@@ -70,7 +70,7 @@ def load(
     coding: str | None = None,
     missing: str | None = None,
     log: Sequence[str] | bool = False,
-    batch: str | None = None,
+    batch: Sequence[str] | None = None,
     scale: str | None = None,
     weights: Mapping[str, float] | None = None,
     components: int | None = None,

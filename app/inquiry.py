@@ -6,6 +6,7 @@ from typing import Any
 from mapcheck.app.asking import Ask
 from mapcheck.app.lassos import LASSOS, lassos_in, stored_rows
 from mapcheck.app.view import Fits
+from mapcheck.compute.data.choices import centring
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.evidence.confounds import Explanation, carriers, explanations, factors_of
@@ -59,7 +60,7 @@ def remedied(ask: Ask, remedy: str) -> tuple[Fits, dict[str, Any]]:
     choices = ask.reference.choices
     if column not in ask.reference.dataset.table:
         raise InputError(f"There is no column {quoted(column)}.")
-    changes: dict[str, Any] = {"batch": column}
+    changes: dict[str, Any] = centring([*choices.batches, column])
     if how == "drop":
         dropped = dict.fromkeys(ask.memo(carriers, ask.reference, column), "annotation")
         changes = {"roles": {**choices.roles, **dropped}}

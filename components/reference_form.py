@@ -79,6 +79,11 @@ def reference_form(reference: Reference) -> list[Any]:
         pick("Missing values", "missing", _MISSING),
         pick("log(1 + x) of", "log", {**logs, (EVERY_FEATURE,): "every feature"}),
         pick("Centre within", "batch", {None: "no batches", **_batches(reference)}),
+        *(
+            [pick("And within", "more_batches", _more_batches(reference))]
+            if choices.batches
+            else []
+        ),
         pick("Scaling", "scale", SCALE_LABELS, f"We suggest {SCALE_LABELS[scale]}: {why}."),
         count("Components", "components", 2, MOST_COMPONENTS, "not reduced"),
         pick("Metric", "metric", {metric: metric for metric in METRICS}),
@@ -125,7 +130,15 @@ def _batches(reference: Reference) -> dict[str, str]:
     table = reference.dataset.table
     names = reference.having("annotation")[:_MOST_OPTIONS]
     repeating = [name for name in names if 1 < table[name].nunique() <= len(table) / 2]
-    return {name: name for name in (*repeating, *filter(None, [reference.choices.batch]))}
+    return {name: name for name in (*repeating, *reference.choices.batches)}
+
+
+def _more_batches(reference: Reference) -> dict[tuple[str, ...], str]:
+    """Those in use, with any one more."""
+    choices = reference.choices
+    unused = [name for name in _batches(reference) if name not in choices.batches]
+    options = [(), choices.more_batches, *((*choices.more_batches, name) for name in unused)]
+    return {names: ", ".join(names) or "no other column" for names in options}
 
 
 def _own_map(reference: Reference) -> list[Element]:

@@ -32,7 +32,7 @@ class _Opening(Frozen):
     coding: str | None = None
     missing: str | None = None
     log: bool | tuple[str, ...] = ()
-    batch: str | None = None
+    batch: tuple[str, ...] = ()
     scale: str | None = None
     weights: dict[str, float] = Field(default_factory=dict)
     principal_components: int | None = None
@@ -40,7 +40,7 @@ class _Opening(Frozen):
     metric: str | None = None
     map: tuple[str, ...] = ()
 
-    @field_validator("features", "exclude", "log", "map", mode="before")
+    @field_validator("features", "exclude", "log", "map", "batch", mode="before")
     @classmethod
     def _one_or_many(cls, given: Any) -> Any:
         return [given] if isinstance(given, str) else given

@@ -126,8 +126,8 @@ class _Builder:
         logged = set(choices.log)
         chosen = [EVERY_FEATURE in logged or column.name in logged for column in self.features]
         scaling.take_log(matrix, np.array(chosen)[parts.owners] & ~parts.is_coded)
-        if choices.batch and not sparse.issparse(matrix):
-            scaling.centre_within(matrix, self._batches(choices.batch))
+        if not sparse.issparse(matrix):
+            scaling.centre_within(matrix, [*map(self._batches, choices.batches)])
         scaling.scale_columns(matrix, choices.scale, parts.owners, parts.is_indicator)
         if choices.weights:
             weights = np.array([choices.weights.get(column.name, 1) for column in self.features])
@@ -179,9 +179,9 @@ class _Builder:
             f"Reduced {width:,} dimensions to {components} principal components, which hold "
             f"{share:.0%} of the variance."
         )
-        if was_sparse and self.choices.batch:
+        if was_sparse:
             # Centring it sooner would have filled the matrix.
-            scaling.centre_within(self.matrix, self._batches(self.choices.batch))
+            scaling.centre_within(self.matrix, [*map(self._batches, self.choices.batches)])
         return kept
 
     def _leave_out_undefined(self) -> None:
@@ -207,7 +207,7 @@ class _Builder:
 
 
 def _check_names(dataset: Dataset, choices: Choices) -> None:
-    batch = [name for name in (choices.batch, choices.even_by) if name]
+    batch = [name for name in (*choices.batches, choices.even_by) if name]
     log = set(choices.log) - {EVERY_FEATURE}
     for name in (*choices.features, *choices.roles, *log, *choices.weights, *choices.map, *batch):
         if name not in dataset.table and name not in dataset.vectors:

@@ -1,7 +1,7 @@
 """The choices that turn a dataset into a reference, and their spelling in a link."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Literal, get_args
 from urllib.parse import urlencode
 
@@ -19,7 +19,7 @@ ROLES: tuple[Role, ...] = get_args(Role)
 EVERY_FEATURE = "*"
 MOST_COMPONENTS = 500
 
-_LISTS = ("features", "log", "map")
+_LISTS = ("features", "log", "map", "more_batches")
 
 
 class Choices(BaseModel):
@@ -38,6 +38,8 @@ class Choices(BaseModel):
     log: tuple[str, ...] = ()
     weights: dict[str, Annotated[float, Field(ge=0, le=1e6)]] = {}
     batch: str | None = None
+    more_batches: tuple[str, ...] = ()
+    """Further columns to centre within, together with `batch`."""
     components: int | None = Field(default=None, ge=2, le=MOST_COMPONENTS)
     sample: int | None = Field(default=None, ge=FEWEST_ROWS)
     even_by: str | None = None
@@ -52,6 +54,10 @@ class Choices(BaseModel):
 
     def __hash__(self) -> int:
         return hash(json.dumps(self.model_dump(), sort_keys=True))
+
+    @property
+    def batches(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (self.batch, *self.more_batches))))
 
     def but(self, **changes: Any) -> "Choices":
         with as_input_error():
@@ -71,6 +77,11 @@ class Choices(BaseModel):
             values = value if isinstance(value, tuple) else () if value is None else (value,)
             pairs += [(name, item) for item in values or ("",)]
         return urlencode(pairs, safe=":/*")
+
+
+def centring(columns: Sequence[str]) -> dict[str, Any]:
+    """The choices that centre within these columns."""
+    return {"batch": next(iter(columns), None), "more_batches": tuple(columns[1:])}
 
 
 def choices_in(pairs: Iterable[tuple[str, str]]) -> dict[str, Any]:

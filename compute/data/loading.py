@@ -11,7 +11,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from mapcheck.compute.data.annotations import with_annotations
-from mapcheck.compute.data.choices import EVERY_FEATURE, Choices
+from mapcheck.compute.data.choices import EVERY_FEATURE, Choices, centring
 from mapcheck.compute.data.dataset import Column, Dataset, Description, File, Reading
 from mapcheck.compute.data.matrix import as_matrix
 from mapcheck.compute.data.readers.annotated import from_anndata
@@ -75,7 +75,7 @@ def opening_with(
     exclude: Sequence[str] = (),
     log: Sequence[str] | bool = (),
     weights: Mapping[str, float] | None = None,
-    batch: str | None = None,
+    batch: Sequence[str] | None = None,
     map: Sequence[str] = (),
     **others: Any,
 ) -> Dataset:
@@ -86,8 +86,8 @@ def opening_with(
         roles=dict.fromkeys(dataset.find(exclude), "annotation"),
         log=[EVERY_FEATURE] if every else dataset.find(log or ()),  # type: ignore[arg-type]
         weights={n: w for name, w in (weights or {}).items() for n in dataset.find([name])},
-        batch=next(iter(dataset.find([batch] if batch else [])), None),
         map=dataset.find(map),
+        **centring(dataset.find(batch or ())),
         **{name: value for name, value in others.items() if value is not None},
     )
     columns = dataset.columns(choices)

@@ -124,7 +124,7 @@ class Reference:
             features = self.features[0][:24]
         if self.is_reduced or width != len(self.shares):
             features += f" as {counted(width, 'component' if self.is_reduced else 'dimension')}"
-        steps = {"log": choices.log, "batch-centred": choices.batch, "weighted": choices.weights}
+        steps = {"log": choices.log, "batch-centred": choices.batches, "weighted": choices.weights}
         scaling = ", ".join([*filter(steps.get, steps), SCALE_LABELS[self.scale]])
         return [rows, features, scaling, self.metric]
 

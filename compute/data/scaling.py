@@ -1,5 +1,7 @@
 """Log, batch centring, scaling and weights. A matrix is changed in place."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import sparse
 
@@ -14,6 +16,8 @@ SCALE_LABELS: dict[Scale, str] = {
     "unit": "rows of unit length",
 }
 _CELLS_PER_CHUNK = 1 << 22
+_MOST_TURNS = 200
+_ROUNDING = 1e-11
 
 
 def take_log(matrix: Matrix, dimensions: Mask) -> None:
@@ -26,15 +30,29 @@ def take_log(matrix: Matrix, dimensions: Mask) -> None:
         np.copysign(np.log1p(np.abs(cells)), cells, out=cells, where=chosen)
 
 
-def centre_within(matrix: Floats, batches: Ints) -> None:
-    """Move each batch's mean to the mean of all rows."""
-    rows = len(batches)
-    shares = 1 / np.bincount(batches)[batches]
-    means = sparse.csr_array((shares, (batches, np.arange(rows)))) @ matrix
-    size, before = np.abs(means).max(axis=0), matrix.mean(axis=0)
-    matrix -= means[batches]
-    # What only the batch decided is now rounding noise, which scaling would blow up.
-    matrix[:, np.maximum(matrix.max(axis=0), -matrix.min(axis=0)) <= 1e-11 * size] = 0
+def centre_within(matrix: Floats, groupings: Sequence[Ints]) -> None:
+    """Move each batch's mean to the mean of all rows, in every grouping at once.
+
+    Where groupings are unbalanced, centring within one shifts the means of another, so they take
+    turns until none moves. This is backfitting, and equals a regression on them all.
+    """
+    if not groupings:
+        return
+    rows, before, size = len(matrix), matrix.mean(axis=0), np.zeros(matrix.shape[1])
+    averaging = [
+        sparse.csr_array((1 / np.bincount(batches)[batches], (batches, np.arange(rows))))
+        for batches in groupings
+    ]
+    for _ in range(_MOST_TURNS if len(groupings) > 1 else 1):
+        for batches, average in zip(groupings, averaging, strict=True):
+            means = average @ matrix
+            matrix -= means[batches]
+            moved = np.abs(means).max(axis=0)
+            size = np.maximum(size, moved)
+        if (moved <= _ROUNDING * size / 10).all():
+            break
+    # What only the batches decided is now rounding noise, which scaling would blow up.
+    matrix[:, np.maximum(matrix.max(axis=0), -matrix.min(axis=0)) <= _ROUNDING * size] = 0
     matrix += before
 
 

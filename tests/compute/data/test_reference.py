@@ -204,3 +204,18 @@ CHOICES = st.builds(
 def test_choices_survive_a_link(choices, usual):
     pairs = parse_qsl(choices.query(usual), keep_blank_values=True)
     assert usual.but(**choices_in(pairs)) == choices
+
+
+def test_centring_within_two_unbalanced_columns_takes_out_both():
+    random = np.random.default_rng(0)
+    site = random.random(300) < 0.5
+    run = random.random(300) < np.where(site, 0.8, 0.3)
+    values = random.normal(size=(300, 3)) + np.outer(site, [8, 2, 0]) + np.outer(run, [0, 5, 7])
+    frame = pd.DataFrame(values, columns=[*"xyz"]).assign(
+        site=np.where(site, "north", "south"), run=np.where(run, "early", "late")
+    )
+    design = np.c_[np.ones(300), site, run]
+    residuals = values - design @ np.linalg.lstsq(design, values)[0]
+    for batch in (["site", "run"], "run,site"):
+        data = mapcheck.load(frame, batch=batch, scale="none")
+        assert data.matrix == pytest.approx(residuals + values.mean(axis=0))
