@@ -69,8 +69,10 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
                 for name in _SETTINGS:
                     if changes[name, "value"] == view[name]:
                         del changes[name, "value"]
-            if view is not None and ctx.triggered_id == "edited" and edit.get("problem"):
-                changes["notice", "children"] = edit["problem"]
+            if view is not None and ctx.triggered_id == "edited":
+                changes["opened", "data"]["answers"] = edit.get("stamp")
+                if edit.get("problem"):
+                    changes["notice", "children"] = edit["problem"]
         except InputError as error:
             if view is None:
                 changes = _filled(runtime, _nearest(runtime, search or "", opening))

@@ -3,10 +3,12 @@
 (() => {
   const dash = (window.dash_clientside ??= {});
   let draft = null;
+  let stamps = [];
 
   function send(edit) {
     document.getElementById("data-tab").classList.add("busy");
-    dash.set_props("edited", { data: { ...edit, stamp: Math.random() } });
+    stamps.push(Math.random());
+    dash.set_props("edited", { data: { ...edit, stamp: stamps.at(-1) } });
   }
 
   function choose(changes) {
@@ -66,14 +68,17 @@
 
   dash.data = {
     settle(opened) {
+      // The answer to an earlier edit lacks the later ones, which the draft must keep.
+      const isOvertaken = opened !== dash.data.opened && stamps.slice(0, -1).includes(opened?.answers);
       dash.data.opened = opened;
-      draft = null;
+      if (!isOvertaken) [draft, stamps] = [null, []];
     },
 
     render(answer) {
       const active = document.activeElement;
       const { key } = active.dataset;
       const typed = active.type === "number" && active.value !== active.defaultValue;
+      const wasSelected = active.type === "number" && String(getSelection()) === active.value;
       dash.data.drawing = true;
       for (const [id, tree] of Object.entries(answer?.trees ?? {})) {
         document.getElementById(id).replaceChildren(...dash.page.build(tree));
@@ -84,10 +89,16 @@
       if (!again) return;
       again.focus({ preventScroll: true });
       if (typed && !active.dataset.sent) {
-        // Half typed when the answer came: it is sent on leaving the box, as it would have been.
+        // Half typed when the answer came. A value set from here fires no change by itself.
+        const commit = () => {
+          if (again.dataset.sent || dash.data.drawing) return;
+          again.dispatchEvent(new Event("change", { bubbles: true }));
+        };
         again.value = active.value;
-        again.onblur = () => !again.dataset.sent && !dash.data.drawing && act(again);
+        again.onblur = commit;
+        again.onkeyup = (event) => event.key === "Enter" && commit();
       }
+      if (wasSelected) again.select();
     },
   };
   document.addEventListener("change", ({ target }) => (target.dataset.sent = "yes"));

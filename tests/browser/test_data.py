@@ -106,3 +106,13 @@ def test_two_files_at_once_and_the_offer_of_categories(visit, blobs, tmp_path):
     user.sees("#summary", "all 120 rows4 features")
     user.sees("#data", "survey.csv + labels.txt")
     expect(user.page.locator("#offers")).to_be_empty()
+
+
+def test_a_number_that_is_half_typed_when_the_tab_is_redrawn_is_sent_on_enter(visit):
+    user = visit("?data=wine&tab=data")
+    user.sees("#receipt", "alcohol")
+    control(user, "weights alcohol").fill("3")
+    user.page.evaluate("dash_clientside.set_props('column-filter', {value: 'alcohol'})")
+    expect(control(user, "weights ash")).to_have_count(0)
+    user.page.keyboard.press("Enter")
+    user.sees("#summary", "weighted")
