@@ -169,6 +169,6 @@ def _show(card: Card, as_json: bool, **more: Any) -> None:
             print(f"\n{title}")
         for one in checks:
             numbers = f": {one.found} (needed: {one.needed})" * bool(one.found)
-            print(f"  {one.status:8} {printable(one.name + numbers)}")
+            print(f"  {one.status:8} {printable(one.title + numbers)}")
             print(f"  {'':8} {printable(one.finding)}")
     print(f"\n{card.cannot_show}\nCard {card.name}")

@@ -27,6 +27,7 @@ _COMMANDS = {
     **dict.fromkeys(("check", "replay", "cards"), "claiming"),
     "datasets": "storing",
 }
+_LABELS_FROM = "of --groups: features (a clustering) or elsewhere (known classes); default: a guess"
 _EXACT = "score every row beyond 100,000 too, where the default is an estimate"
 
 
@@ -91,6 +92,7 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("islands", "judge the islands of a map, or the groups of a column").add_argument
     add("--groups", metavar="COLUMN", help="judge these groups, in place of a map's islands")
+    add("--labels-from", metavar="WHERE", help=_LABELS_FROM)
     add("--method", help="the map: umap (default, unless --map is given), tsne or pca")
     _add_fit_options(add)
     add("--no-stability", action="store_true", help="skip the twelve reruns")
@@ -116,6 +118,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", metavar="FILE", help="default: FILE's name with -report.html, in this folder")
     add("--method", help="any of pca,tsne,umap; the islands are those of the last")
     add("--groups", metavar="COLUMN", help="judge these groups, in place of a map's islands")
+    add("--labels-from", metavar="WHERE", help=_LABELS_FROM)
     add("--k", type=int, help=f"neighbourhood size (default: {DEFAULT_K})")
     _add_fit_options(add)
     add("--no-stability", action="store_true", help="skip the twelve reruns")

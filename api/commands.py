@@ -148,7 +148,7 @@ def islands(options: Namespace) -> None:
     method = _method(options, options.method or "umap", len(reference))
     here = Here(progress_bar)
     if options.groups:
-        grouping = grouping_by_column(reference, options.groups)
+        grouping = grouping_by_column(reference, options.groups, options.labels_from)
     elif options.map and not options.method and reference.own_map is not None:
         grouping = Grouping.on_map(reference.own_map)
     else:
@@ -164,7 +164,7 @@ def islands(options: Namespace) -> None:
         print_json({**_receipt(reference), **islands_as_json(report, reference)})
     else:
         print_heading(reference)
-        print_islands(report, reference, grouping.column)
+        print_islands(report, reference, grouping)
 
 
 def lab(options: Namespace) -> int:
@@ -209,7 +209,9 @@ def report(options: Namespace) -> None:
         methods,
         _k(options, reference),
         source,
-        grouping_by_column(reference, options.groups) if options.groups else None,
+        grouping_by_column(reference, options.groups, options.labels_from)
+        if options.groups
+        else None,
         None if options.no_stability else rerun_with,
     )
     text, contains = as_html(found, columns, not options.no_ids, cards)

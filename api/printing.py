@@ -3,18 +3,26 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import joined
 from mapcheck.compute.evidence.contrast import contrast
+from mapcheck.compute.evidence.grouping_origin import ORIGINS
 from mapcheck.compute.maps.progress import Progress
 
 if TYPE_CHECKING:
-    from mapcheck.compute.evidence.report import Report
+    from mapcheck.compute.evidence.grouping import Grouping
+    from mapcheck.compute.evidence.verdicts import Report
 
 _COLUMNS_NAMED = 3
+_OF_A_PAIR = (
+    *("a", "b", "boundary", "decided_by", "density_ratio", "density_interval", "p_value"),
+    *("overlap", "via", "estimated", "on_components", "explained_by", "summary"),
+)
 
 
 def print_json(document: dict[str, Any]) -> None:
@@ -68,7 +76,7 @@ def islands_as_json(report: "Report", reference: Reference) -> dict[str, Any]:
     )
     pairs = [
         {
-            **{name: getattr(pair, name) for name in ("a", "b", "boundary", "density_ratio")},
+            **{name: getattr(pair, name) for name in _OF_A_PAIR},
             "rows_between": (reference.positions[pair.rows_between] + 1).tolist(),
         }
         for pair in report.pairs
@@ -79,14 +87,16 @@ def islands_as_json(report: "Report", reference: Reference) -> dict[str, Any]:
         "pairs": pairs,
         "findings": report.findings,
         "notes": report.notes,
+        "continua": [asdict(continuum) for continuum in report.continua],
+        "labels_from": report.labels_from,
     }
 
 
-def print_islands(report: "Report", reference: Reference, column: str | None) -> None:
+def print_islands(report: "Report", reference: Reference, grouping: "Grouping") -> None:
     print(printable(report.summary), end="\n\n")
     for island in report.islands:
         print(printable(island.summary))
-        found = contrast(reference, island.rows, without=column)
+        found = contrast(reference, island.rows, without=grouping.column)
         for difference in found.differences[:_COLUMNS_NAMED]:
             means, effect = " against ".join(difference.values), difference.in_words
             print(
@@ -97,5 +107,11 @@ def print_islands(report: "Report", reference: Reference, column: str | None) ->
             shares = f"precision {rule.precision:.0%}, coverage {rule.coverage:.0%}"
             print(f"    rule: {printable(rule.text)} ({shares} on held-out rows)")
     print()
+    if grouping.noun == "cluster":
+        for one in report.continua:
+            print(printable(f"Merge {joined(one.groups)}. {one.why}"))
+    if grouping.source == "labels":
+        origin = ORIGINS[report.labels_from]
+        print(f"The labels are taken to come from {origin}. --labels-from changes that.")
     for line in (*report.findings, *report.notes):
         print(printable(line))

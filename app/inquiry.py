@@ -74,11 +74,13 @@ def _explained(reference: Reference, grouping: Grouping, neighbours: Any) -> lis
 
 def grouping_from(ask: Ask, reference: Reference, source: str, layout: Layout) -> Grouping:
     if source.startswith(BY_COLUMN):
-        return ask.memo(grouping_by_column, reference, source.removeprefix(BY_COLUMN))
+        column = source.removeprefix(BY_COLUMN)
+        return ask.memo(grouping_by_column, reference, column, ask.view.origin)
     if source != LASSOS:
         return ask.memo(Grouping.on_map, layout.coords)
     members = {
         name: stored_rows(ask.runtime, ask.view.reference, saved)
         for name, saved in lassos_in(ask.view.lassos).items()
     }
-    return ask.memo(Grouping.of_lassos, members, len(reference))
+    lassos = ask.memo(Grouping.of_lassos, members, len(reference))
+    return ask.memo(Grouping.with_origin, lassos, reference, ask.view.origin)

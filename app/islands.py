@@ -20,11 +20,11 @@ def answer(ask: Ask) -> Answer:
     inquiry = Inquiry.into(ask, view, view.islands)
     grouping, judged, explained = inquiry.grouping, inquiry.judged(ask), inquiry.explained
     problem = inquiry.problem or ask.problem
-    trees = {"island-list": island_list.waiting(problem), "island-detail": []}
-    trees |= _remedy(ask, inquiry)
+    trees = {"island-verdict": island_list.waiting(problem), "island-list": [], "island-detail": []}
+    trees |= _remedy(ask)
     if view.islands == LASSOS and inquiry.problem:
         trees["island-list"] += island_list.lasso_buttons({})
-    touching, chain, points = island_figures.blank(), None, None
+    report, chain, points = None, None, None
     if grouping and judged and inquiry.layout and explained is not None:
         method, reruns = ask.maps["tsne" if inquiry.panel == "tsne" else "umap"].method, None
         assert isinstance(method, TSNE | UMAP)
@@ -40,32 +40,35 @@ def answer(ask: Ask) -> Answer:
         }
         lassos = lassos_in(view.lassos) if view.islands == LASSOS else {}
         trees |= {
-            "island-list": island_list.findings(report, focus, explained, batches, lassos, theme),
+            "island-verdict": island_list.verdict(report, grouping, not view.origin),
+            "island-list": island_list.findings(
+                report, grouping, focus, explained, batches, lassos, theme
+            ),
             "island-detail": island_detail.detail(
-                reference, grouping, report, judged, reruns, focus, theme
+                reference, grouping, report, judged, explained, reruns, focus, theme
             ),
         }
-        touching = island_figures.touching(report, inquiry.layout.coords, theme)
         chain = focus.pair.rows_between if focus.pair else None
     if inquiry.layout:
         points = island_figures.island_map(
-            inquiry.layout.coords, inquiry.key, reference.drawn, grouping, chain, theme
+            inquiry.layout.coords, inquiry.key, reference.drawn, grouping, report, chain, theme
         )
         points["key"] = rows_key(view.reference, reference)
-    return Answer(trees, {"points-islands": {"data": points}, "touching": {"figure": touching}})
+    return Answer(trees, {"points-islands": {"data": points}})
 
 
-def _remedy(ask: Ask, before: Inquiry) -> dict[str, list[Any]]:
-    remedy, after, changes, problem = ask.view.remedy, None, dict[str, Any](), ""
+def _remedy(ask: Ask) -> dict[str, list[Any]]:
+    remedy, before, after, changes, problem = ask.view.remedy, None, None, dict[str, Any](), ""
     if remedy:
         try:
             fits, changes = remedied(ask, remedy)
+            # Both sides count the islands of one method, whatever groups the tab is judging.
             fitted = ask.view.islands if ask.view.islands in ("pca", "tsne") else "umap"
-            after = Inquiry.into(ask, fits, fitted)
+            before, after = (Inquiry.into(ask, side, fitted) for side in (ask.view, fits))
         except InputError as error:
             problem = str(error)
     return {
         "remedy-text": remedy_panel.text(remedy, before, after, changes, problem, ask.theme),
-        "map-before": remedy_panel.picture(after and before, remedy, ask.theme),
+        "map-before": remedy_panel.picture(before, remedy, ask.theme),
         "map-after": remedy_panel.picture(after, remedy, ask.theme),
     }

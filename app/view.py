@@ -62,6 +62,8 @@ class View(Fits):
     island: str = ""
     against: str = ""
     remedy: str = ""
+    origin: Literal["", "features", "elsewhere"] = ""
+    """Where the groups' labels come from. Blank asks for a guess."""
     # The studies' controls. What each can hold depends on the data, so "" stands for its default.
     stability: str = ""
     structure: str = ""

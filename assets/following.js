@@ -4,7 +4,7 @@
   const MEASURES = ["instability", "density", "residual"];
   const POINTING = ["k", "colour", "row", "selection"];
   // A study that was cancelled stays so while only these change.
-  const LOOKING = [...POINTING, "island", "against", "remedy", "guess"];
+  const LOOKING = [...POINTING, "island", "against", "remedy", "guess", "origin"];
   const SILENCE_MS = 8000;
   const viewer = `evidence-${Math.random().toString(36).slice(2)}`;
   const seen = {};

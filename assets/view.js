@@ -35,6 +35,8 @@
       Object.assign(view, saved?.key === opened.key ? saved.link : opened.link);
       // An overlay would hide the colour that was just chosen.
       if (changed.join() === "colour.value") dash.set_props("overlay", { value: "none" });
+      // What was said of one column's labels does not hold for another's.
+      if (changed.join() === "islands.value" && view.origin) dash.set_props("origin", { value: "" });
       const byHand = changed.length === 1 && changed[0].endsWith(".value") && changed[0] !== "deck.value";
       if (byHand && !offline) dash.set_props("notice", { children: "" });
       dash.present.notice(view, dataset === null);

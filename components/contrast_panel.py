@@ -33,7 +33,9 @@ def contrast_panel(found: Contrast, colours: tuple[str, str], against: str) -> l
                 f"rule are in the group, and it covers {rule.coverage:.0%} of the group."
             ),
         ]
-    caveat = "Means, and their difference in standard deviations. Any cut of one mass differs too."
+    caveat = (
+        "Means, and their difference in standard deviations. Any cut of a continuum differs too."
+    )
     caveat += " Estimated from a random sample of rows." * found.estimated
     return [*parts, html.P(caveat, className="hint")]
 

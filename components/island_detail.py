@@ -10,23 +10,22 @@ from dash import html
 from mapcheck.components.contrast_panel import contrast_panel, silhouette
 from mapcheck.components.island_figures import colour_of
 from mapcheck.components.legend import data, swatch
+from mapcheck.components.make_up_bars import make_up_bars
 from mapcheck.components.theme import Theme
+from mapcheck.components.verdict_marks import badge
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted
+from mapcheck.compute.evidence import sentences
+from mapcheck.compute.evidence.confounds import Explanation
 from mapcheck.compute.evidence.contrast import contrast
 from mapcheck.compute.evidence.grouping import Grouping
-from mapcheck.compute.evidence.pairs import Kind, Pairs
-from mapcheck.compute.evidence.report import Island, Pair, Report
+from mapcheck.compute.evidence.pairs import Pairs
+from mapcheck.compute.evidence.report import explaining_split
 from mapcheck.compute.evidence.stability import Reruns
+from mapcheck.compute.evidence.verdicts import Island, Pair, Report
 
 _ROWS_LISTED = 60
-_BADGES = {"gap": "gap", "valley": "valley", "none": "no boundary", "unknown": "cannot tell"}
-_ALONG = {
-    "line": "Rows along the straight line between them",
-    "route": "Rows along the shortest route through the data",
-    "rim": "Rows by their distance from the other side",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +40,8 @@ class Focus:
         named = {island.name: island for island in report.islands}
         island = named.get(name, report.islands[0])
         against = named.get(other) if other != island.name else None
-        ends = {island.name, against.name if against else island.nearest}
-        return cls(island, next((p for p in report.pairs if {p.a, p.b} == ends), None), against)
+        pair = report.pair(island.name, against.name if against else island.nearest)
+        return cls(island, pair, against)
 
 
 def sets(**view: str) -> dict[str, Any]:
@@ -54,15 +53,12 @@ def drafting(groups: str) -> html.Button:
     return html.Button("Draft a claim", className="link", **view)
 
 
-def badge(kind: Kind) -> html.Span:
-    return html.Span(_BADGES[kind], className=f"badge {kind}")
-
-
 def detail(
     reference: Reference,
     grouping: Grouping,
     report: Report,
     judged: Pairs,
+    explained: list[Explanation],
     reruns: Reruns | None,
     focus: Focus,
     theme: Theme,
@@ -86,6 +82,12 @@ def detail(
                 reference, focus.pair, judged, report.pairs.index(focus.pair), colours, theme
             ),
         ]
+        ends = [grouping.names.index(name) for name in (focus.pair.a, focus.pair.b)]
+        for one in explaining_split(explained, *ends)[:1]:
+            parts += [
+                html.H3("What they are made of"),
+                *make_up_bars(one, grouping.names, ends[0], ends[1], theme),
+            ]
         found = contrast(reference, island.rows, against.rows if against else None, grouping.column)
         pens = colours[island.name], colours[against.name] if against else theme.other
         parts += contrast_panel(found, pens, choices[chosen])
@@ -101,17 +103,19 @@ def _boundary(
     # A square root, so that a thin chain shows beside a dense island.
     heights = np.sqrt(stacked / max(1, stacked.max()))
     pens = colours[pair.a], theme.other, colours[pair.b]
-    low, high = judged.dips[n]
+    low, high = judged.stretches[n]
     dip = html.Div(className="dip", style={"left": f"{low:.1%}", "width": f"{high - low:.1%}"})
     shapes = [silhouette(heights[part], pens[part]) for part in (2, 1, 0)]
-    caption = f"{_ALONG[judged.along[n]]}, from {pair.a} to {pair.b}, on a square-root scale."
-    caption += " The thinnest stretch is shaded." * bool(high > low)
-    parts = [
-        html.H3([f"Boundary of {pair.a} and {pair.b} ", badge(pair.boundary)]),
+    caption = f"Rows on the way from {pair.a} to {pair.b} through the data, on a square-root scale."
+    if high > low:
+        caption += " The thin stretch is shaded."
+    parts: list[Any] = [
+        html.H3([f"{pair.a} and {pair.b} ", badge(pair.boundary)]),
         html.P(pair.summary),
-        html.Div([dip, *shapes], className="shapes profile"),
-        html.P(caption, className="hint"),
     ]
+    if stacked.any():
+        profile = html.Div([dip, *shapes], className="shapes profile")
+        parts += [profile, html.P(caption, className="hint"), _measures(pair)]
     if len(between := pair.rows_between):
         names = [
             html.Button(reference.ids[row], className="pill", **data(row=row))
@@ -124,6 +128,21 @@ def _boundary(
         )
         parts.append(html.Details([heading, listing]))
     return parts
+
+
+def _measures(pair: Pair) -> html.Dl:
+    facts = {"Density between": sentences.density(pair)}
+    if pair.overlap is not None:
+        facts["Overlap"] = f"{sentences.percent(pair.overlap)} of held-out rows pass for the other"
+    if pair.astray:
+        facts["On the wrong side"] = counted(pair.astray, "row")
+    facts["Joined through"] = sentences.named(pair.via)
+    facts["Decided by"] = sentences.EVIDENCE[pair.decided_by]
+    if pair.estimated:
+        facts["Decided by"] += ", in a random sample"
+    facts["Fewer components"] = sentences.on_components(pair)
+    entries = [(html.Dt(name), html.Dd(fact)) for name, fact in facts.items() if fact]
+    return html.Dl([part for entry in entries for part in entry])
 
 
 def _stability(island: Island, n: int, reruns: Reruns | None) -> list[Any]:
@@ -141,11 +160,11 @@ def _stability(island: Island, n: int, reruns: Reruns | None) -> list[Any]:
     merging = f" Otherwise it merges with {', '.join(island.merges_with[:4])}." * bool(
         island.merges_with
     )
-    caveat = "One mass can give stable islands too, so this is needed but not enough."
+    caveat = "A continuum can give stable islands too, so this is needed but not enough."
     caveat += reruns.estimate
     return [
         html.H3("Stability"),
-        html.P(f"It comes back as an island in {held.sum()} of {len(held)} reruns.{merging}"),
+        html.P(f"On the map it holds in {held.sum()} of {len(held)} reruns.{merging}"),
         html.P(lines, className="links"),
         html.P(caveat, className="hint"),
     ]

@@ -1,20 +1,22 @@
-"""The islands on their map, and the graph of which ones touch."""
+"""The islands on their map, each with its verdict."""
 
 import html
 from typing import Any
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
-from mapcheck.components.map_figure import CLEAR, map_figure
+from mapcheck.components.map_figure import map_figure
 from mapcheck.components.paint import paint
 from mapcheck.components.theme import FONT, Theme
+from mapcheck.components.verdict_marks import SIGNS, marked
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.grouping import Grouping
-from mapcheck.compute.evidence.pairs import WEAKEST_FIRST
-from mapcheck.compute.evidence.report import Report
+from mapcheck.compute.evidence.pairs import Kind
+from mapcheck.compute.evidence.verdicts import Report
 
-_LINES = {"none": (5, "solid"), "valley": (1.5, "solid"), "unknown": (1.5, "dot")}
 _LONGEST_LABEL = 18
+_MOST_IN_WORDS = 12
 _MOST_RINGED = 1500
 
 
@@ -22,19 +24,12 @@ def colour_of(island: int, theme: Theme) -> str:
     return theme.categories[island % len(theme.categories)]
 
 
-def blank() -> dict[str, Any]:
-    hidden = {"visible": False}
-    return {
-        "data": [],
-        "layout": {"xaxis": hidden, "yaxis": hidden, "paper_bgcolor": CLEAR, "plot_bgcolor": CLEAR},
-    }
-
-
 def island_map(
     coords: Floats,
     key: str,
     drawn: Ints | slice,
     grouping: Grouping | None,
+    report: Report | None,
     chain: Ints | None,
     theme: Theme,
 ) -> dict[str, Any]:
@@ -42,20 +37,13 @@ def island_map(
     labels = grouping.labels if grouping else np.full(len(coords), -1)
     palette = [*(colour_of(n, theme) for n in range(count)), theme.other]
     painted = paint(np.where(labels < 0, count, labels)[drawn], palette)
-    figure["layout"]["annotations"] = [
-        {
-            **dict(zip("xy", middle_of(coords[labels == n]).tolist(), strict=True)),
-            "text": as_label(name),
-            "showarrow": False,
-            "font": {"family": FONT, "size": 13, "weight": 700, "color": theme.ink},
-            "bgcolor": theme.paper,
-            "bordercolor": palette[n],
-            "borderpad": 2,
-            "opacity": 0.88,
-            "yshift": 16,
-        }
-        for n, name in enumerate(grouping.names if grouping else ())
-    ]
+    names = grouping.names if grouping else ()
+    at = {name: middle_of(coords[labels == n]) for n, name in enumerate(names)}
+    verdicts = {island.name: island.boundary for island in report.islands} if report else {}
+    figure["layout"] |= {
+        "annotations": [_label(name, verdicts.get(name), at[name], count, theme) for name in at],
+        "shapes": _ties(report, at, theme) if report else [],
+    }
     ringed = coords[:0] if chain is None else coords[chain[:: 1 + len(chain) // _MOST_RINGED]]
     rings = {
         "type": "scattergl",
@@ -66,42 +54,41 @@ def island_map(
         "marker": {"symbol": "circle-open", "size": 9, "color": theme.ink},
         "hoverinfo": "skip",
     }
-    painted["stamp"] += repr(grouping and grouping.names)
+    painted["stamp"] += repr((names, verdicts))
     return {**figure, "map": f"islands {key}", "paint": painted, "extra": [rings]}
 
 
-def touching(report: Report, coords: Floats, theme: Theme) -> dict[str, Any]:
-    """A link is left out where a third island gives two that are as strong and shorter."""
-    at = {island.name: middle_of(coords[island.rows]) for island in report.islands}
-    cost = {
-        frozenset((p.a, p.b)): (WEAKEST_FIRST.index(p.boundary), np.linalg.norm(at[p.a] - at[p.b]))
-        for p in report.pairs
+def _label(name: str, verdict: Kind | None, at: Floats, count: int, theme: Theme) -> dict[str, Any]:
+    text, colour = f"<b>{as_label(name)}</b>", theme.verdicts[verdict or "unknown"]
+    if verdict:
+        mark = f"<br>{marked(verdict)}" if count <= _MOST_IN_WORDS else f" {SIGNS[verdict]}"
+        text += f'<span style="color:{colour}">{mark}</span>'
+    return {
+        **dict(zip("xy", at.tolist(), strict=True)),
+        "text": text,
+        "showarrow": False,
+        "font": {"family": FONT, "size": 12, "color": theme.ink},
+        "bgcolor": theme.paper,
+        "bordercolor": colour,
+        "borderpad": 2,
+        "opacity": 0.92,
+        "yanchor": "bottom",
+        "yshift": 8,
     }
-    traces: list[dict[str, Any]] = []
-    for pair in report.pairs:
-        ends = {pair.a, pair.b}
-        detours = (max(cost[frozenset((end, via))] for end in ends) for via in at.keys() - ends)
-        if pair.boundary != "gap" and all(way >= cost[frozenset(ends)] for way in detours):
-            (width, dash), (x, y) = _LINES[pair.boundary], np.c_[at[pair.a], at[pair.b]].tolist()
-            line = {"width": width, "dash": dash, "color": theme.muted}
-            traces.append({"mode": "lines", "name": pair.boundary, "x": x, "y": y, "line": line})
-    x, y = np.array(list(at.values())).T.tolist()
-    nodes = {
-        "mode": "markers+text",
-        "x": x,
-        "y": y,
-        "text": list(map(as_label, at)),
-        "textposition": "top center",
-        "cliponaxis": False,
-        "marker": {"size": 13, "color": [colour_of(n, theme) for n in range(len(at))]},
-    }
-    layout = {
-        **blank()["layout"],
-        "margin": {"l": 45, "r": 45, "t": 20, "b": 10},
-        "font": {"family": FONT, "size": 11, "color": theme.ink},
-        "showlegend": False,
-    }
-    return {"data": [*traces, nodes], "layout": layout}
+
+
+def _ties(report: Report, at: dict[str, Floats], theme: Theme) -> list[dict[str, Any]]:
+    """As few lines as join the groups of each continuum, by those that touch in the data."""
+    joined, lines = DisjointSet(at), []
+    pairs = [pair for pair in report.pairs if pair.boundary == "none"]
+    for pair in sorted(pairs, key=lambda p: (bool(p.via), np.linalg.norm(at[p.a] - at[p.b]))):
+        if joined.merge(pair.a, pair.b):
+            ends = dict(
+                zip(("x0", "y0", "x1", "y1"), np.r_[at[pair.a], at[pair.b]].tolist(), strict=True)
+            )
+            pen = {"color": theme.verdicts["none"], "width": 2, "dash": "dot"}
+            lines.append({"type": "line", **ends, "line": pen})
+    return lines
 
 
 def middle_of(points: Floats) -> Floats:

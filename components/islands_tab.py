@@ -4,7 +4,7 @@ from dash import dcc, html
 
 from mapcheck.components.controls import choice, field
 from mapcheck.components.legend import data
-from mapcheck.components.map_figure import graph, map_graph
+from mapcheck.components.map_figure import map_graph
 from mapcheck.components.status_bar import status_bar
 
 
@@ -36,15 +36,11 @@ def islands_tab() -> html.Div:
                 className="map",
                 **data(map="islands"),
             ),
-            html.H3(
-                [
-                    "Which islands touch",
-                    html.Span(
-                        "thick: one mass · thin: valley · dotted: cannot tell", className="hint"
-                    ),
-                ]
+            html.P(
+                "Verdicts come from the data, not from this map. A dotted line ties groups that "
+                "are one continuum. Rings mark the rows between the chosen pair.",
+                className="hint",
             ),
-            html.Div(graph("touching", staticPlot=True), className="chart"),
         ],
         className="card picture",
     )
@@ -55,6 +51,7 @@ def islands_tab() -> html.Div:
     return html.Div(
         [
             toolbar,
+            html.Section(id="island-verdict", className="card", role="status"),
             picture,
             remedy,
             html.Section(id="island-list", className="card"),

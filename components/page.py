@@ -57,7 +57,7 @@ _TABS = {
 HIDDEN_SETTINGS = (
     *("lassos", "island", "against", "remedy", "stability", "structure", "panel", "vary", "even"),
     *("by", "measure", "null", "round", "guess", "outcome", "across", "up", "time", "start", "end"),
-    *("card", "kind", "groups", "include", "deck", "only"),
+    *("card", "kind", "groups", "include", "deck", "only", "origin"),
 )
 
 

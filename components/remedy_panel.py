@@ -12,7 +12,7 @@ from mapcheck.components.island_detail import sets
 from mapcheck.components.legend import data, swatch
 from mapcheck.components.theme import Theme
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.errors import counted, listed
+from mapcheck.compute.errors import counted, joined, listed
 from mapcheck.compute.evidence.confounds import Explanation
 from mapcheck.compute.evidence.grouping import Grouping
 from mapcheck.compute.maps.values import Layout
@@ -33,7 +33,7 @@ class Side(Protocol):
 
 def text(
     remedy: str,
-    before: Side,
+    before: Side | None,
     after: Side | None,
     changes: dict[str, Any],
     problem: str,
@@ -42,11 +42,12 @@ def text(
     if not remedy:
         return []
     close = html.Button("Close", className="button", **sets(remedy=""))
-    if after is None:
+    if before is None or after is None:
         return [html.P(problem), close]
     column = remedy.partition(":")[2]
+    batches = after.reference.choices.batches
     dropped = [name for name in before.reference.features if name not in after.reference.shares]
-    done = f"Without {listed(dropped, 6)}" if dropped else f"Centred within {column}"
+    done = f"Without {listed(dropped, 6)}" if dropped else f"Centred within {joined(batches)}"
     adopt = html.Button(
         "Use this reference", className="button", **data(set=json.dumps(changes)), **sets(remedy="")
     )

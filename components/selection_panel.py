@@ -83,7 +83,7 @@ def overview(
         *parts,
         html.P(
             "High scores do not show that islands are real: a faithful map can still tear one "
-            "continuous mass apart.",
+            "continuum apart.",
             className="caveat",
         ),
         html.Button("Are these islands real?", className="link", **data(tab="islands")),

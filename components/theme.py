@@ -38,6 +38,8 @@ class Theme:
     methods: dict[str, str]
     kinds: dict[str, str]
     """True, false and missing neighbours."""
+    verdicts: dict[str, str]
+    """By boundary. assets/card.css has the same."""
     faultless: str
     both: str
     categories: tuple[str, ...]
@@ -54,6 +56,7 @@ LIGHT = Theme(
     other="#98a0ad",
     methods={"own": "#1b2330", "pca": "#0b8a74", "tsne": "#8a4fc7", "umap": "#b98600"},
     kinds={"true": "#4a5565", "false": "#c24605", "missing": "#0a6fc2"},
+    verdicts={"gap": "#0a6b58", "valley": "#0a6b58", "none": "#a63a00", "unknown": "#586374"},
     faultless="#dde1e7",
     both="#430a52",
     categories=_CATEGORIES,
@@ -69,6 +72,7 @@ DARK = Theme(
     other="#737d8c",
     methods={"own": "#e8ecf2", "pca": "#35c4a8", "tsne": "#b88af0", "umap": "#e6b93c"},
     kinds={"true": "#c3cbd8", "false": "#ff8438", "missing": "#45a9ff"},
+    verdicts={"gap": "#5fd9bf", "valley": "#5fd9bf", "none": "#ffa26b", "unknown": "#9aa5b5"},
     faultless="#4a5362",
     both="#f6d5ff",
     categories=tuple(_LIFTED_FOR_DARK.get(colour, colour) for colour in _CATEGORIES),

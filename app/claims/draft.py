@@ -17,7 +17,7 @@ from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.claim import Claim
 from mapcheck.compute.claims.membership import Members, members_of
 from mapcheck.compute.claims.store import Cards
-from mapcheck.compute.data.names import phrase_of
+from mapcheck.compute.data.names import names_a_batch, phrase_of
 from mapcheck.compute.errors import as_input_error, counted, joined
 from mapcheck.compute.evidence.finding import MOST_ISLANDS
 from mapcheck.compute.evidence.outcomes import column_of
@@ -25,7 +25,6 @@ from mapcheck.compute.maps.methods import TSNE, UMAP
 
 SELECTION = "the selection"
 _EDITING = re.compile(r"edit:([0-9a-f.]+):(\d{1,6})")
-_NUISANCE_WORDS = {"batch", "site", "source", "donor", "plate", "lab", "run", "operator", "system"}
 _MOST_COLUMNS = 200
 
 
@@ -98,7 +97,7 @@ def _source(sheet: Sheet, kind: str, base: Card | None) -> str:
 def _groups(sheet: Sheet, source: str, panel: str) -> dict[str, Any]:
     if source == "none" or source.startswith(BY_COLUMN):
         column = source.removeprefix(BY_COLUMN) if source != "none" else None
-        return {"groups": column, "drawn_on_map": False}
+        return {"groups": column, "drawn_on_map": False, "found_as_islands": False}
     members = {SELECTION: sheet.selected}
     if source == LASSOS:
         named = lassos_in(sheet.view.lassos).items()
@@ -107,7 +106,11 @@ def _groups(sheet: Sheet, source: str, panel: str) -> dict[str, Any]:
         islands = grouping_from(sheet.ask, sheet.reference, source, sheet.layout(panel))
         members = {name: islands.rows(n) for n, name in enumerate(islands.names)}
     ids = np.array(sheet.reference.ids, object)
-    return {"groups": {n: ids[rows].tolist() for n, rows in members.items()}, "drawn_on_map": True}
+    return {
+        "groups": {name: ids[rows].tolist() for name, rows in members.items()},
+        "drawn_on_map": True,
+        "found_as_islands": source not in (LASSOS, "selection"),
+    }
 
 
 def _suggested(sheet: Sheet, claim: Claim, members: Members) -> dict[str, Any]:
@@ -120,7 +123,7 @@ def _suggested(sheet: Sheet, claim: Claim, members: Members) -> dict[str, Any]:
     def named(words: set[str]) -> list[str]:
         return [name for name in usable if words & {*phrase_of(name).split()}]
 
-    nuisance = named(_NUISANCE_WORDS)
+    nuisance = [name for name in usable if names_a_batch(phrase_of(name))]
     candidates = named(TIME_WORDS) if claim.kind == "trajectory" else named(OUTCOME_WORDS)
     if claim.kind != "trajectory" and sheet.view.colour in usable:
         candidates.append(sheet.view.colour)
@@ -130,9 +133,9 @@ def _suggested(sheet: Sheet, claim: Claim, members: Members) -> dict[str, Any]:
     external = [name for name in candidates if name not in (claim.groups, *nuisance)][:1]
     names, map_name = list(members), PANELS[claim.method].replace("Your", "your")
     statements = {
-        "clusters": f"{joined(names[:6])}{' and the others' * bool(names[6:])} are separate groups"
+        "clusters": f"{joined(names[:6])}{' and the others' * bool(names[6:])} are real groups"
         if names[1:]
-        else f"{joined(names)} is a group that is separate from the rest",
+        else f"{joined(names)} is a real group, apart from the rest",
         "trajectory": "the rows lie along one path, in the order of time",
         "manifold": "the data has the stated shape",
         "neighbours": f"rows that lie close on {map_name} are alike",

@@ -14,6 +14,7 @@ from mapcheck.compute.claims.checks import PARTS, Check, Outcome, Picture, serie
 from mapcheck.compute.claims.claim import NOTES
 from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.grouping import REST
+from mapcheck.compute.evidence.sentences import VERDICTS
 
 _SIGNS = {"passed": "✓ passed", "failed": "✕ failed", "unknown": "? not tested", "noted": "noted"}
 _MOST_POINTS, _MOST_FEATURES = 2500, 60
@@ -60,10 +61,11 @@ def _facts(card: Card, colours: Mapping[str, str]) -> Element:
         groups.append(f"by {claim.groups}")
     if claim.drawn_on_map:
         groups.append(element("b", "drawn after looking at a map", className="marked"))
+    wanted = f" ({VERDICTS[claim.boundary].lower()})" if claim.kind == "clusters" else ""
     by = f" by {card.author}" if card.author else ""
     facts = {
         "Claim": [
-            f"{claim.kind}, version {card.version}, frozen {card.created:%Y-%m-%d %H:%M} UTC{by}"
+            f"{claim.kind}{wanted}, version {card.version}, frozen {card.created:%Y-%m-%d %H:%M} UTC{by}"
         ],
         "Decision": [claim.decision],
         "Groups": groups,
@@ -109,7 +111,7 @@ def _check(check: Check, colours: Mapping[str, str], theme: Theme) -> Element:
     )
     words = element(
         "div",
-        element("h4", element("span", _SIGNS[check.status], className="sign"), check.name),
+        element("h4", element("span", _SIGNS[check.status], className="sign"), check.title),
         element("p", check.finding),
         numbers,
     )

@@ -11,7 +11,7 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.maps.space import METRICS
 
 KIND_LABELS = {
-    "clusters": "clusters: the groups are separate",
+    "clusters": "clusters: the groups are real",
     "trajectory": "trajectory: the rows lie in an order",
     "manifold": "manifold: the data has a shape",
     "neighbours": "neighbours: the map can be trusted up close",
@@ -20,6 +20,10 @@ _OUTSIDE = {
     "clusters": "Outside variables, which should differ between the groups",
     "trajectory": "The time, which the order should follow",
     "neighbours": "Outside variables, which neighbours should share",
+}
+_BOUNDARIES = {
+    "gap": "Separate: nothing lies between them",
+    "valley": "Distinct: the data thins out between them, but some rows may lie there",
 }
 _MOST_COLUMNS = 120
 
@@ -37,7 +41,7 @@ def form(
     if claim.kind in _OUTSIDE:
         fields.append(_ticks(_OUTSIDE[claim.kind], "external", columns, claim.external))
     fields.append(
-        _ticks("Nuisance columns, which should not explain it", "nuisance", columns, claim.nuisance)
+        _ticks("Other causes to rule out, such as a batch", "nuisance", columns, claim.nuisance)
     )
     thresholds = [
         _field(
@@ -85,8 +89,12 @@ def form(
 def _of_its_kind(claim: Claim, reference: Reference, groups: Sequence[str]) -> list[Element]:
     if claim.kind == "clusters":
         others = [metric for metric in METRICS if metric != reference.metric]
-        title = f"Metrics under which the gap must hold too, beside {reference.metric}"
-        return [_ticks(title, "metrics", others, claim.metrics)]
+        title = f"Metrics under which it must hold too, beside {reference.metric}"
+        least = select(_BOUNDARIES.items(), claim.boundary, name="boundary")
+        return [
+            _field("How far apart do you claim that they are?", least),
+            _ticks(title, "metrics", others, claim.metrics),
+        ]
     if claim.kind == "neighbours":
         return [_row(_field("At k", number(claim.k, 1, name="k")))]
     if claim.kind == "manifold":

@@ -28,6 +28,7 @@ class Contents:
         whole += [*columns, *filter(None, [found.grouping.column]), *reference.choices.map]
         named = [d.column for one in found.contrasts for d in one.differences[:DIFFERENCES_SHOWN]]
         named += [column for island in verdicts.islands for column in island.explained_by[:1]]
+        named += [island.described_by for island in verdicts.islands if island.described_by]
         for card in cards:
             claim = card.claim
             named += [*claim.external, *claim.nuisance]

@@ -10,16 +10,17 @@ from mapcheck.components.claims.card_view import badge, card_view, definitions, 
 from mapcheck.components.claims.pictures import svg
 from mapcheck.components.curves import MEASURES
 from mapcheck.components.elements import Element, element, select
-from mapcheck.components.island_detail import badge as boundary_badge
 from mapcheck.components.island_figures import colour_of
 from mapcheck.components.legend import swatch
 from mapcheck.components.report.contents import DIFFERENCES_SHOWN, Contents
 from mapcheck.components.report.markup import markup
 from mapcheck.components.report.scene import Scene
 from mapcheck.components.theme import LIGHT, PANELS
+from mapcheck.components.verdict_marks import badge as boundary_badge
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.checks import Picture, series
 from mapcheck.compute.claims.claim import CANNOT_SHOW
+from mapcheck.compute.errors import joined
 from mapcheck.compute.evidence.briefing import Briefing, ScoredMap
 
 _READING = (
@@ -33,8 +34,9 @@ _SCORES = (
     "are real."
 )
 _BOUNDARIES = (
-    "Boundaries are judged in the data, not on the map. A gap is an empty stretch; a valley is "
-    "thinner, but rows lead across it. Each island shows its weakest."
+    "Verdicts come from the data, not from the map. Groups are separate if nothing lies between "
+    "them, and distinct if density between them falls below half. Ranges are 90% intervals. Each "
+    "group is judged against the one that it is least distinct from."
 )
 
 
@@ -152,7 +154,7 @@ def _curves(found: Briefing) -> Element:
 
 
 def _islands(found: Briefing) -> Element:
-    entries = []
+    entries, to_merge = [], found.verdicts.continua if found.grouping.noun == "cluster" else []
     for n, (island, apart) in enumerate(zip(found.verdicts.islands, found.contrasts, strict=True)):
         differences = "; ".join(
             f"{one.name} {' against '.join(one.values)}"
@@ -174,6 +176,7 @@ def _islands(found: Briefing) -> Element:
         "section",
         element("h2", "Are these islands real?"),
         element("ul", *entries, className="verdicts"),
+        *(element("p", f"Merge {joined(one.groups)}. {one.why}") for one in to_merge),
         _hint(" ".join([_BOUNDARIES, *found.verdicts.notes])),
         className="flowing",
     )

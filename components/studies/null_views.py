@@ -31,7 +31,7 @@ def _tile(one: NullMap) -> Element:
         verdict, kind = ("beaten", "gap") if one.is_beaten else ("not beaten", "none")
         heading.append(element("span", verdict, className=f"badge {kind}"))
     scores = (
-        f"islands {span(one.islands, 'd')} · masses {span(one.masses, 'd')} · "
+        f"islands {span(one.islands, 'd')} · distinct groups {span(one.masses, 'd')} · "
         f"silhouette {span(one.silhouettes, '.2f')}"
     )
     return element(

@@ -14,7 +14,9 @@ from mapcheck.compute.data.dataset import Reading
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.maps.methods import TSNE, UMAP
 
-FORMAT = 1
+FORMAT = 2
+# Raise this with any change to the boundary test that can alter its answers.
+BOUNDARY_TEST = 2
 Id = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
 
 
@@ -86,6 +88,8 @@ class Card(Frozen):
     seeds: dict[str, tuple[int, ...]] = Field(default_factory=dict)
     checks: tuple[Check, ...] = ()
     libraries: dict[str, str] = Field(default_factory=dict)
+    boundary_test: int = 1
+    """The version of that test by which the evidence was found."""
     groups: tuple[Group, ...] = ()
     maps: dict[MapName, Drawing] = Field(default_factory=dict)
 

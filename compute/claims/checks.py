@@ -17,6 +17,7 @@ PARTS: dict[Part, str] = {
     "outside": "Evidence from outside the map",
     "control": "The control",
 }
+USE = "use of the cuts"
 _MOST_DOTS = 600
 
 
@@ -56,6 +57,13 @@ class Check(Frozen):
     """If it failed: the smaller statement that still holds. With None, the claim is rejected."""
     picture: Picture | None = None
 
+    @property
+    def title(self) -> str:
+        """Its name in everyday words. The name itself is in JSON and on stored cards."""
+        if self.part == "control" and self.name.startswith("nuisance"):
+            return f"other cause: {self.name[9:]}" if self.name[9:] else "other causes"
+        return self.name.replace(" within the masses", " within the groups")
+
 
 def status_of(holds: Any) -> Status:
     return "passed" if holds else "failed"
@@ -91,12 +99,13 @@ def decided(checks: Sequence[Check]) -> tuple[Outcome, str]:
     failed = [check for check in checks if check.status == "failed"]
     unknown = [check for check in checks if check.status == "unknown"]
     if fatal := [check for check in failed if check.survives is None]:
-        return "rejected", " ".join(check.finding for check in fatal[:3])
+        uses = [check for check in checks if (check.name, check.status) == (USE, "noted")]
+        return "rejected", " ".join(check.finding for check in (*fatal[:3], *uses))
     missing = " ".join(check.finding for check in unknown)
     # What survives is a part of the property, so that must have been seen.
     if failed and not any(check.name == checks[0].name for check in unknown):
-        lost = f" It falls short on {joined([check.name for check in failed])}."
-        untested = f" Not tested: {joined([check.name for check in unknown])}." * bool(unknown)
+        lost = f" It falls short on {joined([check.title for check in failed])}."
+        untested = f" Not tested: {joined([check.title for check in unknown])}." * bool(unknown)
         return "narrowed", f"What survives: {failed[0].survives}.{lost}{untested}"
     if unknown:
         return "incomplete", missing

@@ -41,7 +41,7 @@ class Thresholds(Frozen):
     trustworthiness: Share = Field(0.9, title="least trustworthiness")
     continuity: Share = Field(0.9, title="least continuity")
     sharing: Share = Field(0.1, title="least sharing among neighbours, beyond chance")
-    nuisance: Share = Field(0.5, title="share that a nuisance must stay under")
+    nuisance: Share = Field(0.5, title="share that another cause must stay under")
 
 
 THRESHOLDS_OF: dict[Kind, tuple[str, ...]] = {
@@ -59,12 +59,16 @@ class Claim(Frozen):
     """A column; or names, each with a rule or with row ids."""
     values: Names = ()
     """Those of the column that count, in order."""
+    boundary: Literal["gap", "valley"] = "gap"
+    """The least that must lie between clusters: nothing, or a dip in density."""
+    found_as_islands: bool = False
+    """Whether the groups are a map's islands as they were found, and so picked by no one."""
     drawn_on_map: bool = False
     """Whether the groups were chosen after looking at a map."""
     external: Names = ()
     nuisance: Names = ()
     metrics: tuple[Metric, ...] = ()
-    """Under which a gap must hold, beside the reference's."""
+    """Under which the boundary must hold, beside the reference's."""
     direction: Literal["forward", "backward"] = "forward"
     """In time, from the first group to the last."""
     branches: Count | None = None
@@ -92,6 +96,12 @@ class Claim(Frozen):
             return word
         plain = word.strip().lower().replace("-", "").replace("neighbor", "neighbour")
         return f"{plain}s" if f"{plain}s" in KINDS else plain
+
+    @field_validator("boundary", mode="before")
+    @classmethod
+    def _in_plain_words(cls, word: object) -> object:
+        plain = word.strip().lower() if isinstance(word, str) else None
+        return {"separate": "gap", "distinct": "valley"}.get(plain, plain) if plain else word
 
     @field_validator("values", "external", "nuisance", "metrics", mode="before")
     @classmethod

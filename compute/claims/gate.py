@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from mapcheck.compute.claims.card import Card, Data, Drawing, Source, Space
+from mapcheck.compute.claims.card import BOUNDARY_TEST, Card, Data, Drawing, Source, Space
 from mapcheck.compute.claims.checks import decided
 from mapcheck.compute.claims.claim import Claim
 from mapcheck.compute.claims.gates import clusters, manifold, neighbours, trajectory
@@ -87,6 +87,7 @@ def gate(reference: Reference, card: Card) -> Study[Card]:
             "checks": tuple(found),
             "maps": {name: _drawing(case, tasks, result) for name, tasks in maps.items()},
             "libraries": library_versions(),
+            "boundary_test": BOUNDARY_TEST,
         }
         return card.model_copy(update=evidence)
 

@@ -12,6 +12,7 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, counted, listed, quoted
 from mapcheck.compute.evidence.contrast import contrast
 from mapcheck.compute.evidence.finding import MOST_ISLANDS
+from mapcheck.compute.evidence.grouping import unassigned_among
 from mapcheck.compute.evidence.outcomes import column_of
 
 Members = dict[str, Ints]
@@ -76,6 +77,8 @@ def for_new_data(claim: Claim, groups: tuple[Group, ...]) -> Claim:
 def _by_column(reference: Reference, name: str, values: tuple[str, ...]) -> Members:
     text = as_text(column_of(reference, name))
     levels = pd.Index(text[text != ""].unique()).sort_values(key=in_natural_order)
+    if not values:
+        levels = levels.drop(unassigned_among(levels))
     if not values and not 2 <= len(levels) <= MOST_ISLANDS:
         raise InputError(
             f"{quoted(name)} has {counted(len(levels), 'value')}, and a claim takes 2 to "

@@ -25,6 +25,11 @@ class Comparison:
 
 def compared(then: Card, now: Card) -> Comparison:
     differences, notes = [], []
+    if then.boundary_test != now.boundary_test and then.claim.kind in ("clusters", "trajectory"):
+        notes.append(
+            "The method has changed: this card was made with an earlier test of boundaries, so "
+            "its answers can differ on the same data."
+        )
     if then.data.hash != now.data.hash:
         differences.append(
             f"The data has changed: {now.data.rows:,} rows, from {then.data.rows:,}."
@@ -38,10 +43,12 @@ def compared(then: Card, now: Card) -> Comparison:
     before, after = ({(c.part, c.name): c for c in card.checks} for card in (then, now))
     for key in before | after:
         if key not in before or key not in after:
-            notes.append(f"The check {key[1]} was run only {'now' if key in after else 'then'}.")
+            notes.append(
+                f"The check {(before | after)[key].title} was run only {'now' if key in after else 'then'}."
+            )
             continue
         old, new = before[key], after[key]
-        change = f"{new.name}: {new.found or new.status}, and was {old.found or old.status}"
+        change = f"{new.title}: {new.found or new.status}, and was {old.found or old.status}"
         if old.value is None or new.value is None:
             differences += [f"{change}."] * (old.value != new.value)
         elif (gap := abs(old.value - new.value)) > new.tolerance + 1e-9:

@@ -18,6 +18,16 @@ _RESULT_WORDS = {
 }
 _RESULT_WORDS |= {"clusters", "kmeans", "dbscan", "hdbscan", "encoded"}
 _DESIGN_WORDS = {"batch", "fold", "split", "site", "replicate", "subject", "patient", "donor"}
+_CLUSTERING_WORDS = {"cluster", "clusters", "clustering", "leiden", "louvain", "kmeans", "snn"}
+_CLUSTERING_WORDS |= {"dbscan", "hdbscan", "gmm", "community", "phenograph", "segment"}
+_BATCH_WORDS = {
+    *("batch", "site", "source", "donor", "plate", "lab", "run", "operator", "system", "lane"),
+    *("patient", "subject", "sample", "replicate", "chip", "library", "instrument", "machine"),
+    *("scanner", "device", "centre", "center", "hospital", "study", "cohort", "platform", "orig"),
+    *("tech", "technology", "protocol", "chemistry", "flowcell", "dataset", "vendor", "session"),
+}
+_KIND_WORDS = {"type", "types", "celltype", "subtype", "kind", "annotation", "ident", "lineage"}
+_KIND_WORDS |= {"state", "population", "category", "topic", "condition", "treatment", "disease"}
 _CODE_WORDS = {"group", "category", "type", "year", "zip", "zipcode", "postcode"}
 _TIME_NAMES = {"date", "timestamp", "datetime"}
 _MOMENT_WORDS = {*_TIME_NAMES, "when", "day", "time", "at", "created", "updated", "dob", "joined"}
@@ -54,6 +64,25 @@ def names_an_id(phrase: str) -> bool:
 def names_a_unit(phrase: str) -> bool:
     """What a row may be one of: a sample, a patient."""
     return phrase in _NUMBERED_THINGS
+
+
+def names_a_clustering(phrase: str) -> bool:
+    words = {*re.findall(r"[^\W\d]+", phrase.replace("k means", "kmeans"))}
+    return bool(words & _CLUSTERING_WORDS)
+
+
+def names_a_batch(phrase: str) -> bool:
+    """How, where or from whom the rows were gathered."""
+    words = {*phrase.removesuffix("id").split()}
+    return "orig" in words or (bool(words & _BATCH_WORDS) and not names_what_rows_are(phrase))
+
+
+def names_what_rows_are(phrase: str) -> bool:
+    """A cell type, a diagnosis or a cluster: to centre within it would take out the subject."""
+    words = {*phrase.split()}
+    return bool(words & (_KIND_WORDS | _OUTCOME_WORDS | _RESULT_WORDS)) or names_a_clustering(
+        phrase
+    )
 
 
 def names_an_outcome(phrase: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.contrast import Contrast
 from mapcheck.compute.evidence.grouping import Grouping
-from mapcheck.compute.evidence.report import Report
+from mapcheck.compute.evidence.verdicts import Report
 from mapcheck.compute.maps.fidelity import Fidelity
 from mapcheck.compute.maps.methods import Method
 from mapcheck.compute.maps.values import Layout

@@ -1,7 +1,8 @@
 """What else explains the groups: annotations, categorical features, and the prefixes of ids."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -11,7 +12,13 @@ from scipy.special import entr
 from mapcheck.compute.arrays import Floats, Ints, Ints32, Mask
 from mapcheck.compute.data.cells import as_text
 from mapcheck.compute.data.dataset import Column
-from mapcheck.compute.data.names import names_an_id, phrase_of
+from mapcheck.compute.data.names import (
+    names_a_batch,
+    names_a_clustering,
+    names_an_id,
+    names_what_rows_are,
+    phrase_of,
+)
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.grouping import Grouping
 
@@ -21,7 +28,7 @@ _MOST_CODES = 50
 _NUMBER_BINS = 10
 _SHUFFLES = 5
 _NEIGHBOURS = 15
-_JUST = 0.9
+_NEARLY_ALL = 0.9
 _RARE = 1 / 3
 _FEWEST_HELD = 10
 # Of a feature's variance, the part between batches from which it is said to carry them.
@@ -55,10 +62,37 @@ class Explanation:
     mixing: tuple[float, float, float] | None
     """How often neighbours share a value: as found, by chance, and by chance within the groups."""
 
+    table: Ints = field(repr=False)
+    """How many rows of each group have each value."""
+    is_circular: bool = False
+    """Whether it is a clustering of the same features, or the groups under other names."""
+
+    @cached_property
+    def between(self) -> Floats:
+        """For each two groups, the total variation distance of their values, beyond chance."""
+        sizes = self.table.sum(axis=1, keepdims=True).clip(1)
+        shares, found = self.table / sizes, np.zeros((len(sizes),) * 2)
+        for a in range(len(sizes)):
+            pooled = (self.table[a] + self.table) / (sizes[a] + sizes)
+            # The mean of a half-normal difference.
+            spread = np.sqrt(2 / np.pi * pooled * (1 - pooled) * (1 / sizes[a] + 1 / sizes))
+            chance = np.minimum(spread.sum(axis=1) / 2, 0.99)
+            found[a] = (np.abs(shares[a] - shares).sum(axis=1) / 2 - chance) / (1 - chance)
+        is_large = sizes >= _FEWEST_HELD
+        return np.asarray(found.clip(0, 1) * (is_large & is_large.T))
+
     @property
     def could_be_a_batch(self) -> bool:
-        return self.factor.kind == "annotation" and (
-            self.overall >= EXPLAINS / 2 or self.hides_inside > 0
+        """By its name; or, if that says nothing, by turning up in every group."""
+        phrase = phrase_of(self.factor.column)
+        if self.factor.kind != "annotation" or self.is_circular:
+            return False
+        if names_a_batch(phrase):
+            return bool(self.between.max() >= EXPLAINS / 2) or self.hides_inside > 0
+        return (
+            self.hides_inside > 0
+            and self.overall < EXPLAINS / 2
+            and not names_what_rows_are(phrase)
         )
 
     @property
@@ -111,27 +145,17 @@ def explanations(
     best: dict[str, Explanation] = {}
     found = [explanation(f, grouping, neighbours) for f in factors if f.column != grouping.column]
     for one in sorted(found, key=lambda one: -round(one.overall, 2)):
-        best.setdefault(one.factor.column, one)
+        best.setdefault(one.factor.column, replace(one, is_circular=_is_circular(one, grouping)))
     return list(best.values())
 
 
-def in_words(explanation: Explanation, grouping: Grouping, group: int) -> str:
-    """How a factor accounts for one group."""
-    factor = explanation.factor
-    inside = np.bincount(factor.codes[grouping.labels == group], minlength=len(factor.levels))
-    kept = inside >= _JUST * np.bincount(factor.codes)
-    if factor.kind == "range" or inside[kept].sum() < _JUST * inside.sum():
-        if explanation.holds[group]:
-            return f"it is among the rows where {factor.name} is {factor.levels[inside.argmax()]}"
-        return f"it is largely predicted by {factor.name}"
-    if kept.sum() == 1:
-        level = factor.levels[int(kept.argmax())]
-        if factor.kind == "id prefix":
-            return f"it is just the replicates of one subject, {level} in {factor.column}"
-        return f"it is just the rows where {factor.column} is {level}"
-    if factor.kind == "id prefix":
-        return f"it is the replicates of {kept.sum():,} subjects, by {factor.name}"
-    return f"it is just {kept.sum():,} of the values of {factor.column}"
+def _is_circular(one: Explanation, grouping: Grouping) -> bool:
+    """A batch that matches the groups exactly is no tautology, but the worst of news."""
+    phrase, used = phrase_of(one.factor.column), one.table > 0
+    is_renaming = used.sum(axis=0).max() == used.sum(axis=1).max() == 1
+    if grouping.source == "labels" and is_renaming and one.factor.kind == "annotation":
+        return not names_a_batch(phrase)
+    return names_a_clustering(phrase)
 
 
 def carriers(reference: Reference, column: str) -> list[str]:
@@ -155,7 +179,7 @@ def _factor(column: str, kind: Any, values: "pd.Series[Any]") -> Factor:
 def _prefixes(column: str, ids: "pd.Series[Any]") -> Iterator[Factor]:
     for pattern in _PREFIXES:
         prefixes = ids.str.extract(pattern, expand=False)
-        if prefixes.notna().mean() > _JUST and prefixes.nunique() <= len(ids) / 2:
+        if prefixes.notna().mean() > _NEARLY_ALL and prefixes.nunique() <= len(ids) / 2:
             yield _factor(column, "id prefix", prefixes)
 
 
@@ -179,7 +203,7 @@ def explanation(factor: Factor, grouping: Grouping, neighbours: Ints32 | None) -
     elsewhere = (table.sum(axis=0)[usual] - table.max(axis=1)) / np.maximum(sizes.sum() - sizes, 1)
     holds = (table.max(axis=1) >= 0.95 * sizes) & (elsewhere < _RARE) & (sizes >= _FEWEST_HELD)
     holds &= count > 1 and factor.kind != "range"
-    return Explanation(factor, float(removed[0]), removed[1:], holds, mixing)
+    return Explanation(factor, float(removed[0]), removed[1:], holds, mixing, table)
 
 
 def _uncertainty(table: Ints) -> Floats:

@@ -1,9 +1,9 @@
 """Named groups of rows: found on a map, lassoed, or given by a column."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,11 @@ from mapcheck.compute.data.cells import as_text, in_natural_order
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, counted, quoted
 from mapcheck.compute.evidence.finding import MOST_ISLANDS, find_islands
+from mapcheck.compute.evidence.grouping_origin import LabelsFrom, as_origin, guess_origin
 from mapcheck.compute.evidence.outcomes import column_of
 
 REST = "the rest"
+_UNASSIGNED = r"(?i)-1(\.0)?|-1_.*|noise|outliers?|unassigned"
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,28 @@ class Grouping:
     """Each row's group, or -1."""
     column: str | None = None
     notes: tuple[str, ...] = ()
+    source: Literal["map", "lassos", "labels"] = "lassos"
+    labels_from: LabelsFrom = "features"
+
+    @property
+    def noun(self) -> str:
+        if self.source == "map":
+            return "island"
+        return "cluster" if self.source == "labels" and self.labels_from == "features" else "group"
+
+    @property
+    def sizes(self) -> Ints:
+        return np.bincount(self.labels + 1, minlength=len(self.names) + 1)[1:]
+
+    def with_origin(self, reference: Reference, given: str | None) -> "Grouping":
+        """As the user says, or else by a guess. A map's islands always come from the features."""
+        if given:
+            origin = as_origin(given)
+            return self if self.source == "map" else replace(self, labels_from=origin)
+        if self.source != "labels":
+            return self
+        guess = guess_origin(reference, self.column, self.names, self.labels)
+        return replace(self, labels_from=guess)
 
     def rows(self, group: int) -> Ints:
         return np.flatnonzero(self.labels == group)
@@ -36,17 +60,19 @@ class Grouping:
     @classmethod
     def on_map(cls, coords: Floats) -> "Grouping":
         labels = find_islands(coords)
-        past = f", or on islands past the {MOST_ISLANDS} largest" * bool(
-            labels.max() + 1 == MOST_ISLANDS
-        )
+        where = "in patches too small to test"
+        if labels.max() + 1 == MOST_ISLANDS:
+            where += f", or on islands past the {MOST_ISLANDS} largest"
         loose = int((labels < 0).sum())
-        notes = (f"{counted(loose, 'row')} in no island: on specks{past}.",) if loose else ()
-        return cls(tuple(ascii_uppercase[: labels.max() + 1]), labels, None, notes)
+        notes = (f"{counted(loose, 'row')} in no island: {where}.",) if loose else ()
+        return cls(tuple(ascii_uppercase[: labels.max() + 1]), labels, None, notes, "map")
 
     @classmethod
     def by_values(cls, column: "pd.Series[Any]") -> "Grouping":
         text, name = as_text(column), None if column.name is None else str(column.name)
         counts = text[text != ""].value_counts()
+        marks = unassigned_among(counts.index)
+        counts = counts.drop(marks)
         if len(counts) < 2 or counts.iloc[0] < 2:
             raise InputError(
                 f"{quoted(name) if name else 'The groups'} has {counted(len(counts), 'value')} in "
@@ -54,10 +80,14 @@ class Grouping:
             )
         names = counts.index[:MOST_ISLANDS].sort_values(key=in_natural_order)
         labels = names.get_indexer(pd.Index(text)).astype(np.int64)
-        note = "{} in no group: blank, or with a value past the {} commonest."
+        reasons = [f"marked {mark}" for mark in marks]
+        if (text == "").any():
+            reasons.append("blank")
+        if len(counts) > MOST_ISLANDS:
+            reasons.append(f"with a value past the {MOST_ISLANDS} commonest")
         loose = int((labels < 0).sum())
-        notes = (note.format(counted(loose, "row"), MOST_ISLANDS),) if loose else ()
-        return cls(tuple(names), labels, name, notes)
+        notes = (f"{counted(loose, 'row')} in no group: {', or '.join(reasons)}.",) if loose else ()
+        return cls(tuple(names), labels, name, notes, "labels")
 
     @classmethod
     def of_lassos(cls, lassos: Mapping[str, Ints], rows: int) -> "Grouping":
@@ -80,5 +110,12 @@ class Grouping:
         return cls(tuple(names), labels, None, notes)
 
 
-def grouping_by_column(reference: Reference, name: str) -> Grouping:
-    return Grouping.by_values(column_of(reference, name))
+def grouping_by_column(reference: Reference, name: str, labels_from: str | None = None) -> Grouping:
+    return Grouping.by_values(column_of(reference, name)).with_origin(reference, labels_from)
+
+
+def unassigned_among(values: "pd.Index[str]") -> list[str]:
+    """-1 and "noise", unless -1 is one of two classes or a step of a scale that goes lower."""
+    marks = values[values.str.fullmatch(_UNASSIGNED)]
+    others = values.difference(marks)
+    return [] if len(others) < 2 or others.str.fullmatch(r"-\d+").any() else list(marks)

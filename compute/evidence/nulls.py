@@ -5,12 +5,11 @@ from typing import Literal, get_args
 
 import numpy as np
 from numpy.random import Generator
-from scipy.cluster.hierarchy import DisjointSet
 from scipy.special import ndtr, ndtri
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.finding import find_islands
-from mapcheck.compute.evidence.pairs import pairs_of
+from mapcheck.compute.evidence.masses import shown_apart
 from mapcheck.compute.maps.progress import Progress
 from mapcheck.compute.maps.space import Metric
 from mapcheck.compute.maps.values import Layout
@@ -26,7 +25,7 @@ NULL_MEANINGS = {
     "shuffled": "Keeps each column’s own values, humps and all, and loses what ties columns "
     "together. To beat it shows only that columns are related.",
     "gaussian": "Keeps the means and covariances, as one ellipsoid. To beat it shows that the data "
-    "is no ellipsoid, which is true of any curve or skewed mass too.",
+    "is no ellipsoid, which is true of any curve or skewed cloud too.",
     "copula": "Keeps the rank correlations and each column’s skew, with one hump to a column. To "
     "beat it shows humps or bends; whether they are groups is for the Islands tab.",
 }
@@ -41,6 +40,7 @@ class Look:
 
     islands: int
     masses: int
+    """How many of the islands are shown to be distinct from one another."""
     silhouette: float
     """On the map, of its best cut into 2 to 6 by k-means."""
 
@@ -56,11 +56,11 @@ def cut_of(matrix: Floats, metric: Metric, layout: Layout, count: int, progress:
     """Groups as a hopeful eye would pick them from a map, and what lies between them."""
     from sklearn.cluster import KMeans
 
-    from mapcheck.compute.evidence.judging import judge_pairs
+    from mapcheck.compute.evidence.boundary.all_pairs import judge_pairs
 
     count = min(count, len(np.unique(layout.coords, axis=0)))
     labels = KMeans(count, n_init=3, random_state=0).fit_predict(layout.coords).astype(np.int64)
-    return Cut(labels, judge_pairs(matrix, metric, None, labels, progress).kinds)
+    return Cut(labels, judge_pairs(matrix, metric, labels, progress).kinds)
 
 
 def draw_null(kind: Null, matrix: Floats, seed: int) -> Floats:
@@ -84,21 +84,15 @@ def look_of(matrix: Floats, metric: Metric, layout: Layout, progress: Progress) 
     from sklearn.cluster import KMeans
     from sklearn.metrics import silhouette_score
 
-    from mapcheck.compute.evidence.judging import judge_pairs
+    from mapcheck.compute.evidence.boundary.all_pairs import judge_pairs
 
     coords, labels = layout.coords, find_islands(layout.coords)
     count = int(labels.max() + 1)
-    joined, kinds = (
-        DisjointSet(range(count)),
-        judge_pairs(matrix, metric, None, labels, progress).kinds,
-    )
-    for pair, kind in zip(pairs_of(count), kinds, strict=True):
-        if kind not in ("gap", "valley"):
-            joined.merge(*pair)
+    masses = shown_apart(judge_pairs(matrix, metric, labels, progress), count)
     distinct = len(np.unique(coords, axis=0))
     cuts = (KMeans(n, n_init=3, random_state=0).fit_predict(coords) for n in _CUTS if n < distinct)
     best = max((silhouette_score(coords, cut) for cut in cuts), default=1.0)
-    return Look(count, joined.n_subsets, float(best))
+    return Look(count, masses, float(best))
 
 
 def _gaussian_like(matrix: Floats, random: Generator) -> Floats:

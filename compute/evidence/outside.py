@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import chdtrc, stdtr
 
 from mapcheck.compute.arrays import Floats, Ints, Mask
+from mapcheck.compute.evidence.links import links_of
 from mapcheck.compute.evidence.outcomes import Outcome
 from mapcheck.compute.evidence.ranking import percentiles
-from mapcheck.compute.evidence.web import links_of
 from mapcheck.compute.maps.pca import leading_axes
 
 MOST_ROWS_OF_A_GROUP = 2000

@@ -6,37 +6,77 @@ from typing import Literal
 
 import numpy as np
 
-from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.arrays import Floats, Ints, Mask
 
 Kind = Literal["gap", "valley", "none", "unknown"]
-Along = Literal["line", "route", "rim"]
+DecidedBy = Literal["dip", "channel", "overlap", "chain", "size"]
+Words = np.typing.NDArray[np.str_]
+
 WEAKEST_FIRST: tuple[Kind, ...] = ("none", "unknown", "valley", "gap")
+PARTED: tuple[Kind, ...] = ("gap", "valley")
+FEWEST_IN_A_GROUP = 10
+MOST_ROWS_OF_A_TEST = 2000
 BINS = 48
+# Under both of these, a group is tiny beside another.
+_TINY_ROWS, _TINY_SHARE = 30, 0.25
 
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """One entry for each pair, in the order of `combinations`."""
+    """One entry for each pair, in the order of `combinations`. NaN is not measured."""
 
-    kinds: np.typing.NDArray[np.str_]
+    kinds: Words
+    decided_by: Words
     ratios: Floats
-    """NaN where no profile decided."""
+    """The density in the dip, as a share of the thinner side's."""
+    intervals: Floats
+    p_values: Floats
+    """Allowing for the scan, but not for the number of pairs."""
+    overlaps: Floats
     distances: Floats
     """Between the groups' means."""
-    astray: Ints
-    """Rows of either group that lie beyond the thinnest stretch, on the other's side."""
+    is_sampled: Mask
+    via: Ints
+    """The groups that join the two, in order, and then -1. One past the last is for no group."""
     chain_ends: Ints
     chains: Ints
     """The rows between, of one pair after another."""
-    along: np.typing.NDArray[np.str_]
     counts: Ints
     """Each profile's rows in bins: of the first group, of neither, and of the second."""
-    dips: Floats
-    """Where each thinnest stretch starts and ends, as shares of the profile's length."""
+    stretches: Floats
+    """Where each thin stretch starts and ends, as shares of the profile's length."""
+    astray: Ints
+    """Rows of either group that lie beyond that stretch, on the other's side."""
+    components: Ints
+    """The numbers of principal components on which some pairs were tested again."""
+    kinds_on_components: Words
+    """For each of those numbers; blank for the other pairs."""
 
     def chain(self, pair: int) -> Ints:
         return self.chains[self.chain_ends[pair - 1] if pair else 0 : self.chain_ends[pair]]
 
+    @property
+    def weakest_first(self) -> list[int]:
+        """By kind; within a kind, the pair that is nearest to being one group comes first."""
+        kinds = [WEAKEST_FIRST.index(kind) for kind in self.kinds]
+        overlaps, is_direct = np.nan_to_num(self.overlaps, nan=-1), self.via[:, 0] < 0
+        order: list[int] = np.lexsort((self.distances, -overlaps, ~is_direct, kinds)).tolist()
+        return order
+
 
 def pairs_of(groups: int) -> list[tuple[int, int]]:
     return list(combinations(range(groups), 2))
+
+
+def is_tiny_beside(size: int, other: int) -> bool:
+    return size < FEWEST_IN_A_GROUP <= other or size < min(_TINY_ROWS, _TINY_SHARE * other)
+
+
+def weakest_pairs(judged: Pairs, sizes: Ints) -> list[int]:
+    """Each group's. A tiny group does not count against a large one that has other pairs."""
+    pairs, order, found = pairs_of(len(sizes)), judged.weakest_first, list[int]()
+    for group, size in enumerate(sizes):
+        own = [n for n in order if group in pairs[n]]
+        large = [n for n in own if not is_tiny_beside(sizes[sum(pairs[n]) - group], size)]
+        found += (large or own)[:1]
+    return found

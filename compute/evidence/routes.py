@@ -6,7 +6,7 @@ from scipy.sparse import csgraph
 from scipy.spatial import KDTree
 
 from mapcheck.compute.arrays import Floats, Ints, Mask, Matrix
-from mapcheck.compute.evidence.web import links_of
+from mapcheck.compute.evidence.links import links_of
 from mapcheck.compute.maps.values import Graph
 
 _ANCHORS = 5

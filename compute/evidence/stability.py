@@ -13,6 +13,7 @@ from mapcheck.compute.maps.values import Layout
 
 # Hennig's line for a cluster that has been found again.
 HOLDS = 0.75
+_VOTERS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +21,7 @@ class Return:
     """Whether some groups come back as islands."""
 
     jaccard: Floats
-    """Each group's overlap with the island that is most like it."""
+    """Each group's overlap with its own islands, or else with the one that is most like it."""
     merged: Ints
     """The largest other group on the same island, or -1."""
 
@@ -69,6 +70,14 @@ def kept_apart(groups: Ints, other: Layout, _progress: Progress) -> Apart:
     return Apart(float((shares * is_own).sum(axis=1).min(initial=1)))
 
 
+def kept_together(groups: Ints, other: Layout, _progress: Progress) -> Apart:
+    """Distinct groups may share an island, so long as each keeps to its own part of it."""
+    rows = np.flatnonzero(groups >= 0)
+    own, near = groups[rows], nearest_on(other.coords[rows], min(_VOTERS, len(rows) - 1))
+    is_among_its_own = (own[near] == own[:, None]).mean(axis=1) > 0.5
+    return Apart(min(float(is_among_its_own[own == group].mean()) for group in np.unique(own)))
+
+
 def returns(groups: Ints, count: int, other: Layout, _progress: Progress) -> Return:
     return Return(*compared(groups, find_islands(other.coords), count))
 
@@ -96,11 +105,17 @@ def nearest_on(coords: Floats, k: int) -> Ints:
 
 
 def compared(groups: Ints, islands: Ints, count: int) -> tuple[Floats, Ints]:
-    """Each of `count` groups' best Jaccard overlap with an island, and whom it shares that with."""
+    """Each of `count` groups' Jaccard overlap with its islands, and whom it shares one with.
+
+    A group that only splits still holds, so all the islands that are mostly its own count as one.
+    """
     table = np.zeros((count + 1, islands.max() + 2))
     np.add.at(table, (groups + 1, islands + 1), 1)
     shared, sizes = table[1:, 1:], table[1:].sum(axis=1)
     jaccard = (shared / (sizes[:, None] + table[:, 1:].sum(axis=0) - shared)).max(axis=1)
+    is_own = shared > table[:, 1:].sum(axis=0) / 2
+    inside, covered = (shared * is_own).sum(axis=1), is_own @ table[:, 1:].sum(axis=0)
+    jaccard = np.maximum(jaccard, inside / np.maximum(sizes + covered - inside, 1))
     home = np.where(shared.max(axis=1) > sizes / 2, shared.argmax(axis=1), -1 - np.arange(count))
     company = ((home[:, None] == home) & ~np.eye(count, dtype=bool)) * sizes
     return jaccard, np.where(company.any(axis=1), company.argmax(axis=1), -1)

@@ -23,9 +23,9 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 # Raise this with any change to our own code that alters a result.
-_REVISION = 4
+_REVISION = 5
 _LIBRARIES = (
-    *("mapcheck", "faiss-cpu", "numba", "numpy", "openTSNE", "networkx", "ripser"),
+    *("mapcheck", "faiss-cpu", "numba", "numpy", "openTSNE", "ripser"),
     *("scikit-learn", "scipy", "umap-learn"),
 )
 _MEMORY_BYTES = 384 << 20

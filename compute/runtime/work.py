@@ -79,8 +79,8 @@ def score(
 
 
 def pairs(
-    matrix: Floats, metric: Metric, neighbours: Graph, labels: Ints, progress: Progress
+    matrix: Floats, metric: Metric, labels: Ints, vary_components: bool, progress: Progress
 ) -> Pairs:
-    from mapcheck.compute.evidence.judging import judge_pairs
+    from mapcheck.compute.evidence.boundary.all_pairs import judge_pairs
 
-    return judge_pairs(matrix, metric, neighbours, labels, progress)
+    return judge_pairs(matrix, metric, labels, progress, vary_components)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from mapcheck.compute.claims.checks import Check, bars, lacking, status_of
 from mapcheck.compute.claims.claim import Claim
@@ -75,6 +76,8 @@ class Case:
             return "it defines the groups, so it cannot but differ between them."
         if self.claim.kind == "clusters" and self._relabels_groups(name):
             return "it only gives the groups other names."
+        if self.claim.kind == "clusters" and (group := self._picked_by(name)):
+            return f"{group} is just the rows with some of its values, as if picked by it."
         if feature := feature_behind(reference, name):
             return f"it repeats the feature {feature}."
         return ""
@@ -83,7 +86,7 @@ class Case:
         """`judge` gives the share of the result that a factor explains, and says what that is."""
         most = self.claim.thresholds.nuisance
         if not self.claim.nuisance:
-            finding = "No nuisance column is named, so a batch or a source could be behind this."
+            finding = "No other cause is named to rule out, so a batch could be behind this."
             yield Check(name="nuisance", part="control", status="noted", finding=finding)
         for name in self.claim.nuisance:
             found = map(judge, factors_named(self.reference, name))
@@ -100,6 +103,20 @@ class Case:
                 needed=f"under {most:.0%}",
                 picture=bars({name: share}, x, most),
             )
+
+    def _picked_by(self, name: str) -> str | None:
+        """A group that was given by its rows, if they are all the rows of some values."""
+        groups = self.claim.groups
+        if not isinstance(groups, dict) or self.claim.found_as_islands:
+            return None
+        codes = pd.factorize(column_of(self.reference, name))[0]
+        for group, rows in self.members.items():
+            values = np.unique(codes[rows])
+            is_whole = values[0] >= 0 and np.isin(codes, values).sum() == len(rows)
+            # Where each row has a value of its own, any rows are all the rows of theirs.
+            if is_whole and len(values) <= len(rows) / 2 and not isinstance(groups[group], str):
+                return group
+        return None
 
     def _relabels_groups(self, name: str) -> bool:
         """Only groups that were given by annotations can have been given by it."""
@@ -118,13 +135,15 @@ def null_of(reference: Reference, kind: Null) -> Reference:
 
 def on_null(passes: bool, how: str, **shown: object) -> Check:
     """A test that a null passes too has told nothing, for or against."""
-    verdict = "passes there too, so it cannot tell this data from a null" if passes else "fails"
+    verdict = "The same test finds nothing there, in data that was made to have nothing to find."
+    if passes:
+        verdict = "The test passes there too, so it cannot tell this data from a null."
     return Check.model_validate(
         {
             "name": "null",
             "part": "control",
             "status": "unknown" if passes else "passed",
-            "finding": f"{how} The test {verdict}{', as it must' * (not passes)}.",
+            "finding": f"{how} {verdict}",
             **shown,
         }
     )

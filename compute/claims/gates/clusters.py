@@ -1,6 +1,7 @@
-"""Separate groups: a stable gap, and an outside variable that steps across it."""
+"""Groups: a stable boundary, and an outside variable that steps across it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from mapcheck.compute.claims.checks import (
     Check,
     Picture,
-    Status,
     bars,
     lacking,
     scattered,
@@ -21,9 +21,10 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted, joined
 from mapcheck.compute.evidence.grouping import Grouping
 from mapcheck.compute.evidence.nulls import Cut, cut_of
-from mapcheck.compute.evidence.pairs import WEAKEST_FIRST, Pairs, pairs_of
-from mapcheck.compute.evidence.report import report_on
-from mapcheck.compute.evidence.stability import Apart, kept_apart
+from mapcheck.compute.evidence.pairs import PARTED, WEAKEST_FIRST, Kind, Pairs, pairs_of
+from mapcheck.compute.evidence.report import pairs_in
+from mapcheck.compute.evidence.sentences import SHORT_VERDICTS
+from mapcheck.compute.evidence.stability import Apart, kept_apart, kept_together
 from mapcheck.compute.runtime import work
 from mapcheck.compute.runtime.studies.islands import plan_islands
 from mapcheck.compute.runtime.studies.study import Results, Study, behind, step
@@ -49,17 +50,28 @@ def _untestable(case: Case) -> str:
     return ""
 
 
+def _grouping_of(case: Case) -> Grouping:
+    grouping, column = Grouping.of_lassos(case.members, len(case.reference)), case.claim.groups
+    if isinstance(column, str):
+        return replace(grouping, column=column, source="labels").with_origin(case.reference, None)
+    return replace(grouping, source="map") if case.claim.found_as_islands else grouping
+
+
 class _Gate:
     def __init__(self, case: Case) -> None:
         self._case, reference = case, case.reference
-        self._grouping = Grouping.of_lassos(case.members, len(reference))
+        self._grouping = _grouping_of(case)
+        self._is_of_gaps = case.claim.boundary == "gap"
+        self._enough = ("gap",) if self._is_of_gaps else PARTED
+        self._wanted = "separate" if self._is_of_gaps else "distinct"
+        on_a_map = kept_apart if self._is_of_gaps else kept_together
         self._names, base = self._grouping.names, Variant.of(reference, case.method)
         self._sampled = on_sample(base.reference, reference)
         self._pairs = plan_islands(reference, self._grouping).pairs
         self._maps = {"seeds": base.starts(), "scales": base.scales()}
         self._apart = {
             how: [
-                step(kept_apart, Apart, "Comparing", self._labels(v.reference), v.layout)
+                step(on_a_map, Apart, "Comparing", self._labels(v.reference), v.layout)
                 for v in variants
             ]
             for how, variants in self._maps.items()
@@ -89,60 +101,58 @@ class _Gate:
         labels = self._labels(part)
         if np.bincount(labels + 1, minlength=len(self._names) + 1)[1:].min() < 2:
             return None
-        return behind(step(work.pairs, Pairs, "Judging", part, part.metric, None, labels))
+        return behind(step(work.pairs, Pairs, "Judging", part, part.metric, labels, False))
 
     def _checks(self, result: Results) -> Iterator[Check]:
-        def weakest(task: Task[Pairs] | None) -> str:
-            return str(min(result(task).kinds, key=WEAKEST_FIRST.index)) if task else "unknown"
+        def weakest(task: Task[Pairs] | None) -> Kind:
+            kinds: list[Kind] = result(task).kinds.tolist() if task else ["unknown"]
+            return min(kinds, key=WEAKEST_FIRST.index)
 
-        def gaps(task: Task[Pairs] | None) -> float:
-            return float(np.mean(result(task).kinds == "gap")) if task else 0
+        def share(task: Task[Pairs] | None) -> float:
+            return float(np.isin(result(task).kinds, self._enough).mean()) if task else 0
 
         yield self._boundary(result(self._pairs))
         for how, tasks in self._apart.items():
             yield self._on_maps(how, [result(task).share for task in tasks])
         for judge, runs in ((self._on_samples, self._samples), (self._on_metrics, self._metrics)):
             kinds = {name: weakest(task) for name, task in runs.items()}
-            yield from judge(kinds, {name: gaps(task) for name, task in runs.items()})
+            yield from judge(kinds, {name: share(task) for name, task in runs.items()})
         differences = Differences(self._case, self._grouping)
         yield from differences.checks()
+        if weakest(self._pairs) == "none":
+            yield from differences.use_of_the_cuts()
         yield self._on_null(result)
         yield from differences.controls()
 
     def _boundary(self, judged: Pairs) -> Check:
-        pairs = report_on(self._case.reference, self._grouping, judged, [], None).pairs
-        pair = min(pairs, key=lambda one: (WEAKEST_FIRST.index(one.boundary), one.distance))
-        n, gaps = pairs.index(pair), sum(one.boundary == "gap" for one in pairs)
-        statuses: dict[str, Status] = {"gap": "passed", "unknown": "unknown"}
-        joining = joined(
-            [
-                f"{one.a} and {one.b} by {counted(len(one.rows_between), 'row')}"
-                for one in pairs
-                if one.boundary == "valley"
-            ][:4]
-        )
-        survives = f"{len(self._names)} dense regions, with thinner chains that join {joining}"
-        if len(pairs) == 1:
-            survives = f"two dense regions joined by {counted(len(pair.rows_between), 'row')}"
+        pairs, n = pairs_in(self._grouping, judged, []), judged.weakest_first[0]
+        pair, enough = pairs[n], sum(one.boundary in self._enough for one in pairs)
+        finding = pair.summary
+        if len(pairs) > 1:
+            finding += f" That is the least distinct of the {len(pairs)} pairs."
+        survives = f"two distinct groups, with {counted(len(pair.rows_between), 'row')} between"
+        if len(pairs) > 1:
+            touching = [f"{p.a} and {p.b}" for p in pairs if p.boundary == "valley" and not p.via]
+            survives = f"{len(self._names)} distinct groups, with some rows between"
+            survives += f" ({'; '.join(touching[:4])})" if touching else ""
         places = (np.arange(judged.counts.shape[2]) + 0.5) / judged.counts.shape[2]
         parts = zip((pair.a, pair.b, "other rows"), judged.counts[n][[0, 2, 1]], strict=True)
         return Check(
             name="boundary",
             part="property",
-            status=statuses.get(pair.boundary, "failed"),
-            finding=pair.summary
-            + f" No other pair of the {len(pairs)} has less." * (len(pairs) > 1),
-            value=gaps / len(pairs),
+            status="unknown" if pair.boundary == "unknown" else status_of(enough == len(pairs)),
+            finding=finding,
+            value=enough / len(pairs),
             threshold=1,
-            found=f"{pair.boundary}; gaps in {gaps} of {counted(len(pairs), 'pair')}",
-            needed="a gap in every pair",
+            found=f"{self._wanted} in {enough} of {counted(len(pairs), 'pair')}",
+            needed=f"{self._wanted} in every pair",
             survives=survives if pair.boundary == "valley" else None,
             picture=Picture(
                 kind="stacks",
                 series=tuple(series(name, places, counts) for name, counts in parts),
-                x=f"shaded: the thinnest stretch from {pair.a} to {pair.b}",
+                x=f"from {pair.a} to {pair.b}; any thin stretch is shaded",
                 y="rows, square root",
-                shaded=tuple(judged.dips[n].tolist()),
+                shaded=tuple(judged.stretches[n].tolist()),
             ),
         )
 
@@ -151,31 +161,42 @@ class _Gate:
         prefix = f"{variants[0].scale_name} " * (how == "scales")
         labels = [prefix + variant.label for variant in variants]
         varied = "from random starts" if how == "seeds" else "at other scales"
+        where = "islands" if self._is_of_gaps else "regions"
         return self._stability(
             how,
             held,
             len(shares),
-            f"The groups keep to islands of their own on {held} of {len(shares)} "
+            f"The groups keep to {where} of their own on {held} of {len(shares)} "
             f"{self._case.method.label} maps {varied}.",
-            f"a gap in the reference space, which the maps {varied} do not always show",
+            f"groups that are {self._wanted} in the data, which the maps {varied} do not always show",
             bars(
-                dict(zip(labels, shares, strict=True)), "rows on their own group’s islands", _APART
+                dict(zip(labels, shares, strict=True)), f"rows in their own group’s {where}", _APART
             ),
         )
 
-    def _on_samples(self, kinds: dict[str, str], gaps: dict[str, float]) -> Iterator[Check]:
-        held, unknown = ([*kinds.values()].count(kind) for kind in ("gap", "unknown"))
+    def _on_samples(self, kinds: dict[str, Kind], shares: dict[str, float]) -> Iterator[Check]:
+        held = sum(kind in self._enough for kind in kinds.values())
+        unknown = [*kinds.values()].count("unknown")
+        finding = f"Every pair is {self._wanted} in {held} of {len(kinds)} random samples of 80%."
+        if unknown:
+            finding += f" In {unknown} there are too few rows to tell."
         check = self._stability(
             "subsamples",
             held,
             len(kinds),
-            f"Every gap holds in {held} of {len(kinds)} random samples of 80% of the rows."
-            + f" In {unknown} there are too few rows to tell." * bool(unknown),
-            "a gap among these rows, which is too slight to show in every sample of them",
-            bars({f"{n}: {kinds[n]}": gaps[n] for n in kinds}, "pairs with a gap", 1),
+            finding,
+            f"groups that are {self._wanted} among these rows, but not in every sample of them",
+            self._bars(kinds, shares),
         )
-        is_open = check.status == "failed" and held + unknown == len(kinds)
+        could_hold = held + unknown >= self._case.claim.thresholds.stable * len(kinds)
+        is_open = check.status == "failed" and could_hold
         yield check.model_copy(update={"status": "unknown"}) if is_open else check
+
+    def _bars(self, kinds: dict[str, Kind], shares: dict[str, float]) -> Picture:
+        named = {
+            f"{run}: {SHORT_VERDICTS[kind].lower()}": shares[run] for run, kind in kinds.items()
+        }
+        return bars(named, f"pairs that are {self._wanted}", 1)
 
     def _stability(
         self, name: str, held: int, runs: int, finding: str, survives: str, picture: Picture
@@ -195,7 +216,7 @@ class _Gate:
             picture=picture,
         )
 
-    def _on_metrics(self, kinds: dict[str, str], gaps: dict[str, float]) -> Iterator[Check]:
+    def _on_metrics(self, kinds: dict[str, Kind], shares: dict[str, float]) -> Iterator[Check]:
         own = self._case.reference.metric
         declared = [metric for metric in self._case.claim.metrics if metric != own]
         if unusable := [metric for metric in declared if metric not in kinds]:
@@ -204,38 +225,40 @@ class _Gate:
         for is_declared in (True, False):
             if not (names := [name for name in kinds if (name in declared) == is_declared]):
                 continue
-            held = [name for name in names if kinds[name] == "gap"]
-            lost = [f"{name} ({kinds[name]})" for name in names if name not in held]
-            finding = f"Every gap holds under {joined([own, *held])}"
-            finding += f", but not under {joined(lost)}" * bool(lost)
-            if not held:
-                finding = f"Not every pair has a gap under {joined(lost)}"
+            held = [name for name in names if kinds[name] in self._enough]
+            lost = [name for name in names if name not in held]
+            under = joined([f"{name} ({SHORT_VERDICTS[kinds[name]].lower()})" for name in lost])
+            finding = f"Not every pair is {self._wanted} under {under}"
+            if held:
+                finding = f"Every pair is {self._wanted} under {joined([own, *held])}"
+                finding += f", but not under {under}" if lost else ""
+            is_open = bool(lost) and all(kinds[name] == "unknown" for name in lost)
             yield Check(
                 name="declared metrics" if is_declared else "other metrics",
                 part="property",
-                status=status_of(not lost) if is_declared else "noted",
+                status=("unknown" if is_open else status_of(not lost)) if is_declared else "noted",
                 finding=f"{finding}.{self._sampled}",
                 value=len(held) / len(names),
                 threshold=1 if is_declared else None,
                 tolerance=0 if is_declared else 1 / len(names),
                 found=f"{len(held)} of {len(names)}",
                 needed="all" if is_declared else "sensitivity only",
-                survives=f"a gap under {joined([own, *held])} distances only",
-                picture=bars({f"{n}: {kinds[n]}": gaps[n] for n in names}, "pairs with a gap", 1),
+                survives=f"groups that are {self._wanted} under {joined([own, *held])} only",
+                picture=self._bars({name: kinds[name] for name in names}, shares),
             )
 
     def _on_null(self, result: Results) -> Check:
         cut, count = result(self._cut), len(self._names)
-        gaps, pairs = int((cut.kinds == "gap").sum()), len(pairs_of(count))
+        parted, pairs = int(np.isin(cut.kinds, self._enough).sum()), len(pairs_of(count))
         names = [f"cut {n + 1}" for n in range(count)]
         return on_null(
-            gaps == pairs,
-            "A null with the same skew and correlations, but one hump to a column, was mapped "
-            f"and cut in {count} by k-means.",
-            value=gaps / pairs,
+            parted == pairs,
+            "Data with the same skew and correlations, but no groups, was mapped and cut in "
+            f"{count} by k-means.",
+            value=parted / pairs,
             threshold=1,
             tolerance=0.5,
-            found=f"gaps in {gaps} of {counted(pairs, 'pair')}",
+            found=f"{self._wanted} in {parted} of {counted(pairs, 'pair')}",
             needed="not in every pair",
             picture=Picture(
                 kind="map", series=scattered(names, cut.labels, *result(self._null.layout).coords.T)

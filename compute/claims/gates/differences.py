@@ -1,12 +1,14 @@
-"""Whether outside variables differ between groups, and whether a nuisance is behind it all."""
+"""Whether outside variables differ between groups, and whether another cause is behind it all."""
 
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.special import fdtrc
 
 from mapcheck.compute.arrays import Floats
-from mapcheck.compute.claims.checks import Check, Picture, bars, scattered, status_of
+from mapcheck.compute.claims.checks import USE, Check, Picture, bars, scattered, status_of
 from mapcheck.compute.claims.gates.case import SHUFFLES, Case
+from mapcheck.compute.data.cells import as_text
 from mapcheck.compute.errors import InputError, joined
 from mapcheck.compute.evidence.confounds import Factor, explanation
 from mapcheck.compute.evidence.grouping import Grouping
@@ -18,9 +20,11 @@ from mapcheck.compute.evidence.outside import (
     Groups,
     Step,
     as_columns,
+    share_explained,
 )
 
 _SHUFFLES_BY_CHANCE = 3
+_MOST_LISTED = 8
 
 
 class Differences:
@@ -29,9 +33,16 @@ class Differences:
         self._groups = Groups(case.reference.space.points, grouping.labels)
         self._tested: dict[str, Floats] = {}
         self._passed: dict[str, float] = {}
+        self._differing: list[str] = []
 
     def checks(self) -> list[Check]:
         return list(self._case.outside(self._difference, "that should differ between the groups"))
+
+    def use_of_the_cuts(self) -> Iterator[Check]:
+        """For groups with no boundary. Bands of a continuum can still sort rows usefully."""
+        if self._differing:
+            finding = f"The cuts may still be useful. {' '.join(self._differing[:2])}"
+            yield Check(name=USE, part="outside", status="noted", finding=finding)
 
     def controls(self) -> Iterator[Check]:
         if self._tested:
@@ -72,6 +83,9 @@ class Differences:
         alike = [f"{names[s.a]} from {names[s.b]}" for s in steps if not self._holds(s)]
         if holds and alike:
             finding += f" It does not tell {joined(alike[:4])}{', among others' * bool(alike[4:])}."
+        finding += f" {(by_group := self._by_group(outcome, best))}"
+        if self._differs_at_all(values, steps):
+            self._differing.append(by_group)
         if len(self._groups.rows) < (self._grouping.labels >= 0).sum():
             finding += f" Estimated on up to {MOST_ROWS_OF_A_GROUP:,} random rows a group."
         p = "p < 0.001" if best.p < 0.001 else f"p = {best.p:.3f}"
@@ -85,22 +99,54 @@ class Differences:
             tolerance=0.05,
             found=f"{beyond}, {p}",
             needed=f"at least {self._least.effect:g} sd, p ≤ {self._least.p:g}",
-            survives=f"groups that are parted by gaps in these features, with no step in {name}",
+            survives=f"groups that are distinct in these features, with no step in {name}",
             picture=self._picture(outcome, best),
         )
 
+    def _differs_at_all(self, values: Floats, steps: list[Step]) -> bool:
+        """By an analysis of variance, with no regard to trends."""
+        known = ~np.isnan(values).any(axis=1)
+        labels = self._groups.labels[known]
+        between = len(np.unique(labels)) - 1
+        within = len(labels) - between - 1
+        share = min(max(share_explained(column, labels) for column in values[known].T), 1 - 1e-12)
+        ratio = 1 + share / (1 - share) * (between + within) / between
+        is_clear = fdtrc(between, within, ratio) * values.shape[1] <= self._least.p
+        return bool(is_clear) and max(abs(step.whole) for step in steps) >= self._least.effect
+
+    def _means(self, outcome: Outcome, best: Step) -> tuple[str, dict[str, float]]:
+        """Each group's mean, or its share of the class that differs most; and which class."""
+        labels, marks = self._grouping.labels, as_columns(outcome)
+        sides = [np.ma.masked_invalid(marks[labels == n]) for n in range(len(self._grouping.names))]
+        means = np.array([side.mean(axis=0).filled(np.nan) for side in sides])
+        level = int(np.abs(means[best.a] - means[best.b]).argmax())
+        shown = means[:, level]
+        if outcome.is_class and marks.shape[1] == 1:
+            # Of two classes, the rarer is the event that people count.
+            level, shown = 1, 1 - shown
+        row = int(np.argmax(outcome.values == level))
+        value = as_text(column_of(self._case.reference, outcome.name)).iloc[row]
+        named = zip(self._grouping.names, shown.tolist(), strict=True)
+        return value, {name: mean for name, mean in named if not np.isnan(mean)}
+
+    def _by_group(self, outcome: Outcome, best: Step) -> str:
+        value, means = self._means(outcome, best)
+        said = [
+            f"{f'{mean:.0%}' if outcome.is_class else f'{mean:,.{_decimals(means)}f}'} in {name}"
+            for name, mean in sorted(means.items(), key=lambda entry: -entry[1])
+        ]
+        if len(said) > _MOST_LISTED:
+            said = [f"from {said[-1]} to {said[0]}"]
+        if outcome.is_class:
+            return f"{outcome.name} is {value} for {joined(said)}."
+        return f"The mean of {outcome.name} is {joined(said)}."
+
     def _picture(self, outcome: Outcome, best: Step) -> Picture:
         groups, names = self._groups, self._grouping.names
-        values = outcome.values[groups.rows]
         if outcome.is_class:
-            marks = as_columns(outcome)[groups.rows]
-            sides = [np.ma.masked_invalid(marks[groups.labels == n]) for n in range(len(names))]
-            shares = np.array([side.mean(axis=0).filled(0) for side in sides])
-            level = int(np.abs(shares[best.a] - shares[best.b]).argmax())
-            row = int(np.argmax(outcome.values == level))
-            value = column_of(self._case.reference, outcome.name).iloc[row]
-            shown = dict(zip(names, shares[:, level], strict=True))
-            return bars(shown, f"share with {outcome.name} = {value}")
+            value, shares = self._means(outcome, best)
+            return bars(shares, f"share with {outcome.name} = {value}")
+        values = outcome.values[groups.rows]
         pair = np.select([groups.labels == best.a, groups.labels == best.b], [0, 1], -1)
         dots = scattered([names[best.a], names[best.b]], pair, groups.along(best.a, best.b), values)
         x = f"from {names[best.a]} (0) to {names[best.b]} (1)"
@@ -145,3 +191,9 @@ class Differences:
                 shares.append((max(0, 1 - after.beyond / before), f"the difference in {name}"))
         share, of = max(shares)
         return share, f"{factor.name} explains {share:.0%} of {of}."
+
+
+def _decimals(means: dict[str, float]) -> int:
+    """Enough for two digits of the range."""
+    spread = np.ptp([*means.values()]) or 1
+    return int(np.clip(1 - np.floor(np.log10(spread)), 0, 12))

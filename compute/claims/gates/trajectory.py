@@ -131,7 +131,7 @@ class _Gate:
             tolerance=0.05,
             found=f"{found.stability:.2f}",
             needed=f"at least {least:g}",
-            survives="one connected mass, whose order depends on the neighbour graph",
+            survives="one continuum, whose order depends on the neighbour graph",
             picture=bars(
                 dict(zip(ordering.RERUNS, reruns, strict=True)), "rank correlation", least
             ),
@@ -175,12 +175,12 @@ class _Gate:
             for rows in [side & self._compared(found, np.arange(len(side)), times)]
         }
         holds = max(within.values()) >= least
-        how = "also inside a mass" if holds else "only across it, and inside neither mass"
+        how = "inside a group too" if holds else "only across it, and inside neither group"
         yield Check(
             name=f"{self._time} within the masses",
             part="outside",
             status=status_of(holds),
-            finding=f"The way crosses a valley. The order follows {self._time} {how}.",
+            finding=f"The way crosses a thin stretch between two groups. The order follows {self._time} {how}.",
             value=max(within.values()),
             threshold=least,
             tolerance=0.1,

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from mapcheck.compute.arrays import Floats, Ints, Mask, Matrix
+from mapcheck.compute.evidence.links import links_of
 from mapcheck.compute.evidence.stability import nearest_on
-from mapcheck.compute.evidence.web import links_of
 from mapcheck.compute.maps.methods import TSNE, UMAP
 from mapcheck.compute.maps.progress import Progress
 from mapcheck.compute.maps.space import Metric

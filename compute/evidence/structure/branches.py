@@ -5,7 +5,7 @@ from scipy.sparse import csgraph
 from scipy.spatial import KDTree
 
 from mapcheck.compute.arrays import Floats, Ints, Matrix
-from mapcheck.compute.evidence.web import links_of
+from mapcheck.compute.evidence.links import links_of
 from mapcheck.compute.maps.progress import Progress
 
 _NEIGHBOURS = 10

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from mapcheck.compute.arrays import Floats, Ints, Ints32
+from mapcheck.compute.evidence.links import links_of
 from mapcheck.compute.evidence.ranking import percentiles, spearman
 from mapcheck.compute.evidence.stability import nearest_on
-from mapcheck.compute.evidence.web import links_of
 from mapcheck.compute.maps.methods import DEFAULT_K
 from mapcheck.compute.maps.progress import Progress
 from mapcheck.compute.maps.space import Metric, Space

@@ -7,9 +7,10 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from mapcheck.compute.arrays import Floats, Ints, Mask
+from mapcheck.compute.evidence.links import links_of
+from mapcheck.compute.evidence.pairs import FEWEST_IN_A_GROUP
 from mapcheck.compute.evidence.ranking import spearman
 from mapcheck.compute.evidence.routes import Routes
-from mapcheck.compute.evidence.web import links_of
 from mapcheck.compute.maps.progress import Progress
 from mapcheck.compute.maps.space import Metric, Space
 from mapcheck.compute.maps.values import Graph
@@ -96,17 +97,19 @@ def _thinning(
     matrix: Floats, metric: Metric, places: Floats, on_the_way: Mask
 ) -> tuple[bool, float]:
     """Whether a gap lies between the ends, and where a valley does. One stray links any graph."""
-    from mapcheck.compute.evidence.boundary import FEWEST_IN_A_GROUP, Terrain
+    from mapcheck.compute.evidence.boundary.all_pairs import judge_pairs
 
     rows = np.sort(np.random.default_rng(0).permutation(len(places))[:_ROWS_JUDGED])
     way = np.flatnonzero(on_the_way[rows])
     way = way[np.argsort(places[rows[way]], kind="stable")]
     if (size := round(_SHARE_OF_AN_END * len(way))) < FEWEST_IN_A_GROUP:
         return False, np.nan
-    found, _ = Terrain(matrix[rows], metric).between(way[:size], way[-size:])
-    is_valley = found.kind == "valley" and len(found.rows_between)
-    place = np.median(places[rows[found.rows_between]]) if is_valley else np.nan
-    return found.kind == "gap", float(place)
+    ends = np.full(len(rows), -1)
+    ends[way[:size]], ends[way[-size:]] = 0, 1
+    found = judge_pairs(matrix[rows], metric, ends)
+    is_valley = found.kinds[0] == "valley" and len(found.chains)
+    place = np.median(places[rows[found.chains]]) if is_valley else np.nan
+    return bool(found.kinds[0] == "gap"), float(place)
 
 
 def _tips(routes: Routes, group: Ints, other: Ints) -> list[Ints]:

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.evidence.web import links_of, neighbours_needed
+from mapcheck.compute.evidence.links import links_of, neighbours_needed
 from mapcheck.compute.maps.progress import Progress, part_of
 from mapcheck.compute.maps.space import Metric, Space
 from mapcheck.compute.maps.values import Layout

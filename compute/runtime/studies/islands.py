@@ -9,8 +9,9 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.confounds import explanations, factors_of
 from mapcheck.compute.evidence.grouping import Grouping
 from mapcheck.compute.evidence.pairs import Pairs
-from mapcheck.compute.evidence.report import Report, report_on
+from mapcheck.compute.evidence.report import report_on
 from mapcheck.compute.evidence.stability import Reruns, Return, returns
+from mapcheck.compute.evidence.verdicts import Report
 from mapcheck.compute.maps.methods import TSNE, UMAP
 from mapcheck.compute.maps.values import Graph
 from mapcheck.compute.runtime import work
@@ -27,7 +28,7 @@ class IslandTasks:
 
 def plan_islands(reference: Reference, grouping: Grouping) -> IslandTasks:
     graph = graph_task(reference, 0)
-    judging = (reference, reference.metric, graph, grouping.labels)
+    judging = (reference, reference.metric, grouping.labels, True)
     return IslandTasks(graph, step(work.pairs, Pairs, "Judging the boundaries", *judging))
 
 

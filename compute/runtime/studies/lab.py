@@ -12,7 +12,7 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.confounds import carriers
 from mapcheck.compute.evidence.grouping import Grouping, grouping_by_column
 from mapcheck.compute.evidence.nulls import draw_null
-from mapcheck.compute.evidence.report import Report
+from mapcheck.compute.evidence.verdicts import Report
 from mapcheck.compute.maps.methods import METHOD_NAMES, method_for
 from mapcheck.compute.runtime.studies.islands import assess
 from mapcheck.compute.runtime.studies.study import Here

@@ -137,7 +137,7 @@ def trajectory(
         caveat = (
             f"By distances along the graph of each row’s {ordering.NEIGHBOURS} nearest. The "
             "numbers are rank correlations: the lowest with eight other graphs, and that with the "
-            "time. Any long mass has a stable order, and ends that were picked by their time will "
+            "time. Any long cloud has a stable order, and ends that were picked by their time will "
             "agree with it in part."
         )
         return Trajectory(

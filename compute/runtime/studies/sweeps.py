@@ -57,7 +57,7 @@ def atlas(
         maps = [small(result, *both) for both in variants]
         caveat = (
             f"The maps are turned to match the present one, and scored at k = {k}, each against "
-            "its own reference. One mass can look the same in all of them."
+            "its own reference. A continuum can look the same in all of them."
         )
         return Atlas(
             _on_atlas(maps, method, varied), caveat + on_sample(base.reference, reference), maps
@@ -128,7 +128,7 @@ def surface(
         shaky = [how for how, mean in means.items() if mean < threshold]
         caveat = (
             f"Each cell is the {meaning}. A mean under {threshold:.2f}, with one thing varied, "
-            "counts as sensitive. One mass can be stable too."
+            "counts as sensitive. A continuum can be stable too."
             + on_sample(base.reference, reference)
         )
         return Surface(

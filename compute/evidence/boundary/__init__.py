@@ -1,0 +1,1 @@
+"""What lies between groups of rows in the reference space. docs/boundary-test.md has the method."""

@@ -1,0 +1,153 @@
+"""A pair's test among the other parts: leaving out the rows between two groups makes a gap."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.evidence.boundary import contact
+from mapcheck.compute.evidence.boundary.cloud import Cloud
+from mapcheck.compute.evidence.boundary.dip import REAL_DIP
+from mapcheck.compute.evidence.boundary.pair_test import Evidence, judge
+from mapcheck.compute.evidence.boundary.parts import Parts
+from mapcheck.compute.evidence.pairs import FEWEST_IN_A_GROUP, PARTED
+from mapcheck.compute.maps.progress import Progress
+
+# With more of a part on the wrong side of a dip, the dip is inside that part.
+_MOST_ASTRAY = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Tested:
+    evidence: Evidence
+    sides: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """For each row that was looked at: 0 or 1 for the two groups, and more for other parts."""
+    rows_between: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    overlap: float = np.nan
+    touches: bool = False
+    """Whether more than strays have neighbours in the other group."""
+    is_sampled: bool = False
+    taken_in: tuple[int, ...] = ()
+    """The other parts whose rows were counted."""
+    via: tuple[int, ...] = ()
+    """The shortest chain of parts that joins the two."""
+
+    @property
+    def astray(self) -> Ints:
+        """How many rows of each group lie beyond its boundary, on the other's side."""
+        places, stretch = self.evidence.places, self.evidence.stretch
+        if stretch is None or self.evidence.kind not in PARTED:
+            return np.zeros(2, np.int64)
+        beyond = places[self.sides == 0] > stretch[1], places[self.sides == 1] < stretch[0]
+        return np.array([side.sum() for side in beyond])
+
+
+class PairTests:
+    def __init__(self, parts: Parts, pairs: int, progress: Progress) -> None:
+        self._parts, self._pairs, self._progress, self._runs = parts, pairs, progress, 0
+        self._in_order = cache(self.run)
+
+    def among_the_others(self, a: int, b: int) -> Tested:
+        found = self._alone(a, b)
+        if found.evidence.kind == "none" or found.evidence.decided_by == "size":
+            return found
+        others = [
+            part for part in (*self._parts.testable, *self._parts.cells) if part not in (a, b)
+        ]
+        if chain := _shortest_chain(a, b, others, self._may_be_one):
+            found = self.run(a, b, self._surroundings(a, b, others))
+            if found.evidence.kind == "none":
+                # Other rows can fill a dip by merely standing in the view, so each link must agree.
+                if level_chain := _shortest_chain(a, b, others, self._are_level):
+                    return replace(found, via=level_chain)
+                unsettled = replace(found.evidence, kind="unknown", decided_by="chain", dip=None)
+                found = replace(found, evidence=unsettled)
+            if found.evidence.kind != "gap":
+                return replace(found, via=chain)
+        if found.evidence.kind == "gap" and (chain := _shortest_chain(a, b, others, self._touch)):
+            return self._by_way_of(found, (a, *chain, b))
+        return found
+
+    def run(
+        self, a: int, b: int, others: tuple[int, ...] = (), axes: Floats | None = None
+    ) -> Tested:
+        """On the rows of these parts, and if axes are given, along those alone."""
+        # How many tests it will take is not known, so the share only nears the end.
+        self._runs += 1
+        self._progress(1 - 0.5 ** (self._runs / self._pairs))
+        parts = self._parts
+        if min(len(parts.members[a]), len(parts.members[b])) < FEWEST_IN_A_GROUP:
+            return Tested(Evidence("unknown", "size"))
+        samples = parts.sample(a, b, others)
+        rows, sides = np.concatenate(samples), np.repeat(range(len(samples)), [*map(len, samples)])
+        points = parts.points[rows]
+        cloud = Cloud.of(points if axes is None else points @ axes, parts.metric)
+        if others:
+            overlap, touches = self._alone(a, b).overlap, self._alone(a, b).touches
+        else:
+            overlap, touches = contact.overlap(cloud, sides == 1), contact.touch(cloud, sides == 1)
+        # Each cell is one more link that could break by chance.
+        tests = self._pairs + (len(parts.cells) if max(a, b) >= parts.groups else 0)
+        evidence = judge(cloud, sides == 0, sides == 1, overlap, tests)
+        is_sampled = len(rows) < sum(len(parts.members[part]) for part in (a, b, *others))
+        between = parts.originals[rows[evidence.between]]
+        return Tested(evidence, sides, between, overlap, touches, is_sampled, others)
+
+    def _alone(self, a: int, b: int) -> Tested:
+        return self._in_order(min(a, b), max(a, b))
+
+    def _surroundings(self, a: int, b: int, others: list[int]) -> tuple[int, ...]:
+        """All that may be one with either. A narrower choice would have necks of its own."""
+        reached = [a, b]
+        for part in reached:
+            reached += [o for o in others if o not in reached and self._may_be_one(part, o)]
+        return tuple(sorted(reached[2:]))
+
+    def _by_way_of(self, found: Tested, way: tuple[int, ...]) -> Tested:
+        """A gap that rows lead round is a valley. Its rows are those of the valleys on that way."""
+        links = [(self._alone(a, b), 1 if a < b else -1) for a, b in pairwise(way)]
+        valleys = [
+            link.rows_between[::step] for link, step in links if link.evidence.kind == "valley"
+        ]
+        if not valleys:
+            return found
+        evidence = replace(found.evidence, kind="valley", decided_by="chain")
+        return replace(
+            found, evidence=evidence, rows_between=np.concatenate(valleys), via=way[1:-1]
+        )
+
+    def _may_be_one(self, a: int, b: int) -> bool:
+        found = self._alone(a, b)
+        if found.evidence.kind not in PARTED:
+            return True
+        return bool((found.astray > _MOST_ASTRAY * np.bincount(found.sides)).any())
+
+    def _are_level(self, a: int, b: int) -> bool:
+        found = self._alone(a, b)
+        kind, dip = found.evidence.kind, found.evidence.dip
+        seems_level = found.touches and dip is not None and dip.ratio >= REAL_DIP
+        return kind == "none" or (kind == "unknown" and seems_level)
+
+    def _touch(self, a: int, b: int) -> bool:
+        """A part that is scattered over several others leads nowhere."""
+        found = self._alone(a, b)
+        if found.evidence.decided_by == "overlap":
+            return False
+        return found.touches if found.evidence.kind == "unknown" else found.evidence.kind != "gap"
+
+
+def _shortest_chain(
+    start: int, end: int, free: list[int], linked: Callable[[int, int], bool]
+) -> tuple[int, ...]:
+    """Of one or more free parts. A breadth-first search tests no more links than it must."""
+    chains, unreached = [[start]], list(free)
+    for chain in chains:
+        if len(chain) > 1 and linked(chain[-1], end):
+            return tuple(chain[1:])
+        reached = [part for part in unreached if linked(chain[-1], part)]
+        unreached = [part for part in unreached if part not in reached]
+        chains += [[*chain, part] for part in reached]
+    return ()

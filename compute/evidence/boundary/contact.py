@@ -1,0 +1,58 @@
+"""How two sides of a cloud meet: by how many links, across how wide a channel, how mixed."""
+
+import numpy as np
+from scipy.sparse import csgraph
+
+from mapcheck.compute.arrays import Floats, Mask
+from mapcheck.compute.evidence.boundary.cloud import Cloud
+from mapcheck.compute.evidence.links import links_of
+
+_VOTERS = 5
+_FEWEST_STRAYS, _ROWS_PER_STRAY = 2, 400
+_FEWEST_ON_A_BANK = 20
+
+
+def strays_allowed(on_b: Mask) -> int:
+    return int(_FEWEST_STRAYS + min(on_b.sum(), (~on_b).sum()) // _ROWS_PER_STRAY)
+
+
+def overlap(cloud: Cloud, in_b: Mask) -> float:
+    """The balanced error of a leave-one-out vote of five neighbours: 0 if apart, 0.5 if mixed."""
+    wrong = (in_b[cloud.neighbours[:, :_VOTERS]].mean(axis=1) > 0.5) != in_b
+    return float(wrong[in_b].mean() + wrong[~in_b].mean()) / 2
+
+
+def touch(cloud: Cloud, on_b: Mask) -> bool:
+    """Whether more than strays link the sides, counting links that have no row in common."""
+    # The rows of a small side have no choice but to list some of the other.
+    k = max(1, min(on_b.sum(), (~on_b).sum()) // 2)
+    links = links_of(cloud.neighbours[:, :k])
+    first, second = np.flatnonzero(~on_b), np.flatnonzero(on_b)
+    partners = csgraph.maximum_bipartite_matching((links + links.T)[first][:, second], "column")
+    return bool((partners >= 0).sum() > strays_allowed(on_b))
+
+
+def has_rows_in_contact(cloud: Cloud, in_a: Mask, in_b: Mask) -> bool:
+    """Whether more than strays have their nearest neighbour in the other group."""
+    nearest = cloud.neighbours[:, 0]
+    return bool(((in_a & in_b[nearest]) | (in_b & in_a[nearest])).sum() > strays_allowed(in_b))
+
+
+def margins(cloud: Cloud, in_a: Mask, in_b: Mask) -> Floats:
+    """How much nearer each row is to the second group than to the first, itself aside."""
+    to_a, to_b = (np.sqrt(cloud.squared_distances[group].min(axis=0)) for group in (in_a, in_b))
+    return np.asarray(to_a - to_b, float)
+
+
+def empty_channel(margins: Floats, on_b: Mask) -> tuple[float, int, int] | None:
+    """Its half-width, its strays, and the rows on its thinner bank.
+
+    A bank is a strip as wide as the channel's half. A chance hole in a curve has few rows beside
+    it; interleaved arms or parallel sheets have many.
+    """
+    own, strays = np.where(on_b, margins, -margins), strays_allowed(on_b)
+    width = float(np.partition(own, strays)[strays])
+    banks = [((own[side] >= width) & (own[side] < 2 * width)).sum() for side in (on_b, ~on_b)]
+    if min(banks) < _FEWEST_ON_A_BANK:
+        return None
+    return width, int((own < width).sum()), int(min(banks))

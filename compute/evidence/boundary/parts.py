@@ -1,0 +1,111 @@
+"""All the rows, in parts: first the groups, then cells of the rows that are in no group."""
+
+import warnings
+
+import numpy as np
+from scipy.sparse import csgraph
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import pairwise_distances_argmin, pairwise_distances_argmin_min
+
+from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.evidence.boundary.cloud import MOST_COMPONENTS, principal_axes
+from mapcheck.compute.evidence.links import links_of
+from mapcheck.compute.evidence.pairs import FEWEST_IN_A_GROUP, MOST_ROWS_OF_A_TEST
+from mapcheck.compute.evidence.smoothing import originals, without_steps
+from mapcheck.compute.maps.neighbours import nearest
+from mapcheck.compute.maps.space import Metric, Space, near_unit_size
+
+_ROWS_PER_CELL, _MOST_CELLS = 100, 10
+_ROWS_FITTED = 3000
+# A sample leaves a smaller group this many rows, if it has them.
+_KEPT_OF_A_GROUP = 300
+_ANCHORS = 30
+
+
+class Parts:
+    def __init__(self, matrix: Floats, metric: Metric, labels: Ints) -> None:
+        self.metric = metric
+        self.originals, place = np.unique(originals(matrix), return_inverse=True)
+        if len(self.originals) < len(matrix):
+            matrix = matrix[self.originals]
+        self.points = Space.of(without_steps(matrix)[0], metric).points
+        self.groups = int(labels.max() + 1)
+
+        # Copies that are in different groups go to any one of them.
+        shuffled = np.random.default_rng(0).permutation(len(labels))
+        labelled = shuffled[labels[shuffled] >= 0]
+        self.labels = np.full(len(matrix), -1)
+        self.labels[place[labelled]] = labels[labelled]
+        # In a random order, so that the first so many of a part are a sample of it.
+        order = np.random.default_rng(0).permutation(len(matrix))
+        self.members = [order[self.labels[order] == group] for group in range(self.groups)]
+        is_testable = np.array([len(rows) >= FEWEST_IN_A_GROUP for rows in self.members])
+        self.testable = np.flatnonzero(is_testable).tolist()
+        self._fitted = order[:_ROWS_FITTED]
+        self.members += self._cells(order[~np.isin(self.labels[order], self.testable)])
+
+    @property
+    def cells(self) -> list[int]:
+        return list(range(self.groups, len(self.members)))
+
+    def principal_axes(self, count: int) -> Floats:
+        sample = self.points[self._fitted]
+        return principal_axes(sample - sample.mean(axis=0), count)
+
+    def sample(self, a: int, b: int, via: tuple[int, ...]) -> list[Ints]:
+        """Of each part, at one rate, as unequal rates would make a dip where the parts meet.
+
+        Where that would leave a small group too few rows, the larger parts are cut down to their
+        rows that lie nearest to it.
+        """
+        parts = [self.members[part] for part in (a, b, *via)]
+        small = min(parts[:2], key=len)
+        even_rate = MOST_ROWS_OF_A_TEST / sum(map(len, parts))
+        rate = min(1, max(even_rate, _KEPT_OF_A_GROUP / len(small)))
+        if via:
+            # Cutting a part down would break the chain, so there the rate gives way.
+            rate = min(rate, 2 * even_rate)
+        parts = [rows[: max(FEWEST_IN_A_GROUP, int(rate * len(rows)))] for rows in parts]
+        if via or rate <= even_rate:
+            return parts
+        room = MOST_ROWS_OF_A_TEST - min(map(len, parts))
+        return [rows if len(rows) <= room else self._nearest(rows, small, room) for rows in parts]
+
+    def _nearest(self, rows: Ints, others: Ints, count: int) -> Ints:
+        anchors = self.points[others[:_ANCHORS]]
+        centre = anchors.mean(axis=0)
+        away = pairwise_distances_argmin_min(self.points[rows] - centre, anchors - centre)[1]
+        return rows[np.sort(np.argsort(away, kind="stable")[:count])]
+
+    def _cells(self, rows: Ints) -> list[Ints]:
+        """So that a test can take in the rows on its way, and leave other groups out."""
+        if len(rows) < 2 * FEWEST_IN_A_GROUP:
+            return [rows] if len(rows) else []
+        points = self.points[rows]
+        if points.shape[1] > MOST_COMPONENTS:
+            points = points @ self.principal_axes(MOST_COMPONENTS)
+        points = near_unit_size(points - points.mean(axis=0))
+        sample = points[:MOST_ROWS_OF_A_TEST]
+        cells = _connected_k_means(sample)
+        if len(sample) < len(points):
+            cells = cells[pairwise_distances_argmin(points, sample)]
+        return [rows[cells == cell] for cell in np.unique(cells)]
+
+
+def _connected_k_means(points: Floats) -> Ints:
+    """A cluster that lies in several places, as on two folds of a sheet, is split into them."""
+    count = np.clip(len(points) // _ROWS_PER_CELL, 1, _MOST_CELLS)
+    # Piles of equal rows can give fewer clusters than were asked for, which does no harm.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        clusters = KMeans(count, n_init=1, random_state=0).fit_predict(points)
+    neighbours = nearest(Space.of(points), FEWEST_IN_A_GROUP - 1).neighbours
+    links = links_of(neighbours, clusters[neighbours] == clusters[:, None])
+    links.eliminate_zeros()
+    pieces = csgraph.connected_components(links, directed=False)[1]
+    sizes = np.bincount(pieces)
+    is_kept = (sizes >= FEWEST_IN_A_GROUP) & (sizes >= np.sort(sizes)[-2 * _MOST_CELLS :][0])
+    kept = np.flatnonzero(is_kept[pieces])
+    if not len(kept):
+        return np.asarray(clusters)
+    return np.asarray(pieces[kept][pairwise_distances_argmin(points, points[kept])])

@@ -1,0 +1,116 @@
+"""What is real among some groups, in a sentence or three."""
+
+from mapcheck.compute.evidence.grouping import Grouping
+from mapcheck.compute.evidence.masses import masses_of, shown_apart
+from mapcheck.compute.evidence.pairs import (
+    FEWEST_IN_A_GROUP,
+    PARTED,
+    Pairs,
+    is_tiny_beside,
+    weakest_pairs,
+)
+from mapcheck.compute.evidence.sentences import are_different, named
+from mapcheck.compute.evidence.verdicts import Pair
+
+_MOST_SENTENCES = 3
+
+
+def headline(grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> str:
+    if not pairs:
+        return "There is one island, so there is no boundary to test."
+    return _Headline(grouping, judged, pairs).text()
+
+
+class _Headline:
+    def __init__(self, grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> None:
+        self._grouping, self._pairs, names = grouping, pairs, grouping.names
+        self._sizes = dict(zip(names, grouping.sizes.tolist(), strict=True))
+        self._these = f"these {len(names)} {grouping.noun}s"
+        self._masses = [[names[n] for n in mass] for mass in masses_of(judged, len(names))]
+        self._apart = shown_apart(judged, len(names))
+        weakest = (pairs[n] for n in weakest_pairs(judged, grouping.sizes))
+        self._weakest = dict(zip(names, weakest, strict=True))
+
+    def text(self) -> str:
+        if len(self._masses) == 1:
+            return self._continuum(self._masses[0], self._these.capitalize()) + self._cause()
+        real = [mass for mass in self._masses if self._is_real(mass)]
+        merged = [mass for mass in self._masses if len(mass) > 1]
+        sentences = [self._lead(real), *self._continua(merged, real), *self._open(real, merged)]
+        return " ".join(sentences)
+
+    def _outward(self, mass: list[str]) -> list[Pair]:
+        """Its pairs with the groups outside it, less those with tiny ones if any others are left."""
+        size = sum(self._sizes[name] for name in mass)
+        own = [pair for pair in self._pairs if (pair.a in mass) != (pair.b in mass)]
+        others = (pair.b if pair.a in mass else pair.a for pair in own)
+        is_tiny = [is_tiny_beside(self._sizes[name], size) for name in others]
+        return [pair for pair, tiny in zip(own, is_tiny, strict=True) if not tiny] or own
+
+    def _is_real(self, mass: list[str]) -> bool:
+        return all(pair.boundary in PARTED for pair in self._outward(mass))
+
+    def _lead(self, real: list[list[str]]) -> str:
+        these, count = self._these, len(self._sizes)
+        kinds = {pair.boundary for pair in self._pairs} & {*PARTED}
+        between = "with some rows between them"
+        if kinds != {"valley"}:
+            between = (
+                "with nothing between them" if kinds == {"gap"} else "some of them fully separate"
+            )
+        if len(real) == count:
+            every = (
+                f"Both {self._grouping.noun}s"
+                if count == 2
+                else f"All {count} {self._grouping.noun}s"
+            )
+            return f"{every} are real, distinct groups, {between}."
+        if len(real) == len(self._masses):
+            return f"{these.capitalize()} are {len(real)} real groups, {between}."
+        if alone := [mass[0] for mass in real if len(mass) == 1]:
+            are = "is a real group" if len(alone) == 1 else "are real groups"
+            return f"{len(alone)} of {these} {are}: {named(alone)}."
+        if self._apart > 1:
+            return f"{these.capitalize()} hold at least {self._apart} distinct groups, {between}."
+        return f"Cannot tell whether any of {these} is a real group."
+
+    def _continua(self, merged: list[list[str]], real: list[list[str]]) -> list[str]:
+        if len(merged) > _MOST_SENTENCES:
+            return [f"{sum(map(len, merged))} of them are pieces of {len(merged)} continua."]
+        said = []
+        for mass in merged:
+            sentence = self._continuum(mass, named(mass))
+            if mass in real and len(real) < len(self._masses):
+                sentence = f"{sentence[:-1]}, and together they are distinct from the rest."
+            said.append(sentence)
+        return said
+
+    def _continuum(self, mass: list[str], called: str) -> str:
+        inside = [p for p in self._pairs if p.a in mass and p.b in mass and p.boundary == "none"]
+        if all(are_different(pair, self._grouping) for pair in inside):
+            return f"{called} are different, but they grade into each other."
+        return f"{called} are one continuum."
+
+    def _cause(self) -> str:
+        if self._grouping.labels_from == "elsewhere":
+            return " No boundary parts them in these features."
+        if self._grouping.source == "map":
+            return " The map made the gaps."
+        return " Each line between them is an arbitrary cut."
+
+    def _open(self, real: list[list[str]], merged: list[list[str]]) -> list[str]:
+        """Of the groups that neither stand alone nor belong to one continuum."""
+        left = [mass[0] for mass in self._masses if mass not in real and mass not in merged]
+        if len(left) == len(self._sizes) and self._apart < 2:
+            return ["More rows would settle it."]
+        small = [name for name in left if self._sizes[name] < FEWEST_IN_A_GROUP]
+        joining = [name for name in left if self._weakest[name].boundary == "none"]
+        unsure = [name for name in left if name not in (*small, *joining)]
+        said = [f"{name} runs into {self._weakest[name].other(name)}." for name in joining]
+        if len(joining) > _MOST_SENTENCES:
+            said = [f"{named(joining)} run into their neighbours."]
+        if unsure:
+            said.append(f"Cannot tell for {named(unsure)}.")
+        if small:
+            said.append(f"{named(small)} {'are' if small[1:] else 'is'} too small to test.")
+        return said
