@@ -51,7 +51,7 @@ def answer(ask: Ask) -> Answer:
         chain = focus.pair.rows_between if focus.pair else None
     if inquiry.layout:
         points = island_figures.island_map(
-            inquiry.layout.coords, inquiry.key, reference.drawn, grouping, report, chain, theme
+            inquiry.layout.coords, inquiry.key, reference.drawn, grouping, chain, theme, report
         )
         points["key"] = rows_key(view.reference, reference)
     return Answer(trees, {"points-islands": {"data": points}})

@@ -29,9 +29,9 @@ def island_map(
     key: str,
     drawn: Ints | slice,
     grouping: Grouping | None,
-    report: Report | None,
     chain: Ints | None,
     theme: Theme,
+    report: Report | None = None,
 ) -> dict[str, Any]:
     figure, count = map_figure(coords[drawn], key), len(grouping.names) if grouping else 0
     labels = grouping.labels if grouping else np.full(len(coords), -1)

@@ -1,5 +1,7 @@
 """Every pair's boundary, as a matrix in which each continuum is a block."""
 
+from typing import Any
+
 from dash import html
 
 from mapcheck.components.island_detail import Focus, sets
@@ -16,9 +18,12 @@ def pair_matrix(report: Report, focus: Focus) -> html.Div:
     # Long names would not fit over the columns, so there the rows are numbered.
     is_numbered = max(map(len, names)) > _LONGEST_COLUMN_NAME
     short = [str(n + 1) for n in range(len(names))] if is_numbered else names
-    cells = [html.Span(), *(html.Span(s, title=n) for s, n in zip(short, names, strict=True))]
+    cells: list[Any] = [
+        html.Span(),
+        *(html.Span(s, title=n) for s, n in zip(short, names, strict=True)),
+    ]
     for row, number in zip(names, short, strict=True):
-        label = [row, html.Span(number, className="hint")] if is_numbered else row
+        label: Any = [row, html.Span(number, className="hint")] if is_numbered else row
         cells.append(html.Span(label, className="row-name", title=row))
         for column in names:
             if (pair := pairs.get(frozenset((row, column)))) is None:

@@ -65,7 +65,8 @@ def _facts(card: Card, colours: Mapping[str, str]) -> Element:
     by = f" by {card.author}" if card.author else ""
     facts = {
         "Claim": [
-            f"{claim.kind}{wanted}, version {card.version}, frozen {card.created:%Y-%m-%d %H:%M} UTC{by}"
+            f"{claim.kind}{wanted}, version {card.version}, "
+            f"frozen {card.created:%Y-%m-%d %H:%M} UTC{by}"
         ],
         "Decision": [claim.decision],
         "Groups": groups,

@@ -43,9 +43,8 @@ def compared(then: Card, now: Card) -> Comparison:
     before, after = ({(c.part, c.name): c for c in card.checks} for card in (then, now))
     for key in before | after:
         if key not in before or key not in after:
-            notes.append(
-                f"The check {(before | after)[key].title} was run only {'now' if key in after else 'then'}."
-            )
+            when = "now" if key in after else "then"
+            notes.append(f"The check {(before | after)[key].title} was run only {when}.")
             continue
         old, new = before[key], after[key]
         change = f"{new.title}: {new.found or new.status}, and was {old.found or old.status}"

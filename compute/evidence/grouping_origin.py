@@ -1,6 +1,6 @@
 """A guess at whether labels were computed from the features, which changes what they mean."""
 
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 
@@ -21,8 +21,7 @@ _GROUPS_IN_ORDER = 5
 
 
 def as_origin(word: str) -> LabelsFrom:
-    origin: LabelsFrom
-    for origin in get_args(LabelsFrom):
+    for origin in ORIGINS:
         if origin == str(word).strip().lower():
             return origin
     raise InputError(f"Labels come from 'features' or from 'elsewhere', not from {quoted(word)}.")

@@ -40,7 +40,7 @@ class _Headline:
         return " ".join(sentences)
 
     def _outward(self, mass: list[str]) -> list[Pair]:
-        """Its pairs with the groups outside it, less those with tiny ones if any others are left."""
+        """Its pairs with the groups outside it, less those with tiny ones if others are left."""
         size = sum(self._sizes[name] for name in mass)
         own = [pair for pair in self._pairs if (pair.a in mass) != (pair.b in mass)]
         others = (pair.b if pair.a in mass else pair.a for pair in own)

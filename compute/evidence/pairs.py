@@ -58,7 +58,7 @@ class Pairs:
     @property
     def weakest_first(self) -> list[int]:
         """By kind; within a kind, the pair that is nearest to being one group comes first."""
-        kinds = [WEAKEST_FIRST.index(kind) for kind in self.kinds]
+        kinds = np.array([WEAKEST_FIRST.index(kind) for kind in self.kinds])
         overlaps, is_direct = np.nan_to_num(self.overlaps, nan=-1), self.via[:, 0] < 0
         order: list[int] = np.lexsort((self.distances, -overlaps, ~is_direct, kinds)).tolist()
         return order

@@ -31,8 +31,10 @@ def report_on(
 ) -> Report:
     causes = [one for one in explained if not one.is_circular]
     pairs = pairs_in(grouping, judged, causes)
-    weakest = [pairs[n] for n in weakest_pairs(judged, grouping.sizes)] or [None]
-    islands = [_island(grouping, n, pair, explained, reruns) for n, pair in enumerate(weakest)]
+    weakest: list[Pair | None] = [pairs[n] for n in weakest_pairs(judged, grouping.sizes)]
+    islands = [
+        _island(grouping, n, pair, explained, reruns) for n, pair in enumerate(weakest or [None])
+    ]
     return Report(
         headline(grouping, judged, pairs) + _on_steps(reference, grouping, pairs),
         islands,

@@ -47,7 +47,7 @@ def density(pair: Pair) -> str:
 
 
 def are_different(pair: Pair, grouping: Grouping) -> bool:
-    """Any cut of the features can be learnt again from them, so this needs labels from elsewhere."""
+    """Any cut of the features can be learnt from them, so this needs labels from elsewhere."""
     is_learnt = pair.overlap is not None and pair.overlap <= _DIFFERENT
     return grouping.labels_from == "elsewhere" and is_learnt
 

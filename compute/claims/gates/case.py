@@ -135,7 +135,7 @@ def null_of(reference: Reference, kind: Null) -> Reference:
 
 def on_null(passes: bool, how: str, **shown: object) -> Check:
     """A test that a null passes too has told nothing, for or against."""
-    verdict = "The same test finds nothing there, in data that was made to have nothing to find."
+    verdict = "The same test does not pass there, so passing here means something."
     if passes:
         verdict = "The test passes there too, so it cannot tell this data from a null."
     return Check.model_validate(

@@ -168,7 +168,7 @@ class _Gate:
             len(shares),
             f"The groups keep to {where} of their own on {held} of {len(shares)} "
             f"{self._case.method.label} maps {varied}.",
-            f"groups that are {self._wanted} in the data, which the maps {varied} do not always show",
+            f"groups that are {self._wanted} in the data, which maps {varied} do not always show",
             bars(
                 dict(zip(labels, shares, strict=True)), f"rows in their own group’s {where}", _APART
             ),

@@ -180,7 +180,7 @@ class _Gate:
             name=f"{self._time} within the masses",
             part="outside",
             status=status_of(holds),
-            finding=f"The way crosses a thin stretch between two groups. The order follows {self._time} {how}.",
+            finding=f"The way crosses a thin stretch. The order follows {self._time} {how}.",
             value=max(within.values()),
             threshold=least,
             tolerance=0.1,

@@ -20,7 +20,7 @@ def places_between(cloud: Cloud, in_a: Mask, in_b: Mask) -> Floats:
 
 
 def _sides(cloud: Cloud, in_a: Mask, in_b: Mask) -> Mask:
-    """Whether each row is on the second group's side. Others go with the nearer, along the graph."""
+    """Whether each row is on b's side. Other rows go with the nearer, along the graph."""
     if (in_a | in_b).all():
         return in_b
     starts, ends = cloud.graph.tocoo().coords

@@ -52,9 +52,9 @@ def nulls(reference: Reference, method: TSNE | UMAP) -> Study[Nulls]:
                 NullMap(name, NULL_MEANINGS.get(name, ""), coords, *counts, scores, bool(beaten))
             )
         caveat = (
-            f"A null is beaten if the real map has more distinct groups than each of its {_DRAWS} draws, "
-            "or a silhouette above them all by more than they differ. That is a rough guide, not "
-            "a test."
+            f"A null is beaten if the real map has more distinct groups than each of its "
+            f"{_DRAWS} draws, or a silhouette above them all by more than they differ. That is a "
+            "rough guide, not a test."
         )
         caveat += on_sample(base.reference, reference)
         rows = reference.rows_of(base.reference)
