@@ -9,7 +9,7 @@ import numpy as np
 from mapcheck.compute.arrays import Floats, Ints, Mask
 
 Kind = Literal["gap", "valley", "none", "unknown"]
-DecidedBy = Literal["dip", "channel", "overlap", "chain", "size"]
+DecidedBy = Literal["dip", "border", "overlap", "chain", "size"]
 Words = np.typing.NDArray[np.str_]
 
 WEAKEST_FIRST: tuple[Kind, ...] = ("none", "unknown", "valley", "gap")

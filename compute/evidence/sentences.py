@@ -16,7 +16,7 @@ VERDICTS: dict[Kind, str] = {
 SHORT_VERDICTS: dict[Kind, str] = {**VERDICTS, "valley": "Distinct"}
 EVIDENCE: dict[DecidedBy, str] = {
     "dip": "the density between them",
-    "channel": "an empty channel along their border",
+    "border": "the density along their border",
     "overlap": "how their rows are mixed",
     "chain": "the groups that lie between them",
     "size": "their size",

@@ -73,7 +73,9 @@ def _as_arrays(results: list[Tested], distances: list[float], groups: int) -> Pa
         chains=np.concatenate([np.empty(0, np.int64), *(one.rows_between for one in results)]),
         counts=np.array([counts for counts, _ in profiles], np.int64),
         stretches=np.array([stretch for _, stretch in profiles]),
-        astray=np.array([one.astray.sum() for one in results], np.int64),
+        astray=np.array(
+            [one.evidence.astray(one.sides == 0, one.sides == 1).sum() for one in results], np.int64
+        ),
         components=np.empty(0, np.int64),
         kinds_on_components=np.empty((len(results), 0), str),
     )

@@ -13,11 +13,8 @@ from mapcheck.compute.evidence.boundary.cloud import Cloud
 from mapcheck.compute.evidence.boundary.dip import REAL_DIP
 from mapcheck.compute.evidence.boundary.pair_test import Evidence, judge
 from mapcheck.compute.evidence.boundary.parts import Parts
-from mapcheck.compute.evidence.pairs import FEWEST_IN_A_GROUP, PARTED
+from mapcheck.compute.evidence.pairs import FEWEST_IN_A_GROUP
 from mapcheck.compute.maps.progress import Progress
-
-# With more of a part on the wrong side of a dip, the dip is inside that part.
-_MOST_ASTRAY = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,15 +31,6 @@ class Tested:
     """The other parts whose rows were counted."""
     via: tuple[int, ...] = ()
     """The shortest chain of parts that joins the two."""
-
-    @property
-    def astray(self) -> Ints:
-        """How many rows of each group lie beyond its boundary, on the other's side."""
-        places, stretch = self.evidence.places, self.evidence.stretch
-        if stretch is None or self.evidence.kind not in PARTED:
-            return np.zeros(2, np.int64)
-        beyond = places[self.sides == 0] > stretch[1], places[self.sides == 1] < stretch[0]
-        return np.array([side.sum() for side in beyond])
 
 
 class PairTests:
@@ -121,9 +109,7 @@ class PairTests:
 
     def _may_be_one(self, a: int, b: int) -> bool:
         found = self._alone(a, b)
-        if found.evidence.kind not in PARTED:
-            return True
-        return bool((found.astray > _MOST_ASTRAY * np.bincount(found.sides)).any())
+        return not found.evidence.parts_cleanly(found.sides == 0, found.sides == 1)
 
     def _are_level(self, a: int, b: int) -> bool:
         found = self._alone(a, b)

@@ -46,6 +46,14 @@ class Cloud:
         np.fill_diagonal(squares, np.inf)
         return np.asarray(np.maximum(squares, 0, out=squares))
 
+    @property
+    def dimension(self) -> float:
+        """Intrinsic, by how the distances to neighbours grow (Levina and Bickel)."""
+        squares = np.take_along_axis(self.squared_distances, self.neighbours[:, :_NEIGHBOURS], 1)
+        squares = np.sort(squares[squares.min(axis=1) > 0], axis=1)
+        growth = np.log(squares[:, -1:] / squares[:, :-1]).mean() / 2 if len(squares) else 0
+        return float(1 / growth) if growth else 0
+
     @cached_property
     def graph(self) -> Matrix:
         """Neighbours that share neighbours, which a chance link in many dimensions does not."""

@@ -1,15 +1,14 @@
-"""How two sides of a cloud meet: by how many links, across how wide a channel, how mixed."""
+"""How two sides of a cloud meet: by how many links, and how mixed they are."""
 
 import numpy as np
 from scipy.sparse import csgraph
 
-from mapcheck.compute.arrays import Floats, Mask
+from mapcheck.compute.arrays import Mask
 from mapcheck.compute.evidence.boundary.cloud import Cloud
 from mapcheck.compute.evidence.links import links_of
 
 _VOTERS = 5
 _FEWEST_STRAYS, _ROWS_PER_STRAY = 2, 400
-_FEWEST_ON_A_BANK = 20
 
 
 def strays_allowed(on_b: Mask) -> int:
@@ -32,27 +31,7 @@ def touch(cloud: Cloud, on_b: Mask) -> bool:
     return bool((partners >= 0).sum() > strays_allowed(on_b))
 
 
-def has_rows_in_contact(cloud: Cloud, in_a: Mask, in_b: Mask) -> bool:
-    """Whether more than strays have their nearest neighbour in the other group."""
+def interlock(cloud: Cloud, in_a: Mask, in_b: Mask) -> bool:
+    """Whether more than strays have their very nearest neighbour in the other group."""
     nearest = cloud.neighbours[:, 0]
     return bool(((in_a & in_b[nearest]) | (in_b & in_a[nearest])).sum() > strays_allowed(in_b))
-
-
-def margins(cloud: Cloud, in_a: Mask, in_b: Mask) -> Floats:
-    """How much nearer each row is to the second group than to the first, itself aside."""
-    to_a, to_b = (np.sqrt(cloud.squared_distances[group].min(axis=0)) for group in (in_a, in_b))
-    return np.asarray(to_a - to_b, float)
-
-
-def empty_channel(margins: Floats, on_b: Mask) -> tuple[float, int, int] | None:
-    """Its half-width, its strays, and the rows on its thinner bank.
-
-    A bank is a strip as wide as the channel's half. A chance hole in a curve has few rows beside
-    it; interleaved arms or parallel sheets have many.
-    """
-    own, strays = np.where(on_b, margins, -margins), strays_allowed(on_b)
-    width = float(np.partition(own, strays)[strays])
-    banks = [((own[side] >= width) & (own[side] < 2 * width)).sum() for side in (on_b, ~on_b)]
-    if min(banks) < _FEWEST_ON_A_BANK:
-        return None
-    return width, int((own < width).sum()), int(min(banks))

@@ -6,16 +6,21 @@ import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints, Mask
 from mapcheck.compute.evidence.boundary import contact
+from mapcheck.compute.evidence.boundary.border import Border
 from mapcheck.compute.evidence.boundary.cloud import Cloud
 from mapcheck.compute.evidence.boundary.dip import REAL_DIP, Dip, scan, thin_stretch
 from mapcheck.compute.evidence.boundary.profile import places_between
-from mapcheck.compute.evidence.pairs import DecidedBy, Kind
+from mapcheck.compute.evidence.pairs import PARTED, DecidedBy, Kind
 
 # For all the pairs together.
 LEVEL = 0.01
 # For each pair alone, so that more groups never make "none" likelier.
 _DOUBT = 0.02
 _MIXED = 0.2
+# In fewer dimensions the folds of one sheet can face each other, across a thin border.
+_FOLDING_DIMENSION = 3.7
+# With more of a group on the wrong side of a dip, the dip is inside that group.
+_MOST_ASTRAY = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,19 +34,40 @@ class Evidence:
     between: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     """The rows in a boundary's stretch, in order."""
 
+    def astray(self, in_a: Mask, in_b: Mask) -> Ints:
+        """How many rows of each group lie beyond the boundary, on the other's side."""
+        if self.stretch is None or self.kind not in PARTED:
+            return np.zeros(2, np.int64)
+        start, end = self.stretch
+        return np.array([(self.places[in_a] > end).sum(), (self.places[in_b] < start).sum()])
+
+    def parts_cleanly(self, in_a: Mask, in_b: Mask) -> bool:
+        shares = self.astray(in_a, in_b) / np.maximum([in_a.sum(), in_b.sum()], 1)
+        return self.kind in PARTED and bool(shares.max() <= _MOST_ASTRAY)
+
 
 def judge(cloud: Cloud, in_a: Mask, in_b: Mask, overlap: float, pairs: int) -> Evidence:
     """Rows in neither group count towards the density. `pairs` is how many are judged at once."""
     places = places_between(cloud, in_a, in_b)
     found = scan(places, places[in_a], places[in_b])
     deepest = found.deepest if found else None
-    real = deepest if deepest and deepest.p < LEVEL / pairs else None
-    if real and _has_no_chain(cloud, places, real):
-        return _boundary("gap", "dip", real, places, thin_stretch(places, real))
-    if channel := _channel(cloud, in_a, in_b):
-        return channel
-    if real:
-        return _boundary("valley", "dip", real, places, thin_stretch(places, real))
+    level, parted = LEVEL / pairs, None
+    if deepest and deepest.p < level:
+        kind: Kind = "gap" if _has_no_chain(cloud, places, deepest) else "valley"
+        parted = _boundary(kind, "dip", deepest, places, thin_stretch(places, deepest))
+    is_clean = parted is not None and parted.parts_cleanly(in_a, in_b)
+    if parted and is_clean and (parted.kind == "gap" or contact.interlock(cloud, in_a, in_b)):
+        return parted
+
+    border = Border.between(cloud, in_a, in_b)
+    if strip := border.channel:
+        return _boundary("gap", "border", strip, border.margins, (strip.start, strip.end))
+    strip = border.deepest
+    if not is_clean and strip and strip.p < level and cloud.dimension > _FOLDING_DIMENSION:
+        return _boundary("valley", "border", strip, border.margins, (strip.start, strip.end))
+    if parted:
+        return parted
+
     if deepest and deepest.p < _DOUBT:
         return Evidence("unknown", "dip", deepest, places, (deepest.start, deepest.end))
     widest = found.widest if found else None
@@ -66,22 +92,6 @@ def _has_no_chain(cloud: Cloud, places: Floats, dip: Dip) -> bool:
     steps = np.diff(ordered) * (ordered[1:] >= dip.start) * (ordered[:-1] <= dip.end)
     on_b = places > ordered[steps.argmax()]
     return not contact.touch(cloud, on_b)
-
-
-def _channel(cloud: Cloud, in_a: Mask, in_b: Mask) -> Evidence | None:
-    """A gap between sides that run close together, so that the neighbour graph jumps it."""
-    if contact.has_rows_in_contact(cloud, in_a, in_b):
-        return None
-    margins = contact.margins(cloud, in_a, in_b)
-    on_b = in_b | (~in_a & (margins > 0))
-    if not (in_a | in_b).all():
-        margins = contact.margins(cloud, ~on_b, on_b)
-    if (found := contact.empty_channel(margins, on_b)) is None:
-        return None
-    width, strays, bank = found
-    edge = float(np.nextafter(width, 0))
-    dip = Dip(-edge, edge, strays, 2 * bank, tries=1)
-    return _boundary("gap", "channel", dip, margins, (-edge, edge))
 
 
 def _is_mixed(overlap: float, first: int, second: int) -> bool:
