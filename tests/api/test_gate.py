@@ -42,7 +42,8 @@ def test_a_cut_through_one_blob_is_rejected_for_its_boundary(check):
     frame = populations(apart=0, rows=300)
     frame["region"] = np.where(frame["f0"] > 0, "south", "north")
     outcome, _, lost = check(frame, **ON_REGIONS)
-    assert (outcome, lost["boundary"]["found"][:4]) == ("rejected", "none")
+    assert (outcome, lost["boundary"]["found"]) == ("rejected", "separate in 0 of 1 pair")
+    assert "north and south are" in lost["boundary"]["finding"]
 
 
 def test_the_sparse_bridge_narrows_to_two_joined_regions(check):
@@ -50,7 +51,7 @@ def test_the_sparse_bridge_narrows_to_two_joined_regions(check):
     ends = {"groups": "part", "values": ["first end", "second end"], "external": "t"}
     outcome, summary, _ = check(values.join(known), **ends)
     assert outcome == "narrowed"
-    assert "two dense regions joined by" in summary
+    assert "two distinct groups, with" in summary
 
 
 def test_the_case_estates_split_is_rejected_for_its_source(check):

@@ -38,7 +38,7 @@ def test_a_torn_continuum_has_no_gap(islands, file):
     found = islands(file)
     assert len(found["islands"]) > 1
     assert "gap" not in boundaries(found)
-    assert "with no gap" in found["summary"]
+    assert "with some rows between them" in found["summary"]
 
 
 def test_the_case_estate_is_its_source_system(islands):
@@ -58,13 +58,14 @@ def test_telcos_islands_are_its_services(islands):
     assert firsts >= {"PhoneService", "InternetService"}
 
 
-def test_donors_show_among_neighbours_and_not_between_islands(islands):
+def test_twin_clusters_differ_by_donor(islands):
     found = islands("real/pbmc_3500_pcs.tsv.gz --meta real/pbmc_3500_meta.tsv.gz")
     smaller = [entry["boundary"] for entry in found["islands"] if 100 < entry["size"] < 700]
     assert len(smaller) >= 2
     assert set(smaller) <= {"gap", "valley"}
-    assert not any(entry["explained_by"] for entry in found["islands"])
-    assert "43% by chance): it shows among neighbours, and not between" in found["findings"][1]
+    assert any(pair["explained_by"][:1] == ["donor"] for pair in found["pairs"])
+    assert "differ by donor" in found["findings"][1]
+    assert found["findings"][1].endswith("This may be a batch effect.")
 
 
 def test_gentoo_penguins_stand_apart(islands):
@@ -78,7 +79,7 @@ def test_the_command_prints_sentences_and_writes_each_rows_island(
     assert main(["islands", str(blobs_csv), "--out", str(tmp_path / "rows.csv")]) == 0
     out = capsys.readouterr().out
     assert out.count("(40 rows)") == out.count("of 12 reruns") == out.count("rule: ") == 3
-    assert "it is just the rows where kind is ash" in out
+    assert "It is just the rows where kind is ash" in out
     assert (
         pd.read_csv(tmp_path / "rows.csv").groupby("island")["kind"].nunique().tolist() == [1] * 3
     )
@@ -86,6 +87,6 @@ def test_the_command_prints_sentences_and_writes_each_rows_island(
     assert "120 values in 120 rows" in capsys.readouterr().err
 
 
-def test_two_tilted_masses_have_a_gap_when_a_column_names_them(islands):
+def test_two_tilted_sheets_have_a_gap_when_a_column_names_them(islands):
     found = islands("lab/case_estate.csv --meta lab/case_estate_meta.csv --groups source")
     assert boundaries(found) == {"gap"}

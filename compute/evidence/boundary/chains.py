@@ -21,7 +21,7 @@ from mapcheck.compute.maps.progress import Progress
 class Tested:
     evidence: Evidence
     sides: Ints = field(default_factory=lambda: np.empty(0, np.int64))
-    """For each row that was looked at: 0 or 1 for the two groups, and more for other parts."""
+    """For each row that was looked at: 0 or 1 for the two groups, and 2 for other parts."""
     rows_between: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     overlap: float = np.nan
     touches: bool = False
@@ -36,6 +36,7 @@ class Tested:
 class PairTests:
     def __init__(self, parts: Parts, pairs: int, progress: Progress) -> None:
         self._parts, self._pairs, self._progress, self._runs = parts, pairs, progress, 0
+        self._last: tuple[Ints, Cloud] | None = None
         self._in_order = cache(self.run)
 
     def among_the_others(self, a: int, b: int) -> Tested:
@@ -70,9 +71,12 @@ class PairTests:
         if min(len(parts.members[a]), len(parts.members[b])) < FEWEST_IN_A_GROUP:
             return Tested(Evidence("unknown", "size"))
         samples = parts.sample(a, b, others)
-        rows, sides = np.concatenate(samples), np.repeat(range(len(samples)), [*map(len, samples)])
-        points = parts.points[rows]
-        cloud = Cloud.of(points if axes is None else points @ axes, parts.metric)
+        rows = np.concatenate([samples[part] for part in sorted(samples)])
+        owners = np.repeat(sorted(samples), [len(samples[part]) for part in sorted(samples)])
+        sides = np.select([owners == a, owners == b], [0, 1], 2)
+        cloud = (
+            self._cloud(rows) if axes is None else Cloud.of(parts.points[rows] @ axes, parts.metric)
+        )
         if others:
             overlap, touches = self._alone(a, b).overlap, self._alone(a, b).touches
         else:
@@ -83,6 +87,12 @@ class PairTests:
         is_sampled = len(rows) < sum(len(parts.members[part]) for part in (a, b, *others))
         between = parts.originals[rows[evidence.between]]
         return Tested(evidence, sides, between, overlap, touches, is_sampled, others)
+
+    def _cloud(self, rows: Ints) -> Cloud:
+        """The pairs of one continuum are all tested on the same rows, so the last is kept."""
+        if self._last is None or not np.array_equal(self._last[0], rows):
+            self._last = rows, Cloud.of(self._parts.points[rows], self._parts.metric)
+        return self._last[1]
 
     def _alone(self, a: int, b: int) -> Tested:
         return self._in_order(min(a, b), max(a, b))

@@ -76,19 +76,18 @@ def scan(places: Floats, first: Floats, second: Floats) -> Scan | None:
     return Scan(min(real, key=lambda dip: dip.p, default=None), thinnest[0])
 
 
-def thin_stretch(places: Floats, dip: Dip) -> tuple[float, float]:
+def thin_stretch(places: Floats, dip: Dip, first: Floats, second: Floats) -> tuple[float, float]:
     """The whole of the stretch that a dip's window lies in, by the Poisson likelihood ratio."""
-    places, width = np.sort(places), dip.end - dip.start
-    thin, dense = (dip.rows + 0.5) / width, (dip.rows_beside + 1) / width
+    centre, width = (dip.start + dip.end) / 2, dip.end - dip.start
+    low, high = np.quantile(first, 0.5, method="lower"), np.quantile(second, 0.5, method="higher")
+    places = np.sort(places[(places >= low) & (places <= high)])
+    # The deepest window is thinner than the rest of its stretch, so its density is not used alone.
+    dense = (dip.rows_beside + 1) / width
+    thin = dense * (dip.ratio + REAL_DIP) / 2
     # Each step gains by its length, and loses by the row that it takes in.
     gains = places * (dense - thin) - np.arange(len(places)) * np.log(dense / thin)
-    near = np.flatnonzero(np.abs(places - (dip.start + dip.end) / 2) <= 1.5 * width)
-    middle = np.clip(np.searchsorted(places, (dip.start + dip.end) / 2), 1, len(places) - 1)
-    first, last = near.min(initial=middle - 1), near.max(initial=middle)
-    start = first + gains[first : max(middle, first + 1)].argmin()
-    return float(places[start]), float(
-        places[middle + gains[middle : max(last, middle) + 1].argmax()]
-    )
+    middle = int(np.clip(np.searchsorted(places, centre), 1, len(places) - 1))
+    return float(places[gains[:middle].argmin()]), float(places[middle + gains[middle:].argmax()])
 
 
 def _windows(

@@ -36,9 +36,9 @@ class Evidence:
 
     def astray(self, in_a: Mask, in_b: Mask) -> Ints:
         """How many rows of each group lie beyond the boundary, on the other's side."""
-        if self.stretch is None or self.kind not in PARTED:
+        if self.dip is None or self.kind not in PARTED:
             return np.zeros(2, np.int64)
-        start, end = self.stretch
+        start, end = self.dip.start, self.dip.end
         return np.array([(self.places[in_a] > end).sum(), (self.places[in_b] < start).sum()])
 
     def parts_cleanly(self, in_a: Mask, in_b: Mask) -> bool:
@@ -54,16 +54,18 @@ def judge(cloud: Cloud, in_a: Mask, in_b: Mask, overlap: float, pairs: int) -> E
     level, parted = LEVEL / pairs, None
     if deepest and deepest.p < level:
         kind: Kind = "gap" if _has_no_chain(cloud, places, deepest) else "valley"
-        parted = _boundary(kind, "dip", deepest, places, thin_stretch(places, deepest))
+        stretch = thin_stretch(places, deepest, places[in_a], places[in_b])
+        parted = _boundary(kind, "dip", deepest, places, stretch)
     is_clean = parted is not None and parted.parts_cleanly(in_a, in_b)
     if parted and is_clean and (parted.kind == "gap" or contact.interlock(cloud, in_a, in_b)):
         return parted
 
-    border = Border.between(cloud, in_a, in_b)
-    if strip := border.channel:
-        return _boundary("gap", "border", strip, border.margins, (strip.start, strip.end))
-    strip = border.deepest
-    if not is_clean and strip and strip.p < level and cloud.dimension > _FOLDING_DIMENSION:
+    border = Border.by_neighbours(cloud, in_a, in_b)
+    for view in (border, Border.flat(cloud, border.on_b)):
+        if strip := view.channel():
+            return _boundary("gap", "border", strip, view.margins, (strip.start, strip.end))
+    strip = None if is_clean else border.deepest()
+    if strip and strip.p < level and cloud.dimension > _FOLDING_DIMENSION:
         return _boundary("valley", "border", strip, border.margins, (strip.start, strip.end))
     if parted:
         return parted

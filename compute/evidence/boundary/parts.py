@@ -20,6 +20,7 @@ _ROWS_PER_CELL, _MOST_CELLS = 100, 10
 _ROWS_FITTED = 3000
 # A sample leaves a smaller group this many rows, if it has them.
 _KEPT_OF_A_GROUP = 300
+_MOST_IN_A_CHAIN = 1.5
 _ANCHORS = 30
 
 
@@ -53,24 +54,25 @@ class Parts:
         sample = self.points[self._fitted]
         return principal_axes(sample - sample.mean(axis=0), count)
 
-    def sample(self, a: int, b: int, via: tuple[int, ...]) -> list[Ints]:
+    def sample(self, a: int, b: int, others: tuple[int, ...]) -> dict[int, Ints]:
         """Of each part, at one rate, as unequal rates would make a dip where the parts meet.
 
-        Where that would leave a small group too few rows, the larger parts are cut down to their
-        rows that lie nearest to it.
+        Where that would leave a small group too few rows, the larger is cut down to its rows
+        that lie nearest to the small one.
         """
-        parts = [self.members[part] for part in (a, b, *via)]
-        small = min(parts[:2], key=len)
-        even_rate = MOST_ROWS_OF_A_TEST / sum(map(len, parts))
-        rate = min(1, max(even_rate, _KEPT_OF_A_GROUP / len(small)))
-        if via:
+        parts = {part: self.members[part] for part in (a, b, *others)}
+        small, large = sorted((a, b), key=lambda part: len(parts[part]))
+        even_rate = MOST_ROWS_OF_A_TEST / sum(map(len, parts.values()))
+        rate = min(1, max(even_rate, _KEPT_OF_A_GROUP / len(parts[small])))
+        if others:
             # Cutting a part down would break the chain, so there the rate gives way.
-            rate = min(rate, 2 * even_rate)
-        parts = [rows[: max(FEWEST_IN_A_GROUP, int(rate * len(rows)))] for rows in parts]
-        if via or rate <= even_rate:
-            return parts
-        room = MOST_ROWS_OF_A_TEST - min(map(len, parts))
-        return [rows if len(rows) <= room else self._nearest(rows, small, room) for rows in parts]
+            rate = min(rate, _MOST_IN_A_CHAIN * even_rate)
+        for part, rows in parts.items():
+            parts[part] = rows[: max(FEWEST_IN_A_GROUP, int(rate * len(rows)))]
+        room = MOST_ROWS_OF_A_TEST - len(parts[small])
+        if not others and len(parts[large]) > room:
+            parts[large] = self._nearest(parts[large], parts[small], room)
+        return parts
 
     def _nearest(self, rows: Ints, others: Ints, count: int) -> Ints:
         anchors = self.points[others[:_ANCHORS]]

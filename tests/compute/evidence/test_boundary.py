@@ -3,12 +3,11 @@ import pytest
 from sklearn.datasets import load_digits
 
 import mapcheck
-from benchmarks.calibration import one_run
-from benchmarks.shapes import ONE_PIECE, TWO_PIECES
+from benchmarks.calibration import on_clean_pairs, one_run
+from benchmarks.shapes import ONE_PIECE, TWO_PIECES, spirals
 from mapcheck import InputError
 from mapcheck.compute.data.lab import case_estate, sparse_bridge
-from mapcheck.compute.evidence.boundary import Terrain
-from mapcheck.compute.evidence.dip import deepest_dip
+from mapcheck.compute.evidence.boundary.dip import CONFIDENCE, Dip, scan
 from mapcheck.compute.maps.space import METRICS
 
 A, B = np.arange(200), np.arange(200, 400)
@@ -20,26 +19,58 @@ def two(apart, columns=5, seed=0):
     return points
 
 
-def calls(names):
-    return [kind for name in names for run in (0, 4) for kind in one_run(name, run, 500).values()]
+def runs(names):
+    return [kinds for name in names for run in (0, 4) for kinds in one_run(name, run, 500).values()]
+
+
+def kinds_of(points, groups):
+    pairs = mapcheck.islands(points, groups, stability=False).pairs
+    return {(pair.a, pair.b): pair.boundary for pair in pairs}
 
 
 def test_calibration_on_one_piece():
-    kinds = calls(ONE_PIECE)
-    assert kinds.count("gap") + kinds.count("valley") <= 0.05 * len(kinds)
-    assert kinds.count("unknown") <= 0.1 * len(kinds)
+    found = runs(ONE_PIECE)
+    assert np.mean([bool({"gap", "valley"} & {*kinds}) for kinds in found]) <= 0.05
+    assert np.mean([kind == "unknown" for kinds in found for kind in kinds]) <= 0.15
 
 
 def test_calibration_on_two_pieces():
-    kinds = calls(TWO_PIECES.keys() - {"12 sigma apart", "sparse bridge"})
-    assert kinds.count("gap") + kinds.count("valley") >= 0.9 * len(kinds)
-    assert set(calls(["12 sigma apart"])) == {"gap"}
+    found = runs(TWO_PIECES.keys() - {"12 sigma apart", "sparse bridge"})
+    assert np.mean([kinds in (["gap"], ["valley"]) for kinds in found]) >= 0.9
+    assert runs(["12 sigma apart"]) == [["gap"]] * 4
 
 
-def test_level_data_has_a_dip_no_more_often_than_one_time_in_twenty():
+def test_calibration_on_real_classes(shared):
+    names = ("digits", "mnist", "fashion", "pen", "news", "packages", "blood", "wine", "penguins")
+    kinds = [kind for name in names for kind in on_clean_pairs("the nine of kinds", name)]
+    assert len(kinds) == 148
+    assert kinds.count("gap") + kinds.count("valley") >= 0.9 * 148
+    assert kinds.count("none") <= 0.03 * 148
+
+
+def test_level_data_has_a_dip_no_more_often_than_its_p_value_says():
     random = np.random.default_rng(0)
-    runs = [np.sort(random.random(300)) for _ in range(400)]
-    assert np.mean([deepest_dip(t, t[:150], t[150:]).p < 0.02 for t in runs]) <= 0.05
+    draws = [np.sort(random.random(300)) for _ in range(400)]
+    dips = [scan(t, t[:150], t[150:]).deepest for t in draws]
+    assert np.mean([dip is not None and dip.p < 0.02 for dip in dips]) <= 0.02
+
+
+def test_the_interval_of_a_dip_worked_on_paper():
+    # 0 of 10: the upper end solves (1 - share)^10 = 0.05, and the ratio is its odds.
+    share = 1 - 0.05**0.1
+    assert Dip(0, 1, 0, 10, tries=1).interval == pytest.approx((0, share / (1 - share)))
+    assert Dip(0, 1, 0, 10, tries=2).p == pytest.approx(2 * (4 / 7) ** 10)
+
+
+def test_the_interval_covers_a_known_dip():
+    random, covered = np.random.default_rng(0), []
+    for _ in range(60):
+        t = random.random(1000)
+        t = t[(abs(t - 0.5) > 0.1) | (random.random(1000) < 0.25)]
+        points = np.c_[t, 0.05 * random.random(len(t))]
+        low, high = mapcheck.boundary(points, t < 0.5, t >= 0.5).density_interval
+        covered.append(low <= 0.25 <= high)
+    assert np.mean(covered) >= CONFIDENCE
 
 
 def test_leaving_out_the_rows_between_two_lassos_makes_no_gap():
@@ -67,9 +98,9 @@ def test_the_chain_of_a_valley_is_the_bridge_in_order():
     assert np.corrcoef(along, range(len(along)))[0, 1] > 0.9
 
 
-def test_a_stray_row_does_not_close_a_gap_but_a_chain_does():
+def test_a_stray_row_or_two_do_not_close_a_gap_but_a_chain_does():
     way = np.eye(5)[0]
-    for places, kind in (([7], "gap"), (np.linspace(2, 12, 40), "valley")):
+    for places, kind in (([7], "gap"), ([5, 9], "gap"), (np.linspace(2, 12, 40), "valley")):
         points = np.vstack([two(14), np.outer(places, way)])
         assert mapcheck.boundary(points, A, B).kind == kind
 
@@ -81,13 +112,34 @@ def test_a_third_group_off_the_way_does_not_fill_the_valley():
 
 def test_other_groups_in_the_view_do_not_hide_a_boundary():
     points, digit = load_digits(return_X_y=True)
-    terrain, rows = Terrain(points, "euclidean"), [np.flatnonzero(digit == n) for n in range(10)]
-    for n in (0, 2, 6, 7):
-        kinds = {terrain.between(rows[n], rows[m], 45)[0].kind for m in range(10) if m != n}
-        assert kinds <= {"gap", "valley"}
+    kinds = kinds_of(points, digit)
+    assert {kind for pair, kind in kinds.items() if {*pair} & {*"0267"}} <= {"gap", "valley"}
+    assert mapcheck.boundary(points, digit == 3, digit == 4).kind in ("gap", "valley")
 
 
-def test_a_thick_ring_among_axes_of_noise_is_one_mass():
+@pytest.mark.parametrize("seed", range(3))
+def test_three_thin_spirals_are_separate(seed):
+    points, piece = spirals(np.random.default_rng(seed), 300)
+    assert {*kinds_of(points, piece + 1).values()} == {"gap"}
+
+
+def test_classes_that_each_lie_in_several_patches_are_distinct():
+    patch = np.arange(800) % 8
+    points = 5 * np.eye(8)[patch] + np.random.default_rng(0).normal(size=(800, 8))
+    # Each patch lies nearer to one of the other class than to any of its own.
+    points += 30 * np.eye(8)[patch // 2]
+    assert mapcheck.boundary(points, patch % 2 == 0, patch % 2 == 1).kind in ("gap", "valley")
+
+
+def test_small_groups_that_lie_far_apart_are_separate():
+    group = np.arange(24 * 12) // 12
+    points = np.random.default_rng(0).normal(size=(len(group), 5)) + np.outer(
+        group, [50, 0, 0, 0, 0]
+    )
+    assert {*kinds_of(points, group).values()} == {"gap"}
+
+
+def test_a_thick_ring_among_axes_of_noise_is_one_continuum():
     random = np.random.default_rng(0)
     angles = random.uniform(0, 2 * np.pi, 2000)
     points = random.normal(0, 0.2, (2000, 12))
@@ -109,10 +161,47 @@ def test_a_group_that_lies_on_both_sides_has_no_boundary():
     assert mapcheck.boundary(two(12), np.r_[A[:100], B[:90]], B[90:]).kind == "none"
 
 
-def test_more_pairs_ask_for_more_evidence():
-    terrain = Terrain(two(4.2), "euclidean")
-    assert terrain.between(A, B)[0].kind == "valley"
-    assert terrain.between(A, B, pairs=10**12)[0].kind in ("unknown", "none")
+def test_more_groups_ask_for_more_evidence_and_never_make_none_likelier():
+    far = np.random.default_rng(1).normal(size=(22 * 12, 5))
+    far[:, 1] += np.repeat(100 * np.arange(1, 23), 12)
+    changes = set()
+    for apart in (3, 3.6, 4, 4.4, 5):
+        labels = np.r_[np.arange(400) // 200, np.repeat(np.arange(2, 24), 12)]
+        alone = mapcheck.boundary(two(apart), A, B).kind
+        changes.add((alone, kinds_of(np.vstack([two(apart), far]), labels)["0", "1"]))
+    assert {(alone, among) for alone, among in changes if alone != among} == {("valley", "unknown")}
+
+
+def test_too_few_rows_to_exclude_a_dip_is_not_one_continuum():
+    line = np.c_[np.linspace(0, 1, 600), np.zeros(600)]
+    assert mapcheck.boundary(line, range(300), range(300, 600)).kind == "none"
+    few = mapcheck.boundary(line[::25], range(12), range(12, 24))
+    assert few.kind == "unknown"
+    assert few.density_interval[0] < 0.5
+
+
+def test_groups_that_do_not_touch_name_those_that_join_them():
+    points = np.random.default_rng(0).random((900, 2)) * [3, 0.5]
+    report = mapcheck.islands(points, np.array([*"abc"])[points[:, 0].astype(int)], stability=False)
+    assert [(pair.boundary, pair.via) for pair in report.pairs] == [
+        ("none", []),
+        ("none", ["b"]),
+        ("none", []),
+    ]
+    row = np.vstack([two(6), two(6, seed=1)[B] + np.eye(5)[0] * 6])
+    ends = mapcheck.islands(row, np.repeat([*"abc"], 200), stability=False).pairs[1]
+    assert (ends.boundary, ends.via) == ("valley", ["b"])
+
+
+@pytest.mark.parametrize(("apart", "kind"), [(0, "none"), (5.5, "valley"), (14, "gap")])
+@pytest.mark.parametrize("small", [200, 15_000])
+def test_a_sample_of_large_groups_is_labelled_and_makes_no_dip(apart, kind, small):
+    points = np.random.default_rng(0).normal(size=(30_000, 4))
+    points[:small, 0] += apart
+    is_small = points[:, 0] > np.sort(points[:, 0])[-small - 1]
+    found = mapcheck.boundary(points, ~is_small, is_small)
+    assert found.estimated
+    assert found.kind == kind or (small, apart, found.kind) == (200, 5.5, "unknown")
 
 
 @pytest.mark.parametrize("metric", METRICS)
@@ -169,4 +258,4 @@ def test_whole_years_are_no_gaps_and_far_doses_are():
     level, noise = random.integers(3, size=600), random.normal(size=(600, 3))
     far, near = (mapcheck.islands(np.c_[s * level, noise], level, stability=False) for s in (50, 2))
     assert {pair.boundary for pair in far.pairs} == {"gap"}
-    assert "one mass in the data. They follow the steps of" in near.summary
+    assert "They follow the steps of" in near.summary

@@ -20,7 +20,7 @@ def explained(data, labels):
 
 
 @pytest.mark.parametrize("rows", [300, 30_000])
-def test_islands_are_found_largest_first_and_specks_are_left(rows):
+def test_islands_are_found_largest_first_and_tiny_patches_are_left(rows):
     random = np.random.default_rng(0)
     island = random.choice(3, rows, p=[0.2, 0.5, 0.3])
     coords = random.random((rows, 2)) + np.array([[0, 0], [2, 0], [0, 2]])[island]
@@ -87,5 +87,6 @@ def test_half_an_island_is_unstable_and_merges_with_its_other_half(blobs):
     left = blobs["mass"] < blobs["mass"].median()
     groups = {"left": ASH[left[:40]], "right": ASH[~left[:40]], "birch": np.arange(40, 80)}
     first, _, whole = mapcheck.islands(mapcheck.load(blobs), groups).islands
-    assert (first.boundary, first.stability, first.merges_with) == ("none", 0, ["right"])
+    # Twenty rows a side are too few to show that there is no dip.
+    assert (first.boundary, first.stability, first.merges_with) == ("unknown", 0, ["right"])
     assert whole.stability > 0.75
