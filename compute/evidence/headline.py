@@ -64,11 +64,11 @@ class _Headline:
                 if count == 2
                 else f"All {count} {self._grouping.noun}s"
             )
-            return f"{every} are real, distinct groups, {between}."
+            return f"{every} are real, {between}."
         if len(real) == len(self._masses):
             return f"{these.capitalize()} are {len(real)} real groups, {between}."
         if alone := [mass[0] for mass in real if len(mass) == 1]:
-            are = "is a real group" if len(alone) == 1 else "are real groups"
+            are = "is real and distinct" if len(alone) == 1 else "are real and distinct"
             return f"{len(alone)} of {these} {are}: {named(alone)}."
         if self._apart > 1:
             return f"{these.capitalize()} hold at least {self._apart} distinct groups, {between}."

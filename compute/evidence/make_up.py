@@ -15,9 +15,10 @@ def in_short(explanation: Explanation, group: int) -> str:
     inside, levels = explanation.table[group], explanation.factor.levels
     if explanation.factor.kind == "range":
         return ""
-    if inside.max() >= _MOSTLY * inside.sum():
-        return f"{'all' if inside.max() == inside.sum() else 'mostly'} {levels[inside.argmax()]}"
-    return joined([levels[level] for level in commonest(explanation, group)])
+    if inside.max() >= _MOSTLY * (size := inside.sum()):
+        return f"{'all' if inside.max() == size else 'mostly'} {levels[inside.argmax()]}"
+    main = commonest(explanation, group)
+    return joined([levels[n] for n in main]) if inside[main].sum() >= _MOSTLY * size else ""
 
 
 def in_words(explanation: Explanation, group: int) -> str:
@@ -37,8 +38,9 @@ def in_words(explanation: Explanation, group: int) -> str:
         return f"By {factor.name} it is mostly {level} ({inside[top]:,} of {size:,})."
     if is_by_id:
         return f"It holds replicates of {np.count_nonzero(inside):,} subjects, by {factor.name}."
-    shares = [f"{factor.levels[n]} ({inside[n] / size:.0%})" for n in commonest(explanation, group)]
-    if not shares:
+    main = commonest(explanation, group)
+    shares = [f"{factor.levels[n]} ({inside[n] / size:.0%})" for n in main]
+    if inside[main].sum() < _MOSTLY * size:
         return f"It is largely predicted by {factor.name}."
     return f"By {factor.name} it is mainly {joined(shares)}."
 

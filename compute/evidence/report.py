@@ -127,7 +127,7 @@ def _continua(grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> list[Cont
             for pair in (pairs[n] for n in judged.weakest_first)
             if pair.boundary == "none" and not pair.via and {pair.a, pair.b} <= {*names}
         ] or [pair for pair in pairs if pair.boundary == "none" and {pair.a, pair.b} <= {*names}]
-        reasons = [f"{pair.a} and {pair.b}: {sentences.reason(pair)}." for pair in links]
+        reasons = [f"For {pair.a} and {pair.b}, {sentences.reason(pair)}." for pair in links]
         found.append(Continuum(names, " ".join(reasons[: min(len(names) - 1, _MOST_SPLITS)])))
     return found
 

@@ -71,8 +71,12 @@ def reason(pair: Pair) -> str:
     if pair.decided_by == "size":
         return f"the test needs {FEWEST_IN_A_GROUP} different rows in each"
     if pair.boundary == "gap":
-        strays = counted(len(pair.rows_between), "stray row")
-        return "nothing lies between them" + (f" but {strays}" if len(pair.rows_between) else "")
+        strays = len(pair.rows_between)
+        return (
+            f"nothing lies between them but {counted(strays, 'stray row')}"
+            if strays
+            else "nothing lies between them"
+        )
     if pair.boundary == "valley" and pair.decided_by == "chain":
         return f"they do not touch, and are joined only through {through}"
     if pair.decided_by == "chain":
@@ -113,6 +117,8 @@ def of_standing(name: str, weakest: Pair | None, grouping: Grouping) -> str:
     if weakest is None:
         return "is the only island, so there is no boundary to test."
     other = weakest.other(name)
+    if grouping.sizes[grouping.names.index(name)] < FEWEST_IN_A_GROUP:
+        return f"is too small to test, which takes {FEWEST_IN_A_GROUP} rows."
     if weakest.boundary == "gap":
         return f"is separate. Its nearest group is {other}: {reason(weakest)}."
     if weakest.boundary == "valley":

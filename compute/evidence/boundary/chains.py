@@ -53,9 +53,10 @@ class PairTests:
                 if level_chain := _shortest_chain(a, b, others, self._are_level):
                     return replace(found, via=level_chain)
                 unsettled = replace(found.evidence, kind="unknown", decided_by="chain", dip=None)
-                found = replace(found, evidence=unsettled)
+                return replace(found, evidence=unsettled, via=chain)
             if found.evidence.kind != "gap":
-                return replace(found, via=chain)
+                via = () if found.touches else _shortest_chain(a, b, others, self._touch)
+                return replace(found, via=via)
         if found.evidence.kind == "gap" and (chain := _shortest_chain(a, b, others, self._touch)):
             return self._by_way_of(found, (a, *chain, b))
         return found

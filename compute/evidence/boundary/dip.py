@@ -81,9 +81,8 @@ def thin_stretch(places: Floats, dip: Dip, first: Floats, second: Floats) -> tup
     centre, width = (dip.start + dip.end) / 2, dip.end - dip.start
     low, high = np.quantile(first, 0.5, method="lower"), np.quantile(second, 0.5, method="higher")
     places = np.sort(places[(places >= low) & (places <= high)])
-    # The deepest window is thinner than the rest of its stretch, so its density is not used alone.
     dense = (dip.rows_beside + 1) / width
-    thin = dense * (dip.ratio + REAL_DIP) / 2
+    thin = dense * (dip.rows + 0.5) / (dip.rows_beside + 1)
     # Each step gains by its length, and loses by the row that it takes in.
     gains = places * (dense - thin) - np.arange(len(places)) * np.log(dense / thin)
     middle = int(np.clip(np.searchsorted(places, centre), 1, len(places) - 1))

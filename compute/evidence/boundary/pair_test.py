@@ -83,7 +83,10 @@ def judge(cloud: Cloud, in_a: Mask, in_b: Mask, overlap: float, pairs: int) -> E
 def _boundary(
     kind: Kind, decided_by: DecidedBy, dip: Dip, places: Floats, stretch: tuple[float, float]
 ) -> Evidence:
-    start, end = (dip.start, dip.end) if kind == "gap" else stretch
+    start, end = stretch
+    if kind == "gap" and decided_by == "dip":
+        # The rows at the ends of an empty stretch are the groups' own edges, and no strays.
+        start, end = start + (end - start) / 4, end - (end - start) / 4
     inside = np.flatnonzero((places >= start) & (places <= end))
     return Evidence(kind, decided_by, dip, places, stretch, inside[np.argsort(places[inside])])
 
