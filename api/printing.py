@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
@@ -87,7 +86,7 @@ def islands_as_json(report: "Report", reference: Reference) -> dict[str, Any]:
         "pairs": pairs,
         "findings": report.findings,
         "notes": report.notes,
-        "continua": [asdict(continuum) for continuum in report.continua],
+        "continua": [{"groups": one.groups, "why": one.why} for one in report.continua],
         "labels_from": report.labels_from,
     }
 

@@ -8,6 +8,7 @@ import numpy as np
 from dash import html
 
 from mapcheck.components.contrast_panel import contrast_panel, silhouette
+from mapcheck.components.elements import element, select
 from mapcheck.components.island_figures import colour_of
 from mapcheck.components.legend import data, swatch
 from mapcheck.components.make_up_bars import make_up_bars
@@ -38,6 +39,11 @@ class Focus:
     @classmethod
     def of(cls, report: Report, name: str, other: str) -> "Focus":
         named = {island.name: island for island in report.islands}
+        first = report.islands[0].name
+        outward = (one.weakest for one in report.continua if first in one.groups)
+        if not name and (pair := next(outward, None)) and pair.boundary == "valley":
+            # The rows that join two real groups say more than a cut through one of them.
+            return cls(named[pair.a], pair, named[pair.b])
         island = named.get(name, report.islands[0])
         against = named.get(other) if other != island.name else None
         pair = report.pair(island.name, against.name if against else island.nearest)
@@ -65,19 +71,15 @@ def detail(
 ) -> list[Any]:
     island, against = focus.island, focus.against
     colours = {name: colour_of(n, theme) for n, name in enumerate(grouping.names)}
-    select = _selects(f"Select its {counted(island.size, 'row')}", island.rows)
-    parts: list[Any] = [html.H2([swatch(colours[island.name]), island.name, select])]
+    selects = _selects(f"Select its {counted(island.size, 'row')}", island.rows)
+    parts: list[Any] = [html.H2([swatch(colours[island.name]), island.name, selects])]
     if focus.pair:
         choices = {"": "the rest"} | {name: name for name in grouping.names if name != island.name}
         chosen = against.name if against else ""
-        buttons = [
-            html.Button(
-                label, className="pill" + " chosen" * (name == chosen), **sets(against=name)
-            )
-            for name, label in choices.items()
-        ]
+        options = [("", "its nearest, and the rest"), *list(choices.items())[1:]]
+        picker = select(options, chosen, name="against", data_setting=True)
         parts += [
-            html.P(["Against ", *buttons], className="pills"),
+            element("label", "Compare with", picker),
             *_boundary(
                 reference, focus.pair, judged, report.pairs.index(focus.pair), colours, theme
             ),

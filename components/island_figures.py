@@ -8,11 +8,11 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from mapcheck.components.map_figure import map_figure
 from mapcheck.components.paint import paint
+from mapcheck.components.tag_placement import free_places
 from mapcheck.components.theme import FONT, Theme
 from mapcheck.components.verdict_marks import SIGNS, marked
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.grouping import Grouping
-from mapcheck.compute.evidence.pairs import Kind
 from mapcheck.compute.evidence.verdicts import Report
 
 _LONGEST_LABEL = 18
@@ -39,9 +39,8 @@ def island_map(
     painted = paint(np.where(labels < 0, count, labels)[drawn], palette)
     names = grouping.names if grouping else ()
     at = {name: middle_of(coords[labels == n]) for n, name in enumerate(names)}
-    verdicts = {island.name: island.boundary for island in report.islands} if report else {}
     figure["layout"] |= {
-        "annotations": [_label(name, verdicts.get(name), at[name], count, theme) for name in at],
+        "annotations": _tags(at, report, coords[drawn], theme),
         "shapes": _ties(report, at, theme) if report else [],
     }
     ringed = coords[:0] if chain is None else coords[chain[:: 1 + len(chain) // _MOST_RINGED]]
@@ -54,27 +53,45 @@ def island_map(
         "marker": {"symbol": "circle-open", "size": 9, "color": theme.ink},
         "hoverinfo": "skip",
     }
-    painted["stamp"] += repr((names, verdicts))
+    painted["stamp"] += repr(figure["layout"]["annotations"])
     return {**figure, "map": f"islands {key}", "paint": painted, "extra": [rings]}
 
 
-def _label(name: str, verdict: Kind | None, at: Floats, count: int, theme: Theme) -> dict[str, Any]:
-    text, colour = f"<b>{as_label(name)}</b>", theme.verdicts[verdict or "unknown"]
-    if verdict:
-        mark = f"<br>{marked(verdict)}" if count <= _MOST_IN_WORDS else f" {SIGNS[verdict]}"
-        text += f'<span style="color:{colour}">{mark}</span>'
-    return {
-        **dict(zip("xy", at.tolist(), strict=True)),
-        "text": text,
-        "showarrow": False,
-        "font": {"family": FONT, "size": 12, "color": theme.ink},
-        "bgcolor": theme.paper,
-        "bordercolor": colour,
-        "borderpad": 2,
-        "opacity": 0.92,
-        "yanchor": "bottom",
-        "yshift": 8,
-    }
+def _tags(
+    at: dict[str, Floats], report: Report | None, coords: Floats, theme: Theme
+) -> list[dict[str, Any]]:
+    """Each group's name, and its verdict in as many words as there is room for."""
+    verdicts = {one.name: one.boundary for one in report.islands} if report and report.pairs else {}
+    words = {name: _shortened(name) for name in at}
+    marks = {name: marked(kind) for name, kind in verdicts.items()}
+    if len(at) > _MOST_IN_WORDS:
+        marks = {name: SIGNS[kind] for name, kind in verdicts.items()}
+    for one in report.continua if report else ():
+        # Said once for a continuum, whose other pieces are tied to this one.
+        marks |= dict.fromkeys(one.groups[1:], SIGNS["none"])
+    texts = [f"{words[name]} {marks.get(name, '')}" for name in at]
+    offsets = free_places(np.array([*at.values()]), texts, coords) if at else []
+    tags = []
+    for name, (right, up) in zip(at, offsets, strict=True):
+        colour = theme.verdicts[verdicts.get(name, "unknown")]
+        mark = f' <span style="color:{colour}">{marks[name]}</span>' if name in marks else ""
+        tags.append(
+            {
+                **dict(zip("xy", at[name].tolist(), strict=True)),
+                "text": f"<b>{as_label(name)}</b>{mark}",
+                "ax": right,
+                "ay": -up,
+                "arrowhead": 0,
+                "arrowwidth": 1,
+                "arrowcolor": theme.muted,
+                "font": {"family": FONT, "size": 12, "color": theme.ink},
+                "bgcolor": theme.paper,
+                "bordercolor": colour,
+                "borderpad": 2,
+                "opacity": 0.94,
+            }
+        )
+    return tags
 
 
 def _ties(report: Report, at: dict[str, Floats], theme: Theme) -> list[dict[str, Any]]:
@@ -98,5 +115,8 @@ def middle_of(points: Floats) -> Floats:
 
 def as_label(label: str) -> str:
     """plotly reads labels as HTML, and as templates."""
-    short = label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
-    return html.escape(short, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+    return html.escape(_shortened(label), quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+
+
+def _shortened(label: str) -> str:
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"

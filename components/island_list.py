@@ -18,13 +18,10 @@ from mapcheck.compute.evidence.confounds import Explanation
 from mapcheck.compute.evidence.grouping import Grouping
 from mapcheck.compute.evidence.grouping_origin import ORIGINS
 from mapcheck.compute.evidence.sentences import density
-from mapcheck.compute.evidence.verdicts import Island, Report
+from mapcheck.compute.evidence.verdicts import Continuum, Island, Pair, Report
 
 _MOST_LISTED = 6
-_DENSITY = (
-    "How dense the data is at its thinnest between the two, beside the thinner of them, with a 90% "
-    "interval. Under 50% is a real dip."
-)
+_LONGEST_SUM = 18
 
 
 def waiting(problem: str) -> list[Any]:
@@ -59,6 +56,11 @@ def findings(
 ) -> list[Any]:
     """`batches` gives the features that carry each column that could be a batch."""
     parts: list[Any] = [_island_table(report, grouping, focus, theme)]
+    if report.pairs:
+        meaning = (
+            "Density: at its thinnest on the way to the nearest group. Under 50% is a real dip."
+        )
+        parts.append(html.P(meaning, className="hint"))
     if len(report.islands) > 2:
         parts += [html.H2("Every pair"), pair_matrix(report, focus)]
     if report.continua and grouping.noun == "cluster":
@@ -86,30 +88,48 @@ def _island_table(report: Report, grouping: Grouping, focus: Focus, theme: Theme
         html.Th("Rows"),
         html.Th("Verdict"),
         html.Th("Nearest", title="The group that it is least distinct from"),
-        html.Th("Density between", title=_DENSITY),
+        html.Th("Density"),
     ]
-    lines = [
-        _line(report, island, colour_of(n, theme), island is focus.island)
-        for n, island in enumerate(report.islands)
-    ]
+    firsts, lines = {one.groups[0]: one for one in report.continua if one.weakest}, []
+    members = {name for one in firsts.values() for name in one.groups}
+    for name in report.names_by_continuum:
+        if name in firsts:
+            lines.append(_together(firsts[name], grouping))
+        island = report.islands[n := grouping.names.index(name)]
+        looks = {"island": True, "chosen": island is focus.island, "member-row": name in members}
+        lines.append(_line(report, island, colour_of(n, theme), " ".join(filter(looks.get, looks))))
     return html.Table([html.Thead(html.Tr(headings)), html.Tbody(lines)], className="island-table")
 
 
-def _line(report: Report, island: Island, colour: str, is_chosen: bool) -> html.Tr:
-    pair = report.pair(island.name, island.nearest)
+def _line(report: Report, island: Island, colour: str, look: str) -> html.Tr:
     name = [swatch(colour), html.B(island.name), html.Span(island.make_up, className="hint")]
-    ratio, _, interval = (density(pair) if pair else "").partition(" ")
-    cells = [
-        html.Td(html.Button(name)),
-        html.Td(f"{island.size:,}"),
-        html.Td(badge(island.boundary)),
-        html.Td(island.nearest),
-        html.Td([ratio, " ", html.Span(interval, className="hint")]),
+    cells = [html.Td(html.Button(name)), html.Td(f"{island.size:,}")]
+    if pair := report.pair(island.name, island.nearest):
+        cells += _against(pair, pair.other(island.name))
+    shows = sets(island=island.name, against="")
+    return html.Tr(cells, className=look, title=island.summary, **shows)
+
+
+def _together(continuum: Continuum, grouping: Grouping) -> html.Tr:
+    """A continuum's own line: its pieces are not real groups, but the whole may be."""
+    pair, names = continuum.weakest, continuum.groups
+    assert pair
+    inside = pair.a if pair.a in names else pair.b
+    label = " + ".join(names)
+    if len(label) > _LONGEST_SUM:
+        label = f"These {len(names)} together"
+    size = sum(grouping.sizes[grouping.names.index(name)] for name in names)
+    cells = [html.Td(html.Button(label)), html.Td(f"{size:,}"), *_against(pair, pair.other(inside))]
+    shows = sets(island=inside, against=pair.other(inside))
+    return html.Tr(cells, className="together", title=pair.summary, **shows)
+
+
+def _against(pair: Pair, other: str) -> list[html.Td]:
+    return [
+        html.Td(badge(pair.boundary)),
+        html.Td(other),
+        html.Td(density(pair).partition(" ")[0], title=density(pair)),
     ]
-    look = "island chosen" if is_chosen else "island"
-    return html.Tr(
-        cells, className=look, title=island.summary, **sets(island=island.name, against="")
-    )
 
 
 def lasso_buttons(lassos: Mapping[str, str]) -> list[Any]:

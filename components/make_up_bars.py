@@ -35,4 +35,4 @@ def make_up_bars(
     key = [html.Span([swatch(colour), " ", levels[level]]) for level, colour in colours.items()]
     if explanation.table[[a, b]][:, shown].sum() < explanation.table[[a, b]].sum():
         key.append(html.Span([swatch(theme.blank), " others"]))
-    return [sentence, html.Div(lines, className="make-up"), html.P(key, className="links hint")]
+    return [sentence, html.Div(lines, className="share-bars"), html.P(key, className="links hint")]

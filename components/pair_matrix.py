@@ -12,8 +12,7 @@ _LONGEST_COLUMN_NAME = 3
 
 
 def pair_matrix(report: Report, focus: Focus) -> html.Div:
-    block = {name: one.groups for one in report.continua for name in one.groups}
-    names = [*dict.fromkeys(n for one in report.islands for n in block.get(one.name, [one.name]))]
+    names = report.names_by_continuum
     pairs = {frozenset((pair.a, pair.b)): pair for pair in report.pairs}
     # Long names would not fit over the columns, so there the rows are numbered.
     is_numbered = max(map(len, names)) > _LONGEST_COLUMN_NAME
@@ -23,7 +22,7 @@ def pair_matrix(report: Report, focus: Focus) -> html.Div:
         *(html.Span(s, title=n) for s, n in zip(short, names, strict=True)),
     ]
     for row, number in zip(names, short, strict=True):
-        label: Any = [row, html.Span(number, className="hint")] if is_numbered else row
+        label: Any = [html.Span(number, className="hint"), row] if is_numbered else row
         cells.append(html.Span(label, className="row-name", title=row))
         for column in names:
             if (pair := pairs.get(frozenset((row, column)))) is None:

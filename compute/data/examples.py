@@ -42,7 +42,7 @@ def _bridge(rows: int) -> Example:
         "Lab: sparse bridge" + f" of {rows} rows" * (not is_whole),
         partial(lab.sparse_bridge, bridge=rows),
         note="One smooth curve, with few rows in its middle: the maps tear it into islands.\n"
-        "Islands shows the rows that join them. Thin the bridge, and see the valley become a gap.",
+        "Islands shows the rows that join them. Thin the bridge, and see its two ends come apart.",
         is_listed=is_whole,
     )
 

@@ -1,14 +1,8 @@
 """What is real among some groups, in a sentence or three."""
 
 from mapcheck.compute.evidence.grouping import Grouping
-from mapcheck.compute.evidence.masses import masses_of, shown_apart
-from mapcheck.compute.evidence.pairs import (
-    FEWEST_IN_A_GROUP,
-    PARTED,
-    Pairs,
-    is_tiny_beside,
-    weakest_pairs,
-)
+from mapcheck.compute.evidence.masses import masses_of, outward_pairs, shown_apart, weakest_pairs
+from mapcheck.compute.evidence.pairs import FEWEST_IN_A_GROUP, PARTED, Pairs
 from mapcheck.compute.evidence.sentences import are_different, named
 from mapcheck.compute.evidence.verdicts import Pair
 
@@ -24,6 +18,7 @@ def headline(grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> str:
 class _Headline:
     def __init__(self, grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> None:
         self._grouping, self._pairs, names = grouping, pairs, grouping.names
+        self._judged = judged
         self._sizes = dict(zip(names, grouping.sizes.tolist(), strict=True))
         self._these = f"these {len(names)} {grouping.noun}s"
         self._masses = [[names[n] for n in mass] for mass in masses_of(judged, len(names))]
@@ -39,16 +34,10 @@ class _Headline:
         sentences = [self._lead(real), *self._continua(merged, real), *self._open(real, merged)]
         return " ".join(sentences)
 
-    def _outward(self, mass: list[str]) -> list[Pair]:
-        """Its pairs with the groups outside it, less those with tiny ones if others are left."""
-        size = sum(self._sizes[name] for name in mass)
-        own = [pair for pair in self._pairs if (pair.a in mass) != (pair.b in mass)]
-        others = (pair.b if pair.a in mass else pair.a for pair in own)
-        is_tiny = [is_tiny_beside(self._sizes[name], size) for name in others]
-        return [pair for pair, tiny in zip(own, is_tiny, strict=True) if not tiny] or own
-
     def _is_real(self, mass: list[str]) -> bool:
-        return all(pair.boundary in PARTED for pair in self._outward(mass))
+        groups = [self._grouping.names.index(name) for name in mass]
+        outward = outward_pairs(self._judged, self._grouping.sizes, groups)
+        return all(self._pairs[n].boundary in PARTED for n in outward)
 
     def _lead(self, real: list[list[str]]) -> str:
         these, count = self._these, len(self._sizes)
@@ -66,7 +55,8 @@ class _Headline:
             )
             return f"{every} are real, {between}."
         if len(real) == len(self._masses):
-            return f"{these.capitalize()} are {len(real)} real groups, {between}."
+            ones = "distinct ones" if self._grouping.noun == "group" else "real groups"
+            return f"{these.capitalize()} make {len(real)} {ones}, {between}."
         if alone := [mass[0] for mass in real if len(mass) == 1]:
             are = "is real and distinct" if len(alone) == 1 else "are real and distinct"
             return f"{len(alone)} of {these} {are}: {named(alone)}."

@@ -1,6 +1,10 @@
 """The one definition of a mass: groups that are shown to be one continuum."""
 
-from mapcheck.compute.evidence.pairs import PARTED, Pairs, pairs_of
+from mapcheck.compute.arrays import Ints
+from mapcheck.compute.evidence.pairs import FEWEST_IN_A_GROUP, PARTED, Pairs, pairs_of
+
+# Under both of these, a group is tiny beside another.
+_TINY_ROWS, _TINY_SHARE = 30, 0.25
 
 
 def masses_of(judged: Pairs, groups: int) -> list[list[int]]:
@@ -26,3 +30,24 @@ def shown_apart(judged: Pairs, groups: int) -> int:
         if all((min(group, other), max(group, other)) in parted for other in chosen):
             chosen.append(group)
     return len(chosen)
+
+
+def outward_pairs(judged: Pairs, sizes: Ints, mass: list[int]) -> list[int]:
+    """Its pairs with other groups, weakest first. Tiny groups count only if there are no others."""
+    pairs, size = pairs_of(len(sizes)), sizes[mass].sum()
+    others = {
+        n: b if a in mass else a
+        for n in judged.weakest_first
+        for a, b in [pairs[n]]
+        if (a in mass) != (b in mass)
+    }
+    return [n for n, other in others.items() if not is_tiny_beside(sizes[other], size)] or [*others]
+
+
+def weakest_pairs(judged: Pairs, sizes: Ints) -> list[int]:
+    """Each group's, if there are two groups or more."""
+    return [n for group in range(len(sizes)) for n in outward_pairs(judged, sizes, [group])[:1]]
+
+
+def is_tiny_beside(size: int, other: int) -> bool:
+    return size < FEWEST_IN_A_GROUP <= other or size < min(_TINY_ROWS, _TINY_SHARE * other)

@@ -17,8 +17,6 @@ PARTED: tuple[Kind, ...] = ("gap", "valley")
 FEWEST_IN_A_GROUP = 10
 MOST_ROWS_OF_A_TEST = 2000
 BINS = 48
-# Under both of these, a group is tiny beside another.
-_TINY_ROWS, _TINY_SHARE = 30, 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,17 +64,3 @@ class Pairs:
 
 def pairs_of(groups: int) -> list[tuple[int, int]]:
     return list(combinations(range(groups), 2))
-
-
-def is_tiny_beside(size: int, other: int) -> bool:
-    return size < FEWEST_IN_A_GROUP <= other or size < min(_TINY_ROWS, _TINY_SHARE * other)
-
-
-def weakest_pairs(judged: Pairs, sizes: Ints) -> list[int]:
-    """Each group's. A tiny group does not count against a large one that has other pairs."""
-    pairs, order, found = pairs_of(len(sizes)), judged.weakest_first, list[int]()
-    for group, size in enumerate(sizes):
-        own = [n for n in order if group in pairs[n]]
-        large = [n for n in own if not is_tiny_beside(sizes[sum(pairs[n]) - group], size)]
-        found += (large or own)[:1]
-    return found

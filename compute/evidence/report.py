@@ -11,9 +11,9 @@ from mapcheck.compute.evidence import make_up, sentences
 from mapcheck.compute.evidence.confounds import EXPLAINS, Explanation
 from mapcheck.compute.evidence.grouping import Grouping
 from mapcheck.compute.evidence.headline import headline
-from mapcheck.compute.evidence.masses import masses_of
+from mapcheck.compute.evidence.masses import masses_of, outward_pairs, weakest_pairs
 from mapcheck.compute.evidence.outside import share_explained
-from mapcheck.compute.evidence.pairs import MOST_ROWS_OF_A_TEST, Pairs, pairs_of, weakest_pairs
+from mapcheck.compute.evidence.pairs import MOST_ROWS_OF_A_TEST, Pairs, pairs_of
 from mapcheck.compute.evidence.smoothing import steps_of
 from mapcheck.compute.evidence.stability import Reruns
 from mapcheck.compute.evidence.verdicts import Continuum, Island, Pair, Report
@@ -128,7 +128,9 @@ def _continua(grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> list[Cont
             if pair.boundary == "none" and not pair.via and {pair.a, pair.b} <= {*names}
         ] or [pair for pair in pairs if pair.boundary == "none" and {pair.a, pair.b} <= {*names}]
         reasons = [f"For {pair.a} and {pair.b}, {sentences.reason(pair)}." for pair in links]
-        found.append(Continuum(names, " ".join(reasons[: min(len(names) - 1, _MOST_SPLITS)])))
+        why = " ".join(reasons[: min(len(names) - 1, _MOST_SPLITS)])
+        outward = (pairs[n] for n in outward_pairs(judged, grouping.sizes, mass))
+        found.append(Continuum(names, why, next(outward, None)))
     return found
 
 

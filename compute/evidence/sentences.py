@@ -43,6 +43,8 @@ def density(pair: Pair) -> str:
     if pair.density_ratio is None or pair.density_interval is None:
         return ""
     low, high = pair.density_interval
+    if pair.density_ratio >= 1:
+        return "100% or more" if low >= 1 else f"100% (at least {low:.0%})"
     return f"{pair.density_ratio:.0%} ({100 * low:.0f} to {max(high, 0.01):.0%})"
 
 

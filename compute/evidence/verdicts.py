@@ -63,6 +63,8 @@ class Island:
 class Continuum:
     groups: list[str]
     why: str
+    weakest: Pair | None = field(repr=False)
+    """Of its pairs with the groups outside it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +78,12 @@ class Report:
     continua: list[Continuum]
     """Groups with no boundary among them. Of a clustering, these are the clusters to merge."""
     labels_from: LabelsFrom
+
+    @property
+    def names_by_continuum(self) -> list[str]:
+        """The groups' names, with those of each continuum together."""
+        mates = {name: one.groups for one in self.continua for name in one.groups}
+        return [*dict.fromkeys(n for one in self.islands for n in mates.get(one.name, [one.name]))]
 
     def pair(self, a: str, b: str | None) -> Pair | None:
         return next((pair for pair in self.pairs if {pair.a, pair.b} == {a, b}), None)

@@ -8,7 +8,8 @@ from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.boundary.chains import PairTests, Tested
 from mapcheck.compute.evidence.boundary.cloud import MOST_COMPONENTS
 from mapcheck.compute.evidence.boundary.parts import Parts
-from mapcheck.compute.evidence.pairs import BINS, Pairs, pairs_of, weakest_pairs
+from mapcheck.compute.evidence.masses import weakest_pairs
+from mapcheck.compute.evidence.pairs import BINS, Pairs, pairs_of
 from mapcheck.compute.maps.crew import one_blas_thread
 from mapcheck.compute.maps.progress import Progress, unheard
 from mapcheck.compute.maps.space import Metric

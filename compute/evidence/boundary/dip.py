@@ -17,6 +17,8 @@ _ON_ITS_SIDE = 2 / 3
 # How many windows fit between the medians of the two groups.
 _WINDOWS = (2, 3, 4.5, 7, 11, 17)
 _STEPS_PER_WINDOW = 6
+# A stretch ends at the far end of the 95% likelihood interval, past any chance clump of rows.
+_LIKELIHOOD_SLACK = 1.92
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,10 @@ def thin_stretch(places: Floats, dip: Dip, first: Floats, second: Floats) -> tup
     # Each step gains by its length, and loses by the row that it takes in.
     gains = places * (dense - thin) - np.arange(len(places)) * np.log(dense / thin)
     middle = int(np.clip(np.searchsorted(places, centre), 1, len(places) - 1))
-    return float(places[gains[:middle].argmin()]), float(places[middle + gains[middle:].argmax()])
+    before, after = gains[:middle], gains[middle:]
+    start = np.flatnonzero(before <= before.min() + _LIKELIHOOD_SLACK)[0]
+    end = middle + np.flatnonzero(after >= after.max() - _LIKELIHOOD_SLACK)[-1]
+    return float(places[start]), float(places[end])
 
 
 def _windows(

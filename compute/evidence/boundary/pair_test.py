@@ -86,7 +86,7 @@ def _boundary(
     start, end = stretch
     if kind == "gap" and decided_by == "dip":
         # The rows at the ends of an empty stretch are the groups' own edges, and no strays.
-        start, end = start + (end - start) / 4, end - (end - start) / 4
+        start, end = start + (end - start) / 3, end - (end - start) / 3
     inside = np.flatnonzero((places >= start) & (places <= end))
     return Evidence(kind, decided_by, dip, places, stretch, inside[np.argsort(places[inside])])
 
