@@ -85,7 +85,8 @@ def detail(
             ),
         ]
         ends = [grouping.names.index(name) for name in (focus.pair.a, focus.pair.b)]
-        for one in explaining_split(explained, *ends)[:1]:
+        kinds = [e for e in explaining_split(explained, *ends) if e.factor.kind != "range"]
+        for one in kinds[:1]:
             parts += [
                 html.H3("What they are made of"),
                 *make_up_bars(one, grouping.names, ends[0], ends[1], theme),
@@ -109,6 +110,8 @@ def _boundary(
     dip = html.Div(className="dip", style={"left": f"{low:.1%}", "width": f"{high - low:.1%}"})
     shapes = [silhouette(heights[part], pens[part]) for part in (2, 1, 0)]
     caption = f"Rows on the way from {pair.a} to {pair.b} through the data, on a square-root scale."
+    if judged.counts[n][1].any():
+        caption += " Grey rows are of other groups."
     if high > low:
         caption += " The thin stretch is shaded."
     parts: list[Any] = [

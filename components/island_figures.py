@@ -12,11 +12,12 @@ from mapcheck.components.tag_placement import free_places
 from mapcheck.components.theme import FONT, Theme
 from mapcheck.components.verdict_marks import SIGNS, marked
 from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.evidence import sentences
 from mapcheck.compute.evidence.grouping import Grouping
 from mapcheck.compute.evidence.verdicts import Report
 
 _LONGEST_LABEL = 18
-_MOST_IN_WORDS = 12
+_MOST_IN_WORDS, _LONGEST_MATES = 12, 10
 _MOST_RINGED = 1500
 
 
@@ -69,12 +70,19 @@ def _tags(
     for one in report.continua if report else ():
         # Said once for a continuum, whose other pieces are tied to this one.
         marks |= dict.fromkeys(one.groups[1:], SIGNS["none"])
+        if (
+            len(at) <= _MOST_IN_WORDS
+            and len(mates := sentences.named(one.groups[1:])) <= _LONGEST_MATES
+        ):
+            marks[one.groups[0]] += f" with {mates}"
     texts = [f"{words[name]} {marks.get(name, '')}" for name in at]
     offsets = free_places(np.array([*at.values()]), texts, coords) if at else []
     tags = []
     for name, (right, up) in zip(at, offsets, strict=True):
         colour = theme.verdicts[verdicts.get(name, "unknown")]
-        mark = f' <span style="color:{colour}">{marks[name]}</span>' if name in marks else ""
+        mark = (
+            f' <span style="color:{colour}">{_as_text(marks[name])}</span>' if name in marks else ""
+        )
         tags.append(
             {
                 **dict(zip("xy", at[name].tolist(), strict=True)),
@@ -114,8 +122,12 @@ def middle_of(points: Floats) -> Floats:
 
 
 def as_label(label: str) -> str:
+    return _as_text(_shortened(label))
+
+
+def _as_text(label: str) -> str:
     """plotly reads labels as HTML, and as templates."""
-    return html.escape(_shortened(label), quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+    return html.escape(label, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
 
 
 def _shortened(label: str) -> str:

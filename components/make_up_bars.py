@@ -16,7 +16,7 @@ def make_up_bars(
 ) -> list[Any]:
     sentence = html.P(make_up.of_a_split(explanation, names, a, b))
     shown = [*dict.fromkeys(n for group in (a, b) for n in make_up.commonest(explanation, group))]
-    if explanation.factor.kind == "range" or not shown:
+    if not shown:
         return [sentence]
     levels = explanation.factor.levels
     # From the far end of the palette, as its first colours stand for the groups.

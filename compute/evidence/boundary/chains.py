@@ -47,7 +47,7 @@ class PairTests:
             part for part in (*self._parts.testable, *self._parts.cells) if part not in (a, b)
         ]
         if chain := _shortest_chain(a, b, others, self._may_be_one):
-            found = self.run(a, b, self._surroundings(a, b, others))
+            found = self.run(a, b, self._surroundings(a, b, others, chain))
             if found.evidence.kind == "none":
                 # Other rows can fill a dip by merely standing in the view, so each link must agree.
                 if level_chain := _shortest_chain(a, b, others, self._are_level):
@@ -98,12 +98,16 @@ class PairTests:
     def _alone(self, a: int, b: int) -> Tested:
         return self._in_order(min(a, b), max(a, b))
 
-    def _surroundings(self, a: int, b: int, others: list[int]) -> tuple[int, ...]:
+    def _surroundings(
+        self, a: int, b: int, others: list[int], chain: tuple[int, ...]
+    ) -> tuple[int, ...]:
         """All that may be one with either. A narrower choice would have necks of its own."""
         reached = [a, b]
         for part in reached:
-            reached += [o for o in others if o not in reached and self._may_be_one(part, o)]
-        return tuple(sorted(reached[2:]))
+            linked = [o for o in others if o not in reached and self._may_be_one(part, o)]
+            # A part that is scattered over many others would bring them all in.
+            reached += [o for o in linked if part in (a, b) or not self._are_mixed(part, o)]
+        return tuple(sorted({*reached[2:], *chain}))
 
     def _by_way_of(self, found: Tested, way: tuple[int, ...]) -> Tested:
         """A gap that rows lead round is a valley. Its rows are those of the valleys on that way."""
@@ -121,6 +125,10 @@ class PairTests:
     def _may_be_one(self, a: int, b: int) -> bool:
         found = self._alone(a, b)
         return not found.evidence.parts_cleanly(found.sides == 0, found.sides == 1)
+
+    def _are_mixed(self, a: int, b: int) -> bool:
+        evidence = self._alone(a, b).evidence
+        return evidence.kind == "none" and evidence.decided_by == "overlap"
 
     def _are_level(self, a: int, b: int) -> bool:
         found = self._alone(a, b)

@@ -7,6 +7,7 @@ from scipy.sparse import csgraph
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import pairwise_distances_argmin, pairwise_distances_argmin_min
+from sklearn.neighbors import NearestNeighbors
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.boundary.cloud import MOST_COMPONENTS, principal_axes
@@ -18,6 +19,7 @@ from mapcheck.compute.maps.space import Metric, Space, near_unit_size
 
 _ROWS_PER_CELL, _MOST_CELLS = 100, 10
 _ROWS_FITTED = 3000
+_VOTERS = 15
 # A sample leaves a smaller group this many rows, if it has them.
 _KEPT_OF_A_GROUP = 300
 _MOST_IN_A_CHAIN = 1.5
@@ -36,15 +38,17 @@ class Parts:
         # Copies that are in different groups go to any one of them.
         shuffled = np.random.default_rng(0).permutation(len(labels))
         labelled = shuffled[labels[shuffled] >= 0]
-        self.labels = np.full(len(matrix), -1)
-        self.labels[place[labelled]] = labels[labelled]
+        own = np.full(len(matrix), -1)
+        own[place[labelled]] = labels[labelled]
+        sizes = np.bincount(own + 1, minlength=self.groups + 1)[1:]
+        self.testable = np.flatnonzero(sizes >= FEWEST_IN_A_GROUP).tolist()
+
         # In a random order, so that the first so many of a part are a sample of it.
         order = np.random.default_rng(0).permutation(len(matrix))
-        self.members = [order[self.labels[order] == group] for group in range(self.groups)]
-        is_testable = np.array([len(rows) >= FEWEST_IN_A_GROUP for rows in self.members])
-        self.testable = np.flatnonzero(is_testable).tolist()
         self._fitted = order[:_ROWS_FITTED]
-        self.members += self._cells(order[~np.isin(self.labels[order], self.testable)])
+        self.members = [order[own[order] == group] for group in range(self.groups)]
+        if len(self.testable) > 1 and not (is_tested := np.isin(own, self.testable)).all():
+            self._add_loose_rows(order, np.where(is_tested, own, -1)[order])
 
     @property
     def cells(self) -> list[int]:
@@ -80,19 +84,29 @@ class Parts:
         away = pairwise_distances_argmin_min(self.points[rows] - centre, anchors - centre)[1]
         return rows[np.sort(np.argsort(away, kind="stable")[:count])]
 
-    def _cells(self, rows: Ints) -> list[Ints]:
-        """So that a test can take in the rows on its way, and leave other groups out."""
-        if len(rows) < 2 * FEWEST_IN_A_GROUP:
-            return [rows] if len(rows) else []
-        points = self.points[rows]
+    def _add_loose_rows(self, rows: Ints, groups: Ints) -> None:
+        """Those that are scattered among a group's rows count with it, and the rest make cells.
+
+        With cells, a test can take in the rows on its way and leave other clusters out.
+        """
+        points = self.points
         if points.shape[1] > MOST_COMPONENTS:
             points = points @ self.principal_axes(MOST_COMPONENTS)
-        points = near_unit_size(points - points.mean(axis=0))
-        sample = points[:MOST_ROWS_OF_A_TEST]
-        cells = _connected_k_means(sample)
-        if len(sample) < len(points):
-            cells = cells[pairwise_distances_argmin(points, sample)]
-        return [rows[cells == cell] for cell in np.unique(cells)]
+        points, loose = near_unit_size(points - points.mean(axis=0))[rows], groups < 0
+        search = NearestNeighbors(n_neighbors=min(_VOTERS, len(rows))).fit(points[:_ROWS_FITTED])
+        around = groups[search.kneighbors(points[loose], return_distance=False)]
+        nearest_group = around[np.arange(len(around)), (around >= 0).argmax(axis=1)]
+        groups[loose] = np.where((around < 0).sum(axis=1) < FEWEST_IN_A_GROUP, nearest_group, -1)
+        for group in self.testable:
+            self.members[group] = rows[groups == group]
+
+        rows, points = rows[groups < 0], points[groups < 0]
+        cells = np.zeros(len(rows), np.int64)
+        if len(rows) >= 2 * FEWEST_IN_A_GROUP:
+            cells = _connected_k_means(sample := points[:MOST_ROWS_OF_A_TEST])
+            if len(sample) < len(points):
+                cells = cells[pairwise_distances_argmin(points, sample)]
+        self.members += [rows[cells == cell] for cell in np.unique(cells)]
 
 
 def _connected_k_means(points: Floats) -> Ints:
