@@ -25,6 +25,7 @@ UNGROUPED = "rows in no group"
 _AS_DENSE = 0.85
 # Up to this overlap, three held-out rows in four are given to the right group.
 _DIFFERENT = 0.25
+_MANY_ASTRAY = 0.2
 _MOST_NAMED = 6
 
 
@@ -98,8 +99,11 @@ def reason(pair: Pair) -> str:
 
 
 def _meaning(pair: Pair, grouping: Grouping) -> str:
-    """What follows from an answer that is no boundary."""
+    """What follows from the answer, or limits it."""
     if pair.boundary in PARTED:
+        smaller = min(grouping.sizes[grouping.names.index(name)] for name in (pair.a, pair.b))
+        if pair.astray > _MANY_ASTRAY * smaller and pair.astray > 1:
+            return f" But {pair.astray:,} of their rows lie on the other’s side."
         return ""
     learnt = ""
     if pair.overlap is not None and are_different(pair, grouping):
@@ -122,10 +126,10 @@ def of_standing(name: str, weakest: Pair | None, grouping: Grouping) -> str:
     if grouping.sizes[grouping.names.index(name)] < FEWEST_IN_A_GROUP:
         return f"is too small to test, which takes {FEWEST_IN_A_GROUP} rows."
     if weakest.boundary == "gap":
-        return f"is separate. Its nearest group is {other}: {reason(weakest)}."
-    if weakest.boundary == "valley":
-        return f"is distinct. Its nearest group is {other}: {reason(weakest)}."
-    if weakest.boundary == "unknown":
+        answer = f"is separate. Its nearest group is {other}"
+    elif weakest.boundary == "valley":
+        answer = f"is distinct. Its nearest group is {other}"
+    elif weakest.boundary == "unknown":
         answer = f"may or may not be distinct from {other}"
     elif are_different(weakest, grouping):
         answer = f"and {other} are different, but they grade into each other"

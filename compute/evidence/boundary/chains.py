@@ -21,7 +21,7 @@ from mapcheck.compute.maps.progress import Progress
 class Tested:
     evidence: Evidence
     sides: Ints = field(default_factory=lambda: np.empty(0, np.int64))
-    """For each row that was looked at: 0 or 1 for the two groups, and 2 for other parts."""
+    """For each row that was looked at: 0 or 1 for the two groups, and 2 for the rest."""
     rows_between: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     overlap: float = np.nan
     touches: bool = False
@@ -75,13 +75,19 @@ class PairTests:
         rows = np.concatenate([samples[part] for part in sorted(samples)])
         owners = np.repeat(sorted(samples), [len(samples[part]) for part in sorted(samples)])
         sides = np.select([owners == a, owners == b], [0, 1], 2)
+        own = np.where(parts.is_scattered[rows], 2, sides)
+        if min((own == 0).sum(), (own == 1).sum()) >= FEWEST_IN_A_GROUP:
+            sides = own
         cloud = (
             self._cloud(rows) if axes is None else Cloud.of(parts.points[rows] @ axes, parts.metric)
         )
         if others:
             overlap, touches = self._alone(a, b).overlap, self._alone(a, b).touches
         else:
-            overlap, touches = contact.overlap(cloud, sides == 1), contact.touch(cloud, sides == 1)
+            overlap, touches = (
+                contact.overlap(cloud, owners == b),
+                contact.touch(cloud, owners == b),
+            )
         # Each cell is one more link that could break by chance.
         tests = self._pairs + (len(parts.cells) if max(a, b) >= parts.groups else 0)
         evidence = judge(cloud, sides == 0, sides == 1, overlap, tests)

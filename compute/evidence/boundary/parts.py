@@ -45,6 +45,8 @@ class Parts:
 
         # In a random order, so that the first so many of a part are a sample of it.
         order = np.random.default_rng(0).permutation(len(matrix))
+        self.is_scattered = np.zeros(len(matrix), bool)
+        """Whether a row is in no group, but counts towards the density of one around it."""
         self._fitted = order[:_ROWS_FITTED]
         self.members = [order[own[order] == group] for group in range(self.groups)]
         if len(self.testable) > 1 and not (is_tested := np.isin(own, self.testable)).all():
@@ -97,6 +99,7 @@ class Parts:
         around = groups[search.kneighbors(points[loose], return_distance=False)]
         nearest_group = around[np.arange(len(around)), (around >= 0).argmax(axis=1)]
         groups[loose] = np.where((around < 0).sum(axis=1) < FEWEST_IN_A_GROUP, nearest_group, -1)
+        self.is_scattered[rows[loose & (groups >= 0)]] = True
         for group in self.testable:
             self.members[group] = rows[groups == group]
 
