@@ -32,23 +32,23 @@
   }
 
   function onIslands({ islands }) {
-    const common = { maps: [islands in PARAMETERS ? islands : "umap"], caption: `${said("#island-list p b")} ${ISLANDS}` };
+    const common = { maps: [islands in PARAMETERS ? islands : "umap"], caption: `${said("#island-verdict p")} ${ISLANDS}` };
     const withWords = (part) => [part.previousElementSibling, part, part.nextElementSibling];
     return [
       ...all("#tabs[data-remedying] .remedy").map((part) => ({ title: "Before and after", parts: [part] })),
-      { title: "The islands", parts: all(".picture .map"), legend: all("#island-list .sentences").map(islandKey), caption: `${common.caption} ${CURVED}` },
-      { title: "Which islands touch", parts: all(".picture h3, .picture .chart") },
+      { title: "The islands", parts: all(".picture .map"), legend: all(".island-table").map(islandKey), caption: `${common.caption} ${CURVED}` },
+      ...all("#island-list .pairs").map((part) => ({ title: "Every pair", parts: [part] })),
       ...all("#island-detail .profile").map((part) => ({ title: "The boundary", parts: withWords(part) })),
       ...all("#island-detail .differences").map((part) => ({ title: `${said("#island-detail h2").replace(/Select its.*/, "")}: what sets it apart`, parts: withWords(part) })),
     ].map((figure) => ({ ...common, ...figure }));
   }
 
-  function islandKey(sentences) {
+  function islandKey(table) {
     const key = document.createElement("div");
-    for (const island of sentences.children) {
-      const [swatch, sentence, badge] = island.cloneNode(true).children;
+    for (const island of all(".island", table)) {
+      const [swatch, name, size, badge] = all(".swatch, b, td:nth-child(2), .badge", island.cloneNode(true));
       const entry = Object.assign(document.createElement("span"), { className: "legend-entry" });
-      entry.append(swatch, `${sentence.textContent.match(/^.*?\([\d,]+ rows?\)/)[0]}: ${badge.textContent}`);
+      entry.append(swatch, `${name.textContent} (${size.textContent} rows) ${badge?.textContent ?? ""}`);
       key.append(entry);
     }
     return key;

@@ -13,7 +13,7 @@ from sklearn.decomposition import PCA
 from mapcheck.compute.arrays import Floats
 
 FOLDER = Path(os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mnist"))
-_HEADER_BYTES = 16
+_HEADER_BYTES, _LABEL_HEADER_BYTES = 16, 8
 
 
 def pixels() -> NDArray[np.uint8]:
@@ -24,6 +24,12 @@ def pixels() -> NDArray[np.uint8]:
         )
     images = b"".join(gzip.decompress(path.read_bytes())[_HEADER_BYTES:] for path in paths)
     return np.frombuffer(images, np.uint8).reshape(-1, 784)
+
+
+def classes() -> NDArray[np.uint8]:
+    paths = (FOLDER / f"{part}-labels-idx1-ubyte.gz" for part in ("train", "t10k"))
+    labels = b"".join(gzip.decompress(path.read_bytes())[_LABEL_HEADER_BYTES:] for path in paths)
+    return np.frombuffer(labels, np.uint8)
 
 
 @cache

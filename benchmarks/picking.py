@@ -8,7 +8,7 @@ from mapcheck.compute.arrays import Floats, Ints
 
 
 def by_k_means(coords: Floats, pieces: Ints, random: Generator) -> list[Ints]:
-    """On one mass, two to five groups. On two, the user tries counts until the cut looks right."""
+    """On one piece, two to five groups. On two, the user tries counts until the cut looks right."""
     if not pieces.any():
         labels = KMeans(int(random.integers(2, 6)), n_init=1, random_state=0).fit_predict(coords)
         return [np.flatnonzero(labels == label) for label in np.unique(labels)]

@@ -86,6 +86,40 @@ def test_what_the_map_has_seen_is_refused_as_outside_evidence(check):
     assert all(reason in lost[name]["finding"] for name, reason in reasons.items())
 
 
+@pytest.mark.parametrize(("boundary", "expected"), [(None, "narrowed"), ("valley", "supported")])
+def test_distinct_groups_are_supported_only_if_no_more_is_claimed(check, boundary, expected):
+    assert check(populations(apart=5.5, rows=600), **ON_REGIONS, boundary=boundary)[0] == expected
+
+
+def test_too_few_rows_to_tell_reject_nothing(check):
+    frame = populations(apart=0, rows=24)
+    frame[["f1", "f2", "f3", "f4"]] *= 0.01
+    frame["region"] = np.where(frame["f0"] > frame["f0"].median(), "south", "north")
+    outcome, summary, _ = check(frame, groups="region", external="spend", boundary="valley")
+    assert outcome == "incomplete"
+    assert summary.startswith("Cannot tell whether north and south are distinct")
+
+
+def test_a_rejected_claim_shows_its_variable_by_group_and_that_the_cuts_may_be_useful(check):
+    frame = populations(apart=0, rows=900)
+    third = frame["f0"].rank().astype(int) - 1
+    frame["segment"] = np.array(["low", "mid", "high"])[third // 300]
+    frame["churn"] = np.where(third * 37 % 100 < np.array([6, 20, 41])[third // 300], "yes", "no")
+    outcome, summary, _ = check(frame, groups="segment", external="churn")
+    assert outcome == "rejected"
+    assert summary.endswith(
+        "The cuts may still be useful. churn is yes for 41% in high, 20% in mid and 6% in low."
+    )
+
+
+def test_rows_that_were_picked_by_a_variable_cannot_use_it_as_evidence(check):
+    frame = populations()
+    south = frame["case_id"][frame["region"] == "south"].tolist()
+    outcome, _, lost = check(frame, f"[groups]\npicked = {south}", external=["region", "spend"])
+    assert (outcome, list(lost)) == ("incomplete", ["region"])
+    assert "as if picked by it" in lost["region"]["finding"]
+
+
 def path(random, rows=300):
     t = random.uniform(size=rows)
     curve = np.column_stack([np.cos(3 * t), np.sin(3 * t), 2 * t]) @ random.normal(size=(3, 8))

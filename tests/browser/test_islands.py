@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser.user import PATIENCE_SECONDS
@@ -11,16 +13,18 @@ def judged(user, count):
     return user
 
 
-def test_each_island_gets_a_sentence_and_stability_fills_in(visit):
+def test_each_island_gets_a_verdict_on_the_map_and_stability_fills_in(visit):
     user = judged(visit("?data=three-populations&tab=islands"), 3)
-    expect(user.page.locator(".island .badge")).to_have_text(["gap"] * 3)
-    user.sees("#island-list", "holds in 12 of 12 reruns")
-    user.sees("#island-list", "it is just the rows where population is")
-    assert user.plot("map-islands", "plot.layout.annotations.map(a => a.text)") == ["A", "B", "C"]
+    user.sees("#island-verdict", "All 3 islands are real, with nothing between them.")
+    expect(user.page.locator(".island .badge")).to_have_text(["✓ Separate"] * 3)
+    expect(user.page.locator("#map-islands .annotation-text")).to_have_text(
+        [f"{name} ✓ Separate" for name in "ABC"]
+    )
+    user.sees("#island-detail", "holds in 12 of 12 reruns")
+    user.sees("#island-detail", "differ by population (100% and 0%")
 
-    user.page.locator(".island").nth(1).click()
-    user.page.locator("#island-detail").get_by_role("button", name="C", exact=True).click()
-    user.sees("#island-detail", "Boundary of B and C")
+    user.page.locator('.pair-matrix [title^="B and C"]').first.click()
+    user.sees("#island-detail", "B and C are separate")
     user.page.reload()
     user.sees("#island-detail", "What sets it apart from C")
     user.page.get_by_text("Select its 120 rows").click()
@@ -33,7 +37,7 @@ def test_named_lassos_are_judged_and_their_names_stay_text(visit):
     user.lasso("pca", box["x"] + 8, box["x"] + 0.4 * box["width"])
     user.sees("#selection-body", "What sets it apart from the rest")
     user.page.get_by_text("Test it as an island").click()
-    judged(user, 2).sees("#island-list", "shows no boundary with the rest")
+    judged(user, 2).sees("#island-verdict", "These 2 groups are one continuum")
 
     box = user.page.locator("#map-islands").bounding_box()
     user.lasso("islands", box["x"] + 0.55 * box["width"], box["x"] + box["width"] - 8)
@@ -41,9 +45,9 @@ def test_named_lassos_are_judged_and_their_names_stay_text(visit):
     user.page.keyboard.press("Enter")
     user.sees("#map-islands", "<b>%{x}")
     user.page.reload()
-    judged(user, 2).sees("#island-list", "<b>%{x} (")
+    judged(user, 2).sees(".island-table", "<b>%{x}")
     user.page.get_by_text("Remove Lasso 1").click()
-    user.sees("#island-list", "the rest (")
+    user.sees(".island-table", "the rest")
 
 
 def test_the_rows_of_a_valley_are_listed_and_drawn(visit):
@@ -54,7 +58,7 @@ def test_the_rows_of_a_valley_are_listed_and_drawn(visit):
         ),
         3,
     )
-    user.sees("#island-detail", "A valley lies between first end and second end")
+    user.sees("#island-detail", "first end and second end are distinct, with some rows between")
     ringed = user.until(
         lambda: user.traces("map-islands")[1:] and user.traces("map-islands")[1]["x"]
     )
@@ -73,6 +77,35 @@ def test_a_batch_is_taken_out_with_before_and_after(visit):
     user.sees("#summary", "30 features")
     judged(user, 1)
     expect(user.page.locator(".remedy")).to_be_hidden()
+
+
+def test_corrections_add_up_and_both_sides_count_islands(visit, tmp_path):
+    random = np.random.default_rng(0)
+    site, batch = random.integers(2, size=(2, 240))
+    values = random.normal(size=(240, 6)) + 8 * np.repeat(np.c_[site, batch], 3, axis=1)
+    frame = pd.DataFrame(values, columns=[*"uvwxyz"])
+    frame.assign(
+        site=np.where(site, "north", "south"), batch=np.where(batch, "early", "late")
+    ).to_csv(tmp_path / "two.csv", index=False)
+    user = visit("?data=three-populations&tab=islands")
+    judged(user, 3).upload(tmp_path / "two.csv")
+    for column, before, after in (("site", 4, "2 islands"), ("batch", 2, "1 island")):
+        line = judged(user, before).page.locator(".explaining tr", has_text=column)
+        line.get_by_text("centre within it").click()
+        user.sees("#remedy-text", f"Before, above: {before} islands")
+        user.sees("#remedy-text", f"After, below: {after}")
+        user.page.get_by_text("Use this reference").click()
+    judged(user, 1)
+
+
+def test_the_guess_at_where_labels_come_from_can_be_changed(visit):
+    user = judged(visit("?data=breast-cancer&tab=islands&islands=column:diagnosis"), 2)
+    user.sees("#island-verdict", "different, but they grade into each other")
+    user.sees("#island-verdict", "our guess")
+    user.pick("origin", "these features (a clustering, a map or a lasso)")
+    user.sees("#island-verdict", "an arbitrary cut")
+    user.page.reload()
+    user.sees("#island-list", "Clusters to merge")
 
 
 def test_stability_can_be_cancelled_and_run_again(visit):

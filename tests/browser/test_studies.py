@@ -105,7 +105,7 @@ def test_the_bridge_can_be_thinned_to_a_gap(visit):
     user.sees("#lab-note", "Thin the bridge")
     user.page.locator("#lab-note input").fill("0")
     user.sees("#summary", "480 rows")
-    user.sees("#island-list", "2 masses in the data, with gaps between them")
+    user.sees("#island-verdict", "Both groups are real, with nothing between them")
     user.choose("data", "Wine")
     expect(user.page.locator("#lab-note")).to_be_empty()
 

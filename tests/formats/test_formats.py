@@ -51,6 +51,9 @@ def test_a_stored_card_of_format_1_is_drawn_and_finds_its_data(runtime):
     assert text.count("<svg") == 1 + len(card.checks)
 
 
-def test_an_exported_card_of_format_1_imports_and_replays_alike():
-    assert main(["cards", "import", str(FIRST / "card.json")]) == 0
-    assert main(["replay", str(FIRST / "card.json")]) == 0
+@pytest.mark.parametrize("folder", ["1", "2"])
+def test_an_exported_card_imports_and_replays_alike(folder, capsys):
+    card = str(FIRST.with_name(folder) / "card.json")
+    assert main(["cards", "import", card]) == 0
+    assert main(["replay", card]) == 0
+    assert ("The method has changed" in capsys.readouterr().out) == (folder == "1")
