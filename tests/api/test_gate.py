@@ -102,7 +102,7 @@ def test_too_few_rows_to_tell_reject_nothing(check):
 
 def test_a_rejected_claim_shows_its_variable_by_group_and_that_the_cuts_may_be_useful(check):
     frame = populations(apart=0, rows=900)
-    third = frame["f0"].rank().astype(int) - 1
+    third = frame["f0"].rank(method="first").astype(int) - 1
     frame["segment"] = np.array(["low", "mid", "high"])[third // 300]
     frame["churn"] = np.where(third * 37 % 100 < np.array([6, 20, 41])[third // 300], "yes", "no")
     outcome, summary, _ = check(frame, groups="segment", external="churn")
