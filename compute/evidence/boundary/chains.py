@@ -10,11 +10,12 @@ import numpy as np
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.boundary import contact
 from mapcheck.compute.evidence.boundary.cloud import Cloud
-from mapcheck.compute.evidence.boundary.dip import REAL_DIP
 from mapcheck.compute.evidence.boundary.pair_test import Evidence, judge
 from mapcheck.compute.evidence.boundary.parts import Parts
 from mapcheck.compute.evidence.pairs import FEWEST_IN_A_GROUP
 from mapcheck.compute.maps.progress import Progress
+
+_SMALL_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,12 +89,18 @@ class PairTests:
                 contact.overlap(cloud, owners == b),
                 contact.touch(cloud, owners == b),
             )
-        # Each cell is one more link that could break by chance.
-        tests = self._pairs + (len(parts.cells) if max(a, b) >= parts.groups else 0)
-        evidence = judge(cloud, sides == 0, sides == 1, overlap, tests)
+        evidence = judge(cloud, sides == 0, sides == 1, overlap, self._chances(a, b))
         is_sampled = len(rows) < sum(len(parts.members[part]) for part in (a, b, *others))
         between = parts.originals[rows[evidence.between]]
         return Tested(evidence, sides, between, overlap, touches, is_sampled, others)
+
+    def _chances(self, a: int, b: int) -> float:
+        """Bonferroni's factor. Each cell is one more link that could break by chance, and a very
+        small group may have been picked from many such clumps."""
+        parts = self._parts
+        links = self._pairs + (len(parts.cells) if max(a, b) >= parts.groups else 0)
+        share = min(len(parts.members[a]), len(parts.members[b])) / len(parts.points)
+        return links * max(1, _SMALL_SHARE / share)
 
     def _cloud(self, rows: Ints) -> Cloud:
         """The pairs of one continuum are all tested on the same rows, so the last is kept."""
@@ -137,10 +144,9 @@ class PairTests:
         return evidence.kind == "none" and evidence.decided_by == "overlap"
 
     def _are_level(self, a: int, b: int) -> bool:
-        found = self._alone(a, b)
-        kind, dip = found.evidence.kind, found.evidence.dip
-        seems_level = found.touches and dip is not None and dip.ratio >= REAL_DIP
-        return kind == "none" or (kind == "unknown" and seems_level)
+        """Or too few to be sure, but with no sign of a dip."""
+        evidence = self._alone(a, b).evidence
+        return evidence.kind == "none" or (evidence.dip is not None and evidence.stretch is None)
 
     def _touch(self, a: int, b: int) -> bool:
         """A part that is scattered over several others leads nowhere."""

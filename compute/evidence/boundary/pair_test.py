@@ -46,12 +46,12 @@ class Evidence:
         return self.kind in PARTED and bool(shares.max() <= _MOST_ASTRAY)
 
 
-def judge(cloud: Cloud, in_a: Mask, in_b: Mask, overlap: float, pairs: int) -> Evidence:
-    """Rows in neither group count towards the density. `pairs` is how many are judged at once."""
+def judge(cloud: Cloud, in_a: Mask, in_b: Mask, overlap: float, chances: float) -> Evidence:
+    """Rows in neither group count towards the density. `chances` divides the level."""
     places = places_between(cloud, in_a, in_b)
     found = scan(places, places[in_a], places[in_b])
     deepest = found.deepest if found else None
-    level, parted = LEVEL / pairs, None
+    level, parted = LEVEL / chances, None
     if deepest and deepest.p < level:
         kind: Kind = "gap" if _has_no_chain(cloud, places, deepest) else "valley"
         stretch = thin_stretch(places, deepest, places[in_a], places[in_b])
