@@ -101,5 +101,7 @@
       if (wasSelected) again.select();
     },
   };
-  document.addEventListener("change", ({ target }) => (target.dataset.sent = "yes"));
+  document.addEventListener("change", ({ target }) => {
+    if (!dash.data.drawing) target.dataset.sent = "yes";
+  });
 })();

@@ -138,9 +138,9 @@ def _boundary(
 def _measures(pair: Pair) -> html.Dl:
     facts = {"Density between": sentences.density(pair)}
     if pair.overlap is not None:
-        facts["Overlap"] = f"{sentences.percent(pair.overlap)} of held-out rows pass for the other"
-    if pair.astray:
-        facts["On the wrong side"] = counted(pair.astray, "row")
+        facts["Overlap"] = (
+            f"{sentences.percent(pair.overlap)} of held-out rows are taken for the other group"
+        )
     facts["Joined through"] = sentences.named(pair.via)
     facts["Decided by"] = sentences.EVIDENCE[pair.decided_by]
     if pair.estimated:

@@ -17,11 +17,15 @@ from mapcheck.compute.errors import counted, joined
 from mapcheck.compute.evidence.confounds import Explanation
 from mapcheck.compute.evidence.grouping import Grouping
 from mapcheck.compute.evidence.grouping_origin import ORIGINS
-from mapcheck.compute.evidence.sentences import density
+from mapcheck.compute.evidence.sentences import changes_on_components, density
 from mapcheck.compute.evidence.verdicts import Continuum, Island, Pair, Report
 
 _MOST_LISTED = 6
 _LONGEST_SUM = 18
+_DENSITY = (
+    "Density: how crowded the data is between the two, beside inside them. Groups are distinct if "
+    "it is under 50%, by more than chance."
+)
 
 
 def waiting(problem: str) -> list[Any]:
@@ -57,9 +61,9 @@ def findings(
     """`batches` gives the features that carry each column that could be a batch."""
     parts: list[Any] = [_island_table(report, grouping, focus, theme)]
     if report.pairs:
-        meaning = (
-            "Density: at its thinnest on the way to the nearest group. Under 50% is a real dip."
-        )
+        meaning = _DENSITY
+        if any(map(changes_on_components, report.pairs)):
+            meaning += " * The answer changes on fewer principal components."
         parts.append(html.P(meaning, className="hint"))
     if len(report.islands) > 2:
         parts += [html.H2("Every pair"), pair_matrix(report, focus)]
@@ -90,27 +94,32 @@ def _island_table(report: Report, grouping: Grouping, focus: Focus, theme: Theme
         html.Th("Nearest", title="The group that it is least distinct from"),
         html.Th("Density"),
     ]
+    colours = {name: colour_of(n, theme) for n, name in enumerate(grouping.names)}
     firsts, lines = {one.groups[0]: one for one in report.continua if one.weakest}, []
     members = {name for one in firsts.values() for name in one.groups}
     for name in report.names_by_continuum:
         if name in firsts:
-            lines.append(_together(firsts[name], grouping))
-        island = report.islands[n := grouping.names.index(name)]
+            lines.append(_together(firsts[name], grouping, colours))
+        island = report.islands[grouping.names.index(name)]
         looks = {"island": True, "chosen": island is focus.island, "member-row": name in members}
-        lines.append(_line(report, island, colour_of(n, theme), " ".join(filter(looks.get, looks))))
+        lines.append(_line(report, island, colours, " ".join(filter(looks.get, looks))))
     return html.Table([html.Thead(html.Tr(headings)), html.Tbody(lines)], className="island-table")
 
 
-def _line(report: Report, island: Island, colour: str, look: str) -> html.Tr:
-    name = [swatch(colour), html.B(island.name), html.Span(island.make_up, className="hint")]
+def _line(report: Report, island: Island, colours: Mapping[str, str], look: str) -> html.Tr:
+    name = [
+        swatch(colours[island.name]),
+        html.B(island.name),
+        html.Span(island.make_up, className="hint"),
+    ]
     cells = [html.Td(html.Button(name)), html.Td(f"{island.size:,}")]
     if pair := report.pair(island.name, island.nearest):
-        cells += _against(pair, pair.other(island.name))
+        cells += _against(pair, pair.other(island.name), colours)
     shows = sets(island=island.name, against="")
     return html.Tr(cells, className=look, title=island.summary, **shows)
 
 
-def _together(continuum: Continuum, grouping: Grouping) -> html.Tr:
+def _together(continuum: Continuum, grouping: Grouping, colours: Mapping[str, str]) -> html.Tr:
     """A continuum's own line: its pieces are not real groups, but the whole may be."""
     pair, names = continuum.weakest, continuum.groups
     assert pair
@@ -119,16 +128,21 @@ def _together(continuum: Continuum, grouping: Grouping) -> html.Tr:
     if len(label) > _LONGEST_SUM:
         label = f"These {len(names)} together"
     size = sum(grouping.sizes[grouping.names.index(name)] for name in names)
-    cells = [html.Td(html.Button(label)), html.Td(f"{size:,}"), *_against(pair, pair.other(inside))]
+    cells = [
+        html.Td(html.Button(label)),
+        html.Td(f"{size:,}"),
+        *_against(pair, pair.other(inside), colours),
+    ]
     shows = sets(island=inside, against=pair.other(inside))
     return html.Tr(cells, className="together", title=pair.summary, **shows)
 
 
-def _against(pair: Pair, other: str) -> list[html.Td]:
+def _against(pair: Pair, other: str, colours: Mapping[str, str]) -> list[html.Td]:
+    is_mixed = pair.boundary == "none" and pair.decided_by == "overlap"
     return [
-        html.Td(badge(pair.boundary)),
-        html.Td(other),
-        html.Td(density(pair).partition(" ")[0], title=density(pair)),
+        html.Td([badge(pair.boundary), "*" if changes_on_components(pair) else ""]),
+        html.Td([swatch(colours[other]), " ", other], title=other),
+        html.Td("mixed" if is_mixed else density(pair).partition(" ")[0], title=density(pair)),
     ]
 
 

@@ -39,4 +39,4 @@ def pair_matrix(report: Report, focus: Focus) -> html.Div:
             )
     columns = f"fit-content(40%) repeat({len(names)}, minmax(0, 1.7rem))"
     grid = html.Div(cells, className="pair-matrix", style={"gridTemplateColumns": columns})
-    return html.Div([grid, key()], className="pairs")
+    return html.Div([key(), grid], className="pairs")

@@ -29,6 +29,8 @@ class Grouping:
     notes: tuple[str, ...] = ()
     source: Literal["map", "lassos", "labels"] = "lassos"
     labels_from: LabelsFrom = "features"
+    untested: int = 0
+    """How many more groups there are than the limit."""
 
     @property
     def noun(self) -> str:
@@ -75,7 +77,7 @@ class Grouping:
         counts = counts.drop(marks)
         if len(counts) < 2 or counts.iloc[0] < 2:
             raise InputError(
-                f"{quoted(name) if name else 'The groups'} has {counted(len(counts), 'value')} in "
+                f"{quoted(name) if name else 'The list of labels'} has {counted(len(counts), 'value')} in "
                 f"{len(text):,} rows, so it names no groups. Choose a column whose values repeat."
             )
         names = counts.index[:MOST_ISLANDS].sort_values(key=in_natural_order)
@@ -87,7 +89,7 @@ class Grouping:
             reasons.append(f"with a value past the {MOST_ISLANDS} commonest")
         loose = int((labels < 0).sum())
         notes = (f"{counted(loose, 'row')} in no group: {', or '.join(reasons)}.",) if loose else ()
-        return cls(tuple(names), labels, name, notes, "labels")
+        return cls(tuple(names), labels, name, notes, "labels", untested=len(counts) - len(names))
 
     @classmethod
     def of_lassos(cls, lassos: Mapping[str, Ints], rows: int) -> "Grouping":

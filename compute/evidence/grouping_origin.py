@@ -33,7 +33,8 @@ def guess_origin(
     phrase = phrase_of(column or "")
     if column in reference.shares or names_a_clustering(phrase):
         return "features"
-    if names_an_outcome(phrase) or not all(name.isdecimal() for name in names):
+    are_codes = all(name.isdecimal() or name.lower() in ("true", "false") for name in names)
+    if names_an_outcome(phrase) or not are_codes:
         return "elsewhere"
     # Leiden and Louvain number their clusters from the largest.
     sizes = np.bincount(labels[labels >= 0])

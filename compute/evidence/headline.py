@@ -1,5 +1,6 @@
 """What is real among some groups, in a sentence or three."""
 
+from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.grouping import Grouping
 from mapcheck.compute.evidence.masses import masses_of, outward_pairs, shown_apart, weakest_pairs
 from mapcheck.compute.evidence.pairs import FEWEST_IN_A_GROUP, PARTED, Pairs
@@ -22,7 +23,7 @@ class _Headline:
         self._sizes = dict(zip(names, grouping.sizes.tolist(), strict=True))
         self._these = f"these {len(names)} {grouping.noun}s"
         self._masses = [[names[n] for n in mass] for mass in masses_of(judged, len(names))]
-        self._apart = shown_apart(judged, len(names))
+        self._apart = [names[n] for n in shown_apart(judged, len(names))]
         weakest = (pairs[n] for n in weakest_pairs(judged, grouping.sizes))
         self._weakest = dict(zip(names, weakest, strict=True))
 
@@ -33,6 +34,13 @@ class _Headline:
         merged = [mass for mass in self._masses if len(mass) > 1]
         sentences = [self._lead(real), *self._continua(merged, real), *self._open(real, merged)]
         return " ".join(sentences)
+
+    def _called(self, names: list[str], starts_sentence: bool = False) -> str:
+        """A bare number would read as a count."""
+        if not names[0][:1].isdecimal():
+            return named(names)
+        noun = self._grouping.noun + ("s" if names[1:] else "")
+        return f"{noun.capitalize() if starts_sentence else noun} {named(names)}"
 
     def _is_real(self, mass: list[str]) -> bool:
         groups = [self._grouping.names.index(name) for name in mass]
@@ -57,11 +65,21 @@ class _Headline:
         if len(real) == len(self._masses):
             ones = "distinct ones" if self._grouping.noun == "group" else "real groups"
             return f"{these.capitalize()} make {len(real)} {ones}, {between}."
-        if alone := [mass[0] for mass in real if len(mass) == 1]:
-            are = "is real and distinct" if len(alone) == 1 else "are real and distinct"
-            return f"{len(alone)} of {these} {are}: {named(alone)}."
-        if self._apart > 1:
-            return f"{these.capitalize()} hold at least {self._apart} distinct groups, {between}."
+        alone = [mass[0] for mass in real if len(mass) == 1]
+        if len(alone) < len(real):
+            lead = f"{these.capitalize()} hold {counted(len(real), 'real group')}."
+            stand = "stand on their" if alone[1:] else "stands on its"
+            return (
+                f"{lead} {self._called(alone, starts_sentence=True)} {stand} own."
+                if alone
+                else lead
+            )
+        if alone:
+            are = "are" if alone[1:] else "is"
+            return f"{len(alone)} of {these} {are} real and distinct: {named(alone)}."
+        if len(self._apart) > 1:
+            lead = f"{these.capitalize()} hold at least {len(self._apart)} real groups"
+            return f"{lead}: {self._called(self._apart)} are distinct from one another."
         return f"Cannot tell whether any of {these} is a real group."
 
     def _continua(self, merged: list[list[str]], real: list[list[str]]) -> list[str]:
@@ -69,7 +87,7 @@ class _Headline:
             return [f"{sum(map(len, merged))} of them are pieces of {len(merged)} continua."]
         said = []
         for mass in merged:
-            sentence = self._continuum(mass, named(mass))
+            sentence = self._continuum(mass, self._called(mass, starts_sentence=True))
             if mass in real and len(real) < len(self._masses):
                 sentence = f"{sentence[:-1]}, and together they are distinct from the rest."
             said.append(sentence)
@@ -79,6 +97,8 @@ class _Headline:
         inside = [p for p in self._pairs if p.a in mass and p.b in mass and p.boundary == "none"]
         if all(are_different(pair, self._grouping) for pair in inside):
             return f"{called} are different, but they grade into each other."
+        if any(are_different(pair, self._grouping) for pair in inside):
+            return f"{called} are one continuum, though some differ and grade into each other."
         return f"{called} are one continuum."
 
     def _cause(self) -> str:
@@ -91,16 +111,21 @@ class _Headline:
     def _open(self, real: list[list[str]], merged: list[list[str]]) -> list[str]:
         """Of the groups that neither stand alone nor belong to one continuum."""
         left = [mass[0] for mass in self._masses if mass not in real and mass not in merged]
-        if len(left) == len(self._sizes) and self._apart < 2:
+        if len(left) == len(self._sizes) and len(self._apart) < 2:
             return ["More rows would settle it."]
         small = [name for name in left if self._sizes[name] < FEWEST_IN_A_GROUP]
         joining = [name for name in left if self._weakest[name].boundary == "none"]
         unsure = [name for name in left if name not in (*small, *joining)]
-        said = [f"{name} runs into {self._weakest[name].other(name)}." for name in joining]
+        said = [
+            f"{self._called([name], starts_sentence=True)} runs into {self._weakest[name].other(name)}."
+            for name in joining
+        ]
         if len(joining) > _MOST_SENTENCES:
-            said = [f"{named(joining)} run into their neighbours."]
+            said = [f"{self._called(joining, starts_sentence=True)} run into their neighbours."]
         if unsure:
-            said.append(f"Cannot tell for {named(unsure)}.")
+            said.append(f"Cannot tell for {self._called(unsure)}.")
         if small:
-            said.append(f"{named(small)} {'are' if small[1:] else 'is'} too small to test.")
+            said.append(
+                f"{self._called(small, starts_sentence=True)} {'are' if small[1:] else 'is'} too small to test."
+            )
         return said

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mapcheck.compute.data.names import names_a_batch, phrase_of
 from mapcheck.compute.errors import joined
 from mapcheck.compute.evidence.confounds import Explanation
 from mapcheck.compute.evidence.sentences import percent
@@ -46,16 +47,17 @@ def in_words(explanation: Explanation, group: int) -> str:
 
 
 def of_a_split(explanation: Explanation, names: tuple[str, ...], a: int, b: int) -> str:
-    """Such as "0 and 2 differ by donor (0.4% and 66% are A)"."""
+    """Such as "0 and 2 differ by donor (0.4% and 66% donor A)"."""
     factor, both = explanation.factor, f"{names[a]} and {names[b]}"
     if factor.kind == "range":
         return f"{both} differ by {factor.name}."
     first, second = (row / row.sum() for row in explanation.table[[a, b]])
     # Of two values that differ alike, the one that a group nearly lacks says it more plainly.
     level = int(np.lexsort((first + second, -np.abs(first - second).round(2)))[0])
-    shares = f"{percent(first[level])} and {percent(second[level])} are {factor.levels[level]}"
-    batch = " This may be a batch effect." if explanation.could_be_a_batch else ""
-    return f"{both} differ by {factor.name} ({shares}).{batch}"
+    shares = f"{percent(first[level])} and {percent(second[level])}"
+    is_batch = explanation.could_be_a_batch and names_a_batch(phrase_of(factor.column))
+    said = f"{both} differ by {factor.name} ({shares} {factor.column} {factor.levels[level]})."
+    return f"{said} This may be a batch effect." if is_batch else said
 
 
 def commonest(explanation: Explanation, group: int) -> list[int]:

@@ -22,14 +22,14 @@ def masses_of(judged: Pairs, groups: int) -> list[list[int]]:
     return [mass for group, mass in enumerate(masses) if mass[0] == group]
 
 
-def shown_apart(judged: Pairs, groups: int) -> int:
-    """A lower bound on the number of real groups: so many have a boundary with one another."""
+def shown_apart(judged: Pairs, groups: int) -> list[int]:
+    """Groups that all have a boundary with one another, so there are at least as many real ones."""
     parted = {p for p, kind in zip(pairs_of(groups), judged.kinds, strict=True) if kind in PARTED}
     chosen: list[int] = []
     for group in sorted(range(groups), key=lambda group: -sum(group in pair for pair in parted)):
         if all((min(group, other), max(group, other)) in parted for other in chosen):
             chosen.append(group)
-    return len(chosen)
+    return sorted(chosen)
 
 
 def outward_pairs(judged: Pairs, sizes: Ints, mass: list[int]) -> list[int]:

@@ -88,7 +88,7 @@ def look_of(matrix: Floats, metric: Metric, layout: Layout, progress: Progress) 
 
     coords, labels = layout.coords, find_islands(layout.coords)
     count = int(labels.max() + 1)
-    masses = shown_apart(judge_pairs(matrix, metric, labels, progress), count)
+    masses = len(shown_apart(judge_pairs(matrix, metric, labels, progress), count))
     distinct = len(np.unique(coords, axis=0))
     cuts = (KMeans(n, n_init=3, random_state=0).fit_predict(coords) for n in _CUTS if n < distinct)
     best = max((silhouette_score(coords, cut) for cut in cuts), default=1.0)

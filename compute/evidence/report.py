@@ -35,8 +35,11 @@ def report_on(
     islands = [
         _island(grouping, n, pair, explained, reruns) for n, pair in enumerate(weakest or [None])
     ]
+    left_out = (
+        f" Not tested: {counted(grouping.untested, 'smaller group')}." if grouping.untested else ""
+    )
     return Report(
-        headline(grouping, judged, pairs) + _on_steps(reference, grouping, pairs),
+        headline(grouping, judged, pairs) + _on_steps(reference, grouping, pairs) + left_out,
         islands,
         pairs,
         _findings(grouping, causes, islands, pairs),

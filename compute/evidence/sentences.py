@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mapcheck.compute.errors import counted, joined
+from mapcheck.compute.evidence.boundary.dip import REAL_DIP
 from mapcheck.compute.evidence.grouping import Grouping
 from mapcheck.compute.evidence.pairs import FEWEST_IN_A_GROUP, PARTED, DecidedBy, Kind
 from mapcheck.compute.evidence.verdicts import Pair
@@ -83,7 +84,7 @@ def reason(pair: Pair) -> str:
     if pair.boundary == "valley" and pair.decided_by == "chain":
         return f"they do not touch, and are joined only through {through}"
     if pair.decided_by == "chain":
-        return f"{through} may join them, and that is itself unsettled"
+        return f"{through} may join them, though not evenly all the way"
     if pair.decided_by == "overlap" and pair.boundary == "none":
         return "their rows are mixed together"
     if pair.decided_by == "overlap":
@@ -91,8 +92,10 @@ def reason(pair: Pair) -> str:
     between = f"between them, through {through}," if pair.via else "between them"
     if pair.boundary == "valley":
         return f"density {between} falls to {density(pair)}"
+    if pair.boundary == "unknown" and (pair.density_ratio or 0) < REAL_DIP:
+        return f"density {between} is {density(pair)}, but a dip like that could be chance"
     if pair.boundary == "unknown":
-        return f"density {between} is {density(pair)}, which leaves it open"
+        return f"density {between} is {density(pair)}, so a real dip is not ruled out"
     if (pair.density_ratio or 0) >= _AS_DENSE:
         return f"the data is about as dense {between} as inside them"
     return f"density {between} stays at {density(pair)}, which is no real dip"
@@ -109,8 +112,11 @@ def _meaning(pair: Pair, grouping: Grouping) -> str:
     if pair.overlap is not None and are_different(pair, grouping):
         learnt = f" Neighbours tell them apart {percent(1 - pair.overlap)} of the time."
     if pair.boundary == "unknown":
-        remedy = "Test the patches one by one." if pair.decided_by == "overlap" else ""
-        return f"{learnt} {remedy or 'More rows would settle it.'}"
+        remedies = {
+            "overlap": "Test the patches one by one.",
+            "chain": "Look at the pairs on that way.",
+        }
+        return f"{learnt} {remedies.get(pair.decided_by, 'More rows would settle it.')}"
     if grouping.labels_from == "elsewhere":
         return learnt or " These features hardly tell them apart."
     if grouping.source == "map":

@@ -21,7 +21,7 @@ def test_each_island_gets_a_verdict_on_the_map_and_stability_fills_in(visit):
         [f"{name} ✓ Separate" for name in "ABC"]
     )
     user.sees("#island-detail", "holds in 12 of 12 reruns")
-    user.sees("#island-detail", "differ by population (100% and 0%")
+    user.sees("#island-detail", "A and B differ by population")
 
     user.page.locator('.pair-matrix [title^="B and C"]').first.click()
     user.sees("#island-detail", "B and C are separate")

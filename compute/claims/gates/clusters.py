@@ -112,11 +112,12 @@ class _Gate:
             return float(np.isin(result(task).kinds, self._enough).mean()) if task else 0
 
         yield self._boundary(result(self._pairs))
-        for how, tasks in self._apart.items():
-            yield self._on_maps(how, [result(task).share for task in tasks])
         for judge, runs in ((self._on_samples, self._samples), (self._on_metrics, self._metrics)):
             kinds = {name: weakest(task) for name, task in runs.items()}
             yield from judge(kinds, {name: share(task) for name, task in runs.items()})
+        # After those on the data, as the first check that fails says what survives.
+        for how, tasks in self._apart.items():
+            yield self._on_maps(how, [result(task).share for task in tasks])
         differences = Differences(self._case, self._grouping)
         yield from differences.checks()
         if weakest(self._pairs) == "none":
@@ -230,7 +231,7 @@ class _Gate:
             under = joined([f"{name} ({SHORT_VERDICTS[kinds[name]].lower()})" for name in lost])
             finding = f"Not every pair is {self._wanted} under {under}"
             if held:
-                finding = f"Every pair is {self._wanted} under {joined([own, *held])}"
+                finding = f"Every pair is {self._wanted} under {joined(held)}"
                 finding += f", but not under {under}" if lost else ""
             is_open = bool(lost) and all(kinds[name] == "unknown" for name in lost)
             yield Check(

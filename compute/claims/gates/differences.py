@@ -41,7 +41,8 @@ class Differences:
     def use_of_the_cuts(self) -> Iterator[Check]:
         """For groups with no boundary. Bands of a continuum can still sort rows usefully."""
         if self._differing:
-            finding = f"The cuts may still be useful. {' '.join(self._differing[:2])}"
+            cuts = "cuts" if self._grouping.labels_from == "features" else "groups"
+            finding = f"The {cuts} may still be useful. {' '.join(self._differing[:2])}"
             yield Check(name=USE, part="outside", status="noted", finding=finding)
 
     def controls(self) -> Iterator[Check]:
@@ -132,7 +133,7 @@ class Differences:
     def _by_group(self, outcome: Outcome, best: Step) -> str:
         value, means = self._means(outcome, best)
         said = [
-            f"{f'{mean:.0%}' if outcome.is_class else f'{mean:,.{_decimals(means)}f}'} in {name}"
+            f"{f'{mean:.0%}' if outcome.is_class else f'{mean:z,.{_decimals(means)}f}'} in {name}"
             for name, mean in sorted(means.items(), key=lambda entry: -entry[1])
         ]
         if len(said) > _MOST_LISTED:

@@ -17,8 +17,8 @@ _ON_ITS_SIDE = 2 / 3
 # How many windows fit between the medians of the two groups.
 _WINDOWS = (2, 3, 4.5, 7, 11, 17)
 _STEPS_PER_WINDOW = 6
-# A stretch ends at the far end of the 95% likelihood interval, past any chance clump of rows.
-_LIKELIHOOD_SLACK = 1.92
+# In log-likelihood: the half-width of a 95% interval, and a loss that no chance clump causes.
+_LIKELIHOOD_SLACK, _DENSE_REGION = 1.92, 10
 
 
 @dataclass(frozen=True)
@@ -88,10 +88,15 @@ def thin_stretch(places: Floats, dip: Dip, first: Floats, second: Floats) -> tup
     # Each step gains by its length, and loses by the row that it takes in.
     gains = places * (dense - thin) - np.arange(len(places)) * np.log(dense / thin)
     middle = int(np.clip(np.searchsorted(places, centre), 1, len(places) - 1))
-    before, after = gains[:middle], gains[middle:]
-    start = np.flatnonzero(before <= before.min() + _LIKELIHOOD_SLACK)[0]
-    end = middle + np.flatnonzero(after >= after.max() - _LIKELIHOOD_SLACK)[-1]
+    start, end = middle - 1 - _reach(-gains[:middle][::-1]), middle + _reach(gains[middle:])
     return float(places[start]), float(places[end])
+
+
+def _reach(gains: Floats) -> int:
+    """The far end of the likelihood interval, which passes a chance clump but no dense region."""
+    is_past_a_peak = np.maximum.accumulate(np.maximum.accumulate(gains) - gains) > _DENSE_REGION
+    gains = gains[~is_past_a_peak]
+    return int(np.flatnonzero(gains >= gains.max() - _LIKELIHOOD_SLACK)[-1])
 
 
 def _windows(

@@ -42,53 +42,72 @@ class Evidence:
         return np.array([(self.places[in_a] > end).sum(), (self.places[in_b] < start).sum()])
 
     def parts_cleanly(self, in_a: Mask, in_b: Mask) -> bool:
-        shares = self.astray(in_a, in_b) / np.maximum([in_a.sum(), in_b.sum()], 1)
-        return self.kind in PARTED and bool(shares.max() <= _MOST_ASTRAY)
+        if self.dip is None or self.kind not in PARTED:
+            return False
+        return _cuts_cleanly(self.dip, self.places, in_a, in_b)
 
 
 def judge(cloud: Cloud, in_a: Mask, in_b: Mask, overlap: float, chances: float) -> Evidence:
     """Rows in neither group count towards the density. `chances` divides the level."""
     places = places_between(cloud, in_a, in_b)
     found = scan(places, places[in_a], places[in_b])
-    deepest = found.deepest if found else None
-    level, parted = LEVEL / chances, None
-    if deepest and deepest.p < level:
-        kind: Kind = "gap" if _has_no_chain(cloud, places, deepest) else "valley"
-        stretch = thin_stretch(places, deepest, places[in_a], places[in_b])
-        parted = _boundary(kind, "dip", deepest, places, stretch)
-    is_clean = parted is not None and parted.parts_cleanly(in_a, in_b)
-    if parted and is_clean and (parted.kind == "gap" or contact.interlock(cloud, in_a, in_b)):
-        return parted
+    dip, widest = (found.deepest, found.widest) if found else (None, None)
+    is_clean = dip is not None and _cuts_cleanly(dip, places, in_a, in_b)
+    is_real = dip is not None and dip.p < LEVEL / chances
+    is_in_doubt = dip is not None and dip.p < _DOUBT
 
+    def along_the_way(kind: Kind) -> Evidence:
+        assert dip
+        stretch = thin_stretch(places, dip, places[in_a], places[in_b])
+        return _boundary(kind, "dip", dip, places, stretch)
+
+    if dip and is_real and is_clean:
+        if _has_no_chain(cloud, places, dip):
+            return along_the_way("gap")
+        if contact.interlock(cloud, in_a, in_b):
+            return along_the_way("valley")
+        return _along_the_border(cloud, in_a, in_b, level=0) or along_the_way("valley")
+    if parted := _along_the_border(cloud, in_a, in_b, LEVEL / chances):
+        return parted
+    # A dip with both groups on each side of it is not theirs.
+    if _is_mixed(overlap, in_a.sum(), in_b.sum()) and not (is_in_doubt and is_clean):
+        level_dip = widest if widest and widest.ratio >= REAL_DIP else None
+        return Evidence("none", "overlap", level_dip, places)
+    if is_real:
+        return along_the_way("valley")
+    if dip and is_in_doubt:
+        return Evidence("unknown", "dip", dip, places, (dip.start, dip.end))
+    if widest and widest.interval[0] > REAL_DIP:
+        return Evidence("none", "dip", widest, places)
+    return Evidence("unknown", "dip" if widest else "overlap", widest, places)
+
+
+def _along_the_border(cloud: Cloud, in_a: Mask, in_b: Mask, level: float) -> Evidence | None:
+    """An empty channel, or else a dip that is significant at this level."""
     border = Border.by_neighbours(cloud, in_a, in_b)
     for view in (border, Border.flat(cloud, border.on_b)):
         if strip := view.channel():
             return _boundary("gap", "border", strip, view.margins, (strip.start, strip.end))
-    strip = None if is_clean else border.deepest()
+    strip = border.deepest()
     if strip and strip.p < level and cloud.dimension > _FOLDING_DIMENSION:
         return _boundary("valley", "border", strip, border.margins, (strip.start, strip.end))
-    if parted:
-        return parted
-
-    if deepest and deepest.p < _DOUBT:
-        return Evidence("unknown", "dip", deepest, places, (deepest.start, deepest.end))
-    widest = found.widest if found else None
-    if _is_mixed(overlap, in_a.sum(), in_b.sum()):
-        return Evidence("none", "overlap", widest, places)
-    if widest and widest.interval[0] > REAL_DIP:
-        return Evidence("none", "dip", widest, places)
-    return Evidence("unknown", "dip" if widest else "overlap", widest, places)
+    return None
 
 
 def _boundary(
     kind: Kind, decided_by: DecidedBy, dip: Dip, places: Floats, stretch: tuple[float, float]
 ) -> Evidence:
     start, end = stretch
-    if kind == "gap" and decided_by == "dip":
+    if kind == "gap":
         # The rows at the ends of an empty stretch are the groups' own edges, and no strays.
         start, end = start + (end - start) / 3, end - (end - start) / 3
     inside = np.flatnonzero((places >= start) & (places <= end))
     return Evidence(kind, decided_by, dip, places, stretch, inside[np.argsort(places[inside])])
+
+
+def _cuts_cleanly(dip: Dip, places: Floats, in_a: Mask, in_b: Mask) -> bool:
+    astray = max(np.mean(places[in_a] > dip.end), np.mean(places[in_b] < dip.start))
+    return bool(astray <= _MOST_ASTRAY)
 
 
 def _has_no_chain(cloud: Cloud, places: Floats, dip: Dip) -> bool:

@@ -110,7 +110,8 @@ def test_a_batch_behind_one_split_is_named_with_its_shares():
     assert report.pairs[0].explained_by == ["donor"]
     assert report.pairs[-1].explained_by == []
     assert (
-        "a and b differ by donor (0% and 66% are A). This may be a batch effect." in report.findings
+        "a and b differ by donor (0% and 66% donor A). This may be a batch effect."
+        in report.findings
     )
 
 
@@ -143,3 +144,25 @@ def test_just_is_for_exact_matches(swapped, words):
 def test_an_island_that_only_splits_in_a_rerun_still_holds():
     groups, islands = np.repeat([0, 1], 6), np.repeat([0, 1, 2, 3], [2, 2, 2, 6])
     assert compared(groups, islands, 2)[0].tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_labels_that_are_mixed_on_both_sides_of_a_gap_are_not_real(seed):
+    frame, random = gaussians(0, 14), np.random.default_rng(seed)
+    flipped = frame["group"].map({"a": "b", "b": "a"})
+    [pair] = judged(
+        frame.assign(group=flipped.where(random.random(400) < 0.3, frame["group"]))
+    ).pairs
+    assert (pair.boundary, pair.decided_by) == ("none", "overlap")
+
+
+def test_a_wide_gap_has_no_strays():
+    [pair] = judged(gaussians(0, 60, rows=[5000, 12])).pairs
+    assert pair.summary == "a and b are separate: nothing lies between them."
+
+
+def test_the_verdict_says_that_groups_past_the_limit_were_not_tested():
+    group = np.arange(26 * 12) // 12
+    points = np.random.default_rng(0).normal(size=(len(group), 2)) + 50 * group[:, None]
+    summary = mapcheck.islands(points, group, stability=False).summary
+    assert summary.endswith("Not tested: 2 smaller groups.")
