@@ -41,7 +41,7 @@ def _bridge(rows: int) -> Example:
     return Example(
         "Lab: sparse bridge" + f" of {rows} rows" * (not is_whole),
         partial(lab.sparse_bridge, bridge=rows),
-        note="Two dense stretches of one curve, joined by a thin bridge of rows that the maps tear.\n"
+        note="Two dense stretches of one curve, joined by a thin bridge that the maps tear.\n"
         "Islands shows the rows that join them. Thin the bridge, and see its two ends come apart.",
         is_listed=is_whole,
     )

@@ -76,8 +76,9 @@ class Grouping:
         marks = unassigned_among(counts.index)
         counts = counts.drop(marks)
         if len(counts) < 2 or counts.iloc[0] < 2:
+            called = quoted(name) if name else "The list of labels"
             raise InputError(
-                f"{quoted(name) if name else 'The list of labels'} has {counted(len(counts), 'value')} in "
+                f"{called} has {counted(len(counts), 'value')} in "
                 f"{len(text):,} rows, so it names no groups. Choose a column whose values repeat."
             )
         names = counts.index[:MOST_ISLANDS].sort_values(key=in_natural_order)

@@ -35,12 +35,12 @@ class _Headline:
         sentences = [self._lead(real), *self._continua(merged, real), *self._open(real, merged)]
         return " ".join(sentences)
 
-    def _called(self, names: list[str], starts_sentence: bool = False) -> str:
+    def _called(self, names: list[str], capital: bool = False) -> str:
         """A bare number would read as a count."""
         if not names[0][:1].isdecimal():
             return named(names)
         noun = self._grouping.noun + ("s" if names[1:] else "")
-        return f"{noun.capitalize() if starts_sentence else noun} {named(names)}"
+        return f"{noun.capitalize() if capital else noun} {named(names)}"
 
     def _is_real(self, mass: list[str]) -> bool:
         groups = [self._grouping.names.index(name) for name in mass]
@@ -69,11 +69,7 @@ class _Headline:
         if len(alone) < len(real):
             lead = f"{these.capitalize()} hold {counted(len(real), 'real group')}."
             stand = "stand on their" if alone[1:] else "stands on its"
-            return (
-                f"{lead} {self._called(alone, starts_sentence=True)} {stand} own."
-                if alone
-                else lead
-            )
+            return f"{lead} {self._called(alone, capital=True)} {stand} own." if alone else lead
         if alone:
             are = "are" if alone[1:] else "is"
             return f"{len(alone)} of {these} {are} real and distinct: {named(alone)}."
@@ -87,7 +83,7 @@ class _Headline:
             return [f"{sum(map(len, merged))} of them are pieces of {len(merged)} continua."]
         said = []
         for mass in merged:
-            sentence = self._continuum(mass, self._called(mass, starts_sentence=True))
+            sentence = self._continuum(mass, self._called(mass, capital=True))
             if mass in real and len(real) < len(self._masses):
                 sentence = f"{sentence[:-1]}, and together they are distinct from the rest."
             said.append(sentence)
@@ -117,15 +113,14 @@ class _Headline:
         joining = [name for name in left if self._weakest[name].boundary == "none"]
         unsure = [name for name in left if name not in (*small, *joining)]
         said = [
-            f"{self._called([name], starts_sentence=True)} runs into {self._weakest[name].other(name)}."
-            for name in joining
+            f"{self._called([n], capital=True)} runs into {self._weakest[n].other(n)}."
+            for n in joining
         ]
         if len(joining) > _MOST_SENTENCES:
-            said = [f"{self._called(joining, starts_sentence=True)} run into their neighbours."]
+            said = [f"{self._called(joining, capital=True)} run into their neighbours."]
         if unsure:
             said.append(f"Cannot tell for {self._called(unsure)}.")
         if small:
-            said.append(
-                f"{self._called(small, starts_sentence=True)} {'are' if small[1:] else 'is'} too small to test."
-            )
+            are = "are" if small[1:] else "is"
+            said.append(f"{self._called(small, capital=True)} {are} too small to test.")
         return said
