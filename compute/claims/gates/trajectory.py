@@ -166,7 +166,7 @@ class _Gate:
         """Two masses from two times agree with time too, with no order inside either."""
         if np.isnan(valley) or (times := self._times) is None:
             return
-        sides = {"before the valley": found.order < valley, "after it": found.order >= valley}
+        sides = {"before the thin stretch": found.order < valley, "after it": found.order >= valley}
         sign = np.sign(spearman(found.order[found.on_the_way], times[found.on_the_way]))
         least = self._least.agreement / 2
         within = {

@@ -1,4 +1,4 @@
-"""The test of one pair of groups. This is the one place where evidence becomes a boundary."""
+"""The test of one pair of groups. All its thresholds are applied here."""
 
 from dataclasses import dataclass, field
 
@@ -66,32 +66,41 @@ def judge(cloud: Cloud, in_a: Mask, in_b: Mask, overlap: float, chances: float) 
             return along_the_way("gap")
         if contact.interlock(cloud, in_a, in_b):
             return along_the_way("valley")
-        return _along_the_border(cloud, in_a, in_b, level=0) or along_the_way("valley")
-    if parted := _along_the_border(cloud, in_a, in_b, LEVEL / chances):
-        return parted
+    border = _along_the_border(cloud, in_a, in_b, chances)
+    if border and border.kind == "gap":
+        return border
+    if is_real and is_clean:
+        return along_the_way("valley")
+    if border and border.kind == "valley":
+        return border
     # A dip with both groups on each side of it is not theirs.
-    if _is_mixed(overlap, in_a.sum(), in_b.sum()) and not (is_in_doubt and is_clean):
+    is_mixed = _is_mixed(overlap, in_a.sum(), in_b.sum())
+    if is_mixed and not border and not (is_in_doubt and is_clean):
         level_dip = widest if widest and widest.ratio >= REAL_DIP else None
         return Evidence("none", "overlap", level_dip, places)
     if is_real:
         return along_the_way("valley")
     if dip and is_in_doubt:
         return Evidence("unknown", "dip", dip, places, (dip.start, dip.end))
+    if border:
+        return border
     if widest and widest.interval[0] > REAL_DIP:
         return Evidence("none", "dip", widest, places)
     return Evidence("unknown", "dip" if widest else "overlap", widest, places)
 
 
-def _along_the_border(cloud: Cloud, in_a: Mask, in_b: Mask, level: float) -> Evidence | None:
-    """An empty channel, or else a dip that is significant at this level."""
+def _along_the_border(cloud: Cloud, in_a: Mask, in_b: Mask, chances: float) -> Evidence | None:
+    """An empty channel, or else a dip, which may be in doubt."""
     border = Border.by_neighbours(cloud, in_a, in_b)
     for view in (border, Border.flat(cloud, border.on_b)):
         if strip := view.channel():
             return _boundary("gap", "border", strip, view.margins, (strip.start, strip.end))
     strip = border.deepest()
-    if strip and strip.p < level and cloud.dimension > _FOLDING_DIMENSION:
-        return _boundary("valley", "border", strip, border.margins, (strip.start, strip.end))
-    return None
+    if strip is None or strip.p >= LEVEL or cloud.dimension <= _FOLDING_DIMENSION:
+        return None
+    if strip.p >= LEVEL / chances:
+        return Evidence("unknown", "border", strip, border.margins, (strip.start, strip.end))
+    return _boundary("valley", "border", strip, border.margins, (strip.start, strip.end))
 
 
 def _boundary(

@@ -85,7 +85,7 @@ def persistent_features(
         caveat = (
             "The median count in 12 runs: three scales, by four random samples of up to 1,500 "
             "rows. Small loops and short arms do not show. Two components are parted by an "
-            "empty stretch, which is more than a valley."
+            "empty stretch, and not just a thin one."
         )
         return Topology(summary, caveat, data, maps[0] if maps else None)
 
