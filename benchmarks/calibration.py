@@ -20,7 +20,7 @@ from mapcheck.compute.evidence.pairs import PARTED, Kind
 PICKS = {"k-means": picking.by_k_means, "two ends": picking.two_ends}
 FINDER = "island finder"
 # The test was designed on runs below this.
-FIRST_RUN = 2000
+FIRST_RUN = 3000
 Calls = dict[str, list[Kind]]
 
 

@@ -16,6 +16,8 @@ from mapcheck.compute.evidence.pairs import FEWEST_IN_A_GROUP
 from mapcheck.compute.maps.progress import Progress
 
 _SMALL_SHARE = 0.1
+# Other groups bring necks and folds of their own into a test, so it asks for more evidence.
+_AMONG_GROUPS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +91,8 @@ class PairTests:
                 contact.overlap(cloud, owners == b),
                 contact.touch(cloud, owners == b),
             )
-        evidence = judge(cloud, sides == 0, sides == 1, overlap, self._chances(a, b))
+        chances = self._chances(a, b) * (_AMONG_GROUPS if {*others} & {*parts.testable} else 1)
+        evidence = judge(cloud, sides == 0, sides == 1, overlap, chances)
         is_sampled = len(rows) < sum(len(parts.members[part]) for part in (a, b, *others))
         between = parts.originals[rows[evidence.between]]
         return Tested(evidence, sides, between, overlap, touches, is_sampled, others)

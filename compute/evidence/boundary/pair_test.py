@@ -21,6 +21,7 @@ _MIXED = 0.2
 _FOLDING_DIMENSION = 3.7
 # With more of a group on the wrong side of a dip, the dip is inside that group.
 _MOST_ASTRAY = 0.1
+_MOSTLY_THEIRS = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +96,8 @@ def _along_the_border(cloud: Cloud, in_a: Mask, in_b: Mask, chances: float) -> E
     for view in (border, Border.flat(cloud, border.on_b)):
         if strip := view.channel():
             return _boundary("gap", "border", strip, view.margins, (strip.start, strip.end))
-    strip = border.deepest()
+    # Among many other rows, where the border runs is only a guess.
+    strip = border.deepest() if (in_a | in_b).mean() >= _MOSTLY_THEIRS else None
     if strip is None or strip.p >= LEVEL or cloud.dimension <= _FOLDING_DIMENSION:
         return None
     if strip.p >= LEVEL / chances:
