@@ -118,7 +118,7 @@ def _targets(name: str) -> list[tuple[Sequence[Kind], int, int]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=48, help="of one piece; twice as many of two")
+    parser.add_argument("--runs", type=int, default=32, help="of one piece; twice as many of two")
     parser.add_argument("--only", choices=("real", "one", "two"))
     options, table = parser.parse_args(), Table()
     with Parallel(n_jobs=-1) as parallel:
