@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from dash import html
 
+from mapcheck.components.claims.card_view import definitions
 from mapcheck.components.contrast_panel import contrast_panel, silhouette
-from mapcheck.components.elements import element, select
+from mapcheck.components.elements import Element, element, select
 from mapcheck.components.island_figures import colour_of
 from mapcheck.components.legend import data, swatch
 from mapcheck.components.make_up_bars import make_up_bars
@@ -74,9 +75,9 @@ def detail(
     selects = _selects(f"Select its {counted(island.size, 'row')}", island.rows)
     parts: list[Any] = [html.H2([swatch(colours[island.name]), island.name, selects])]
     if focus.pair:
-        choices = {"": "the rest"} | {name: name for name in grouping.names if name != island.name}
+        others = [(name, name) for name in grouping.names if name != island.name]
         chosen = against.name if against else ""
-        options = [("", "its nearest, and the rest"), *list(choices.items())[1:]]
+        options = [("", "its nearest, and the rest"), *others]
         picker = select(options, chosen, name="against", data_setting=True)
         parts += [
             element("label", "Compare with", picker),
@@ -93,7 +94,7 @@ def detail(
             ]
         found = contrast(reference, island.rows, against.rows if against else None, grouping.column)
         pens = colours[island.name], colours[against.name] if against else theme.other
-        parts += contrast_panel(found, pens, choices[chosen])
+        parts += contrast_panel(found, pens, chosen or "the rest")
     else:
         parts.append(html.P("Lasso a part of it, or choose a column, to test a split."))
     return [*parts, *_stability(island, grouping.names.index(island.name), reruns)]
@@ -135,7 +136,7 @@ def _boundary(
     return parts
 
 
-def _measures(pair: Pair) -> html.Dl:
+def _measures(pair: Pair) -> Element:
     facts = {"Density between": sentences.density(pair)}
     if pair.overlap is not None:
         facts["Overlap"] = (
@@ -146,8 +147,7 @@ def _measures(pair: Pair) -> html.Dl:
     if pair.estimated:
         facts["Decided by"] += ", in a random sample"
     facts["Fewer components"] = sentences.on_components(pair)
-    entries = [(html.Dt(name), html.Dd(fact)) for name, fact in facts.items() if fact]
-    return html.Dl([part for entry in entries for part in entry])
+    return definitions({name: [fact] for name, fact in facts.items() if fact})
 
 
 def _stability(island: Island, n: int, reruns: Reruns | None) -> list[Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from string import ascii_uppercase
 from typing import Any, Literal
 
@@ -38,7 +39,7 @@ class Grouping:
             return "island"
         return "cluster" if self.source == "labels" and self.labels_from == "features" else "group"
 
-    @property
+    @cached_property
     def sizes(self) -> Ints:
         return np.bincount(self.labels + 1, minlength=len(self.names) + 1)[1:]
 

@@ -13,7 +13,7 @@ def masses_of(judged: Pairs, groups: int) -> list[list[int]]:
     "unknown" merges nothing.
     """
     pairs, masses = pairs_of(groups), [[group] for group in range(groups)]
-    parted = [pair for pair, kind in zip(pairs, judged.kinds, strict=True) if kind in PARTED]
+    parted = _parted(judged, groups)
     for a, b in (pairs[n] for n in judged.weakest_first if judged.kinds[n] == "none"):
         merged = sorted({*masses[a], *masses[b]})
         if not any(first in merged and second in merged for first, second in parted):
@@ -24,7 +24,7 @@ def masses_of(judged: Pairs, groups: int) -> list[list[int]]:
 
 def shown_apart(judged: Pairs, groups: int) -> list[int]:
     """Groups that all have a boundary with one another, so there are at least as many real ones."""
-    parted = {p for p, kind in zip(pairs_of(groups), judged.kinds, strict=True) if kind in PARTED}
+    parted = _parted(judged, groups)
     chosen: list[int] = []
     for group in sorted(range(groups), key=lambda group: -sum(group in pair for pair in parted)):
         if all((min(group, other), max(group, other)) in parted for other in chosen):
@@ -51,3 +51,8 @@ def weakest_pairs(judged: Pairs, sizes: Ints) -> list[int]:
 
 def is_tiny_beside(size: int, other: int) -> bool:
     return size < FEWEST_IN_A_GROUP <= other or size < min(_TINY_ROWS, _TINY_SHARE * other)
+
+
+def _parted(judged: Pairs, groups: int) -> set[tuple[int, int]]:
+    kinds = zip(pairs_of(groups), judged.kinds, strict=True)
+    return {pair for pair, kind in kinds if kind in PARTED}
