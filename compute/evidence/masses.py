@@ -33,15 +33,14 @@ def shown_apart(judged: Pairs, groups: int) -> list[int]:
 
 
 def outward_pairs(judged: Pairs, sizes: Ints, mass: list[int]) -> list[int]:
-    """Its pairs with other groups, weakest first. Tiny groups count only if there are no others."""
+    """Its pairs with other groups, weakest first.
+
+    A tiny group, inside it or outside, counts only if there are no other pairs.
+    """
     pairs, size = pairs_of(len(sizes)), sizes[mass].sum()
-    others = {
-        n: b if a in mass else a
-        for n in judged.weakest_first
-        for a, b in [pairs[n]]
-        if (a in mass) != (b in mass)
-    }
-    return [n for n, other in others.items() if not is_tiny_beside(sizes[other], size)] or [*others]
+    outward = [n for n in judged.weakest_first if (pairs[n][0] in mass) != (pairs[n][1] in mass)]
+    large = [n for n in outward if not any(is_tiny_beside(sizes[g], size) for g in pairs[n])]
+    return large or outward
 
 
 def weakest_pairs(judged: Pairs, sizes: Ints) -> list[int]:
