@@ -19,7 +19,7 @@ RUN python3 -m venv /opt/mapcheck/venv \
     && /opt/mapcheck/venv/bin/pip install --no-cache-dir -c constraints.txt -r requirements.txt
 COPY --chown=10001 . .
 RUN /opt/mapcheck/venv/bin/pip install --no-cache-dir --no-deps . \
-    && python -P -m mapcheck.compute.runtime.warming
+    && python -P -m mapcheck.compute.studies.warm_up
 
 WORKDIR /data
 VOLUME /data

@@ -35,7 +35,7 @@ install: .venv/dev-tools $(LINKED)
 	$(BIN)/pip install --quiet -c constraints.txt -r requirements-dev.txt
 	@touch $@
 
-$(LINKED): .venv/libraries pyproject.toml
+$(LINKED): .venv/libraries pyproject.toml setup.py
 	@rm -rf build/linked-* *.egg-info
 	$(BIN)/pip install --quiet --no-deps --editable . --config-settings editable_mode=strict
 	@touch $@

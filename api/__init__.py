@@ -7,8 +7,8 @@ from mapcheck.compute.errors import InputError
 
 if TYPE_CHECKING:
     from mapcheck import stability, structure
-    from mapcheck.functions import fidelity, load, project, show
-    from mapcheck.islanding import boundary, islands
+    from mapcheck._islands import boundary, islands
+    from mapcheck._maps import fidelity, load, project, show
     from mapcheck.structure import intrinsic_dimension
 
 __all__ = [
@@ -23,7 +23,7 @@ __all__ = [
     "stability",
     "structure",
 ]
-_HOMES = {"boundary": "islanding", "islands": "islanding", "intrinsic_dimension": "structure"}
+_HOMES = {"boundary": "_islands", "islands": "_islands", "intrinsic_dimension": "structure"}
 
 
 def __getattr__(name: str) -> Any:
@@ -31,7 +31,7 @@ def __getattr__(name: str) -> Any:
     if name in ("stability", "structure"):
         return import_module(f"mapcheck.{name}")
     if name in __all__:
-        return getattr(import_module(f"mapcheck.{_HOMES.get(name, 'functions')}"), name)
+        return getattr(import_module(f"mapcheck.{_HOMES.get(name, '_maps')}"), name)
     raise AttributeError(f"module 'mapcheck' has no attribute {name!r}")
 
 

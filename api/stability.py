@@ -7,25 +7,25 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from mapcheck.arguments import Data, as_method, as_reference, as_rows, one_of
+from mapcheck._arguments import Data, as_method, as_reference, as_rows, one_of
+from mapcheck._maps import Map
 from mapcheck.compute.errors import InputError, quoted
-from mapcheck.compute.evidence import conclusions
-from mapcheck.compute.evidence.nulls import NULLS
-from mapcheck.compute.evidence.outcomes import column_of
-from mapcheck.compute.maps.methods import DEFAULT_K, OWN_PARAMETERS
-from mapcheck.compute.runtime.studies import nulls as null_studies
-from mapcheck.compute.runtime.studies import reduction as reduction_studies
-from mapcheck.compute.runtime.studies import sweeps
-from mapcheck.compute.runtime.studies.study import Here
-from mapcheck.compute.runtime.studies.variants import VARIED
-from mapcheck.functions import Map
+from mapcheck.compute.evidence import findings
+from mapcheck.compute.evidence.explain.outcomes import column_of
+from mapcheck.compute.evidence.stability.null_models import NULLS
+from mapcheck.compute.jobs.study import Here
+from mapcheck.compute.maps.registry import DEFAULT_K, OWN_PARAMETERS
+from mapcheck.compute.studies import nulls as null_studies
+from mapcheck.compute.studies import reduction as reduction_studies
+from mapcheck.compute.studies import sweeps
+from mapcheck.compute.studies.variants import VARIED
 
 __all__ = ["atlas", "instability", "line_up", "nulls", "reduction", "surface"]
 
 
 def atlas(
     data: Data, method: str | Map, vary: str, *, even_by: str | None = None, **parameters: Any
-) -> conclusions.Atlas:
+) -> findings.Atlas:
     """Maps that differ in one thing: a parameter, "seed", "metric", "scaling" or "subsample"."""
     reference = as_reference(data)
     fitted = as_method(reference, method, **parameters)
@@ -42,7 +42,7 @@ def surface(
     *,
     across: str = "seed",
     **parameters: Any,
-) -> conclusions.Surface:
+) -> findings.Surface:
     """How "neighbours", the "partition" or some rows fare, over scale by seed, metric or sample."""
     reference = as_reference(data)
     words: tuple[sweeps.Measure, ...] = ("neighbours", "partition")
@@ -54,14 +54,14 @@ def surface(
     return Here().run(sweeps.surface(reference, fitted, columns, measure))
 
 
-def instability(data: Data, method: str | Map, **parameters: Any) -> conclusions.PerRow:
+def instability(data: Data, method: str | Map, **parameters: Any) -> findings.PerRow:
     """How much each row's neighbours on the map change in twelve reruns."""
     reference = as_reference(data)
     fitted = as_method(reference, method, **parameters)
     return Here().run(sweeps.instability(reference, {fitted.name: fitted}))
 
 
-def nulls(data: Data, method: str | Map, **parameters: Any) -> conclusions.Nulls:
+def nulls(data: Data, method: str | Map, **parameters: Any) -> findings.Nulls:
     """The real map beside those of three nulls."""
     reference = as_reference(data)
     return Here().run(null_studies.nulls(reference, as_method(reference, method, **parameters)))
@@ -69,7 +69,7 @@ def nulls(data: Data, method: str | Map, **parameters: Any) -> conclusions.Nulls
 
 def line_up(
     data: Data, method: str | Map, null: str = "copula", *, turn: int = 0, **parameters: Any
-) -> conclusions.LineUp:
+) -> findings.LineUp:
     """The real map hidden among nine of one null. Each `turn` is a new line-up."""
     reference = as_reference(data)
     if not isinstance(turn, int) or turn < 0:
@@ -78,7 +78,7 @@ def line_up(
     return Here().run(null_studies.line_up(reference, fitted, one_of("null", null, NULLS), turn))
 
 
-def reduction(data: Data, outcome: str, *methods: str | Map) -> conclusions.Reduction:
+def reduction(data: Data, outcome: str, *methods: str | Map) -> findings.Reduction:
     """Cross-validated scores for a column: on all features, on components, and on these maps."""
     reference = as_reference(data)
     fitted = {str(one.name): one for one in (as_method(reference, method) for method in methods)}

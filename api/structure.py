@@ -5,26 +5,26 @@ A map is a method's name, a map that `project` gave, or coordinates.
 
 from numpy.typing import ArrayLike
 
-from mapcheck.arguments import Data, as_layout, as_layouts, as_method, as_reference, as_rows
-from mapcheck.compute.evidence import conclusions
-from mapcheck.compute.evidence.finding import find_islands
-from mapcheck.compute.evidence.outcomes import ends_in_time, times_of
-from mapcheck.compute.maps.methods import TSNE, UMAP
-from mapcheck.compute.runtime.studies import geometry, shape
-from mapcheck.compute.runtime.studies.study import Here
-from mapcheck.functions import Map
+from mapcheck._arguments import Data, as_layout, as_layouts, as_method, as_reference, as_rows
+from mapcheck._maps import Map
+from mapcheck.compute.evidence import findings
+from mapcheck.compute.evidence.explain.outcomes import ends_in_time, times_of
+from mapcheck.compute.evidence.islands.detect import find_islands
+from mapcheck.compute.jobs.study import Here
+from mapcheck.compute.maps.registry import TSNE, UMAP
+from mapcheck.compute.studies import geometry, shape
 
 __all__ = ["affinities", "components", "density", "distances", "topology", "trajectory"]
 
 AnyMap = str | Map | ArrayLike
 
 
-def intrinsic_dimension(data: Data, metric: str | None = None) -> conclusions.Dimension:
+def intrinsic_dimension(data: Data, metric: str | None = None) -> findings.Dimension:
     """How many dimensions the data fills: `estimate`, with its `interval`."""
     return Here().run(shape.intrinsic_dimension(as_reference(data, metric)))
 
 
-def distances(data: Data, *maps: AnyMap) -> conclusions.Distances:
+def distances(data: Data, *maps: AnyMap) -> findings.Distances:
     """What maps, by default all three, do to distances. The islands are those of the last."""
     reference, here = as_reference(data), Here()
     layouts = as_layouts(reference, maps)
@@ -32,7 +32,7 @@ def distances(data: Data, *maps: AnyMap) -> conclusions.Distances:
     return here.run(geometry.global_distances(reference, layouts, islands))
 
 
-def density(data: Data, *maps: AnyMap) -> conclusions.Densities:
+def density(data: Data, *maps: AnyMap) -> findings.Densities:
     """What maps, by default all three, do to each row's density."""
     reference = as_reference(data)
     return Here().run(geometry.densities(reference, as_layouts(reference, maps)))
@@ -40,7 +40,7 @@ def density(data: Data, *maps: AnyMap) -> conclusions.Densities:
 
 def components(
     data: Data, shown: tuple[int, int] = (1, 2), *, outcome: str | None = None
-) -> conclusions.Components:
+) -> findings.Components:
     """Scree, loadings and reconstruction errors. Warns if a small one carries `outcome`."""
     return Here().run(geometry.components(as_reference(data), shown, outcome))
 
@@ -52,7 +52,7 @@ def affinities(
     row: int | None = None,
     perplexity: float | None = None,
     n_neighbors: int | None = None,
-) -> conclusions.Affinities:
+) -> findings.Affinities:
     """The edges of UMAP's graph that a map tears, and what t-SNE and UMAP saw from one row."""
     reference, used = as_reference(data), map.parameters if isinstance(map, Map) else {}
     given = {"tsne": ("perplexity", perplexity), "umap": ("n_neighbors", n_neighbors)}
@@ -71,7 +71,7 @@ def affinities(
     )
 
 
-def topology(data: Data, map: AnyMap | None = None) -> conclusions.Topology:
+def topology(data: Data, map: AnyMap | None = None) -> findings.Topology:
     """Components, loops and branch points that persist: in the data, and on any map given."""
     reference = as_reference(data)
     name, layout = ("", None) if map is None else as_layout(reference, map)
@@ -84,7 +84,7 @@ def trajectory(
     end: ArrayLike | None = None,
     *,
     time: str | None = None,
-) -> conclusions.Trajectory:
+) -> findings.Trajectory:
     """The rows in order from `start` to `end`. One that is not given is the farthest place.
 
     With neither, a `time` gives them: its earliest and its latest rows.

@@ -9,27 +9,20 @@ from pathlib import Path
 from dash import Dash, set_props
 from flask_compress import Compress
 
-from mapcheck.app import (
-    data,
-    datasets,
-    fitting,
-    following,
-    lassos,
-    maps,
-    meeting,
-    routes,
-    selection,
-    shell,
-)
-from mapcheck.app.access import Access, guard
-from mapcheck.app.claims import actions
-from mapcheck.app.logs import log_requests
-from mapcheck.components.page import page
-from mapcheck.compute.claims.store import Cards
+from mapcheck.app.polling import map_jobs, tab_jobs
+from mapcheck.app.runtime import Runtime
+from mapcheck.app.server import routes, stored_datasets
+from mapcheck.app.server.access import Access, guard
+from mapcheck.app.server.logs import log_requests
+from mapcheck.app.state import lassos, navigation, saved_views
+from mapcheck.app.tabs import data_receipt
+from mapcheck.app.tabs.claims import actions
+from mapcheck.app.tabs.maps import colours, selection_details
+from mapcheck.components.page.frame import page
+from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.data.examples import FIRST_EXAMPLE
 from mapcheck.compute.data.limits import most_bytes
 from mapcheck.compute.errors import InputError, quoted
-from mapcheck.compute.runtime.runtime import Runtime
 
 log = logging.getLogger(__name__)
 _QUICK_GZIP = 3
@@ -68,13 +61,13 @@ def create_app(
     )
     app.layout = page()
     routes.register(app.server, runtime, prefix)
-    shell.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
-    for tab in (fitting, maps, selection, lassos, meeting):
+    navigation.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
+    for tab in (map_jobs, colours, selection_details, lassos, saved_views):
         tab.register(app, runtime)
     cards = Cards(runtime.workspace)
-    for tab_with_cards in (data, following, actions):
+    for tab_with_cards in (data_receipt, tab_jobs, actions):
         tab_with_cards.register(app, runtime, cards)
-    datasets.register(app.server, runtime, cards, prefix)
+    stored_datasets.register(app.server, runtime, cards, prefix)
     guard(app.server, access or Access.of(), app.csp_hashes())
     log_requests(app.server)
     app.server.config.update(COMPRESS_LEVEL=_QUICK_GZIP, MAX_CONTENT_LENGTH=most_bytes())

@@ -15,7 +15,7 @@ import mapcheck
 from benchmarks import labelled, machine, picking
 from benchmarks.draws import SHAPES, draw
 from benchmarks.shapes import TWO_PIECES
-from mapcheck.compute.evidence.pairs import PARTED, Kind
+from mapcheck.compute.evidence.boundary.pairs import PARTED, Kind
 
 PICKS = {"k-means": picking.by_k_means, "two ends": picking.two_ends}
 FINDER = "island finder"

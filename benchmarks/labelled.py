@@ -19,7 +19,7 @@ import mapcheck
 from benchmarks import continua
 from benchmarks.continua import KINDS
 from mapcheck.compute.arrays import Floats
-from mapcheck.compute.evidence.pairs import Words
+from mapcheck.compute.evidence.boundary.pairs import Words
 
 Labelled = tuple[Floats, Words]
 _MOST_ROWS, _VOTERS, _CLEAN = 4000, 5, 0.01

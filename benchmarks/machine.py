@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import psutil
 
-from mapcheck.compute.maps.crew import cores
+from mapcheck.compute.threads import cores
 
 T = TypeVar("T")
 

@@ -2,8 +2,8 @@
 
 import time
 
-from mapcheck.compute.maps.values import Layout
-from mapcheck.compute.runtime.tasks import Task
+from mapcheck.compute.maps.layout import Layout
+from mapcheck.compute.studies.map_tasks import Task
 
 
 def until(condition, seconds=240):

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from mapcheck.components.claims.card_view import badge
-from mapcheck.components.elements import Element, element
-from mapcheck.components.studies import parts
+from mapcheck.components.common import study_parts
+from mapcheck.components.common.elements import Element, element
 from mapcheck.compute.claims.card import Card, Heading
 
 NEW, REPORT = "new", "report"
@@ -14,7 +14,7 @@ _MOST_LISTED = 200
 def card_list(here: Sequence[Heading], elsewhere: Sequence[Heading], chosen: str) -> list[Element]:
     def entry(label: str, card: str) -> Element:
         view = {"card": card, "kind": "", "groups": ""}
-        return parts.button(label, view, aria_current=chosen == card and "page", name=card)
+        return study_parts.button(label, view, aria_current=chosen == card and "page", name=card)
 
     tree = [
         entry("+ New claim", NEW),
@@ -34,7 +34,7 @@ def card_list(here: Sequence[Heading], elsewhere: Sequence[Heading], chosen: str
 def _lineage(versions: list[Heading], chosen: str, with_data: bool) -> Element:
     def opening(one: Heading, *label: Element) -> Element:
         current = one.name == chosen and "page"
-        button = parts.button("", {"card": one.name}, aria_current=current, name=one.name)
+        button = study_parts.button("", {"card": one.name}, aria_current=current, name=one.name)
         button["props"] |= {"children": list(label), "title": one.statement}
         return button
 

@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from mapcheck.components.claims.pictures import svg
-from mapcheck.components.elements import Element, element
-from mapcheck.components.island_figures import colour_of
-from mapcheck.components.legend import swatch
-from mapcheck.components.theme import PANELS, Theme
+from mapcheck.components.claims.svg_charts import svg
+from mapcheck.components.common.elements import Element, element
+from mapcheck.components.common.legend import swatch
+from mapcheck.components.common.theme import PANELS, Theme
+from mapcheck.components.islands.island_figures import colour_of
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.checks import PARTS, Check, Outcome, Picture, series
 from mapcheck.compute.claims.claim import NOTES
 from mapcheck.compute.errors import counted
-from mapcheck.compute.evidence.grouping import REST
-from mapcheck.compute.evidence.sentences import VERDICTS
+from mapcheck.compute.evidence.islands.grouping import REST
+from mapcheck.compute.evidence.islands.sentences import VERDICTS
 
 _SIGNS = {"passed": "✓ passed", "failed": "✕ failed", "unknown": "? not tested", "noted": "noted"}
 _MOST_POINTS, _MOST_FEATURES = 2500, 60

@@ -7,21 +7,21 @@ from collections.abc import Sequence
 from datetime import date
 
 from mapcheck.components.claims.card_view import badge, card_view, definitions, feature_list
-from mapcheck.components.claims.pictures import svg
-from mapcheck.components.curves import MEASURES
-from mapcheck.components.elements import Element, element, select
-from mapcheck.components.island_figures import colour_of
-from mapcheck.components.legend import swatch
-from mapcheck.components.report.contents import DIFFERENCES_SHOWN, Contents
+from mapcheck.components.claims.svg_charts import svg
+from mapcheck.components.common.elements import Element, element, select
+from mapcheck.components.common.legend import swatch
+from mapcheck.components.common.theme import LIGHT, PANELS
+from mapcheck.components.common.verdict_marks import badge as boundary_badge
+from mapcheck.components.islands.island_figures import colour_of
+from mapcheck.components.maps.curve_charts import MEASURES
+from mapcheck.components.report.disclosure import DIFFERENCES_SHOWN, Contents
+from mapcheck.components.report.linked_maps import Scene
 from mapcheck.components.report.markup import markup
-from mapcheck.components.report.scene import Scene
-from mapcheck.components.theme import LIGHT, PANELS
-from mapcheck.components.verdict_marks import badge as boundary_badge
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.checks import Picture, series
 from mapcheck.compute.claims.claim import CANNOT_SHOW
 from mapcheck.compute.errors import joined
-from mapcheck.compute.evidence.briefing import Briefing, ScoredMap
+from mapcheck.compute.evidence.report_content import Briefing, ScoredMap
 
 _READING = (
     "Rows that lie close on a map are usually close in the data. On t-SNE and UMAP, the size of an "

@@ -12,7 +12,7 @@ from mapcheck.compute.claims.claim import CANNOT_SHOW, Claim, Frozen, MapName
 from mapcheck.compute.data.choices import Choices
 from mapcheck.compute.data.dataset import Reading
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.maps.methods import TSNE, UMAP
+from mapcheck.compute.maps.registry import TSNE, UMAP
 
 FORMAT = 2
 # Raise this with any change to the boundary test that can alter its answers.

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
 
-from mapcheck.compute.maps.space import Metric
+from mapcheck.compute.neighbours.space import Metric
 
 Kind = Literal["clusters", "trajectory", "manifold", "neighbours"]
 KINDS: tuple[Kind, ...] = get_args(Kind)

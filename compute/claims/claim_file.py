@@ -9,13 +9,13 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from mapcheck.compute.claims.claim import Claim, Frozen, Thresholds
-from mapcheck.compute.data.building import build_reference
 from mapcheck.compute.data.dataset import Reading
 from mapcheck.compute.data.loading import load_dataset
+from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.readers.text import read_utf8
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, as_input_error, quoted
-from mapcheck.compute.maps.methods import OWN_PARAMETERS, TSNE, UMAP, method_for
+from mapcheck.compute.maps.registry import OWN_PARAMETERS, TSNE, UMAP, method_for
 
 _MOST_BYTES = 64 << 20
 _PARAMETERS = (*OWN_PARAMETERS["tsne"], *OWN_PARAMETERS["umap"], "init", "seed")

@@ -5,9 +5,9 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from mapcheck.compute.claims import sources
+from mapcheck.compute.claims import data_sources
 from mapcheck.compute.claims.card import Card, received
-from mapcheck.compute.claims.store import Cards, TakenError
+from mapcheck.compute.claims.card_store import Cards, TakenError
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.errors import InputError, joined
 
@@ -23,7 +23,7 @@ def exported(card: Card, dataset: Dataset | None, folder: Path | None = None) ->
             if path and folder:
                 source["path"] = Path(os.path.relpath(path, folder.resolve())).as_posix()
     if dataset:
-        record["contents"] = sources.as_contents(dataset)
+        record["contents"] = data_sources.as_contents(dataset)
     # The long parts take one line each, so that the rest can be read and compared.
     entries = (
         f"{json.dumps(name)}: "
@@ -36,11 +36,11 @@ def exported(card: Card, dataset: Dataset | None, folder: Path | None = None) ->
 def imported(cards: Cards, text: bytes, called: str, folder: Path | None = None) -> Card:
     """Only with a `folder` are the paths in a card followed."""
     (card, contents), workspace = received(text, called), cards.workspace
-    dataset, _ = sources.in_workspace(workspace, card) or (None, None)
+    dataset, _ = data_sources.in_workspace(workspace, card) or (None, None)
     if dataset is None:
-        found = sources.from_contents(contents, card) if contents else None
-        found = found or (sources.in_files(card, folder) if folder else None)
-        if found is None or sources.hash_of(found) != card.data.hash:
+        found = data_sources.from_contents(contents, card) if contents else None
+        found = found or (data_sources.in_files(card, folder) if folder else None)
+        if found is None or data_sources.hash_of(found) != card.data.hash:
             names = joined([source.name for source in card.data.files]) or card.data.name
             raise InputError(
                 f"{called} comes without its data ({names}), which "

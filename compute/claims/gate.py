@@ -8,24 +8,24 @@ from typing import Any
 from mapcheck.compute.claims.card import BOUNDARY_TEST, Card, Data, Drawing, Source, Space
 from mapcheck.compute.claims.checks import decided
 from mapcheck.compute.claims.claim import Claim
-from mapcheck.compute.claims.gates import clusters, manifold, neighbours, trajectory
-from mapcheck.compute.claims.gates.case import Case
+from mapcheck.compute.claims.data_sources import hash_of
+from mapcheck.compute.claims.gates import clusters, manifold, neighbourhoods, trajectory
+from mapcheck.compute.claims.gates.context import Case
 from mapcheck.compute.claims.membership import described, labels_of, members_of
-from mapcheck.compute.claims.sources import hash_of
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.evidence.outcomes import column_of
-from mapcheck.compute.maps.methods import DEFAULT_K, TSNE, UMAP, Limits
-from mapcheck.compute.runtime.cache import library_versions
-from mapcheck.compute.runtime.studies.study import Results, Study
-from mapcheck.compute.runtime.studies.variants import Variant
-from mapcheck.compute.runtime.tasks import LARGEST_K, MapTasks
+from mapcheck.compute.evidence.explain.outcomes import column_of
+from mapcheck.compute.jobs.study import Results, Study
+from mapcheck.compute.maps.registry import DEFAULT_K, TSNE, UMAP, Limits
+from mapcheck.compute.storage.cache import library_versions
+from mapcheck.compute.studies.map_tasks import LARGEST_K, MapTasks
+from mapcheck.compute.studies.variants import Variant
 
 _GATES = {
     "clusters": clusters.gate,
     "trajectory": trajectory.gate,
     "manifold": manifold.gate,
-    "neighbours": neighbours.gate,
+    "neighbours": neighbourhoods.gate,
 }
 
 

@@ -6,14 +6,14 @@ import pandas as pd
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.claims.card import Group
 from mapcheck.compute.claims.claim import Claim
-from mapcheck.compute.claims.rules import meeting
-from mapcheck.compute.data.cells import as_text, in_natural_order
+from mapcheck.compute.claims.group_rules import meeting
+from mapcheck.compute.data.columns.cells import as_text, in_natural_order
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, counted, listed, quoted
-from mapcheck.compute.evidence.contrast import contrast
-from mapcheck.compute.evidence.finding import MOST_ISLANDS
-from mapcheck.compute.evidence.grouping import unassigned_among
-from mapcheck.compute.evidence.outcomes import column_of
+from mapcheck.compute.evidence.explain.contrast import contrast
+from mapcheck.compute.evidence.explain.outcomes import column_of
+from mapcheck.compute.evidence.islands.detect import MOST_ISLANDS
+from mapcheck.compute.evidence.islands.grouping import unassigned_among
 
 Members = dict[str, Ints]
 _LEAST_OF_A_RULE = 0.8

@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from mapcheck.compute.errors import as_input_error
-from mapcheck.compute.maps.methods import FEWEST_ROWS
-from mapcheck.compute.maps.space import Metric
+from mapcheck.compute.maps.registry import FEWEST_ROWS
+from mapcheck.compute.neighbours.space import Metric
 
 Role = Literal["feature", "annotation", "id", "ignored"]
 Scale = Literal["none", "standard", "robust", "unit"]

@@ -10,9 +10,9 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict
 
 from mapcheck.compute.arrays import Floats
-from mapcheck.compute.data import names
-from mapcheck.compute.data.cells import as_text
 from mapcheck.compute.data.choices import Choices, Role
+from mapcheck.compute.data.columns import names
+from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.vectors import Vectors
 from mapcheck.compute.errors import InputError, listed, quoted
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import pandas as pd
 
-from mapcheck.compute.data import lab
+from mapcheck.compute.data import synthetic
 from mapcheck.compute.data.choices import Scale
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.loading import annotate, opening_with, read_dataset
@@ -37,18 +37,18 @@ def _from_sklearn(name: str, label: str) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def _bridge(rows: int) -> Example:
-    is_whole = rows == lab.BRIDGE_ROWS
+    is_whole = rows == synthetic.BRIDGE_ROWS
     return Example(
         "Lab: sparse bridge" + f" of {rows} rows" * (not is_whole),
-        partial(lab.sparse_bridge, bridge=rows),
+        partial(synthetic.sparse_bridge, bridge=rows),
         note="Two dense stretches of one curve, joined by a thin bridge that the maps tear.\n"
         "Islands shows the rows that join them. Thin the bridge, and see its two ends come apart.",
         is_listed=is_whole,
     )
 
 
-BRIDGES = {rows: f"sparse-bridge-{rows}" for rows in range(0, lab.BRIDGE_ROWS, 5)}
-BRIDGES[lab.BRIDGE_ROWS] = "sparse-bridge"
+BRIDGES = {rows: f"sparse-bridge-{rows}" for rows in range(0, synthetic.BRIDGE_ROWS, 5)}
+BRIDGES[synthetic.BRIDGE_ROWS] = "sparse-bridge"
 # The keys stand in links, so they and their rows must never change.
 EXAMPLES = {
     "digits": Example("Handwritten digits", partial(_from_sklearn, "digits", "digit"), "none"),
@@ -57,19 +57,19 @@ EXAMPLES = {
     **{name: _bridge(rows) for rows, name in BRIDGES.items()},
     "three-populations": Example(
         "Lab: three populations",
-        lab.three_populations,
+        synthetic.three_populations,
         note="Three far-apart Gaussians in 20 dimensions: this is what real groups look like.\n"
         "Move any slider and they stay. Islands finds gaps, and in Stability they beat every null.",
     ),
     "gaussian-null": Example(
         "Lab: Gaussian null",
-        lab.gaussian_null,
+        synthetic.gaussian_null,
         note="24 independent columns of noise: there is nothing here to find.\n"
         "Lower the perplexity, then lasso a clump and test it, or try the line-up in Stability.",
     ),
     "case-estate": Example(
         "Lab: case estate",
-        lab.case_estate,
+        synthetic.case_estate,
         note="Cases that vary smoothly, from two systems that record six fields differently.\n"
         "Colour by outcome, then by source. In Islands, drop those fields and watch the split go.",
     ),

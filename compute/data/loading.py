@@ -10,18 +10,18 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from mapcheck.compute.data.annotations import with_annotations
 from mapcheck.compute.data.choices import EVERY_FEATURE, Choices, centring
+from mapcheck.compute.data.columns.join import with_annotations
+from mapcheck.compute.data.columns.roles import guess_roles
+from mapcheck.compute.data.columns.suggestions import looks_transposed, suggest_map, suggest_scaling
 from mapcheck.compute.data.dataset import Column, Dataset, Description, File, Reading
 from mapcheck.compute.data.matrix import as_matrix
-from mapcheck.compute.data.readers.annotated import from_anndata
-from mapcheck.compute.data.readers.arrays import from_sparse
+from mapcheck.compute.data.preprocess.transpose import transposed
 from mapcheck.compute.data.readers.arrow import from_arrow
-from mapcheck.compute.data.readers.files import read_file
-from mapcheck.compute.data.roles import guess_roles
-from mapcheck.compute.data.suggestions import looks_transposed, suggest_map, suggest_scaling
+from mapcheck.compute.data.readers.dispatch import read_file
+from mapcheck.compute.data.readers.h5ad import from_anndata
+from mapcheck.compute.data.readers.npy import from_sparse
 from mapcheck.compute.data.table import Table
-from mapcheck.compute.data.transposing import transposed
 
 Source = Any
 """A path, a DataFrame, an AnnData, an Arrow or Polars table, or an array, dense or sparse."""

@@ -9,10 +9,10 @@ import numpy as np
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.data.choices import Choices, Role, Scale
 from mapcheck.compute.data.dataset import Column, Dataset
-from mapcheck.compute.data.scaling import SCALE_LABELS
+from mapcheck.compute.data.preprocess.scaling import SCALE_LABELS
 from mapcheck.compute.errors import counted
-from mapcheck.compute.maps.sampling import drawn_rows
-from mapcheck.compute.maps.space import Metric, Space
+from mapcheck.compute.neighbours.space import Metric, Space
+from mapcheck.compute.sampling import drawn_rows
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api import types
 
 from mapcheck.compute.arrays import Matrix
-from mapcheck.compute.data.cells import tidy_words, typed
+from mapcheck.compute.data.columns.cells import tidy_words, typed
 from mapcheck.compute.data.limits import check_size
 from mapcheck.compute.data.vectors import Vectors, from_objects, from_text
 from mapcheck.compute.errors import InputError

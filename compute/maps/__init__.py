@@ -1,1 +1,1 @@
-"""Neighbours, maps and their fidelity. Arrays in, arrays out."""
+"""The methods that make maps, and their fidelity. Arrays in, arrays out."""

@@ -4,10 +4,11 @@ import numpy as np
 
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.maps.methods import TSNE, UMAP
-from mapcheck.compute.maps.progress import Frames, Progress, unheard
-from mapcheck.compute.maps.space import near_unit_size, tie_order
-from mapcheck.compute.maps.values import Graph, Layout
+from mapcheck.compute.maps.layout import Layout
+from mapcheck.compute.maps.registry import TSNE, UMAP
+from mapcheck.compute.neighbours.graph import Graph
+from mapcheck.compute.neighbours.space import near_unit_size, tie_order
+from mapcheck.compute.progress import Frames, Progress, unheard
 
 # In typical neighbour distances. Past this a row is simply far, and float32 would overflow.
 _FARTHEST = 1e6
@@ -31,14 +32,14 @@ def fit_map(
     graph = Graph(neighbours, in_typical_units(graph.distances[order, :width]), graph.recall)
     # Each library takes seconds to import, so only the one in use is.
     if isinstance(method, TSNE):
-        from mapcheck.compute.maps.tsne import fit_tsne
+        from mapcheck.compute.maps.tsne.opentsne import fit_tsne
 
         def watch(settling: Floats) -> None:
             frames(lambda: turned_to_match(np.asarray(settling)[place], start))
 
         coords = fit_tsne(method, graph, start[order], progress, watch)
     else:
-        from mapcheck.compute.maps.umap import fit_umap
+        from mapcheck.compute.maps.umap.umap_learn import fit_umap
 
         points = start
         if method.reads_matrix:

@@ -5,16 +5,17 @@ from contextlib import nullcontext
 from functools import cached_property
 
 from mapcheck.compute.arrays import Floats
-from mapcheck.compute.maps.fidelity import Fidelity
+from mapcheck.compute.maps.fidelity.curves import Fidelity
+from mapcheck.compute.maps.fidelity.scoring import score_maps
 from mapcheck.compute.maps.fit import fit_map
-from mapcheck.compute.maps.graph import neighbour_graph
-from mapcheck.compute.maps.methods import PCA, Method
+from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.pca import fit_pca
-from mapcheck.compute.maps.progress import Stage, unheard
-from mapcheck.compute.maps.sampling import is_large, rounded_width, rows_scored
-from mapcheck.compute.maps.scoring import score_maps
-from mapcheck.compute.maps.space import Metric, Space
-from mapcheck.compute.maps.values import Graph, Layout
+from mapcheck.compute.maps.registry import PCA, Method
+from mapcheck.compute.neighbours.graph import Graph
+from mapcheck.compute.neighbours.search import neighbour_graph
+from mapcheck.compute.neighbours.space import Metric, Space
+from mapcheck.compute.progress import Stage, unheard
+from mapcheck.compute.sampling import is_large, rounded_width, rows_scored
 
 
 class Mapper:

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.linalg import eigh
 
 from mapcheck.compute.arrays import Floats
-from mapcheck.compute.maps.crew import one_blas_thread
-from mapcheck.compute.maps.values import Layout
+from mapcheck.compute.maps.layout import Layout
+from mapcheck.compute.threads import one_blas_thread
 
 _MOST_COLUMNS_FOR_COVARIANCE = 1000
 

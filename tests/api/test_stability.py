@@ -6,8 +6,8 @@ from scipy.stats import skew, spearmanr
 import mapcheck
 from mapcheck import InputError, stability
 from mapcheck.cli import main
-from mapcheck.compute.evidence.nulls import draw_null
-from mapcheck.compute.runtime.studies import lab
+from mapcheck.compute.evidence.stability.null_models import draw_null
+from mapcheck.compute.studies import lab
 
 NOISE = np.random.default_rng(0).normal(size=(150, 20))
 

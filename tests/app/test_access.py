@@ -5,8 +5,8 @@ import pytest
 
 from mapcheck import InputError
 from mapcheck.app import create_app
-from mapcheck.app.access import Access
-from mapcheck.compute.runtime.runtime import Runtime
+from mapcheck.app.runtime import Runtime
+from mapcheck.app.server.access import Access
 
 
 @pytest.fixture

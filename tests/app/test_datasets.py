@@ -6,10 +6,10 @@ import pytest
 
 from mapcheck import InputError
 from mapcheck.app import create_app
+from mapcheck.app.runtime import Runtime
 from mapcheck.cli import main
-from mapcheck.compute.maps.values import Layout
-from mapcheck.compute.runtime.cache import ResultCache
-from mapcheck.compute.runtime.runtime import Runtime
+from mapcheck.compute.maps.layout import Layout
+from mapcheck.compute.storage.cache import ResultCache
 
 CARD = Path(__file__).parents[1] / "formats/1/card.json"
 

@@ -1,7 +1,7 @@
 import pytest
 
 from mapcheck.app import create_app
-from mapcheck.compute.runtime.runtime import Runtime
+from mapcheck.app.runtime import Runtime
 
 
 @pytest.fixture

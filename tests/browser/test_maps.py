@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 import mapcheck
-from mapcheck.compute.data.building import build_reference
 from mapcheck.compute.data.examples import EXAMPLES
+from mapcheck.compute.data.preprocess.pipeline import build_reference
 from tests.browser.user import MAPS
 from tests.serving import serving
 

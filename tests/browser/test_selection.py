@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from mapcheck.compute.data.building import build_reference
 from mapcheck.compute.data.examples import EXAMPLES
+from mapcheck.compute.data.preprocess.pipeline import build_reference
 from tests.browser.user import MAPS
 
 WINE = build_reference(EXAMPLES["wine"].load())

@@ -5,11 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mapcheck.components.colouring import colour_by
-from mapcheck.components.curves import curve_figure
-from mapcheck.components.overlay import PenaltyScale
-from mapcheck.components.theme import DARK, LIGHT
-from mapcheck.compute.maps.fidelity import Curves, RowErrors
+from mapcheck.components.common.colouring import colour_by
+from mapcheck.components.common.theme import DARK, LIGHT
+from mapcheck.components.maps.curve_charts import curve_figure
+from mapcheck.components.maps.error_overlay import PenaltyScale
+from mapcheck.compute.maps.fidelity.curves import Curves, RowErrors
 
 
 def counts(values):

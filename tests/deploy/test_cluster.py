@@ -16,14 +16,14 @@ from mapcheck import InputError
 from mapcheck.compute.claims.claim_file import read_claim
 from mapcheck.compute.claims.gate import frozen, gate
 from mapcheck.compute.claims.replay import compared
-from mapcheck.compute.maps.methods import method_for
-from mapcheck.compute.maps.values import Layout
-from mapcheck.compute.runtime import cluster
-from mapcheck.compute.runtime.cache import ResultCache
-from mapcheck.compute.runtime.cluster import Cluster, Remote
-from mapcheck.compute.runtime.jobs import Jobs
-from mapcheck.compute.runtime.studies.study import Here, behind
-from mapcheck.compute.runtime.tasks import Shipped, Task, plan
+from mapcheck.compute.jobs import cluster
+from mapcheck.compute.jobs.cluster import Cluster, Remote
+from mapcheck.compute.jobs.job_table import Jobs
+from mapcheck.compute.jobs.study import Here, behind
+from mapcheck.compute.maps.layout import Layout
+from mapcheck.compute.maps.registry import method_for
+from mapcheck.compute.storage.cache import ResultCache
+from mapcheck.compute.studies.map_tasks import Shipped, Task, plan
 from tests.claiming import ON_REGIONS, populations, write_claim
 from tests.jobs import finish, gated, start, until
 from tests.serving import free_port

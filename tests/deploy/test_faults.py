@@ -13,10 +13,10 @@ import psutil
 import pytest
 
 from benchmarks.visitor import Visitor
-from mapcheck.compute.claims.store import Cards
-from mapcheck.compute.runtime import housekeeping
-from mapcheck.compute.runtime.cache import ResultCache
-from mapcheck.compute.runtime.workspace import Workspace
+from mapcheck.compute.claims.card_store import Cards
+from mapcheck.compute.storage import housekeeping
+from mapcheck.compute.storage.cache import ResultCache
+from mapcheck.compute.storage.workspace import Workspace
 from tests.jobs import until
 from tests.serving import serving
 

@@ -6,14 +6,14 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from mapcheck.app.view import open_view
+from mapcheck.app.runtime import Runtime
+from mapcheck.app.state.url_state import open_view
 from mapcheck.cli import main
 from mapcheck.components.claims.card_view import card_view
+from mapcheck.components.common.theme import LIGHT
 from mapcheck.components.report.markup import markup
-from mapcheck.components.theme import LIGHT
-from mapcheck.compute.claims.sources import hash_of
-from mapcheck.compute.claims.store import Cards
-from mapcheck.compute.runtime.runtime import Runtime
+from mapcheck.compute.claims.card_store import Cards
+from mapcheck.compute.claims.data_sources import hash_of
 
 FIRST = Path(__file__).with_name("1")
 

@@ -15,21 +15,21 @@ from mapcheck.compute.claims.checks import (
     series,
     status_of,
 )
-from mapcheck.compute.claims.gates.case import Case, null_of, on_null
+from mapcheck.compute.claims.gates.context import Case, null_of, on_null
 from mapcheck.compute.claims.gates.differences import Differences
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted, joined
-from mapcheck.compute.evidence.grouping import Grouping
-from mapcheck.compute.evidence.nulls import Cut, cut_of
-from mapcheck.compute.evidence.pairs import PARTED, WEAKEST_FIRST, Kind, Pairs, pairs_of
-from mapcheck.compute.evidence.report import pairs_in
-from mapcheck.compute.evidence.sentences import SHORT_VERDICTS
-from mapcheck.compute.evidence.stability import Apart, kept_apart, kept_together
-from mapcheck.compute.runtime import work
-from mapcheck.compute.runtime.studies.islands import plan_islands
-from mapcheck.compute.runtime.studies.study import Results, Study, behind, step
-from mapcheck.compute.runtime.studies.variants import Variant, on_sample
-from mapcheck.compute.runtime.tasks import Task
+from mapcheck.compute.evidence.boundary.pairs import PARTED, WEAKEST_FIRST, Kind, Pairs, pairs_of
+from mapcheck.compute.evidence.islands.grouping import Grouping
+from mapcheck.compute.evidence.islands.sentences import SHORT_VERDICTS
+from mapcheck.compute.evidence.islands.verdicts import pairs_in
+from mapcheck.compute.evidence.stability.agreement import Apart, kept_apart, kept_together
+from mapcheck.compute.evidence.stability.null_models import Cut, cut_of
+from mapcheck.compute.jobs.study import Results, Study, behind, step
+from mapcheck.compute.studies import steps
+from mapcheck.compute.studies.island_study import plan_islands
+from mapcheck.compute.studies.map_tasks import Task
+from mapcheck.compute.studies.variants import Variant, on_sample
 
 _ROWS_OF_A_NULL = 3000
 _APART = 0.9
@@ -101,7 +101,7 @@ class _Gate:
         labels = self._labels(part)
         if np.bincount(labels + 1, minlength=len(self._names) + 1)[1:].min() < 2:
             return None
-        return behind(step(work.pairs, Pairs, "Judging", part, part.metric, labels, False))
+        return behind(step(steps.pairs, Pairs, "Judging", part, part.metric, labels, False))
 
     def _checks(self, result: Results) -> Iterator[Check]:
         def weakest(task: Task[Pairs] | None) -> Kind:

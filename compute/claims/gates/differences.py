@@ -7,13 +7,11 @@ from scipy.special import fdtrc
 
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.claims.checks import USE, Check, Picture, bars, scattered, status_of
-from mapcheck.compute.claims.gates.case import SHUFFLES, Case
-from mapcheck.compute.data.cells import as_text
+from mapcheck.compute.claims.gates.context import SHUFFLES, Case
+from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.errors import InputError, joined
-from mapcheck.compute.evidence.confounds import Factor, explanation
-from mapcheck.compute.evidence.grouping import Grouping
-from mapcheck.compute.evidence.outcomes import Outcome, column_of
-from mapcheck.compute.evidence.outside import (
+from mapcheck.compute.evidence.explain.confounds import Factor, explanation
+from mapcheck.compute.evidence.explain.external_variables import (
     FEWEST_ROWS_OF_A_GROUP,
     LARGEST_STEP,
     MOST_ROWS_OF_A_GROUP,
@@ -22,6 +20,8 @@ from mapcheck.compute.evidence.outside import (
     as_columns,
     share_explained,
 )
+from mapcheck.compute.evidence.explain.outcomes import Outcome, column_of
+from mapcheck.compute.evidence.islands.grouping import Grouping
 
 _SHUFFLES_BY_CHANCE = 3
 _MOST_LISTED = 8

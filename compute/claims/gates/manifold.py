@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from mapcheck.compute.claims.checks import Check, Part, Picture, bars, lacking, series, status_of
-from mapcheck.compute.claims.gates.case import Case, null_of, on_null
+from mapcheck.compute.claims.gates.context import Case, null_of, on_null
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted, joined
-from mapcheck.compute.evidence.conclusions import PERSISTS, Dimension, Topology
-from mapcheck.compute.evidence.confounds import factors_named
-from mapcheck.compute.evidence.outside import centred
+from mapcheck.compute.evidence.explain.confounds import factors_named
+from mapcheck.compute.evidence.explain.external_variables import centred
+from mapcheck.compute.evidence.findings import PERSISTS, Dimension, Topology
 from mapcheck.compute.evidence.structure import dimension, topology
-from mapcheck.compute.runtime.studies import shape
-from mapcheck.compute.runtime.studies.study import Results, Study
-from mapcheck.compute.runtime.studies.variants import on_sample, thinned
+from mapcheck.compute.jobs.study import Results, Study
+from mapcheck.compute.studies import shape
+from mapcheck.compute.studies.variants import on_sample, thinned
 
 _OF_ANY_BLOB = {"components": 1, "loops": 0}
 

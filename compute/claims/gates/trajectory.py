@@ -14,17 +14,17 @@ from mapcheck.compute.claims.checks import (
     series,
     status_of,
 )
-from mapcheck.compute.claims.gates.case import Case, null_of, on_null
+from mapcheck.compute.claims.gates.context import Case, null_of, on_null
 from mapcheck.compute.errors import InputError, counted
-from mapcheck.compute.evidence.conclusions import PERSISTS, Topology, Trajectory
-from mapcheck.compute.evidence.confounds import Factor
-from mapcheck.compute.evidence.outcomes import ends_in_time, times_of
-from mapcheck.compute.evidence.outside import share_explained
-from mapcheck.compute.evidence.ranking import percentiles, spearman
+from mapcheck.compute.evidence.explain.confounds import Factor
+from mapcheck.compute.evidence.explain.external_variables import share_explained
+from mapcheck.compute.evidence.explain.outcomes import ends_in_time, times_of
+from mapcheck.compute.evidence.findings import PERSISTS, Topology, Trajectory
+from mapcheck.compute.evidence.ranks import percentiles, spearman
 from mapcheck.compute.evidence.structure import ordering, topology
-from mapcheck.compute.runtime.studies import shape
-from mapcheck.compute.runtime.studies.study import Results, Study
-from mapcheck.compute.runtime.studies.variants import thinned
+from mapcheck.compute.jobs.study import Results, Study
+from mapcheck.compute.studies import shape
+from mapcheck.compute.studies.variants import thinned
 
 _FEWEST_ROWS = 20
 _BINS = 30

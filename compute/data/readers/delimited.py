@@ -10,10 +10,10 @@ from typing import Any
 import clevercsv
 import pandas as pd
 
-from mapcheck.compute.data.cells import decimal_marks, is_blank, is_code, is_number
+from mapcheck.compute.data.columns.cells import decimal_marks, is_blank, is_code, is_number
 from mapcheck.compute.data.limits import check_size, most_rows
 from mapcheck.compute.data.readers.header import Record, Top, find_top
-from mapcheck.compute.data.readers.rows import (
+from mapcheck.compute.data.readers.row_checks import (
     OpenQuoteError,
     check_shape,
     too_many_cells,

@@ -16,7 +16,7 @@ from python_calamine import (
 from mapcheck.compute.data.dataset import Reading
 from mapcheck.compute.data.limits import check_size
 from mapcheck.compute.data.readers.delimited import read_delimited
-from mapcheck.compute.data.readers.grid import fill_merged, without_jottings
+from mapcheck.compute.data.readers.sheet_cleanup import fill_merged, without_jottings
 from mapcheck.compute.data.readers.sheets import named_sheet
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, listed, quoted

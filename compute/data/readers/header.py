@@ -8,7 +8,7 @@ from statistics import median
 
 import numpy as np
 
-from mapcheck.compute.data.cells import is_blank, is_number
+from mapcheck.compute.data.columns.cells import is_blank, is_number
 
 
 @dataclass(frozen=True)

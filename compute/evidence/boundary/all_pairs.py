@@ -6,13 +6,13 @@ import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.boundary.chains import PairTests, Tested
-from mapcheck.compute.evidence.boundary.cloud import MOST_COMPONENTS
-from mapcheck.compute.evidence.boundary.parts import Parts
-from mapcheck.compute.evidence.masses import weakest_pairs
-from mapcheck.compute.evidence.pairs import BINS, Pairs, pairs_of
-from mapcheck.compute.maps.crew import one_blas_thread
-from mapcheck.compute.maps.progress import Progress, unheard
-from mapcheck.compute.maps.space import Metric
+from mapcheck.compute.evidence.boundary.pairs import BINS, Pairs, pairs_of
+from mapcheck.compute.evidence.boundary.partition import Parts
+from mapcheck.compute.evidence.boundary.point_cloud import MOST_COMPONENTS
+from mapcheck.compute.evidence.islands.continua import weakest_pairs
+from mapcheck.compute.neighbours.space import Metric
+from mapcheck.compute.progress import Progress, unheard
+from mapcheck.compute.threads import one_blas_thread
 
 _FEWEST_COMPONENTS = 3
 _ROWS_OF_A_MEAN = 2000

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mapcheck.compute.arrays import Floats, Mask
-from mapcheck.compute.evidence.boundary.cloud import Cloud
 from mapcheck.compute.evidence.boundary.contact import strays_allowed
 from mapcheck.compute.evidence.boundary.dip import REAL_DIP, Dip
+from mapcheck.compute.evidence.boundary.point_cloud import Cloud
 
 # Banks of an empty channel: their width, in its half-widths, and the rows that each must hold.
 # A chance hole in a curve has few rows beside it. Interleaved arms have many, and small groups

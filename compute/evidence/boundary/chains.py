@@ -9,11 +9,11 @@ import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.boundary import contact
-from mapcheck.compute.evidence.boundary.cloud import Cloud
 from mapcheck.compute.evidence.boundary.pair_test import Evidence, judge
-from mapcheck.compute.evidence.boundary.parts import Parts
-from mapcheck.compute.evidence.pairs import FEWEST_IN_A_GROUP
-from mapcheck.compute.maps.progress import Progress
+from mapcheck.compute.evidence.boundary.pairs import FEWEST_IN_A_GROUP
+from mapcheck.compute.evidence.boundary.partition import Parts
+from mapcheck.compute.evidence.boundary.point_cloud import Cloud
+from mapcheck.compute.progress import Progress
 
 _SMALL_SHARE = 0.1
 # Other groups bring necks and folds of their own into a test, so it asks for more evidence.

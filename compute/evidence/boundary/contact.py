@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from mapcheck.compute.arrays import Mask
-from mapcheck.compute.evidence.boundary.cloud import Cloud
-from mapcheck.compute.evidence.links import links_of
+from mapcheck.compute.evidence.adjacency import links_of
+from mapcheck.compute.evidence.boundary.point_cloud import Cloud
 
 _VOTERS = 5
 _FEWEST_STRAYS, _ROWS_PER_STRAY = 2, 400

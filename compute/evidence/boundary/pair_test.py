@@ -7,10 +7,10 @@ import numpy as np
 from mapcheck.compute.arrays import Floats, Ints, Mask
 from mapcheck.compute.evidence.boundary import contact
 from mapcheck.compute.evidence.boundary.border import Border
-from mapcheck.compute.evidence.boundary.cloud import Cloud
 from mapcheck.compute.evidence.boundary.dip import REAL_DIP, Dip, scan, thin_stretch
-from mapcheck.compute.evidence.boundary.profile import places_between
-from mapcheck.compute.evidence.pairs import PARTED, DecidedBy, Kind
+from mapcheck.compute.evidence.boundary.graph_coordinate import places_between
+from mapcheck.compute.evidence.boundary.pairs import PARTED, DecidedBy, Kind
+from mapcheck.compute.evidence.boundary.point_cloud import Cloud
 
 # For all the pairs together.
 LEVEL = 0.01

@@ -6,12 +6,13 @@ import numpy as np
 from scipy import sparse
 
 from mapcheck.compute.arrays import Floats, Ints, Mask, Matrix
-from mapcheck.compute.evidence.links import links_of
-from mapcheck.compute.evidence.stability import nearest_on
-from mapcheck.compute.maps.methods import TSNE, UMAP
-from mapcheck.compute.maps.progress import Progress
-from mapcheck.compute.maps.space import Metric
-from mapcheck.compute.maps.values import Graph, Layout
+from mapcheck.compute.evidence.adjacency import links_of
+from mapcheck.compute.evidence.stability.agreement import nearest_on
+from mapcheck.compute.maps.layout import Layout
+from mapcheck.compute.maps.registry import TSNE, UMAP
+from mapcheck.compute.neighbours.graph import Graph
+from mapcheck.compute.neighbours.space import Metric
+from mapcheck.compute.progress import Progress
 
 STRONG, TORN = 0.5, 5
 _MOST_LISTED = 60
@@ -109,7 +110,7 @@ def fuzzy_edges(graph: Graph, umap: UMAP, layout: Layout, _progress: Progress) -
 
 def _memberships(graph: Graph, umap: UMAP) -> tuple[Matrix, Floats, Floats]:
     from mapcheck.compute.maps.fit import in_typical_units, typical_distance
-    from mapcheck.compute.maps.umap import bandwidths
+    from mapcheck.compute.maps.umap.umap_learn import bandwidths
 
     distances = graph.distances[:, : umap.graph_width]
     unit, typical = typical_distance(distances), in_typical_units(distances.copy())

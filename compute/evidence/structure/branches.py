@@ -5,8 +5,8 @@ from scipy.sparse import csgraph
 from scipy.spatial import KDTree
 
 from mapcheck.compute.arrays import Floats, Ints, Matrix
-from mapcheck.compute.evidence.links import links_of
-from mapcheck.compute.maps.progress import Progress
+from mapcheck.compute.evidence.adjacency import links_of
+from mapcheck.compute.progress import Progress
 
 _NEIGHBOURS = 10
 _PLACES_TRIED = 50

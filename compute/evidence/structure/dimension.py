@@ -7,8 +7,8 @@ from scipy.special import digamma
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.maps.progress import Progress
-from mapcheck.compute.maps.space import Metric, Space
+from mapcheck.compute.neighbours.space import Metric, Space
+from mapcheck.compute.progress import Progress
 
 ESTIMATORS = ("ratio of two radii", "Levina and Bickel")
 FEWEST_ROWS = 20
@@ -51,8 +51,8 @@ class Growth:
 
 
 def growth(matrix: Floats, metric: Metric, progress: Progress) -> Growth:
-    from mapcheck.compute.evidence.smoothing import without_noise
-    from mapcheck.compute.maps.neighbours import nearest
+    from mapcheck.compute.evidence.boundary.denoise import without_noise
+    from mapcheck.compute.neighbours.exact import nearest
 
     # Dimension does not depend on how the differences of two points are combined.
     points, axes = Space.of(matrix, metric).points, 0

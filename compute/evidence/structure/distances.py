@@ -7,13 +7,14 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from mapcheck.compute.arrays import Floats, Ints, Ints32
-from mapcheck.compute.evidence.links import links_of
-from mapcheck.compute.evidence.ranking import percentiles, spearman
-from mapcheck.compute.evidence.stability import nearest_on
-from mapcheck.compute.maps.methods import DEFAULT_K
-from mapcheck.compute.maps.progress import Progress
-from mapcheck.compute.maps.space import Metric, Space
-from mapcheck.compute.maps.values import Graph, Layout
+from mapcheck.compute.evidence.adjacency import links_of
+from mapcheck.compute.evidence.ranks import percentiles, spearman
+from mapcheck.compute.evidence.stability.agreement import nearest_on
+from mapcheck.compute.maps.layout import Layout
+from mapcheck.compute.maps.registry import DEFAULT_K
+from mapcheck.compute.neighbours.graph import Graph
+from mapcheck.compute.neighbours.space import Metric, Space
+from mapcheck.compute.progress import Progress
 
 MOST_K = 30
 _BINS = 40
@@ -51,7 +52,7 @@ class Density:
 
 
 def shepard(matrix: Floats, metric: Metric, layout: Layout, _progress: Progress) -> Shepard:
-    from mapcheck.compute.maps.scoring import pairs_of_rows
+    from mapcheck.compute.maps.fidelity.scoring import pairs_of_rows
 
     first, second, sampled = pairs_of_rows(len(matrix))
     spaces = Space.of(matrix, metric), Space.of(layout.coords)

@@ -7,13 +7,13 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from mapcheck.compute.arrays import Floats, Ints, Mask
-from mapcheck.compute.evidence.links import links_of
-from mapcheck.compute.evidence.pairs import FEWEST_IN_A_GROUP
-from mapcheck.compute.evidence.ranking import spearman
-from mapcheck.compute.evidence.routes import Routes
-from mapcheck.compute.maps.progress import Progress
-from mapcheck.compute.maps.space import Metric, Space
-from mapcheck.compute.maps.values import Graph
+from mapcheck.compute.evidence.adjacency import links_of
+from mapcheck.compute.evidence.boundary.pairs import FEWEST_IN_A_GROUP
+from mapcheck.compute.evidence.ranks import spearman
+from mapcheck.compute.evidence.structure.geodesic import Routes
+from mapcheck.compute.neighbours.graph import Graph
+from mapcheck.compute.neighbours.space import Metric, Space
+from mapcheck.compute.progress import Progress
 
 NEIGHBOURS = 10
 _OTHER_NEIGHBOURS = (5, 7, 15, 30)

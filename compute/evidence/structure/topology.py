@@ -8,10 +8,10 @@ from scipy.spatial import KDTree
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.evidence.links import links_of, neighbours_needed
-from mapcheck.compute.maps.progress import Progress, part_of
-from mapcheck.compute.maps.space import Metric, Space
-from mapcheck.compute.maps.values import Layout
+from mapcheck.compute.evidence.adjacency import links_of, neighbours_needed
+from mapcheck.compute.maps.layout import Layout
+from mapcheck.compute.neighbours.space import Metric, Space
+from mapcheck.compute.progress import Progress, part_of
 
 FEWEST_ROWS = 100
 _LANDMARKS = (20, 40, 80)
@@ -46,7 +46,7 @@ class Shape:
 
 
 def shape_of_data(matrix: Floats, metric: Metric, progress: Progress) -> Shape:
-    from mapcheck.compute.evidence.smoothing import originals, without_noise, without_steps
+    from mapcheck.compute.evidence.boundary.denoise import originals, without_noise, without_steps
 
     rows = np.unique(originals(matrix))
     rows = rows if len(rows) >= FEWEST_ROWS else np.arange(len(matrix))

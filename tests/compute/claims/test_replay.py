@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from mapcheck.compute.claims.card import card_in
+from mapcheck.compute.claims.data_sources import from_contents, reference_on
 from mapcheck.compute.claims.gate import gate
 from mapcheck.compute.claims.replay import compared
-from mapcheck.compute.claims.sources import from_contents, reference_on
-from mapcheck.compute.runtime.studies.study import Here
+from mapcheck.compute.jobs.study import Here
 
 CARD = Path(__file__).parents[2] / "formats/1/card.json"
 

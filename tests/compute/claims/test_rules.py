@@ -1,10 +1,10 @@
 import pytest
 
-from mapcheck.compute.claims.rules import meeting
-from mapcheck.compute.data.building import build_reference
+from mapcheck.compute.claims.group_rules import meeting
 from mapcheck.compute.data.loading import load_dataset
+from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.evidence.contrast import contrast
+from mapcheck.compute.evidence.explain.contrast import contrast
 
 
 @pytest.fixture

@@ -2,13 +2,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from mapcheck.compute.claims.card_store import Cards, TakenError
 from mapcheck.compute.claims.claim import Claim
 from mapcheck.compute.claims.gate import frozen
-from mapcheck.compute.claims.store import Cards, TakenError
-from mapcheck.compute.data.building import build_reference
 from mapcheck.compute.data.loading import load_dataset
-from mapcheck.compute.maps.methods import UMAP
-from mapcheck.compute.runtime.workspace import Workspace
+from mapcheck.compute.data.preprocess.pipeline import build_reference
+from mapcheck.compute.maps.registry import UMAP
+from mapcheck.compute.storage.workspace import Workspace
 
 
 @pytest.fixture

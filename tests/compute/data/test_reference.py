@@ -12,8 +12,8 @@ from sklearn.decomposition import PCA
 
 import mapcheck
 from mapcheck import InputError
-from mapcheck.compute.data import encoding
 from mapcheck.compute.data.choices import ROLES, Choices, choices_in
+from mapcheck.compute.data.preprocess import encoding
 
 FEATURES = ["length", "width", "depth", "mass"]
 

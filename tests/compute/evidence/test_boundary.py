@@ -6,9 +6,9 @@ import mapcheck
 from benchmarks.calibration import on_clean_pairs, one_run
 from benchmarks.shapes import ONE_PIECE, TWO_PIECES, spirals
 from mapcheck import InputError
-from mapcheck.compute.data.lab import case_estate, sparse_bridge
+from mapcheck.compute.data.synthetic import case_estate, sparse_bridge
 from mapcheck.compute.evidence.boundary.dip import CONFIDENCE, Dip, scan
-from mapcheck.compute.maps.space import METRICS
+from mapcheck.compute.neighbours.space import METRICS
 
 A, B = np.arange(200), np.arange(200, 400)
 

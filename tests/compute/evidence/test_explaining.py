@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 
 import mapcheck
-from mapcheck.compute.evidence.confounds import carriers, explanations, factors_of
-from mapcheck.compute.evidence.contrast import contrast
-from mapcheck.compute.evidence.finding import find_islands
-from mapcheck.compute.evidence.grouping import Grouping
-from mapcheck.compute.evidence.stability import compared
-from mapcheck.compute.maps.neighbours import nearest
+from mapcheck.compute.evidence.explain.confounds import carriers, explanations, factors_of
+from mapcheck.compute.evidence.explain.contrast import contrast
+from mapcheck.compute.evidence.islands.detect import find_islands
+from mapcheck.compute.evidence.islands.grouping import Grouping
+from mapcheck.compute.evidence.stability.agreement import compared
+from mapcheck.compute.neighbours.exact import nearest
 
 ASH = np.arange(40)
 

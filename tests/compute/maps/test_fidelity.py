@@ -11,8 +11,8 @@ from scipy.stats import spearmanr
 from sklearn.manifold import trustworthiness
 
 import mapcheck
-from mapcheck.compute.maps.fidelity import Curves
-from mapcheck.compute.maps.space import METRICS
+from mapcheck.compute.maps.fidelity.curves import Curves
+from mapcheck.compute.neighbours.space import METRICS
 
 seeds = st.integers(0, 2**31)
 sizes = st.integers(5, 60)

@@ -9,10 +9,10 @@ from tqdm.auto import tqdm
 
 import mapcheck
 from mapcheck.compute.maps.fit import fit_map, turned_to_match
-from mapcheck.compute.maps.methods import method_for
-from mapcheck.compute.maps.neighbours import nearest
 from mapcheck.compute.maps.pca import fit_pca
-from mapcheck.compute.maps.space import METRICS, Space
+from mapcheck.compute.maps.registry import method_for
+from mapcheck.compute.neighbours.exact import nearest
+from mapcheck.compute.neighbours.space import METRICS, Space
 
 DIGITS = load_digits().data[:300]
 NOISE = np.random.default_rng(0).normal(size=(60, 4))
@@ -61,7 +61,7 @@ def test_tsne_is_as_good_as_stock_opentsne():
 
 def test_the_stock_gradient_never_calls_ours(monkeypatch):
     fast = mapcheck.project(DIGITS, "tsne").coords
-    monkeypatch.setattr("mapcheck.compute.maps.tsne.Gradient", None)
+    monkeypatch.setattr("mapcheck.compute.maps.tsne.opentsne.Gradient", None)
     stock = mapcheck.project(DIGITS, "tsne", gradient="stock").coords
     assert np.corrcoef(pdist(fast), pdist(stock))[0, 1] > 0.9
 
@@ -69,7 +69,7 @@ def test_the_stock_gradient_never_calls_ours(monkeypatch):
 def test_a_map_does_not_depend_on_the_number_of_threads(monkeypatch):
     data, maps = load_digits().data, []
     for threads in (1, 3):
-        monkeypatch.setattr("mapcheck.compute.maps.crew.cores", lambda threads=threads: threads)
+        monkeypatch.setattr("mapcheck.compute.threads.cores", lambda threads=threads: threads)
         maps.append(mapcheck.project(data, "tsne", perplexity=10).coords)
     assert (maps[0] == maps[1]).all()
 
@@ -77,7 +77,7 @@ def test_a_map_does_not_depend_on_the_number_of_threads(monkeypatch):
 def test_umap_does_not_depend_on_the_number_of_threads(monkeypatch):
     data = load_digits().data
     alone = mapcheck.project(data, "umap").coords
-    monkeypatch.setattr("mapcheck.compute.maps.umap._ROWS_PER_THREAD", 1)
+    monkeypatch.setattr("mapcheck.compute.maps.umap.umap_learn._ROWS_PER_THREAD", 1)
     assert (mapcheck.project(data, "umap").coords == alone).all()
 
 

@@ -5,8 +5,8 @@ from openTSNE.tsne import kl_divergence_bh
 from scipy import sparse
 from scipy.spatial.distance import pdist, squareform
 
-from mapcheck.compute.maps.crew import Crew
-from mapcheck.compute.maps.gradient import MOST_ROWS_FOR_ALL_PAIRS, Gradient
+from mapcheck.compute.maps.tsne.gradient import MOST_ROWS_FOR_ALL_PAIRS, Gradient
+from mapcheck.compute.threads import Crew
 
 
 def case(rows, span):

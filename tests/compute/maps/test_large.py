@@ -9,10 +9,10 @@ import pytest
 import mapcheck
 from mapcheck import InputError
 from mapcheck.cli import main
-from mapcheck.compute.maps import sampling
-from mapcheck.compute.maps.approximate import nearly_nearest
-from mapcheck.compute.maps.neighbours import nearest
-from mapcheck.compute.maps.space import METRICS, Space
+from mapcheck.compute import sampling
+from mapcheck.compute.neighbours.approximate import nearly_nearest
+from mapcheck.compute.neighbours.exact import nearest
+from mapcheck.compute.neighbours.space import METRICS, Space
 
 RANDOM = np.random.default_rng(0)
 DATA = RANDOM.normal(size=(3000, 6)) * [5, 4, 1, 1, 1, 1] + 8 * RANDOM.integers(2, size=(3000, 6))

@@ -1,0 +1,30 @@
+"""A report as one file, for the command and for the button."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+
+from mapcheck.components.report.disclosure import Contents
+from mapcheck.components.report.document import document
+from mapcheck.components.report.linked_maps import Scene
+from mapcheck.compute.claims.card import Card
+from mapcheck.compute.claims.card_store import Cards
+from mapcheck.compute.claims.data_sources import hash_of
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.evidence.report_content import Briefing
+
+
+def as_html(
+    found: Briefing, columns: Sequence[str], with_ids: bool, cards: Sequence[Card]
+) -> tuple[str, Contents]:
+    assets, contents = files("mapcheck.assets"), Contents.of(found, columns, with_ids, cards)
+    css, card_css, script = (
+        (assets / name).read_text("utf-8") for name in ("report.css", "card.css", "report.js")
+    )
+    scene = Scene.of(found, columns, with_ids)
+    return document(found, scene, contents, cards, css + card_css, script), contents
+
+
+def cards_on(cards: Cards, reference: Reference) -> list[Card]:
+    """Those on the very same values, newest first."""
+    wanted = hash_of(reference.dataset)
+    return [cards.card(one.name) for one in cards.headings() if one.hash == wanted]

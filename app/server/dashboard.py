@@ -1,0 +1,144 @@
+"""Serve the dashboard from a background thread."""
+
+import atexit
+import html
+import ipaddress
+import logging
+import os
+import socket
+import threading
+import webbrowser
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from waitress import wasyncore
+from waitress.server import create_server
+
+from mapcheck.app import create_app
+from mapcheck.app.runtime import Runtime
+from mapcheck.app.server.access import Access
+from mapcheck.app.state.url_state import open_view
+from mapcheck.compute.data.examples import FIRST_EXAMPLE
+from mapcheck.compute.data.limits import most_bytes
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.jobs.cluster import Remote
+from mapcheck.compute.storage.housekeeping import sweep
+
+log = logging.getLogger(__name__)
+
+_USUAL_PORT = 8050
+# Each page that waits for a fit holds one.
+_THREADS = 64
+# A browser keeps six open.
+_CONNECTIONS = 600
+
+
+class Dashboard:
+    """A running dashboard, at `url`."""
+
+    def __init__(
+        self,
+        reference: Reference | None,
+        *,
+        access: Access | None = None,
+        port: int | None = None,
+        url_prefix: str = "/",
+        remote: Remote | None = None,
+        opening: Mapping[str, str] | None = None,
+        exact: bool = False,
+    ) -> None:
+        access = access or Access.of()
+        with ExitStack() as stack:
+            listener = stack.enter_context(_listen(access, port))
+            runtime = Runtime(remote=remote, exact=exact)
+            stack.callback(runtime.close)
+            runtime.workspace.check_usable()
+            cluster = runtime.jobs.start()
+            sweep(runtime.workspace)
+            data = runtime.keep(reference) if reference else FIRST_EXAMPLE
+            first = {**(opening or {}), "data": data}
+            opened = open_view(runtime, first)
+            for problem in opened.problems:
+                raise InputError(problem.removesuffix(" Using the default."))
+            # The workers need not wait for the browser to start and ask.
+            specs = opened.view.maps(opened.reference).values()
+            guesses = [runtime.tasks(spec).layout for spec in specs]
+            runtime.jobs.want("opening", 0, [], guesses=guesses, dataset=data)
+            app = create_app(runtime, opening=first, url_prefix=url_prefix, access=access)
+            if remote:
+                cluster.result()
+            logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+            self._server: Any = create_server(
+                app.server,
+                sockets=[listener],
+                threads=_THREADS,
+                connection_limit=_CONNECTIONS,
+                asyncore_use_poll=True,
+                max_request_body_size=most_bytes() + 1,
+            )
+            self._stack = stack.pop_all()
+
+        host = access.address
+        shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+        self.url = f"http://{shown}:{listener.getsockname()[1]}{app.config.url_base_pathname}"
+        self._thread = threading.Thread(target=self._server.run, daemon=True)
+        self._thread.start()
+        atexit.register(self.stop)
+        log.info("started", extra={"url": self.url})
+
+    def announce(self, browser: bool) -> None:
+        print(f"mapcheck is running at {self.url}", flush=True)
+        if browser:
+            threading.Thread(target=webbrowser.open, args=(self.url,), daemon=True).start()
+
+    def wait(self) -> None:
+        """Until Ctrl-C."""
+        with suppress(KeyboardInterrupt):
+            while self._thread.is_alive():
+                self._thread.join(1)
+        self.stop()
+
+    def stop(self) -> None:
+        """End the server and its workers."""
+        atexit.unregister(self.stop)
+        if self._thread.is_alive():
+            log.info("stopping")
+            self._close_server()
+        self._stack.close()
+
+    def _close_server(self) -> None:
+        server = self._server
+        server.task_dispatcher.shutdown()
+        # Its loop ends when it has no sockets left, and only its own thread may close them.
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
+        self._thread.join(5)
+
+    def _repr_html_(self) -> str:
+        url = html.escape(self.url)
+        return f'mapcheck is running at <a href="{url}" target="_blank">{url}</a>'
+
+
+def _listen(access: Access, port: int | None) -> socket.socket:
+    host = access.address
+    if port is not None and not 0 <= port <= 65535:
+        raise InputError(f"The port is {port}, but it should be from 0 to 65535.")
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        address = socket.getaddrinfo(host, None, family)[0][4][0]
+        if not ipaddress.ip_address(address).is_loopback and not access.has_sign_in:
+            raise InputError(
+                f"On {quoted(host)} other machines could read your data. "
+                "Set MAPCHECK_SECRET to a password, or name a --user-header and a --trusted-proxy."
+            )
+        if port is None:
+            with suppress(OSError):
+                return socket.create_server((address, _USUAL_PORT), family=family)
+        return socket.create_server((address, port or 0), family=family)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise InputError(
+            f"Cannot listen on {quoted(host)}, port {port or _USUAL_PORT}: {cause}. "
+            "Choose another --port or --host."
+        ) from None

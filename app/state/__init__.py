@@ -1,0 +1,1 @@
+"""What a link holds, and the callbacks that change it."""

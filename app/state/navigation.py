@@ -1,0 +1,185 @@
+"""Callbacks of the page as a whole: open a view, and keep the URL in step with it."""
+
+import time
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import parse_qsl
+
+from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update
+from dash.exceptions import PreventUpdate
+
+from mapcheck.app.polling.scene import Stored
+from mapcheck.app.runtime import Runtime
+from mapcheck.app.server.ingest import read_again
+from mapcheck.app.state.slider_stops import stops_of
+from mapcheck.app.state.url_state import OpenView, View, island_sources, open_view, rows_key
+from mapcheck.components.common.controls import options
+from mapcheck.components.page.frame import HIDDEN_SETTINGS
+from mapcheck.components.page.lab_note import lab_note
+from mapcheck.components.page.reference_summary import offers, summary
+from mapcheck.compute.data.choices import choices_in
+from mapcheck.compute.data.dataset import Reading
+from mapcheck.compute.data.examples import BRIDGES, EXAMPLES, FIRST_EXAMPLE
+from mapcheck.compute.errors import InputError, as_input_error
+
+# Each control has the id of the part of the view that it sets.
+_SLIDERS = ("perplexity", "n_neighbors", "min_dist", "seed", "k")
+_SWITCHES = ("init", "gradient", "densmap", "overlay", "colour", "tab", "islands")
+_SETTINGS = (*_SLIDERS, *_SWITCHES, *HIDDEN_SETTINGS)
+_KEPT_FOR_OTHER_DATA = ("overlay", "tab", "stability", "structure", "deck")
+
+
+def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
+    """`opening` is the view for an address that names no dataset."""
+    targets = [
+        *((name, "value") for name in ("data", "metric", *_SETTINGS)),
+        *((name, part) for name in _SLIDERS for part in ("min", "max", "disabled")),
+        *((name, "options") for name in ("data", "colour", "islands")),
+        *((name, "data") for name in ("opened", "selection", "refused")),
+        *((name, "children") for name in ("summary", "offers", "notice", "own-columns")),
+    ]
+
+    @app.callback(
+        [Output(*target) for target in targets],
+        Input("url", "search"),
+        Input("edited", "data"),
+        Input("data", "value"),
+        Input("metric", "value"),
+        State("view", "data"),
+    )
+    def change_reference(
+        search: str | None, edit: Stored, data: str, metric: str, view: Stored | None
+    ) -> list[Any]:
+        if view is not None and ctx.triggered_id in (None, "url"):
+            # Going back reloads the page, which then reads its address afresh.
+            raise PreventUpdate
+        try:
+            if view is None:
+                asked = _in_link(search or "", _still_there(runtime, opening))
+            elif ctx.triggered_id == "data":
+                asked = _after(runtime, view, {"dataset": data})
+            elif ctx.triggered_id == "metric":
+                asked = _after(runtime, view, {"choices": {"metric": metric}})
+            else:
+                asked = _after(runtime, view, edit)
+            changes = _filled(runtime, open_view(runtime, asked))
+            if view is not None:
+                # What the user has set since asking, such as the tab, is not put back.
+                for name in _SETTINGS:
+                    if changes[name, "value"] == view[name]:
+                        del changes[name, "value"]
+            if view is not None and ctx.triggered_id == "edited":
+                changes["opened", "data"]["answers"] = edit.get("stamp")
+                if edit.get("problem"):
+                    changes["notice", "children"] = edit["problem"]
+        except InputError as error:
+            if view is None:
+                changes = _filled(runtime, _nearest(runtime, search or "", opening))
+            else:
+                before = view["reference"]
+                changes = {
+                    ("data", "value"): before["dataset"],
+                    ("metric", "value"): before["choices"]["metric"],
+                    ("refused", "data"): time.time(),
+                }
+            changes["notice", "children"] = str(error)
+        return [changes.get(target, no_update) for target in targets]
+
+    app.clientside_callback(
+        ClientsideFunction("view", "update"),
+        Output("view", "data"),
+        Output("fits", "data"),
+        Output("tabs", "className"),
+        Output("seed-note", "hidden"),
+        Input("opened", "data"),
+        Input("selection-link", "data"),
+        *(Input(name, "value") for name in _SETTINGS),
+    )
+    app.clientside_callback(
+        ClientsideFunction("page", "theme"),
+        Output("theme", "data"),
+        Input("toggle-theme", "n_clicks"),
+    )
+
+
+def _in_link(search: str, opening: Mapping[str, str]) -> Stored:
+    pairs = parse_qsl(search.removeprefix("?"), keep_blank_values=True)
+    asked = {**dict(pairs), **choices_in(pairs)}
+    return asked if "data" in asked else {**opening, **asked}
+
+
+def _nearest(runtime: Runtime, search: str, opening: Mapping[str, str]) -> OpenView:
+    """For a link whose reference cannot be built: its dataset as it opens, if there is one."""
+    try:
+        return open_view(runtime, {"data": _in_link(search, opening)["data"]})
+    except InputError:
+        return open_view(runtime, _still_there(runtime, opening))
+
+
+def _still_there(runtime: Runtime, opening: Mapping[str, str]) -> Mapping[str, str]:
+    return opening if runtime.has(opening["data"]) else {"data": FIRST_EXAMPLE}
+
+
+def _after(runtime: Runtime, view: Stored, edit: Stored) -> Stored:
+    """What an upload, another way to read the file, new choices, a value or a link asks for."""
+    dataset, choices = view["reference"]["dataset"], view["reference"]["choices"]
+    if "choices" in edit:
+        return {**view, "data": dataset, **choices, **edit["choices"]}
+    if "link" in edit:
+        return {**_in_link(edit["link"], {"data": dataset}), "deck": view["deck"]}
+    if "bridge" in edit:
+        of_its_rows = dict.fromkeys(("row", "selection", "lassos", "start", "end"))
+        return {**view, **choices, **of_its_rows, "data": BRIDGES[edit["bridge"]]}
+    if "typed" in edit:
+        # Checked here, as a typed value that cannot be used should not bring back the default.
+        with as_input_error():
+            View(**{**view, **edit["typed"]})
+        return {**view, "data": dataset, **choices, **edit["typed"]}
+    if "reading" in edit:
+        with as_input_error():
+            reading = Reading(**{**dict(runtime.dataset(dataset).about.reading), **edit["reading"]})
+        edit = {"dataset": read_again(runtime, dataset, reading)}
+    return {"data": edit["dataset"], **{name: view[name] for name in _KEPT_FOR_OTHER_DATA}}
+
+
+def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
+    view, reference = opened.view, opened.reference
+    about, key = reference.dataset.about, rows_key(view.reference, reference)
+    groups = (("annotation",), ("feature",), ("id", "ignored"))
+    colours = ["", *(name for roles in groups for name in reference.having(*roles))]
+    changes: dict[tuple[str, str], Any] = {
+        **{(name, "value"): getattr(view, name) for name in _SETTINGS},
+        ("data", "value"): view.reference.dataset,
+        ("metric", "value"): reference.metric,
+        ("data", "options"): options(_datasets(runtime, view.reference.dataset)),
+        ("colour", "options"): options({name: name or "(none)" for name in colours}),
+        ("islands", "options"): options(island_sources(reference)),
+        ("opened", "data"): {
+            "reference": view.reference.model_dump(),
+            "key": key,
+            "name": about.name,
+            "note": lab_note(view.reference.dataset),
+            "stops": stops_of(view, len(reference)),
+            "query": reference.choices.query(about.choices),
+            "link": view.model_dump(include={"row", "selection"}) if opened.selected.size else {},
+        },
+        ("selection", "data"): {"key": key, "rows": opened.selected.tolist()},
+        ("summary", "children"): summary(reference),
+        ("own-columns", "children"): ", ".join(reference.choices.map),
+        ("offers", "children"): offers(reference),
+        ("notice", "children"): " ".join(opened.problems),
+    }
+    for name, (low, high) in opened.ranges.items():
+        fixed = low == high
+        changes |= {(name, "min"): low, (name, "max"): high + fixed, (name, "disabled"): fixed}
+    return changes
+
+
+def _datasets(runtime: Runtime, present: str) -> dict[str, str]:
+    stored = runtime.workspace.datasets()
+    uses = Counter(entry.name for entry in stored)
+    return {
+        **{e.id: e.name + f" ({e.saved:%d %b %H:%M:%S})" * (uses[e.name] > 1) for e in stored},
+        **{name: e.title for name, e in EXAMPLES.items() if e.is_listed or name == present},
+    }

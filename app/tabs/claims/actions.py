@@ -1,0 +1,88 @@
+"""What the Claims tab does: freeze a draft, hand out a report, and move cards in and out."""
+
+from typing import Any
+
+from dash import Dash, Input, Output, State, no_update
+from flask import Flask, Response, g, request
+
+from mapcheck.app.polling.request import Ask, NotYetError
+from mapcheck.app.polling.scene import Stored, file_name
+from mapcheck.app.runtime import Runtime
+from mapcheck.app.tabs.claims.draft import Draft, editing
+from mapcheck.app.tabs.claims.report_offer import report_of
+from mapcheck.app.tabs.study_page import Sheet
+from mapcheck.compute.claims import exchange
+from mapcheck.compute.claims.card_store import Cards, TakenError
+from mapcheck.compute.claims.data_sources import sources_of
+from mapcheck.compute.claims.gate import frozen
+from mapcheck.compute.errors import InputError, quoted
+
+_NOT_YET = "The maps are not ready yet. Try again when they are."
+
+
+def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
+    prefix = app.config.url_base_pathname
+    server: Flask = app.server
+
+    @app.callback(
+        Output("card", "value", allow_duplicate=True),
+        Output("frozen", "data"),
+        Input("drafted", "data"),
+        State("view", "data"),
+        prevent_initial_call=True,
+    )
+    def freeze(typed: Stored, view: Stored) -> tuple[str, Any]:
+        sheet = Sheet(Ask.once(runtime, view))
+        try:
+            draft = Draft.on(sheet, cards)
+        except NotYetError:
+            raise InputError(_NOT_YET) from None
+        reference, dataset = sheet.reference, sheet.view.reference.dataset
+        files = sources_of(reference.dataset.files, with_paths=False)
+        claim = draft.filled(typed["claim"])
+        card = frozen(reference, claim, draft.method, dataset, files, g.get("user"))
+        if base := draft.base:
+            if card.asks_the_same(base):
+                raise InputError(f"Nothing has changed since version {base.version}.")
+            card = card.model_copy(update={"id": base.id, "version": draft.seen + 1})
+        try:
+            cards.add(card)
+        except TakenError:
+            # The draft is drawn again, and then says who came first.
+            return editing((base or card).name, cards.latest(card.id)), no_update
+        return card.name, card.name
+
+    app.clientside_callback("() => dash_clientside.claims.forget()", Input("frozen", "data"))
+
+    @app.callback(
+        Output("download", "data", allow_duplicate=True),
+        Input("report-asked", "data"),
+        State("view", "data"),
+        prevent_initial_call=True,
+    )
+    def download_report(_stamp: float, view: Stored) -> Stored:
+        sheet = Sheet(Ask.once(runtime, view))
+        try:
+            content = report_of(sheet, cards)
+        except NotYetError:
+            raise InputError(_NOT_YET) from None
+        name = file_name(sheet.reference, "report.html")
+        return {"content": content, "filename": name, "type": "text/html"}
+
+    @server.get(f"{prefix}_cards/<name>")
+    def export_card(name: str) -> Response:
+        try:
+            card = cards.card(name)
+            dataset = runtime.dataset(card.data.dataset) if request.args.get("data") else None
+        except InputError as error:
+            return Response(str(error), 404, mimetype="text/plain")
+        headers = {"Content-Disposition": f"attachment; filename=card-{card.name}.json"}
+        return Response(exchange.exported(card, dataset), 200, headers, mimetype="application/json")
+
+    @server.put(f"{prefix}_cards")
+    def import_card() -> dict[str, str]:
+        try:
+            called = quoted(request.args.get("name", "This file"))
+            return {"card": exchange.imported(cards, request.get_data(), called).name}
+        except InputError as error:
+            return {"problem": str(error)}

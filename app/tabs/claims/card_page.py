@@ -1,0 +1,103 @@
+"""What the Claims tab shows: a draft, a card, or the offer of a report."""
+
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlencode
+
+from mapcheck.app.polling.request import Answer, Ask, NotYetError
+from mapcheck.app.runtime import Runtime
+from mapcheck.app.tabs.claims.draft import Draft, editing
+from mapcheck.app.tabs.claims.report_offer import offer
+from mapcheck.app.tabs.study_page import Sheet
+from mapcheck.components.claims.card_list import NEW, REPORT, card_actions, card_list, without_data
+from mapcheck.components.claims.card_view import card_view
+from mapcheck.components.claims.claim_form import form
+from mapcheck.components.common import study_parts
+from mapcheck.components.common.elements import element
+from mapcheck.components.islands.island_figures import island_map
+from mapcheck.compute.claims.card import Card
+from mapcheck.compute.claims.card_store import Cards
+from mapcheck.compute.claims.data_sources import hash_of, reference_on
+from mapcheck.compute.claims.gate import gate
+from mapcheck.compute.claims.membership import labels_of
+from mapcheck.compute.errors import InputError
+from mapcheck.compute.evidence.islands.grouping import Grouping
+from mapcheck.compute.jobs.study import Study
+
+_SAVE_LASSO = "Keep this selection, and lasso another"
+
+
+def answer(ask: Ask, cards: Cards) -> Answer:
+    sheet, own = Sheet(ask), ask.memo(hash_of, ask.reference.dataset)
+    chosen = ask.view.card or next((h.name for h in cards.headings() if h.hash == own), NEW)
+    try:
+        if chosen == REPORT:
+            body = offer(sheet, cards)
+        elif chosen == NEW or chosen.startswith("edit:"):
+            body = _draft(sheet, cards)
+        else:
+            body = _card(ask, cards, chosen)
+    except NotYetError:
+        body = study_parts.standing("Report" if chosen == REPORT else "New claim", ask.problem)
+    except InputError as error:
+        body = study_parts.standing("Claims", str(error))
+    headings = cards.headings()
+    here, elsewhere = ([h for h in headings if (h.hash == own) == want] for want in (True, False))
+    return sheet.answer(card_list(here, elsewhere, chosen), body)
+
+
+def _draft(sheet: Sheet, cards: Cards) -> list[Any]:
+    draft, reference = Draft.on(sheet, cards), sheet.reference
+    claim, key = draft.claim, sheet.layouts[draft.claim.method].key
+    if len(sheet.selected) > 1 and claim.kind in ("clusters", "trajectory"):
+        sheet.controls.append(
+            study_parts.button(
+                _SAVE_LASSO, {"groups": "lassos"}, data_click="name-lasso", className="button"
+            )
+        )
+    if draft.members:
+        labels = labels_of(draft.members, len(reference))
+        grouping, coords = Grouping(tuple(draft.members), labels), sheet.layout(claim.method).coords
+        sheet.mark(island_map(coords, key, reference.drawn, grouping, None, sheet.theme), [])
+    size = draft.method.model_dump(include={"perplexity", "n_neighbors"}).popitem()
+    scale = (
+        f"k = {claim.k}, and {draft.method.label} with {size[0]} {size[1]:g}, as on the Maps tab"
+    )
+    heading = (
+        f"Version {draft.seen + 1}, from version {draft.base.version}"
+        if draft.base
+        else "New claim"
+    )
+    base = draft.base.name if draft.base else sheet.view.reference.dataset
+    title, fields = form(claim, reference, list(draft.members), scale, heading, base)
+    if not draft.base or draft.seen == draft.base.version:
+        return [title, fields]
+    author = cards.card(f"{draft.base.id}.{draft.seen}").author or "Someone"
+    warning = (
+        f"{author} has saved version {draft.seen} since version {draft.base.version}: see the "
+        f"list. This draft has not been run. Run it to save version {draft.seen + 1}."
+    )
+    return [title, element("p", warning, className="problem", role="alert"), fields]
+
+
+def _card(ask: Ask, cards: Cards, name: str) -> list[Any]:
+    card = cards.card(name)
+    try:
+        usual = ask.runtime.dataset(card.data.dataset).about.choices
+    except InputError:
+        return [card_view(card, ask.theme, without_data(card))]
+    if card.outcome is None:
+        ask.dataset = card.data.dataset
+        with suppress(NotYetError):
+            cards.finish(ask.conclusion("Running the gate", _gate, ask.runtime, cards, name))
+            card = cards.card(name)
+    latest = cards.latest(card.id)
+    settings = {**card.method.model_dump(exclude={"name"}), "k": card.claim.k}
+    link = f"data={card.data.dataset}&{card.reference.choices.query(usual)}&{urlencode(settings)}"
+    edit = urlencode({"tab": "claims", "card": editing(name, latest), "panel": card.claim.method})
+    return [card_view(card, ask.theme, card_actions(card, latest, f"{link}&{edit}", link))]
+
+
+def _gate(runtime: Runtime, cards: Cards, name: str) -> Study[Card]:
+    card = cards.card(name)
+    return gate(reference_on(runtime.dataset(card.data.dataset), card), card)

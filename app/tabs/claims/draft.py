@@ -1,0 +1,155 @@
+"""A claim as the page drafts it: from the selection, the islands, or an earlier version."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mapcheck.app.state.lassos import LASSOS, lassos_in, stored_rows
+from mapcheck.app.tabs.islands.island_evidence import BY_COLUMN, grouping_from
+from mapcheck.app.tabs.structure.trajectory_ends import TIME_WORDS
+from mapcheck.app.tabs.study_page import OUTCOME_WORDS, Sheet
+from mapcheck.components.claims.claim_form import KIND_LABELS
+from mapcheck.components.common.theme import PANELS
+from mapcheck.compute.arrays import Ints
+from mapcheck.compute.claims.card import Card
+from mapcheck.compute.claims.card_store import Cards
+from mapcheck.compute.claims.claim import Claim
+from mapcheck.compute.claims.membership import Members, members_of
+from mapcheck.compute.data.columns.names import names_a_batch, phrase_of
+from mapcheck.compute.errors import as_input_error, counted, joined
+from mapcheck.compute.evidence.explain.outcomes import column_of
+from mapcheck.compute.evidence.islands.detect import MOST_ISLANDS
+from mapcheck.compute.maps.registry import TSNE, UMAP
+
+SELECTION = "the selection"
+_EDITING = re.compile(r"edit:([0-9a-f.]+):(\d{1,6})")
+_MOST_COLUMNS = 200
+
+
+def editing(name: str, latest: int) -> str:
+    """The view's `card` while a version is changed by someone who has seen `latest`."""
+    return f"edit:{name}:{latest}"
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    claim: Claim
+    members: Members
+    method: TSNE | UMAP
+    base: Card | None
+    seen: int
+    """The latest version of the base that its editor knows of."""
+
+    @classmethod
+    def on(cls, sheet: Sheet, cards: Cards) -> "Draft":
+        """Adds its controls to the sheet."""
+        named = _EDITING.fullmatch(sheet.view.card)
+        base = cards.card(named[1]) if named else None
+        kind = sheet.choose("kind", "Kind", KIND_LABELS, base.claim.kind if base else None)
+        source = _source(sheet, kind, base)
+        panel = source if source in sheet.layouts else sheet.panel()
+        sheet.layout(panel)
+        fields: dict[str, Any] = {"kind": kind, "method": panel, "k": sheet.view.k}
+        if source != "card":
+            fields |= {"values": (), **_groups(sheet, source, panel)}
+        start = base.claim.model_dump() if base else {"statement": "-"}
+        with as_input_error():
+            claim = Claim(**start | fields)
+        members = members_of(sheet.reference, claim)
+        claim = claim if base else claim.model_copy(update=_suggested(sheet, claim, members))
+        method = sheet.method("tsne" if panel == "tsne" else "umap")
+        return cls(claim, members, method, base, int(named[2]) if named else 0)
+
+    def filled(self, typed: dict[str, Any]) -> Claim:
+        typed, held = dict(typed), self.claim.model_dump()
+        ends = [typed.pop(name) for name in ("from", "to") if name in typed]
+        if ends and isinstance(held["groups"], str):
+            held["values"] = ends
+        elif ends:
+            held["groups"] = {name: held["groups"][name] for name in ends if name in held["groups"]}
+        thresholds = {n: v for n, v in typed.pop("thresholds", {}).items() if v is not None}
+        with as_input_error():
+            return Claim(**held | typed | {"thresholds": held["thresholds"] | thresholds})
+
+
+def _source(sheet: Sheet, kind: str, base: Card | None) -> str:
+    reference, view, selected = sheet.reference, sheet.view, len(sheet.selected)
+    table = reference.dataset.table
+    options = {"card": f"as in version {base.version}"} if base else {}
+    if selected > 1:
+        options["selection"] = f"{SELECTION} ({counted(selected, 'row')})"
+    if kind != "clusters":
+        options["none"] = "none: all the rows"
+    if lassos := lassos_in(view.lassos):
+        options[LASSOS] = f"your {counted(len(lassos), 'named lasso')}"
+    options |= {name: f"the islands of {PANELS[name]}" for name in reversed(sheet.layouts)}
+    for name in reference.annotations[:_MOST_COLUMNS]:
+        if 1 < table[name].nunique() <= MOST_ISLANDS:
+            options[BY_COLUMN + name] = f"column: {name}"
+    if kind == "manifold":
+        return "none"
+    of_the_tab = view.islands if view.groups == "islands" and kind == "clusters" else None
+    return sheet.choose("groups", "Groups", options, of_the_tab)
+
+
+def _groups(sheet: Sheet, source: str, panel: str) -> dict[str, Any]:
+    if source == "none" or source.startswith(BY_COLUMN):
+        column = source.removeprefix(BY_COLUMN) if source != "none" else None
+        return {"groups": column, "drawn_on_map": False, "found_as_islands": False}
+    members = {SELECTION: sheet.selected}
+    if source == LASSOS:
+        named = lassos_in(sheet.view.lassos).items()
+        members = {n: stored_rows(sheet.ask.runtime, sheet.view.reference, s) for n, s in named}
+    elif source != "selection":
+        islands = grouping_from(sheet.ask, sheet.reference, source, sheet.layout(panel))
+        members = {name: islands.rows(n) for n, name in enumerate(islands.names)}
+    ids = np.array(sheet.reference.ids, object)
+    return {
+        "groups": {name: ids[rows].tolist() for name, rows in members.items()},
+        "drawn_on_map": True,
+        "found_as_islands": source not in (LASSOS, "selection"),
+    }
+
+
+def _suggested(sheet: Sheet, claim: Claim, members: Members) -> dict[str, Any]:
+    """By their names alone: to suggest the column that differs most would be to pick the result."""
+    usable = [
+        c.name for c in sheet.reference.columns if c.role == "annotation" and not c.is_of_a_map
+    ]
+    usable = [name for name in usable if name in sheet.reference.dataset.table]
+
+    def named(words: set[str]) -> list[str]:
+        return [name for name in usable if words & {*phrase_of(name).split()}]
+
+    nuisance = [name for name in usable if names_a_batch(phrase_of(name))]
+    candidates = named(TIME_WORDS) if claim.kind == "trajectory" else named(OUTCOME_WORDS)
+    if claim.kind != "trajectory" and sheet.view.colour in usable:
+        candidates.append(sheet.view.colour)
+    if len(members) == 1 and claim.kind == "clusters":
+        [rows] = members.values()
+        candidates = [name for name in candidates if not _picks(sheet, name, rows)]
+    external = [name for name in candidates if name not in (claim.groups, *nuisance)][:1]
+    names, map_name = list(members), PANELS[claim.method].replace("Your", "your")
+    statements = {
+        "clusters": f"{joined(names[:6])}{' and the others' * bool(names[6:])} are real groups"
+        if names[1:]
+        else f"{joined(names)} is a real group, apart from the rest",
+        "trajectory": "the rows lie along one path, in the order of time",
+        "manifold": "the data has the stated shape",
+        "neighbours": f"rows that lie close on {map_name} are alike",
+    }
+    statement = statements[claim.kind]
+    return {
+        "statement": statement[0].upper() + statement[1:],
+        "external": tuple(external * (claim.kind != "manifold")),
+        "nuisance": tuple(nuisance[:6]),
+    }
+
+
+def _picks(sheet: Sheet, name: str, rows: Ints) -> bool:
+    """A click on the legend selects just the rows of one value."""
+    column = column_of(sheet.reference, name)
+    own = column.iloc[rows].unique()
+    return len(own) == 1 and column.isin(own).sum() == len(rows)

@@ -1,0 +1,115 @@
+"""Colour the rows by any column."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import html
+from pandas.api import types
+
+from mapcheck.components.common import legend
+from mapcheck.components.common.paint import ramp
+from mapcheck.components.common.theme import Theme
+from mapcheck.compute.arrays import Ints
+from mapcheck.compute.data.columns.cells import as_text, in_natural_order
+from mapcheck.compute.data.columns.names import names_a_code, phrase_of
+
+_STEPS = 64
+_MOST_CODES = 12
+_COMMONEST_SHOWN = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    name: str
+    codes: Ints
+    palette: list[str]
+    labels: dict[int, str]
+    """The codes that stand for a named group."""
+    ticks: list[str]
+    """Evenly spaced labels, where the first codes are a gradient."""
+
+    grey_from: int | None = None
+    """The first of the codes for "other" and "blank"."""
+
+    def on_top(self) -> Ints | None:
+        """The coloured rows, where grey ones are enough to bury them."""
+        rows = np.flatnonzero(self.codes < (self.grey_from or len(self.palette)))
+        return rows if len(rows) < 0.7 * len(self.codes) else None
+
+    def legend(self) -> list[Any]:
+        if not self.name:
+            return [html.Span("Choose a colour column or an overlay.", className="hint")]
+        counts = np.bincount(self.codes, minlength=len(self.palette))
+        parts: list[Any] = [legend.title(self.name)]
+        if self.ticks:
+            parts.append(legend.bar(self.palette[:_STEPS], self.ticks))
+            parts.append(html.Span(f"{counts[:_STEPS].sum():,} rows", className="count"))
+        for code, label in self.labels.items():
+            if counts[code]:
+                parts.append(legend.entry(self.palette[code], label, counts[code], code))
+        return parts
+
+
+def uncoloured(rows: int, theme: Theme) -> Colouring:
+    return Colouring("", np.zeros(rows, np.int64), [theme.plain], {}, [])
+
+
+def colour_by(column: "pd.Series[Any]", theme: Theme) -> Colouring:
+    if types.is_numeric_dtype(column):
+        column = column.where(np.isfinite(column))
+        whole = bool((column.dropna() % 1 == 0).all())
+        distinct = column.nunique()
+        phrase = phrase_of(str(column.name))
+        named = names_a_code(phrase) and "year" not in phrase
+        if distinct > 2 and not (whole and (distinct <= _MOST_CODES or named)):
+            return _gradient(column, theme)
+        ranked = phrase.endswith("quality") or not (named or phrase.startswith("column "))
+        if ranked and 2 < distinct <= _MOST_CODES:
+            return _groups(column, replace(theme, categories=tuple(ramp(theme.ramp, distinct))))
+    elif types.is_datetime64_any_dtype(column) and column.nunique() > _MOST_CODES:
+        return _gradient(column, theme)
+    return _groups(column, theme)
+
+
+def _groups(column: "pd.Series[Any]", theme: Theme) -> Colouring:
+    counts = column.value_counts()
+    shown = counts.index
+    if len(counts) > len(theme.categories):
+        shown = shown[:_COMMONEST_SHOWN]
+    else:
+        shown = shown.sort_values(key=in_natural_order if shown.dtype == "str" else None)
+    other, blank = len(shown), len(shown) + 1
+    codes = shown.get_indexer(pd.Index(column)).astype(np.int64)
+    codes[codes < 0] = other
+    codes[column.isna().to_numpy()] = blank
+    labels = dict(enumerate(as_text(pd.Series(shown))))
+    labels |= {other: f"{len(counts) - len(shown):,} other values", blank: "(blank)"}
+    palette = [*theme.categories[: len(shown)], theme.other, theme.blank]
+    return Colouring(str(column.name), codes, palette, labels, [], other)
+
+
+def _gradient(column: "pd.Series[Any]", theme: Theme) -> Colouring:
+    dates = types.is_datetime64_any_dtype(column)
+    values = ((column - column.min()).dt.total_seconds() if dates else column).to_numpy(float)
+    least, low, high, most = np.nanpercentile(values, [0, 1, 99, 100])
+    # A few far values would leave every other row one colour.
+    reach = high - low or np.inf
+    low, high = low if low - least > reach else least, high if most - high > reach else most
+    shares = (values.clip(low, high) - low) / (high - low)
+    codes = np.nan_to_num(np.round(shares * (_STEPS - 1)), nan=_STEPS).astype(np.int64)
+    marks = np.linspace(low, high, 3)
+    if dates:
+        spelling = "%Y-%m-%d" if high - low > 3 * 86_400 else "%m-%d %H:%M"
+        ticks = [(column.min() + pd.Timedelta(seconds=m)).strftime(spelling) for m in marks]
+    else:
+        digits = int(np.clip(3 + np.log10(max(abs(low), abs(high)) / (high - low)), 4, 12))
+        ticks = [
+            f"{m:,.0f}" if 1e3 <= abs(m) < 1e12 and high - low > 20 else f"{m:.{digits}g}"
+            for m in marks
+        ]
+    ticks[0] = "≤ " * int(low > least) + ticks[0]
+    ticks[-1] = "≥ " * int(high < most) + ticks[-1]
+    palette = [*ramp(theme.ramp, _STEPS), theme.blank]
+    return Colouring(str(column.name), codes, palette, {_STEPS: "(blank)"}, ticks, _STEPS)

@@ -1,0 +1,162 @@
+"""The Data tab's form: how the file is read, and the steps from it to the reference, in order."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from dash import html
+
+from mapcheck.components.common.elements import Element, element, number, select, tick
+from mapcheck.compute.data.choices import EVERY_FEATURE, MOST_COMPONENTS
+from mapcheck.compute.data.columns.suggestions import suggest_scaling
+from mapcheck.compute.data.dataset import Dataset
+from mapcheck.compute.data.preprocess.scaling import SCALE_LABELS
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.maps.registry import FEWEST_ROWS
+from mapcheck.compute.neighbours.space import METRICS
+
+_HEADERS = {None: "work it out", True: "first row has names", False: "no names"}
+_ENCODINGS: dict[str | None, str] = {
+    None: "Unicode or Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp949": "Korean",
+    "mac_roman": "Mac Roman",
+}
+_MISSING = {
+    "median": "fill with the median",
+    "mean": "fill with the mean",
+    "zero": "fill with zero",
+    "drop": "drop the rows",
+}
+_CODINGS = {"onehot": "one-hot", "ordinal": "numbered in order", "frequency": "by frequency"}
+_MOST_OPTIONS = 200
+
+
+def reference_form(reference: Reference) -> list[Any]:
+    choices, dataset = reference.choices, reference.dataset
+
+    def pick(label: str, name: str, options: Mapping[Any, str], hint: str = "") -> Element:
+        control = select(options.items(), getattr(choices, name), data_choice=name, data_key=name)
+        return _line(label, control, hint)
+
+    def count(label: str, name: str, least: int, most: int, empty: str) -> Element:
+        value = getattr(choices, name)
+        box = number(value, least, max=most, placeholder=empty, data_choice=name, data_key=name)
+        return _line(label, box)
+
+    features = [column for column in reference.columns if column.role == "feature"]
+    scale, _, why = suggest_scaling(dataset, features)
+    ticked = choices.log if EVERY_FEATURE not in choices.log else ()
+    logs = {(): "no column", ticked: "the ticked columns" if ticked else "no column"}
+    spare = sum(column.kind == "category" for column in reference.columns)
+    use = tick(
+        choices.categories, data_choice="categories", data_key="categories", disabled=not spare
+    )
+    usual = json.dumps(dataset.about.choices.model_dump())
+    return [
+        html.H2("The file"),
+        html.P(dataset.about.title, className="file-name"),
+        *(html.P(f"Annotations joined {how}.", className="hint") for how in dataset.about.joins),
+        *_reading(dataset),
+        element("button", "Add a file of annotations…", className="button add-annotations"),
+        html.H2("The reference space"),
+        count("Random sample", "sample", FEWEST_ROWS, len(dataset.table), "all rows"),
+        *[pick("Even it out by", "even_by", {None: "no column", **_batches(reference)})]
+        * bool(reference.choices.sample),
+        _line(
+            "Categories",
+            element("span", use, f"use them as features ({spare})" if spare else "none"),
+        ),
+        pick("Encode them", "coding", _CODINGS),
+        pick("Missing values", "missing", _MISSING),
+        pick("log(1 + x) of", "log", {**logs, (EVERY_FEATURE,): "every feature"}),
+        pick("Centre within", "batch", {None: "no batches", **_batches(reference)}),
+        *(
+            [pick("And within", "more_batches", _more_batches(reference))]
+            if choices.batches
+            else []
+        ),
+        pick("Scaling", "scale", SCALE_LABELS, f"We suggest {SCALE_LABELS[scale]}: {why}."),
+        count("Components", "components", 2, MOST_COMPONENTS, "not reduced"),
+        pick("Metric", "metric", {metric: metric for metric in METRICS}),
+        html.H2("Your own map"),
+        *_own_map(reference),
+        element(
+            "button",
+            "Back to the opening choices",
+            className="button",
+            data_set=usual,
+            disabled=choices == dataset.about.choices,
+        ),
+    ]
+
+
+def _line(label: str, control: Element, hint: str = "") -> Element:
+    return element(
+        "label", html.Span(label), control, html.Span(hint, className="hint") if hint else None
+    )
+
+
+def _reading(dataset: Dataset) -> list[Element]:
+    about, reading = dataset.about, dataset.about.reading
+
+    def pick(label: str, name: str, options: Iterable[tuple[Any, str]], chosen: Any) -> Element:
+        return _line(label, select(options, chosen, data_reading=name, data_key=name))
+
+    if not dataset.files:
+        return []
+    lines = []
+    if about.sheets:
+        label = "Array" if about.format == "npz" else "Sheet"
+        lines.append(pick(label, "sheet", ((n, n) for n in about.sheets), about.sheets[0]))
+    if about.format in ("text", "workbook"):
+        lines.append(pick("Header", "header", _HEADERS.items(), reading.header))
+    if about.format == "text":
+        known = {reading.encoding: str(reading.encoding), **_ENCODINGS}
+        lines.append(pick("Encoding", "encoding", known.items(), reading.encoding))
+    turn = tick(reading.transpose, data_reading="transpose", data_key="transpose")
+    return [*lines, _line("Transpose", element("span", turn, "map the file’s columns"))]
+
+
+def _batches(reference: Reference) -> dict[str, str]:
+    table = reference.dataset.table
+    names = reference.having("annotation")[:_MOST_OPTIONS]
+    repeating = [name for name in names if 1 < table[name].nunique() <= len(table) / 2]
+    return {name: name for name in (*repeating, *reference.choices.batches)}
+
+
+def _more_batches(reference: Reference) -> dict[tuple[str, ...], str]:
+    """Those in use, with any one more."""
+    choices = reference.choices
+    unused = [name for name in _batches(reference) if name not in choices.batches]
+    options = [(), choices.more_batches, *((*choices.more_batches, name) for name in unused)]
+    return {names: ", ".join(names) or "no other column" for names in options}
+
+
+def _own_map(reference: Reference) -> list[Element]:
+    """The first list offers whole maps, then X columns; the second appears with an X column."""
+    axes, vectors = reference.choices.map, reference.dataset.vectors
+    numbers = [column for column in reference.columns if column.kind == "number"]
+    if len(numbers) > _MOST_OPTIONS:
+        numbers = [column for column in numbers if column.role != "feature"][:_MOST_OPTIONS]
+    names = list(
+        dict.fromkeys([*(c.name for c in numbers), *(n for n in axes if n not in vectors)])
+    )
+    first: dict[tuple[str, ...], str] = {(): "none"}
+    first |= {(name,): name for name, column in vectors.items() if column.width == 2}
+    for x, following in zip(names, [*names[1:], *names[-2:-1]], strict=False):
+        # The column after X is nearly always Y.
+        first[axes if axes[:1] == (x,) else (x, following)] = x
+    lines = [_line("X", select(first.items(), axes, data_choice="map", data_key="map"))]
+    if len(axes) == 2:
+        second = (((axes[0], y), y) for y in names if y != axes[0])
+        lines.append(_line("Y", select(second, axes, data_choice="map", data_key="map-y")))
+    return lines

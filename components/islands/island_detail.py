@@ -1,0 +1,179 @@
+"""The evidence behind one island's sentence."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from mapcheck.components.claims.card_view import definitions
+from mapcheck.components.common.contrast_panel import contrast_panel, silhouette
+from mapcheck.components.common.elements import Element, element, select
+from mapcheck.components.common.legend import data, swatch
+from mapcheck.components.common.theme import Theme
+from mapcheck.components.common.verdict_marks import badge
+from mapcheck.components.islands.island_figures import colour_of
+from mapcheck.components.islands.make_up_bars import make_up_bars
+from mapcheck.compute.arrays import Ints
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import counted
+from mapcheck.compute.evidence.boundary.pairs import Pairs
+from mapcheck.compute.evidence.explain.confounds import Explanation
+from mapcheck.compute.evidence.explain.contrast import contrast
+from mapcheck.compute.evidence.islands import sentences
+from mapcheck.compute.evidence.islands.grouping import Grouping
+from mapcheck.compute.evidence.islands.island_report import Island, Pair, Report
+from mapcheck.compute.evidence.islands.verdicts import explaining_split
+from mapcheck.compute.evidence.stability.agreement import Reruns
+
+_ROWS_LISTED = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Focus:
+    island: Island
+    pair: Pair | None
+    """With the island that it is set against, or else its weakest boundary."""
+    against: Island | None
+
+    @classmethod
+    def of(cls, report: Report, name: str, other: str) -> "Focus":
+        named = {island.name: island for island in report.islands}
+        first = report.islands[0].name
+        outward = (one.weakest for one in report.continua if first in one.groups)
+        if not name and (pair := next(outward, None)) and pair.boundary == "valley":
+            # The rows that join two real groups say more than a cut through one of them.
+            return cls(named[pair.a], pair, named[pair.b])
+        island = named.get(name, report.islands[0])
+        against = named.get(other) if other != island.name else None
+        pair = report.pair(island.name, against.name if against else island.nearest)
+        return cls(island, pair, against)
+
+
+def sets(**view: str) -> dict[str, Any]:
+    return data(view=json.dumps(view))
+
+
+def drafting(groups: str) -> html.Button:
+    view = sets(tab="claims", card="new", kind="clusters", groups=groups)
+    return html.Button("Draft a claim", className="link", **view)
+
+
+def detail(
+    reference: Reference,
+    grouping: Grouping,
+    report: Report,
+    judged: Pairs,
+    explained: list[Explanation],
+    reruns: Reruns | None,
+    focus: Focus,
+    theme: Theme,
+) -> list[Any]:
+    island, against = focus.island, focus.against
+    colours = {name: colour_of(n, theme) for n, name in enumerate(grouping.names)}
+    selects = _selects(f"Select its {counted(island.size, 'row')}", island.rows)
+    parts: list[Any] = [html.H2([swatch(colours[island.name]), island.name, selects])]
+    if focus.pair:
+        others = [(name, name) for name in grouping.names if name != island.name]
+        chosen = against.name if against else ""
+        options = [("", "its nearest, and the rest"), *others]
+        picker = select(options, chosen, name="against", data_setting=True)
+        parts += [
+            element("label", "Compare with", picker),
+            *_boundary(
+                reference, focus.pair, judged, report.pairs.index(focus.pair), colours, theme
+            ),
+        ]
+        ends = [grouping.names.index(name) for name in (focus.pair.a, focus.pair.b)]
+        kinds = [e for e in explaining_split(explained, *ends) if e.factor.kind != "range"]
+        for one in kinds[:1]:
+            parts += [
+                html.H3("What they are made of"),
+                *make_up_bars(one, grouping.names, ends[0], ends[1], theme),
+            ]
+        found = contrast(reference, island.rows, against.rows if against else None, grouping.column)
+        pens = colours[island.name], colours[against.name] if against else theme.other
+        parts += contrast_panel(found, pens, chosen or "the rest")
+    else:
+        parts.append(html.P("Lasso a part of it, or choose a column, to test a split."))
+    return [*parts, *_stability(island, grouping.names.index(island.name), reruns)]
+
+
+def _boundary(
+    reference: Reference, pair: Pair, judged: Pairs, n: int, colours: dict[str, str], theme: Theme
+) -> list[Any]:
+    stacked = judged.counts[n].cumsum(axis=0)
+    # A square root, so that a thin chain shows beside a dense island.
+    heights = np.sqrt(stacked / max(1, stacked.max()))
+    pens = colours[pair.a], theme.other, colours[pair.b]
+    low, high = judged.stretches[n]
+    dip = html.Div(className="dip", style={"left": f"{low:.1%}", "width": f"{high - low:.1%}"})
+    shapes = [silhouette(heights[part], pens[part]) for part in (2, 1, 0)]
+    caption = f"Rows on the way from {pair.a} to {pair.b} through the data, on a square-root scale."
+    if judged.counts[n][1].any():
+        caption += " Grey rows are of other groups."
+    if high > low:
+        caption += " The thin stretch is shaded."
+    parts: list[Any] = [
+        html.H3([f"{pair.a} and {pair.b} ", badge(pair.boundary)]),
+        html.P(pair.summary),
+    ]
+    if stacked.any():
+        profile = html.Div([dip, *shapes], className="shapes profile")
+        parts += [profile, html.P(caption, className="hint"), _measures(pair)]
+    if len(between := pair.rows_between):
+        names = [
+            html.Button(reference.ids[row], className="pill", **data(row=row))
+            for row in between[:_ROWS_LISTED]
+        ]
+        more = [f" and {len(between) - len(names):,} more"] * (len(between) > len(names))
+        heading = html.Summary(f"{counted(len(between), 'row')} between them, ringed on the map")
+        listing = html.P(
+            [_selects("Select them on every map", between), *names, *more], className="pills"
+        )
+        parts.append(html.Details([heading, listing]))
+    return parts
+
+
+def _measures(pair: Pair) -> Element:
+    facts = {"Density between": sentences.density(pair)}
+    if pair.overlap is not None:
+        facts["Overlap"] = (
+            f"{sentences.percent(pair.overlap)} of held-out rows are taken for the other group"
+        )
+    facts["Joined through"] = sentences.named(pair.via)
+    facts["Decided by"] = sentences.EVIDENCE[pair.decided_by]
+    if pair.estimated:
+        facts["Decided by"] += ", in a random sample"
+    facts["Fewer components"] = sentences.on_components(pair)
+    return definitions({name: [fact] for name, fact in facts.items() if fact})
+
+
+def _stability(island: Island, n: int, reruns: Reruns | None) -> list[Any]:
+    if reruns is None:
+        return [html.H3("Stability"), html.P("The reruns have not finished.", className="hint")]
+    held, lines = reruns.held[:, n], []
+    for varied in dict.fromkeys(reruns.varied):
+        marks = [
+            html.Span(
+                "●" if held[run] else "○", title=f"Jaccard overlap {reruns.jaccard[run, n]:.2f}"
+            )
+            for run in np.flatnonzero(reruns.varied == varied)
+        ]
+        lines.append(html.Span([f"{varied}s ", *marks]))
+    merging = f" Otherwise it merges with {', '.join(island.merges_with[:4])}." * bool(
+        island.merges_with
+    )
+    caveat = "A continuum can give stable islands too, so this is needed but not enough."
+    caveat += reruns.estimate
+    return [
+        html.H3("Stability"),
+        html.P(f"On the map it holds in {held.sum()} of {len(held)} reruns.{merging}"),
+        html.P(lines, className="links"),
+        html.P(caveat, className="hint"),
+    ]
+
+
+def _selects(label: str, rows: Ints) -> html.Button:
+    return html.Button(label, className="link", **data(rows=",".join(map(str, rows))))

@@ -1,0 +1,102 @@
+"""The menus for exporting and presenting, and the bar of a presentation."""
+
+from typing import Any
+
+from dash import html
+
+from mapcheck.components.common import study_parts
+from mapcheck.components.common.elements import element, select
+from mapcheck.components.common.legend import data
+from mapcheck.components.common.theme import PANELS
+from mapcheck.compute.data.csv_export import NOT_FEATURES
+
+_MAPS = {"": "All maps", **PANELS}
+
+
+def buttons() -> list[Any]:
+    return [
+        html.Button("Share", id="copy-link", className="button", title="Copy a link to this view"),
+        html.Button("Export", className="button", **data(menu="export-menu")),
+        html.Button("Present", className="button", **data(menu="present-menu")),
+    ]
+
+
+def furniture() -> list[Any]:
+    """Plain elements, as Dash has no popovers. assets/page.js builds them once."""
+    return [_export_menu(), _present_menu(), _bar()]
+
+
+def _menu(name: str, label: str, *content: Any) -> Any:
+    return element(
+        "div", *content, id=name, popover=True, role="dialog", aria_label=label, className="menu"
+    )
+
+
+def _button(label: str, kind: str = "", **attributes: Any) -> Any:
+    return element("button", label, className=f"button {kind}", **attributes)
+
+
+def _export_menu() -> Any:
+    return _menu(
+        "export-menu",
+        "Export",
+        element(
+            "h2",
+            "Figures on this tab",
+            element("span", "1920 × 1080, with a caption", className="hint"),
+        ),
+        element("ul", id="figures"),
+        element("h2", "Rows"),
+        study_parts.hint(
+            "The selected rows, or all: ids, columns, coordinates, islands and errors. "
+            + NOT_FEATURES
+        ),
+        _button("Download CSV", data_click="download-rows", data_closes=True),
+        element("h2", "Report"),
+        study_parts.hint("One HTML file that works offline."),
+        study_parts.button(
+            "Prepare the report",
+            {"tab": "claims", "card": "report"},
+            className="button",
+            data_closes=True,
+        ),
+    )
+
+
+def _present_menu() -> Any:
+    note = element(
+        "input",
+        type="text",
+        name="note",
+        placeholder="A note on this view",
+        aria_label="Note",
+        maxlength=1000,
+    )
+    maps = [(name, label) for name, label in _MAPS.items() if name != "own"]
+    only = select(maps, "", name="only", aria_label="Maps to present")
+    return _menu(
+        "present-menu",
+        "Present",
+        element("h2", "Saved views", element("span", "Share takes them along", className="hint")),
+        element("ol", id="saved-views"),
+        element("form", note, only, _button("Save this view"), id="save-view"),
+        _button("Start presenting", "primary", id="start-presenting", data_closes=True),
+        study_parts.hint("The arrow keys step through the views. Escape ends it."),
+    )
+
+
+def _bar() -> Any:
+    return element(
+        "footer",
+        _button("←", data_step=-1, aria_label="Previous view"),
+        element("span", id="view-number"),
+        _button("→", data_step=1, aria_label="Next view"),
+        element("p", id="view-note", aria_live="polite"),
+        *(
+            study_parts.button(label, {"only": name}, className="button", data_only=name)
+            for name, label in _MAPS.items()
+        ),
+        _button("◐", data_click="toggle-theme", aria_label="Light or dark"),
+        _button("End", id="end-presenting"),
+        id="present-bar",
+    )

@@ -1,0 +1,57 @@
+"""Which of the user's columns a report holds, as its reader and its sender should know."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mapcheck.compute.claims.card import Card
+from mapcheck.compute.errors import joined
+from mapcheck.compute.evidence.report_content import Briefing
+
+DIFFERENCES_SHOWN = 3
+_MOST_NAMED = 40
+
+
+@dataclass(frozen=True)
+class Contents:
+    row_values: list[str]
+    """Columns with a value for each row."""
+    summarised: list[str]
+    """Columns that appear in sentences, means, rules or the pictures of cards."""
+
+    @classmethod
+    def of(
+        cls, found: Briefing, columns: Sequence[str], with_ids: bool, cards: Sequence[Card]
+    ) -> "Contents":
+        reference, verdicts = found.reference, found.verdicts
+        table, ids = reference.dataset.table, reference.having("id") * with_ids
+        whole = [max(ids, key=lambda name: table[name].nunique())] if ids else []
+        whole += [*columns, *filter(None, [found.grouping.column]), *reference.choices.map]
+        named = [d.column for one in found.contrasts for d in one.differences[:DIFFERENCES_SHOWN]]
+        named += [column for island in verdicts.islands for column in island.explained_by[:1]]
+        named += [island.described_by for island in verdicts.islands if island.described_by]
+        for card in cards:
+            claim = card.claim
+            named += [*claim.external, *claim.nuisance]
+            named += [claim.groups] if isinstance(claim.groups, str) else []
+        rules = [one.rule.text for one in found.contrasts if one.rule]
+        rules += [group.rule or "" for card in cards for group in card.groups]
+        text = " ".join([*verdicts.findings, *rules, *reference.warnings]).replace("'", " ")
+        words = f" {text} ".replace(",", " ").replace(". ", " ")
+        named += [name for name in table.columns if f" {name} " in words]
+        whole = list(dict.fromkeys(whole))
+        return cls(whole, [name for name in dict.fromkeys(named) if name not in whole])
+
+    @property
+    def in_words(self) -> str:
+        rows = (
+            f", and its {joined(self.row_values)}"
+            if self.row_values
+            else ", and none of its values"
+        )
+        more = len(self.summarised) - _MOST_NAMED
+        some = joined([*self.summarised[:_MOST_NAMED], *[f"{more} more"] * (more > 0)])
+        return (
+            f"It contains each row’s place on the maps and its errors{rows}. It names the features"
+            + f", and has summaries or plots of {some}" * bool(some)
+            + "."
+        )

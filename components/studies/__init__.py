@@ -1,1 +1,0 @@
-"""What the Stability and Structure tabs draw."""

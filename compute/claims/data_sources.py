@@ -1,0 +1,124 @@
+"""The data that a card rests on: its hash, where to find it again, and how it travels."""
+
+import base64
+import hashlib
+import io
+import zipfile
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from mapcheck.compute.claims.card import Card, Source
+from mapcheck.compute.data.dataset import Dataset, Description, File
+from mapcheck.compute.data.examples import EXAMPLES
+from mapcheck.compute.data.limits import check_bytes
+from mapcheck.compute.data.loading import annotate, read_dataset
+from mapcheck.compute.data.preprocess.pipeline import build_reference
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError, listed
+from mapcheck.compute.storage.serialise import packed, unpacked
+from mapcheck.compute.storage.workspace import Workspace
+
+
+def hash_of(dataset: Dataset) -> str:
+    """Of the names and values, whatever file they came from."""
+    table, digest = dataset.table, hashlib.sha256()
+    digest.update("\0".join([*table.columns, *dataset.vectors]).encode())
+    numbers = table.select_dtypes("number")
+    digest.update(np.nan_to_num(numbers.to_numpy("<f8"), nan=-1e308).tobytes())
+    for name in table.columns.difference(numbers.columns, sort=False):
+        digest.update("\0".join(pd.Series(table[name], dtype="str").fillna("")).encode())
+    for values in (vectors.values for vectors in dataset.vectors.values()):
+        is_sparse = sparse.issparse(values)
+        for part in (values.data, values.indices, values.indptr) if is_sparse else (values,):
+            digest.update(np.ascontiguousarray(part).data)
+    return digest.hexdigest()
+
+
+def sources_of(files: Iterable[File], with_paths: bool) -> tuple[Source, ...]:
+    def source(file: File) -> Source:
+        with file.path.open("rb") as stream:
+            sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+        path = str(file.path.resolve()) if with_paths else None
+        return Source(name=file.name, sha256=sha256, path=path)
+
+    return tuple(map(source, files))
+
+
+def stored(workspace: Workspace, name: str) -> Dataset:
+    return EXAMPLES[name].load() if name in EXAMPLES else workspace.dataset(name)
+
+
+def in_workspace(workspace: Workspace, card: Card) -> tuple[str, Dataset] | None:
+    """The very same values, under any id."""
+    others = [entry.id for entry in workspace.datasets() if entry.name == card.data.name]
+    with suppress(InputError):
+        others += [e.id for e in workspace.datasets() if _is_from(workspace, e.id, card)]
+    for name in dict.fromkeys([card.data.dataset, *others]):
+        with suppress(InputError):
+            # An example is made afresh, and its last digits can differ between processors.
+            if hash_of(dataset := stored(workspace, name)) == card.data.hash or name in EXAMPLES:
+                return name, dataset
+    return None
+
+
+def in_files(card: Card, folder: Path) -> Dataset | None:
+    """Where the card says, or else beside it. They may have changed since."""
+    paths = []
+    for source in card.data.files:
+        places = [folder / name for name in (source.path, Path(source.name).name) if name]
+        paths.append(next((place for place in places if place.is_file()), None))
+    return read(card, *paths) if paths and all(paths) else None
+
+
+def read(card: Card, data: Path | None, *annotations: Path | None) -> Dataset:
+    dataset = read_dataset(data, card.data.reading)
+    for path in annotations:
+        dataset = annotate(dataset, path)
+    return dataset
+
+
+def reference_on(dataset: Dataset, card: Card) -> Reference:
+    """With the card's features and no others, whatever would be guessed today."""
+    choices, features = card.reference.choices, card.reference.features
+    present = {*dataset.table.columns, *dataset.vectors}
+    if lacking := [name for name in features if name not in present]:
+        raise InputError(
+            f"The card's reference has the features {listed(lacking)}; the data has not."
+        )
+    if [c.name for c in dataset.columns(choices) if c.role == "feature"] != list(features):
+        choices = choices.but(features=features, categories=False)
+    needs_map = card.claim.method == "own" or set(choices.map) <= present
+    roles = {name: role for name, role in choices.roles.items() if name in present}
+    return build_reference(dataset, choices.but(roles=roles, map=choices.map * needs_map))
+
+
+def as_contents(dataset: Dataset) -> dict[str, Any]:
+    buffer = io.BytesIO()
+    np.savez_compressed(buffer, **packed(dataset))
+    values = base64.b64encode(buffer.getbuffer()).decode()
+    return {"about": dataset.about.model_dump(mode="json"), "npz": values}
+
+
+def from_contents(contents: Any, card: Card) -> Dataset:
+    try:
+        with np.load(io.BytesIO(base64.b64decode(contents["npz"])), allow_pickle=False) as arrays:
+            check_bytes(sum(entry.file_size for entry in arrays.zip.infolist()))
+            dataset = unpacked(arrays, Description.model_validate(contents["about"]))
+        if hash_of(dataset) == card.data.hash or card.data.dataset in EXAMPLES:
+            return dataset
+    except InputError:
+        raise
+    except (OSError, LookupError, TypeError, ValueError, EOFError, zipfile.BadZipFile):
+        pass
+    raise InputError("The data inside this card is damaged. Export the card again.")
+
+
+def _is_from(workspace: Workspace, name: str, card: Card) -> bool:
+    ids = [file.path.name for file in workspace.files_of(name)]
+    return bool(ids) and ids == [source.sha256[:16] for source in card.data.files]

@@ -1,0 +1,107 @@
+"""Which rows meet a rule such as "mass > 4,500 and island is Biscoe"."""
+
+import operator
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from mapcheck.compute.arrays import Mask
+from mapcheck.compute.data.columns.cells import as_text
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError, quoted
+
+_TESTS: dict[str, Callable[[Any, Any], Any]] = {
+    **dict.fromkeys((" is not ", "!="), operator.ne),
+    **dict.fromkeys((">=", "≥"), operator.ge),
+    **dict.fromkeys(("<=", "≤"), operator.le),
+    **dict.fromkeys((" is ", "==", "="), operator.eq),
+    ">": operator.gt,
+    "<": operator.lt,
+}
+_SIGN = re.compile("|".join(_TESTS), re.IGNORECASE)
+_AND = re.compile(r"(\s+and\s+)", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d{1,3}(,\d{3})+|\d*)(\.\d*)?(e[-+]?\d+)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class _Condition:
+    column: "pd.Series[Any]"
+    sign: str
+    value: str
+
+    def rows(self) -> Mask:
+        column, test, value = self.column, _TESTS[self.sign], self.value.strip().strip("'\"")
+        is_number = types.is_numeric_dtype(column) and not types.is_bool_dtype(column)
+        with suppress(ValueError, TypeError):
+            if types.is_datetime64_any_dtype(column):
+                return np.asarray(test(column, pd.Timestamp(value)) & column.notna())
+            if is_number and _NUMBER.fullmatch(value):
+                return np.asarray(test(column, float(value.replace(",", ""))) & column.notna())
+        if test not in (operator.eq, operator.ne):
+            raise InputError(
+                f"A rule cannot compare {quoted(column.name)} with {quoted(value)} by "
+                f"{self.sign}. That takes numbers, such as 1,200.5, or dates."
+            )
+        text = as_text(column).replace("", "(blank)")
+        if not (text == value).any():
+            text, value = text.str.casefold(), value.casefold()
+        return np.asarray(test(text, value))
+
+
+def meeting(reference: Reference, rule: str) -> Mask:
+    return np.asarray(np.all([one.rows() for one in _conditions(reference, rule)], axis=0))
+
+
+def columns_in(reference: Reference, rule: str) -> list[str]:
+    return [str(one.column.name) for one in _conditions(reference, rule)]
+
+
+def _conditions(reference: Reference, rule: str) -> list[_Condition]:
+    """A name or a value may hold an "and" itself, so the columns decide where a condition ends."""
+    pieces, found = _AND.split(rule), list[_Condition]()
+    start = 0
+    while start < len(pieces):
+        for end in range(start + 1, len(pieces) + 1, 2):
+            if condition := _condition(reference, "".join(pieces[start:end])):
+                found.append(condition)
+                start = end + 1
+                break
+        else:
+            if not found or _SIGN.search(pieces[start]):
+                raise InputError(
+                    f"{quoted(pieces[start])} is no condition on a column of this data. "
+                    "A rule is such as 'mass > 4500 and island is Biscoe'."
+                )
+            last = found.pop()
+            longer = last.value + "".join(pieces[start - 1 : start + 1])
+            found.append(_Condition(last.column, last.sign, longer))
+            start += 2
+    return found
+
+
+def _condition(reference: Reference, text: str) -> _Condition | None:
+    for sign in _SIGN.finditer(text):
+        if (column := _column(reference, text[: sign.start()].strip())) is not None:
+            return _Condition(column, sign[0].lower(), text[sign.end() :])
+    return None
+
+
+def _column(reference: Reference, name: str) -> "pd.Series[Any] | None":
+    dataset = reference.dataset
+    with suppress(InputError):
+        found = dataset.find([name])
+        if len(found) == 1 and found[0] in dataset.table:
+            return dataset.table[found[0]].iloc[reference.positions]
+    for column, vectors in dataset.vectors.items():
+        parts = list(vectors.parts) or [f"{column}[{n}]" for n in range(vectors.width)]
+        if name in parts and column in reference.shares:
+            values = vectors.values[:, [parts.index(name)]]
+            dense = values if isinstance(values, np.ndarray) else values.toarray()
+            return pd.Series(dense[reference.positions, 0], name=name)
+    return None

@@ -1,0 +1,1 @@
+"""What columns hold and what they are for, and joins of annotations."""

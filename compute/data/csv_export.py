@@ -1,0 +1,59 @@
+"""Rows with their coordinates and errors, as CSV that a spreadsheet cannot run."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.table import unique_names
+from mapcheck.compute.maps.fidelity.curves import Fidelity
+
+NOT_FEATURES = (
+    "Coordinates and island names are not stable features for a model: they change with the "
+    "seed, the settings and every new row."
+)
+_LONGEST_REPEATED = 300
+_FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+
+
+def rows_as_csv(
+    reference: Reference,
+    columns: list[str],
+    maps: Mapping[str, tuple[Floats, Fidelity]],
+    k: int,
+    rows: Ints | slice = slice(None),
+    islands: Sequence[str] = (),
+) -> str:
+    """`row` counts the file's rows from 1. A user's column gives way where a name is taken.
+
+    `reference` holds the choices, as a link spells them: in the first row only, if they are long.
+    """
+    positions = reference.positions[rows]
+    ours: dict[str, Any] = {"row": positions + 1}
+    if islands:
+        ours["island"] = _defused(pd.Series(islands, dtype="str")).array[rows]
+    for name, (coords, fidelity) in maps.items():
+        errors = fidelity.row_errors(k)
+        ours[f"{name}_x"], ours[f"{name}_y"] = coords[rows].T
+        parts = errors.count, errors.false_penalty, errors.missing_penalty
+        for label, part in zip(("errors", "false_penalty", "missing_penalty"), parts, strict=True):
+            # Blank in rows that an estimate did not sample.
+            column = pd.Series(part, errors.rows, "Int64").reindex(range(len(reference)))
+            ours[f"{name}_{label}_k{k}"] = column.array[rows]
+    theirs = reference.dataset.table[columns].iloc[positions].reset_index(drop=True)
+    for name in theirs.select_dtypes("str"):
+        theirs[name] = _defused(theirs[name])
+    names, _ = unique_names(["reference", *ours, *columns])
+    theirs.columns = pd.Index(_defused(pd.Series(names[len(ours) + 1 :], dtype="str")))
+    results = pd.DataFrame(ours)
+    table = pd.concat([results[["row"]], theirs, results.drop(columns="row")], axis=1)
+    choices = reference.choices.query()
+    repeats = len(table) if len(choices) <= _LONGEST_REPEATED else 1
+    table["reference"] = pd.Series([choices] * repeats)
+    return table.to_csv(index=False, lineterminator="\n")
+
+
+def _defused(text: "pd.Series[str]") -> "pd.Series[str]":
+    return text.str.replace(_FORMULA_START, r"'\1", regex=True)

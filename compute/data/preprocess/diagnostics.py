@@ -1,0 +1,169 @@
+"""What could mislead in a reference: repeats, copies, and columns that outvote the rest."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from mapcheck.compute.arrays import Floats, Ints, Mask, Matrix
+from mapcheck.compute.data.dataset import Column, Dataset
+from mapcheck.compute.errors import counted, listed, quoted
+from mapcheck.compute.neighbours.space import Metric, Space, near_unit_size
+
+_NEAR_COPY = 0.98
+_KINDRED = 0.85
+_DOMINANT = 0.5
+_GROUPS_NAMED = 3
+# With fewer rows columns agree by chance, and with more columns the pairs are too many.
+_FEWEST_ROWS_TO_COMPARE = 20
+_MOST_DIMENSIONS_COMPARED = 2000
+_CELLS_LOOKED_AT = 1 << 22
+
+
+def shares_of(matrix: Floats, metric: Metric) -> tuple[Floats, bool]:
+    """Each dimension's part in the distances, and whether that is from a sample of pairs."""
+    points = Space.of(matrix, metric).points
+    rows, width = points.shape
+    step = max(1, _CELLS_LOOKED_AT // width)
+    if metric not in ("manhattan", "chebyshev"):
+        mean = points.mean(axis=0)
+        chunks = (points[start : start + step] - mean for start in range(0, rows, step))
+        return np.sum([np.einsum("ij,ij->j", chunk, chunk) for chunk in chunks], axis=0), False
+    first, second = np.random.default_rng(0).integers(rows, size=(2, min(step, 100_000)))
+    gaps = np.abs(points[first] - points[second])
+    if metric == "chebyshev":
+        gaps *= gaps == gaps.max(axis=1, keepdims=True)
+    return gaps.sum(axis=0), True
+
+
+def count_repeats(matrix: Floats) -> int:
+    return len(matrix) - len({hash((row + 0.0).tobytes()) for row in matrix})
+
+
+def on_repeats(repeats: int, rows: int) -> list[str]:
+    if not repeats:
+        return []
+    note = (
+        f"{counted(repeats, 'duplicate row')}: the features repeat an earlier "
+        "row's. They are kept, and their ties go by a fixed shuffle."
+    )
+    if (distinct := rows - repeats) < rows / 2:
+        note += f" With only {distinct:,} distinct rows, an island may be just one row's copies."
+    return [note]
+
+
+def unused_categories(columns: Sequence[Column]) -> int:
+    """How many there are, if they outnumber the numeric features; else 0."""
+    spare = sum(c.kind == "category" and c.role == "annotation" for c in columns)
+    features = [column for column in columns if column.role == "feature"]
+    only_numbers = all(column.kind == "number" for column in features)
+    return spare if only_numbers and spare > len(features) else 0
+
+
+def advice(dataset: Dataset, columns: Sequence[Column]) -> list[str]:
+    notes = []
+    if dataset.about.looks_transposed:
+        notes.append(
+            "This looks like genes by samples, so the maps show genes. "
+            "To map the samples, transpose it (--transpose)."
+        )
+    if len(spaces := [c.name for c in columns if c.role == "feature" and c.kind == "vector"]) > 1:
+        notes.append(
+            f"Several columns of vectors are features at once, side by side: {listed(spaces)}. "
+            "To map one alone, set the others to ignored."
+        )
+    if spare := unused_categories(columns):
+        notes.append(
+            f"{counted(spare, 'column')} of categories outnumber the numeric features, and are not "
+            "in the maps. You can make them features (--categories)."
+        )
+    return notes
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """Which features move together."""
+
+    names: list[str]
+    copies: list[tuple[Ints, str]]
+    """Groups of features, and what kind of copies they are."""
+    families: list[Ints]
+
+    @classmethod
+    def between(cls, matrix: Matrix, owners: Ints, features: Sequence[Column]) -> "Links":
+        names = [column.name for column in features]
+        compared = np.array([column.kind != "vector" for column in features])[owners]
+        rows, width = matrix.shape[0], int(compared.sum())
+        if sparse.issparse(matrix) or rows < _FEWEST_ROWS_TO_COMPARE or width < 2:
+            return cls(names, [], [])
+        looked_at = max(_FEWEST_ROWS_TO_COMPARE * 10, _CELLS_LOOKED_AT // width)
+        picked = np.random.default_rng(0).permutation(rows)[:looked_at]
+        sample = near_unit_size(matrix[picked][:, compared], axis=0)
+        sample -= sample[0].copy()
+        # Columns that are nearly always one value agree by chance.
+        telling = np.count_nonzero(sample - np.median(sample, axis=0), axis=0) >= 10
+        sample, whose = sample[:, telling], owners[compared][telling]
+        if not 2 <= len(whose) <= _MOST_DIMENSIONS_COMPARED:
+            return cls(names, _same_values(sample, whose), [])
+        strength = np.abs(np.corrcoef(sample.T))
+        strength[whose[:, None] == whose] = 0
+        widths, copies = np.bincount(owners), {}
+        for group in _groups(strength >= _NEAR_COPY):
+            exact = strength[np.ix_(group, group)].max(axis=0).min() > 1 - 1e-9
+            noun = "columns" if widths[whose[group]].max() == 1 else "categories"
+            kind = "Duplicate" if exact else "Near-duplicate"
+            copies[tuple(np.unique(whose[group]))] = f"{kind} {noun}"
+        # Around the best-linked column only: a chain of neighbours, such as pixels, is no family.
+        kin = (strength >= _KINDRED) | np.eye(len(whose), dtype=bool)
+        family = np.unique(whose[kin[kin.sum(axis=1).argmax()]])
+        return cls(names, [(np.array(group), kind) for group, kind in copies.items()], [family])
+
+    def warnings(self, shares: Floats) -> list[str]:
+        copies = sorted(self.copies, key=lambda found: (found[1][0], -len(found[0])))
+        notes = [
+            f"{kind} give one signal {len(group)} votes: {self._listed(group)}."
+            for group, kind in copies[:_GROUPS_NAMED]
+        ]
+        if more := len(copies[_GROUPS_NAMED:]):
+            notes.append(f"{counted(more, 'more group')} of near-duplicate columns.")
+        return notes + self._dominance(shares)
+
+    def _dominance(self, shares: Floats) -> list[str]:
+        count, top = len(shares), int(shares.argmax())
+        if count > 1 and shares[top] > max(_DOMINANT, 1.8 / count):
+            return [
+                f"{quoted(self.names[top])} dominates the distances, with {shares[top]:.0%} of "
+                "them. If that is not meant, scale, log or weight the features."
+            ]
+        by_name = defaultdict(list)
+        for place, name in enumerate(self.names):
+            by_name[re.split(r"[\W_\d]", name.casefold())[0]].append(place)
+        named = [np.array(group) for stem, group in by_name.items() if len(stem) > 1]
+        for why, groups in (("move together", self.families), ("are named alike", named)):
+            for group in groups:
+                if 3 <= len(group) < count and (share := shares[group].sum()) > _DOMINANT:
+                    return [
+                        f"{len(group):,} of the {count:,} features {why} and dominate the "
+                        f"distances, with {share:.0%} of them: {self._listed(group)}."
+                    ]
+        return []
+
+    def _listed(self, group: Ints) -> str:
+        return listed((self.names[place] for place in group), 7)
+
+
+def _groups(linked: Mask) -> list[Ints]:
+    _, labels = connected_components(sparse.csr_array(linked), directed=False)
+    return [np.flatnonzero(labels == label) for label in np.flatnonzero(np.bincount(labels) > 1)]
+
+
+def _same_values(sample: Floats, whose: Ints) -> list[tuple[Ints, str]]:
+    alike = defaultdict(set)
+    for column, owner in zip(sample.T, whose, strict=True):
+        alike[column.tobytes()].add(owner)
+    groups = [np.array(sorted(group)) for group in alike.values() if len(group) > 1]
+    return [(group, "Duplicate columns") for group in groups]

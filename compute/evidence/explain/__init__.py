@@ -1,0 +1,1 @@
+"""What sets groups apart, and which other variables go with them."""

@@ -1,0 +1,186 @@
+"""How a variable that the map never saw goes with groups, or with neighbours."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from scipy.special import chdtrc, stdtr
+
+from mapcheck.compute.arrays import Floats, Ints, Mask
+from mapcheck.compute.evidence.adjacency import links_of
+from mapcheck.compute.evidence.explain.outcomes import Outcome
+from mapcheck.compute.evidence.ranks import percentiles
+from mapcheck.compute.maps.pca import leading_axes
+
+MOST_ROWS_OF_A_GROUP = 2000
+FEWEST_ROWS_OF_A_GROUP = 5
+# In standard deviations, for a variable that has no spread within the groups.
+LARGEST_STEP = 100
+_MOST_LEVELS = 12
+_OTHER_AXES, _ROWS_PER_AXIS = 10, 20
+# One-sided, for all pairs together. Across a wide gap, a slope of chance would explain anything.
+_TREND_LEVEL = 0.02
+# Just enough of a penalty to keep a fit finite where one group has only one value.
+_LOOSE = 100
+
+
+@dataclass(frozen=True)
+class Step:
+    """Of one variable between two groups, in standard deviations within them."""
+
+    a: int
+    b: int
+    whole: float
+    beyond: float
+    """What a trend within the groups leaves of that, if one shows."""
+    p: float
+    """Of what is left, allowing for the number of pairs and levels."""
+    has_trend: bool
+
+
+class Groups:
+    """Some groups' rows, along the ways between the groups and along their own main axes."""
+
+    def __init__(self, points: Floats, labels: Ints) -> None:
+        random, self.count = np.random.default_rng(0), int(labels.max() + 1)
+        members = [np.flatnonzero(labels == group) for group in range(self.count)]
+        self.rows = np.concatenate([random.permutation(m)[:MOST_ROWS_OF_A_GROUP] for m in members])
+        self.labels, points = labels[self.rows], points[self.rows]
+        means = np.array([points[self.labels == group].mean(axis=0) for group in range(self.count)])
+        within = points - means[self.labels]
+        axes = leading_axes(within, min(_OTHER_AXES, *within.shape))
+        self._points = (points - means[0]) @ np.linalg.qr(np.c_[(means[1:] - means[0]).T, axes])[0]
+
+    def along(self, a: int, b: int) -> Floats:
+        """Each row's place, from 0 at the first group's mean to 1 at the second's."""
+        first, second = (self._points[self.labels == group].mean(axis=0) for group in (a, b))
+        way = second - first
+        return np.asarray((self._points - first) @ way / (way @ way or 1))
+
+    def steps(self, values: Floats) -> list[Step]:
+        """`values` has a line for each of `rows`. Each pair gives its clearest column."""
+        known = np.asarray(~np.isnan(values).any(axis=1))
+        enough = np.bincount(self.labels[known], minlength=self.count) >= FEWEST_ROWS_OF_A_GROUP
+        pairs = list(combinations(np.flatnonzero(enough).tolist(), 2))
+        fits = [self._fit(values, known, *pair) for pair in pairs]
+        tries = len(pairs) * values.shape[1]
+        has_trend = np.any([fit[1] < _TREND_LEVEL / tries for fit in fits], axis=0)
+        steps = []
+        for (a, b), (whole, _, p_whole, beyond, p_beyond) in zip(pairs, fits, strict=True):
+            left, p = (
+                np.where(has_trend, beyond, np.abs(whole)),
+                np.where(has_trend, p_beyond, p_whole),
+            )
+            n = int(np.lexsort((-left, p))[0])
+            if has_trend[n] and p[n] < _TREND_LEVEL and len(np.unique(values[known, n])) == 2:
+                p[n] = max(p[n], self._p_beyond_odds(values[:, n], known, a, b))
+            p_of_all = min(1.0, float(p[n]) * tries)
+            steps.append(Step(a, b, float(whole[n]), float(left[n]), p_of_all, bool(has_trend[n])))
+        return steps
+
+    def without(self, values: Floats, levels: Ints) -> Floats:
+        """Less what some levels account for within the groups."""
+        known = np.asarray(~np.isnan(values).any(axis=1))
+        common = np.argsort(-np.bincount(levels), kind="stable")[: min(100, known.sum() // 5)]
+        marks = (levels[:, None] == common).astype(float)
+        both = centred(np.c_[marks, values][known], self.labels[known])
+        slopes = np.linalg.lstsq(both[:, : len(common)], both[:, len(common) :], rcond=1e-6)[0]
+        return np.asarray(values - marks @ slopes)
+
+    def _p_beyond_odds(self, marks: Floats, known: Mask, a: int, b: int) -> float:
+        """Smoothly rising odds are flat at both ends, where a straight trend would miss them."""
+        from sklearn.linear_model import LogisticRegression
+
+        used = known & np.isin(self.labels, (a, b))
+        y, points = marks[used] > marks[known].min(), self._points[used]
+        if y.all() or not y.any():
+            return 1.0
+        points = (points - points.mean(axis=0)) / (points.std() or 1)
+        deviances = []
+        for x in (points, np.c_[points, self.labels[used] == b]):
+            model = LogisticRegression(C=_LOOSE, solver="newton-cholesky").fit(x, y)
+            odds = model.decision_function(x)
+            deviances.append(2 * np.logaddexp(0, np.where(y, -odds, odds)).sum())
+        return float(chdtrc(1, max(deviances[0] - deviances[1], 0)))
+
+    def _fit(self, values: Floats, known: Mask, a: int, b: int) -> Floats:
+        """The whole difference; the p-values of a trend and of it; what is left, and its p."""
+        used = known & np.isin(self.labels, (a, b))
+        in_b = (self.labels[used] == b).astype(np.int64)
+        sides, y = np.eye(2)[in_b], values[used]
+        for side in sides.T > 0 if len(np.unique(y)) > 2 else ():
+            y[side] = y[side].clip(*np.quantile(y[side], [0.01, 0.99], axis=0, method="nearest"))
+        points = self._points[used]
+        way = points[in_b == 1].mean(axis=0) - points[in_b == 0].mean(axis=0)
+        within = centred(points, in_b)
+        place = within @ way[:, None] / (way @ way or 1)
+        across = np.linalg.svd(within - place * way, full_matrices=False)
+        is_real = 1e-6 * np.linalg.norm(within) < across.S
+        others = across.U[:, is_real][:, : len(y) // _ROWS_PER_AXIS]
+        design = np.c_[sides, sides * place, others]
+        solver = np.linalg.pinv(design, rcond=1e-8)
+        difference, slopes = solver[1] - solver[0], solver[2:4]
+        gap, spreads = (
+            difference @ y,
+            sides.T @ np.square(centred(y, in_b)) / sides.sum(axis=0)[:, None],
+        )
+        unit = np.maximum(np.sqrt(spreads.mean(axis=0)), np.abs(gap) / LARGEST_STEP + 1e-300)
+
+        def tested(weights: Floats, errors: Floats, free: int) -> tuple[Floats, Floats]:
+            """In the direction of the difference. A rare level has no errors in a small group."""
+            squares = np.square(errors) * len(y) / free
+            variance = np.maximum(weights**2 @ squares, weights @ weights * squares.mean(axis=0))
+            size = np.sign(gap) * (weights @ y)
+            return size / unit, stdtr(free, -size / np.maximum(np.sqrt(variance), 1e-9 * unit))
+
+        fitted = y - design @ (solver @ y), len(y) - design.shape[1]
+        reach = (sides.T @ np.square(place))[:, 0]
+        common = reach @ slopes / (reach.sum() or 1)
+        # The mean of the two slopes follows a trend that bends; the common one is surer.
+        lefts = [tested(difference - trend, *fitted) for trend in (common, slopes.mean(axis=0))]
+        left, p_left = np.min(lefts, axis=0)[0].clip(0), np.max(lefts, axis=0)[1]
+        p_whole = 2 * tested(difference, centred(y, in_b), len(y) - 2)[1]
+        return np.array([gap / unit, tested(common, *fitted)[1], p_whole, left, 2 * p_left])
+
+
+def as_columns(outcome: Outcome) -> Floats:
+    """A number as it is, and a class as marks for its commonest values. Unknown is NaN."""
+    values = outcome.values[:, None]
+    if not outcome.is_class:
+        return values
+    count = int(np.nanmax(values)) + 1
+    marks = values == np.arange(1 if count == 2 else min(count, _MOST_LEVELS))
+    return np.where(np.isnan(values), np.nan, marks)
+
+
+def as_shares(outcome: Outcome) -> Floats:
+    """The same about their means, with numbers ranked. Unknown is 0."""
+    values, known = as_columns(outcome).copy(), ~np.isnan(outcome.values)
+    if not outcome.is_class:
+        values[known, 0] = percentiles(outcome.values[known])
+    return np.asarray(np.nan_to_num(values - np.nanmean(values, axis=0)))
+
+
+def sharing(values: Floats, neighbours: Ints, rows: Ints) -> float:
+    """Moran's I over some rows: 0 by chance, and 1 if neighbours are always alike."""
+    around = links_of(neighbours.astype(np.int32))[rows] @ values / neighbours.shape[1]
+    own = values[rows]
+    if len(rows) < len(values):
+        own, around = own - own.mean(axis=0), around - own.mean(axis=0)
+    spread = np.square(own).sum()
+    return float((own * around).sum() / spread) if spread > 1e-12 else 0.0
+
+
+def centred(values: Floats, levels: Ints) -> Floats:
+    sums = np.zeros((levels.max() + 1, values.shape[1]))
+    np.add.at(sums, levels, values)
+    return np.asarray(values - sums[levels] / np.bincount(levels)[levels, None])
+
+
+def share_explained(values: Floats, levels: Ints) -> float:
+    """Of the variance, beyond what so many levels would explain by chance."""
+    free = len(values) - len(np.unique(levels))
+    if free < 1 or not values.var():
+        return 0.0
+    within = np.square(centred(values[:, None], levels)).sum() / free
+    return max(0.0, float(1 - within / values.var(ddof=1)))

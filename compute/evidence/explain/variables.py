@@ -1,0 +1,59 @@
+"""A dataset's columns as numbers in their own units, for some of its rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mapcheck.compute.arrays import Floats, Ints, Mask
+from mapcheck.compute.data.columns.cells import as_text
+from mapcheck.compute.data.reference import Reference
+
+_LEVELS_TRIED = 30
+_MOST_CATEGORY_COLUMNS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Variables:
+    columns: list[str]
+    levels: list[str | None]
+    """For a category, the value that the variable marks with a 1."""
+    is_feature: Mask
+    values: Floats
+    """Rows by variables. NaN is missing."""
+
+
+def width_of(reference: Reference) -> int:
+    vectors = reference.dataset.vectors
+    return len(reference.columns) + sum(
+        vectors[n].width for n in reference.features if n in vectors
+    )
+
+
+def variables_of(reference: Reference, rows: Ints, without: str | None = None) -> Variables:
+    dataset, positions = reference.dataset, reference.positions[rows]
+    skipped = {without, *reference.choices.map}
+    used = [
+        column
+        for column in reference.columns
+        if column.role in ("feature", "annotation") and column.name not in skipped
+    ]
+    numbers = [column for column in used if column.kind == "number" and not column.is_of_a_map]
+    described: list[tuple[str, str | None, bool]] = [
+        (column.name, None, column.role == "feature") for column in numbers
+    ]
+    blocks = [dataset.table.iloc[positions][[column.name for column in numbers]].to_numpy(float)]
+    for column in (c for c in used if c.kind == "vector" and c.role == "feature"):
+        vectors = dataset.vectors[column.name]
+        names = vectors.parts or [f"{column.name}[{n}]" for n in range(vectors.width)]
+        described += [(name, None, True) for name in names]
+        blocks.append(vectors.dense(positions))
+    for column in [c for c in used if c.kind in ("category", "label")][:_MOST_CATEGORY_COLUMNS]:
+        text = as_text(dataset.table[column.name].iloc[positions]).replace("", "(blank)")
+        levels = text.value_counts().index[:_LEVELS_TRIED]
+        described += [(column.name, level, column.role == "feature") for level in levels]
+        blocks.append(levels.get_indexer(pd.Index(text))[:, None] == np.arange(len(levels)))
+    values = np.concatenate(blocks, axis=1, dtype=float)
+    values[~(np.abs(values) < 1e150)] = np.nan
+    columns, marked, is_feature = ([part[n] for part in described] for n in range(3))
+    return Variables(columns, marked, np.array(is_feature, bool), values)  # type: ignore[arg-type]

@@ -1,0 +1,1 @@
+"""Groups of rows, their verdicts, and those verdicts in words."""

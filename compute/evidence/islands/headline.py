@@ -1,0 +1,131 @@
+"""What is real among some groups, in a sentence or three."""
+
+from mapcheck.compute.errors import counted
+from mapcheck.compute.evidence.boundary.pairs import FEWEST_IN_A_GROUP, PARTED, Pairs
+from mapcheck.compute.evidence.islands.continua import (
+    masses_of,
+    outward_pairs,
+    shown_apart,
+    weakest_pairs,
+)
+from mapcheck.compute.evidence.islands.grouping import Grouping
+from mapcheck.compute.evidence.islands.island_report import Pair
+from mapcheck.compute.evidence.islands.sentences import are_different, named
+
+_MOST_SENTENCES = 3
+
+
+def headline(grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> str:
+    if not pairs:
+        return "There is one island, so there is no boundary to test."
+    return _Headline(grouping, judged, pairs).text()
+
+
+class _Headline:
+    def __init__(self, grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> None:
+        self._grouping, self._pairs, names = grouping, pairs, grouping.names
+        self._judged = judged
+        self._sizes = dict(zip(names, grouping.sizes.tolist(), strict=True))
+        self._these = f"these {len(names)} {grouping.noun}s"
+        self._masses = [[names[n] for n in mass] for mass in masses_of(judged, len(names))]
+        self._apart = [names[n] for n in shown_apart(judged, len(names))]
+        weakest = (pairs[n] for n in weakest_pairs(judged, grouping.sizes))
+        self._weakest = dict(zip(names, weakest, strict=True))
+
+    def text(self) -> str:
+        if len(self._masses) == 1:
+            return self._continuum(self._masses[0], self._these.capitalize()) + self._cause()
+        real = [mass for mass in self._masses if self._is_real(mass)]
+        merged = [mass for mass in self._masses if len(mass) > 1]
+        sentences = [self._lead(real), *self._continua(merged, real), *self._open(real, merged)]
+        return " ".join(sentences)
+
+    def _called(self, names: list[str], capital: bool = False) -> str:
+        """A bare number would read as a count."""
+        if not names[0][:1].isdecimal():
+            return named(names)
+        noun = self._grouping.noun + ("s" if names[1:] else "")
+        return f"{noun.capitalize() if capital else noun} {named(names)}"
+
+    def _is_real(self, mass: list[str]) -> bool:
+        groups = [self._grouping.names.index(name) for name in mass]
+        outward = outward_pairs(self._judged, self._grouping.sizes, groups)
+        return all(self._pairs[n].boundary in PARTED for n in outward)
+
+    def _lead(self, real: list[list[str]]) -> str:
+        these, count = self._these, len(self._sizes)
+        kinds = {pair.boundary for pair in self._pairs} & {*PARTED}
+        between = "with some rows between them"
+        if kinds != {"valley"}:
+            between = (
+                "with nothing between them" if kinds == {"gap"} else "some of them fully separate"
+            )
+        if len(real) == count:
+            every = (
+                f"Both {self._grouping.noun}s"
+                if count == 2
+                else f"All {count} {self._grouping.noun}s"
+            )
+            return f"{every} are real, {between}."
+        if len(real) == len(self._masses):
+            ones = "distinct ones" if self._grouping.noun == "group" else "real groups"
+            return f"{these.capitalize()} make {len(real)} {ones}, {between}."
+        alone = [mass[0] for mass in real if len(mass) == 1]
+        if len(alone) < len(real):
+            lead = f"{these.capitalize()} hold {counted(len(real), 'real group')}."
+            stand = "stand on their" if alone[1:] else "stands on its"
+            return f"{lead} {self._called(alone, capital=True)} {stand} own." if alone else lead
+        if alone:
+            are = "are" if alone[1:] else "is"
+            return f"{len(alone)} of {these} {are} real and distinct: {named(alone)}."
+        if len(self._apart) > 1:
+            lead = f"{these.capitalize()} hold at least {len(self._apart)} real groups"
+            return f"{lead}: {self._called(self._apart)} are distinct from one another."
+        return f"Cannot tell whether any of {these} is a real group."
+
+    def _continua(self, merged: list[list[str]], real: list[list[str]]) -> list[str]:
+        if len(merged) > _MOST_SENTENCES:
+            return [f"{sum(map(len, merged))} of them are pieces of {len(merged)} continua."]
+        said = []
+        for mass in merged:
+            sentence = self._continuum(mass, self._called(mass, capital=True))
+            if mass in real and len(real) < len(self._masses):
+                sentence = f"{sentence[:-1]}, and together they are distinct from the rest."
+            said.append(sentence)
+        return said
+
+    def _continuum(self, mass: list[str], called: str) -> str:
+        inside = [p for p in self._pairs if p.a in mass and p.b in mass and p.boundary == "none"]
+        if all(are_different(pair, self._grouping) for pair in inside):
+            return f"{called} are different, but they grade into each other."
+        if any(are_different(pair, self._grouping) for pair in inside):
+            return f"{called} are one continuum, though some differ and grade into each other."
+        return f"{called} are one continuum."
+
+    def _cause(self) -> str:
+        if self._grouping.labels_from == "elsewhere":
+            return " No boundary parts them in these features."
+        if self._grouping.source == "map":
+            return " The map made the gaps."
+        return " Each line between them is an arbitrary cut."
+
+    def _open(self, real: list[list[str]], merged: list[list[str]]) -> list[str]:
+        """Of the groups that neither stand alone nor belong to one continuum."""
+        left = [mass[0] for mass in self._masses if mass not in real and mass not in merged]
+        if len(left) == len(self._sizes) and len(self._apart) < 2:
+            return ["More rows would settle it."]
+        small = [name for name in left if self._sizes[name] < FEWEST_IN_A_GROUP]
+        joining = [name for name in left if self._weakest[name].boundary == "none"]
+        unsure = [name for name in left if name not in (*small, *joining)]
+        said = [
+            f"{self._called([n], capital=True)} runs into {self._weakest[n].other(n)}."
+            for n in joining
+        ]
+        if len(joining) > _MOST_SENTENCES:
+            said = [f"{self._called(joining, capital=True)} run into their neighbours."]
+        if unsure:
+            said.append(f"Cannot tell for {self._called(unsure)}.")
+        if small:
+            are = "are" if small[1:] else "is"
+            said.append(f"{self._called(small, capital=True)} {are} too small to test.")
+        return said

@@ -1,0 +1,30 @@
+"""All that a report shows of one reference."""
+
+from dataclasses import dataclass
+
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.evidence.explain.contrast import Contrast
+from mapcheck.compute.evidence.islands.grouping import Grouping
+from mapcheck.compute.evidence.islands.island_report import Report
+from mapcheck.compute.maps.fidelity.curves import Fidelity
+from mapcheck.compute.maps.layout import Layout
+from mapcheck.compute.maps.registry import Method
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredMap:
+    method: Method | None
+    layout: Layout
+    fidelity: Fidelity
+
+
+@dataclass(frozen=True, eq=False)
+class Briefing:
+    reference: Reference
+    k: int
+    maps: dict[str, ScoredMap]
+    source: str
+    """Where the islands come from, in words."""
+    grouping: Grouping
+    verdicts: Report
+    contrasts: list[Contrast]

@@ -1,0 +1,1 @@
+"""Agreement between reruns, null models and cross-validation."""

@@ -1,0 +1,80 @@
+"""How a task on a worker tells the server where it is, and learns that it should stop."""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any
+
+import numpy as np
+from distributed import get_worker
+
+from mapcheck.compute.arrays import Floats
+from mapcheck.compute.sampling import drawn_rows
+
+TOPIC = "mapcheck-progress"
+_SECONDS_BETWEEN_REPORTS = 0.1
+_POINTS_PER_FRAME = 10_000
+# A frame takes time to make, in proportion to the rows.
+_SECONDS_PER_FRAME_ROW = 4e-6
+
+
+class AbandonedError(Exception):
+    """Nobody waits for this result any more."""
+
+
+class Reporter:
+    """Call it with the share that is done."""
+
+    def __init__(self) -> None:
+        self._worker = get_worker()
+        self._key = self._worker.get_current_task()
+        self._next_share = self._next_frame = 0.0
+        self._send(share=None)
+
+    def __call__(self, share: float) -> None:
+        # Cancelling does not stop a running task; it only marks it.
+        if self._worker.state.tasks[self._key].state == "cancelled":
+            raise AbandonedError
+        if time.monotonic() > self._next_share:
+            self._next_share = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+            self._send(share=float(share))
+
+    def frame(self, coords_now: Callable[[], Floats]) -> None:
+        if time.monotonic() > self._next_frame:
+            coords = coords_now()
+            pause = max(_SECONDS_BETWEEN_REPORTS, len(coords) * _SECONDS_PER_FRAME_ROW)
+            self._next_frame = time.monotonic() + pause
+            self._send(frame=as_frame(coords))
+
+    def hearing_compiles(self) -> AbstractContextManager[None]:
+        """numba sends these events only for code that is not in its cache."""
+        from numba.core import event
+
+        send = self._send
+
+        class Counter(event.Listener):
+            count = 0
+
+            def on_start(self, _event: event.Event) -> None:
+                self.count += 1
+                send(share=None, compiled=self.count)
+
+            def on_end(self, _event: event.Event) -> None:
+                return
+
+        listening: AbstractContextManager[None] = event.install_listener("numba:compile", Counter())
+        return listening
+
+    def _send(self, **news: Any) -> None:
+        self._worker.log_event(TOPIC, {"key": self._key, **news})
+
+
+def as_frame(coords: Floats) -> bytes:
+    """16-bit integers: a step, then x and y of the drawn rows at that step, centred on 0."""
+    drawn = drawn_rows(len(coords))
+    coords = coords if drawn is None else coords[drawn]
+    step = math.ceil(len(coords) / _POINTS_PER_FRAME)
+    centred = coords[::step] - (coords.min(axis=0) + coords.max(axis=0)) / 2
+    scaled = centred * (np.iinfo(np.int16).max / (np.abs(centred).max() or 1))
+    return np.append(step, scaled).astype("<i2").tobytes()

@@ -1,0 +1,1 @@
+"""How well a map keeps its reference space."""

@@ -1,0 +1,1 @@
+"""Metrics, and exact and approximate nearest neighbours."""

@@ -1,1 +1,0 @@
-"""The cache, the workspace and the jobs."""

@@ -1,0 +1,64 @@
+"""What the workspace holds, and how a dataset leaves it."""
+
+import json
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from mapcheck.compute.errors import InputError
+from mapcheck.compute.storage.workspace import Workspace
+
+# Anything younger may belong to a save that another process has in hand.
+_SECONDS_OF_A_SAVE = 3600
+
+
+def bytes_of(workspace: Workspace, name: str) -> int:
+    """With the copies of its files, which another dataset may share."""
+    total = 0
+    with suppress(InputError, OSError, KeyError):
+        total += (workspace.folder / f"datasets/{name}.npz").stat().st_size
+        total += sum(file.path.stat().st_size for file in workspace.files_of(name))
+    return total
+
+
+def delete_dataset(workspace: Workspace, name: str) -> None:
+    """With its selections, and the files and saved views that are its alone. Its cards stay."""
+    workspace.require(name)
+    folder, own = workspace.folder, _files_in(workspace.folder / f"datasets/{name}.json")
+    try:
+        # First, as the dataset exists for as long as this file does.
+        (folder / f"datasets/{name}.json").unlink()
+        (folder / f"datasets/{name}.npz").unlink(missing_ok=True)
+        for file in own - _files_in_use(workspace):
+            (folder / "files" / file).unlink(missing_ok=True)
+        for path in folder.glob("selections/*.json"):
+            if f'"dataset": "{name}"'.encode() in path.read_bytes():
+                path.unlink()
+        for path in folder.glob("decks/*.json"):
+            with suppress(InputError):
+                if all(f"data={name}" in view["link"] for view in workspace.deck(path.stem)):
+                    path.unlink()
+    except OSError as error:
+        raise InputError(f"Cannot delete from the workspace: {error.strerror}.") from None
+
+
+def sweep(workspace: Workspace) -> None:
+    """Remove what a crash has left half done."""
+    folder, used = workspace.folder, _files_in_use(workspace)
+    values = [p for p in folder.glob("datasets/*.npz") if not p.with_suffix(".json").exists()]
+    files = [path for path in folder.glob("files/*") if path.name not in used]
+    for path in (*folder.glob(".draft-*"), *values, *files):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _SECONDS_OF_A_SAVE:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _files_in_use(workspace: Workspace) -> set[str]:
+    return set[str]().union(*map(_files_in, workspace.folder.glob("datasets/*.json")))
+
+
+def _files_in(record: Path) -> set[str]:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return {Path(file["id"]).name for file in json.loads(record.read_bytes())["files"]}
+    return set()

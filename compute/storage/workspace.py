@@ -1,0 +1,233 @@
+"""What users have opened and selected, kept so that their links go on working."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import platformdirs
+
+from mapcheck.compute.data.dataset import Dataset, Description, File
+from mapcheck.compute.data.limits import in_units, quota
+from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.storage.serialise import packed, unpacked
+
+FORMAT = 1
+_ID = re.compile(r"[0-9a-f]{16}")
+
+
+def default_home() -> Path:
+    named = os.environ.get("MAPCHECK_HOME")
+    return Path(named).expanduser() if named else platformdirs.user_data_path("mapcheck")
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    name: str
+    saved: datetime
+
+
+class Workspace:
+    """Everything is named by its content, and so is never changed once written."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._names: dict[str, str] = {}
+
+    def save_dataset(self, dataset: Dataset) -> str:
+        # The parsed table is stored, so a later reader cannot shift the rows under a selection.
+        arrays = packed(dataset)
+        about = dataset.about.model_dump(mode="json")
+        files = _with_ids(dataset.files)
+        record = _record(about=about, files=[{"id": id, "name": file.name} for id, file in files])
+        name = _id_of(record, *(array.ravel("K").data for array in arrays.values()))
+        new = {f"files/{id}": f for id, f in files if not (self.folder / "files" / id).exists()}
+        if is_new := not (self.folder / f"datasets/{name}.json").exists():
+            sizes = (
+                [a.nbytes for a in arrays.values()],
+                [f.path.stat().st_size for f in new.values()],
+            )
+            self._check_room(sum(map(sum, sizes)))
+        try:
+            for relative, file in new.items():
+                with file.path.open("rb") as source:
+                    self.write(relative, partial(shutil.copyfileobj, source))
+            self.write(f"datasets/{name}.npz", lambda file: np.savez(file, **arrays))
+            # Last, as the dataset exists from the moment that this file does.
+            self.write(f"datasets/{name}.json", record)
+        except InputError:
+            for relative in (*new, f"datasets/{name}.npz") if is_new else ():
+                with suppress(OSError):
+                    (self.folder / relative).unlink()
+            raise
+        return name
+
+    def dataset(self, name: str) -> Dataset:
+        record = self._read("dataset", name)
+        try:
+            with (self.folder / f"datasets/{name}.npz").open("rb") as file:
+                arrays = np.load(file, allow_pickle=False)
+                dataset = unpacked(arrays, Description.model_validate(record["about"]))
+            return replace(dataset, files=self.files_of(name))
+        except (OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile):
+            raise _damaged("dataset", name) from None
+
+    def files_of(self, name: str) -> tuple[File, ...]:
+        stored = self._read("dataset", name)["files"]
+        return tuple(File(self.folder / "files" / file["id"], file["name"]) for file in stored)
+
+    def datasets(self) -> list[Entry]:
+        """Newest first."""
+        entries = []
+        for path in self.folder.glob("datasets/*.json"):
+            with suppress(ValueError, KeyError, OSError):
+                if path.stem not in self._names:
+                    about = self._read("dataset", path.stem)["about"]
+                    self._names[path.stem] = Description(**{**about, "columns": ()}).title
+                saved = datetime.fromtimestamp(path.stat().st_mtime)
+                entries.append(Entry(path.stem, self._names[path.stem], saved))
+        return sorted(entries, key=lambda entry: entry.saved, reverse=True)
+
+    def save_selection(self, dataset: str, positions: Iterable[int]) -> str:
+        record = _record(dataset=dataset, positions=sorted(set(map(int, positions))))
+        name = _id_of(record)
+        self.write(f"selections/{name}.json", record)
+        return name
+
+    def selection(self, dataset: str, name: str) -> list[int]:
+        """Positions in the dataset, from 0."""
+        record = self._read("selection", name)
+        if record.get("dataset") != dataset:
+            raise InputError(f"The selection {quoted(name)} was made on another dataset.")
+        return list(record["positions"])
+
+    def save_deck(self, views: list[dict[str, str]]) -> str:
+        record = _record(views=views)
+        name = _id_of(record)
+        self.write(f"decks/{name}.json", record)
+        return name
+
+    def deck(self, name: str) -> list[dict[str, str]]:
+        """Saved views, each with its `link` and its `note`."""
+        return list(self._read("deck", name)["views"])
+
+    def check_usable(self) -> None:
+        """Of its settings. A full disk still allows reading."""
+        quota()
+        nearest = next(
+            path for path in (self.folder, *self.folder.absolute().parents) if path.exists()
+        )
+        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            raise InputError(
+                f"{quoted(str(nearest))} is no folder that can be written to. Set MAPCHECK_HOME."
+            )
+
+    def bytes_used(self) -> int:
+        used = 0
+        for path in self.folder.glob("*/*"):
+            with suppress(OSError):
+                used += path.stat().st_size
+        return used
+
+    def require(self, name: str, kind: str = "dataset") -> Path:
+        path = self.folder / f"{kind}s/{name}.json"
+        if not _ID.fullmatch(name) or not path.is_file():
+            raise InputError(
+                f"There is no {kind} {quoted(name)} here. It has been deleted, or the link is "
+                "from another server."
+            )
+        return path
+
+    def _read(self, kind: str, name: str) -> dict[str, Any]:
+        path = self.require(name, kind)
+        try:
+            record = dict(json.loads(path.read_bytes()))
+            newer = record["format"] > FORMAT
+        except (OSError, KeyError, TypeError, ValueError):
+            raise _damaged(kind, name) from None
+        if newer:
+            raise InputError(f"The {kind} {quoted(name)} was saved by a newer mapcheck. Upgrade.")
+        return record
+
+    def _check_room(self, needed: int) -> None:
+        if (used := self.bytes_used()) + needed > quota():
+            raise InputError(
+                f"This needs {in_units(needed)}, and the workspace has used {in_units(used)} of "
+                f"its {in_units(quota())}. Delete a dataset, in the Data tab or with `mapcheck "
+                "datasets`, or raise MAPCHECK_QUOTA."
+            )
+
+    def write(
+        self,
+        relative: str,
+        content: bytes | Callable[[BinaryIO], object],
+        only_if_new: bool = False,
+    ) -> None:
+        """Whole or not at all. `only_if_new` raises FileExistsError for a second writer."""
+        path = self.folder / relative
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.parent.mkdir(exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=self.folder, prefix=".draft-") as drafts:
+                draft = Path(drafts, path.name)
+                with draft.open("wb") as file:
+                    file.write(content) if isinstance(content, bytes) else content(file)
+                    file.flush()
+                    os.fsync(file.fileno())
+                path.hardlink_to(draft) if only_if_new else draft.replace(path)
+            _make_lasting(path.parent)
+        except OSError as error:
+            if isinstance(error, FileExistsError) and only_if_new and path.is_file():
+                raise
+            raise InputError(
+                f"Cannot write to the workspace ({error.strerror}). "
+                "Free some space, or set MAPCHECK_HOME to a folder that can be written to."
+            ) from None
+
+
+def _with_ids(files: Iterable[File]) -> list[tuple[str, File]]:
+    """Of the files to copy, so that a dataset can be read another way. None if any has gone."""
+    found = []
+    for file in files:
+        if not os.access(file.path, os.R_OK):
+            return []
+        with file.path.open("rb") as source:
+            found.append((hashlib.file_digest(source, "sha256").hexdigest()[:16], file))
+    return found
+
+
+def _make_lasting(folder: Path) -> None:
+    """A new name outlasts a power cut only once its folder is synced, where that can be done."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def _record(**fields: Any) -> bytes:
+    return json.dumps({"format": FORMAT, **fields}, sort_keys=True).encode()
+
+
+def _id_of(*contents: bytes | memoryview) -> str:
+    digest = hashlib.sha256()
+    for content in contents:
+        digest.update(content)
+    return digest.hexdigest()[:16]
+
+
+def _damaged(kind: str, name: str) -> InputError:
+    return InputError(f"The stored {kind} {quoted(name)} is damaged. Open or make it again.")

@@ -1,0 +1,42 @@
+import pytest
+
+import mapcheck
+from mapcheck import InputError
+from mapcheck.compute.data.examples import EXAMPLES
+from mapcheck.compute.data.row_search import find_rows, most_telling_annotation
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (" T007 ", [7]),
+        ("row 3", [2]),
+        ("#3", [2]),
+        ("birch", range(40, 80)),
+        ("t11", range(110, 120)),
+    ],
+)
+def test_search(blobs, text, rows):
+    assert find_rows(mapcheck.load(blobs), text)[0].tolist() == list(rows)
+
+
+def test_a_search_that_finds_nothing_says_why(blobs):
+    blobs.iloc[0, 2:] = None
+    for text, cause in (("oak", "No id, row number"), ("0", "No id"), ("1", "were left out")):
+        with pytest.raises(InputError, match=cause):
+            find_rows(mapcheck.load(blobs), text)
+
+
+def test_the_first_colour_is_the_annotation_that_explains_most(blobs):
+    blobs.insert(1, "coin", ["heads", "tails"] * 60)
+    assert most_telling_annotation(mapcheck.load(blobs)) == "kind"
+
+
+def test_the_examples_have_the_features_that_they_were_made_with():
+    found = {
+        name: sum(column.role == "feature" for column in example.load().about.columns)
+        for name, example in EXAMPLES.items()
+        if example.is_listed
+    }
+    # Three of the 64 pixels are blank in every digit.
+    assert list(found.values()) == [61, 13, 30, 24, 20, 24, 36]
