@@ -15,7 +15,7 @@ from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.registry import TSNE, UMAP, method_for
 from mapcheck.compute.neighbours.space import as_metric
-from mapcheck.compute.studies.map_tasks import Task, given_map, plan
+from mapcheck.compute.studies.map_tasks import Task, given_map, plan_map
 
 Data = Reference | ArrayLike
 Word = TypeVar("Word", bound=str)
@@ -46,7 +46,7 @@ def as_layout(reference: Reference, given: str | Map | ArrayLike) -> tuple[str, 
         method = (
             None if given == "own" and reference.choices.map else method_for(given, len(reference))
         )
-        return method.name if method else "own", plan(reference, method).layout
+        return method.name if method else "own", plan_map(reference, method).layout
     coords = as_matrix(given.coords if isinstance(given, Map) else given, "The map", finite=False)
     coords = per_row(reference, coords)
     if coords.shape != (len(reference), 2):

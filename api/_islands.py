@@ -20,10 +20,10 @@ from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Report
 from mapcheck.compute.evidence.islands.verdicts import pairs_in
-from mapcheck.compute.jobs.study import Here
+from mapcheck.compute.jobs.study import LocalRunner
 from mapcheck.compute.maps.registry import FEWEST_ROWS
 from mapcheck.compute.studies.island_study import assess
-from mapcheck.compute.studies.map_tasks import plan
+from mapcheck.compute.studies.map_tasks import plan_map
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,13 +73,13 @@ def islands(
     rows. `stability` fits twelve more maps. `labels_from` is "features" for a clustering and
     "elsewhere" for known classes; it changes the words, never a boundary, and is guessed if None.
     """
-    reference, here = as_reference(data, metric), Here()
+    reference, runner = as_reference(data, metric), LocalRunner()
     method = as_method(
         reference, groups if isinstance(groups, Map) and groups.method != "pca" else "umap"
     )
-    given = here.result(plan(reference, method).layout).coords if groups is None else groups
+    given = runner.result(plan_map(reference, method).layout).coords if groups is None else groups
     grouping = _grouping(reference, given).with_origin(reference, labels_from)
-    return assess(here, reference, grouping, method if stability else None)
+    return assess(runner, reference, grouping, method if stability else None)
 
 
 def _grouping(reference: Reference, groups: Any) -> Grouping:

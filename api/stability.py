@@ -13,7 +13,7 @@ from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.evidence import findings
 from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.stability.null_models import NULLS
-from mapcheck.compute.jobs.study import Here
+from mapcheck.compute.jobs.study import LocalRunner
 from mapcheck.compute.maps.registry import DEFAULT_K, OWN_PARAMETERS
 from mapcheck.compute.studies import nulls as null_studies
 from mapcheck.compute.studies import reduction as reduction_studies
@@ -32,7 +32,7 @@ def atlas(
     others = {name for key, own in OWN_PARAMETERS.items() if key != fitted.name for name in own}
     varied = one_of("vary", vary, [name for name in VARIED if name not in others])
     column = str(column_of(reference, even_by).name) if even_by else None
-    return Here().run(sweeps.atlas(reference, fitted, varied, DEFAULT_K, column))
+    return LocalRunner().run(sweeps.atlas(reference, fitted, varied, DEFAULT_K, column))
 
 
 def surface(
@@ -51,20 +51,22 @@ def surface(
         as_method(reference, method, **parameters),
         one_of("across", across, sweeps.ACROSS),
     )
-    return Here().run(sweeps.surface(reference, fitted, columns, measure))
+    return LocalRunner().run(sweeps.surface(reference, fitted, columns, measure))
 
 
 def instability(data: Data, method: str | Map, **parameters: Any) -> findings.PerRow:
     """How much each row's neighbours on the map change in twelve reruns."""
     reference = as_reference(data)
     fitted = as_method(reference, method, **parameters)
-    return Here().run(sweeps.instability(reference, {fitted.name: fitted}))
+    return LocalRunner().run(sweeps.instability(reference, {fitted.name: fitted}))
 
 
 def nulls(data: Data, method: str | Map, **parameters: Any) -> findings.Nulls:
     """The real map beside those of three nulls."""
     reference = as_reference(data)
-    return Here().run(null_studies.nulls(reference, as_method(reference, method, **parameters)))
+    return LocalRunner().run(
+        null_studies.nulls(reference, as_method(reference, method, **parameters))
+    )
 
 
 def line_up(
@@ -75,11 +77,13 @@ def line_up(
     if not isinstance(turn, int) or turn < 0:
         raise InputError(f"turn is {quoted(turn)}, but it should be a whole number from 0.")
     fitted = as_method(reference, method, **parameters)
-    return Here().run(null_studies.line_up(reference, fitted, one_of("null", null, NULLS), turn))
+    return LocalRunner().run(
+        null_studies.line_up(reference, fitted, one_of("null", null, NULLS), turn)
+    )
 
 
 def reduction(data: Data, outcome: str, *methods: str | Map) -> findings.Reduction:
     """Cross-validated scores for a column: on all features, on components, and on these maps."""
     reference = as_reference(data)
     fitted = {str(one.name): one for one in (as_method(reference, method) for method in methods)}
-    return Here().run(reduction_studies.reduction(reference, fitted, outcome))
+    return LocalRunner().run(reduction_studies.reduction(reference, fitted, outcome))

@@ -10,7 +10,7 @@ from mapcheck._maps import Map
 from mapcheck.compute.evidence import findings
 from mapcheck.compute.evidence.explain.outcomes import ends_in_time, times_of
 from mapcheck.compute.evidence.islands.detect import find_islands
-from mapcheck.compute.jobs.study import Here
+from mapcheck.compute.jobs.study import LocalRunner
 from mapcheck.compute.maps.registry import TSNE, UMAP
 from mapcheck.compute.studies import geometry, shape
 
@@ -21,28 +21,28 @@ AnyMap = str | Map | ArrayLike
 
 def intrinsic_dimension(data: Data, metric: str | None = None) -> findings.Dimension:
     """How many dimensions the data fills: `estimate`, with its `interval`."""
-    return Here().run(shape.intrinsic_dimension(as_reference(data, metric)))
+    return LocalRunner().run(shape.intrinsic_dimension(as_reference(data, metric)))
 
 
 def distances(data: Data, *maps: AnyMap) -> findings.Distances:
     """What maps, by default all three, do to distances. The islands are those of the last."""
-    reference, here = as_reference(data), Here()
+    reference, runner = as_reference(data), LocalRunner()
     layouts = as_layouts(reference, maps)
-    islands = find_islands(here.result([*layouts.values()][-1]).coords)
-    return here.run(geometry.global_distances(reference, layouts, islands))
+    islands = find_islands(runner.result([*layouts.values()][-1]).coords)
+    return runner.run(geometry.global_distances(reference, layouts, islands))
 
 
 def density(data: Data, *maps: AnyMap) -> findings.Densities:
     """What maps, by default all three, do to each row's density."""
     reference = as_reference(data)
-    return Here().run(geometry.densities(reference, as_layouts(reference, maps)))
+    return LocalRunner().run(geometry.densities(reference, as_layouts(reference, maps)))
 
 
 def components(
     data: Data, shown: tuple[int, int] = (1, 2), *, outcome: str | None = None
 ) -> findings.Components:
     """Scree, loadings and reconstruction errors. Warns if a small one carries `outcome`."""
-    return Here().run(geometry.components(as_reference(data), shown, outcome))
+    return LocalRunner().run(geometry.components(as_reference(data), shown, outcome))
 
 
 def affinities(
@@ -66,8 +66,8 @@ def affinities(
     assert isinstance(tsne, TSNE)
     assert isinstance(umap, UMAP)
     place = None if row is None else int(as_rows([row], "row", len(reference))[0])
-    return Here().run(
-        geometry.what_they_saw(reference, tsne, umap, *as_layout(reference, map), place)
+    return LocalRunner().run(
+        geometry.affinity_graphs(reference, tsne, umap, *as_layout(reference, map), place)
     )
 
 
@@ -75,7 +75,7 @@ def topology(data: Data, map: AnyMap | None = None) -> findings.Topology:
     """Components, loops and branch points that persist: in the data, and on any map given."""
     reference = as_reference(data)
     name, layout = ("", None) if map is None else as_layout(reference, map)
-    return Here().run(shape.persistent_features(reference, name, layout))
+    return LocalRunner().run(shape.persistent_features(reference, name, layout))
 
 
 def trajectory(
@@ -96,4 +96,4 @@ def trajectory(
     )
     if time and first is None and last is None:
         first, last = ends_in_time(times_of(reference, time))
-    return Here().run(shape.trajectory(reference, first, last, time))
+    return LocalRunner().run(shape.trajectory(reference, first, last, time))

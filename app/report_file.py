@@ -3,25 +3,25 @@
 from collections.abc import Sequence
 from importlib.resources import files
 
-from mapcheck.components.report.disclosure import Contents
+from mapcheck.components.report.disclosure import Disclosure
 from mapcheck.components.report.document import document
-from mapcheck.components.report.linked_maps import Scene
+from mapcheck.components.report.linked_maps import LinkedMaps
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.claims.data_sources import hash_of
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.evidence.report_content import Briefing
+from mapcheck.compute.evidence.report_content import ReportContent
 
 
 def as_html(
-    found: Briefing, columns: Sequence[str], with_ids: bool, cards: Sequence[Card]
-) -> tuple[str, Contents]:
-    assets, contents = files("mapcheck.assets"), Contents.of(found, columns, with_ids, cards)
+    found: ReportContent, columns: Sequence[str], with_ids: bool, cards: Sequence[Card]
+) -> tuple[str, Disclosure]:
+    assets, contents = files("mapcheck.assets"), Disclosure.of(found, columns, with_ids, cards)
     css, card_css, script = (
         (assets / name).read_text("utf-8") for name in ("report.css", "card.css", "report.js")
     )
-    scene = Scene.of(found, columns, with_ids)
-    return document(found, scene, contents, cards, css + card_css, script), contents
+    linked = LinkedMaps.of(found, columns, with_ids)
+    return document(found, linked, contents, cards, css + card_css, script), contents
 
 
 def cards_on(cards: Cards, reference: Reference) -> list[Card]:

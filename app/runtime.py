@@ -16,7 +16,7 @@ from mapcheck.compute.jobs.job_table import Jobs
 from mapcheck.compute.storage.cache import ResultCache
 from mapcheck.compute.storage.housekeeping import delete_dataset
 from mapcheck.compute.storage.workspace import Workspace, default_home
-from mapcheck.compute.studies.map_tasks import MapTasks, plan
+from mapcheck.compute.studies.map_tasks import MapTasks, plan_map
 from mapcheck.compute.studies.specs import MapSpec, ReferenceSpec
 
 _SLOTS = 24
@@ -77,7 +77,7 @@ class Runtime:
         return name
 
     def tasks(self, spec: MapSpec) -> MapTasks:
-        return plan(self.reference(spec.reference), spec.method, self._exact)
+        return plan_map(self.reference(spec.reference), spec.method, self._exact)
 
     def close(self) -> None:
         self.jobs.close()

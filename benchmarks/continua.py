@@ -8,7 +8,7 @@ from numpy.random import Generator
 from scipy import ndimage
 
 from benchmarks import fashion
-from benchmarks.shapes import Shape, whole
+from benchmarks.shapes import TopologyRuns, whole
 from mapcheck.compute.arrays import Floats, Ints
 
 KINDS = Path(__file__).parents[2] / "shared" / "data" / "kinds"
@@ -26,11 +26,11 @@ def _images() -> Floats:
     return fashion.pixels()[:1000].reshape(-1, 28, 28) / 255
 
 
-def table(name: str) -> Shape:
+def table(name: str) -> TopologyRuns:
     return whole(lambda random, rows: random.permutation(labelled(name)[0])[:rows])
 
 
-def moved_image(turned: bool, shifted: bool) -> Shape:
+def moved_image(turned: bool, shifted: bool) -> TopologyRuns:
     """One blurred image under uniform turns or shifts, with noise, on 50 principal components."""
 
     def make(random: Generator, rows: int) -> Floats:
@@ -50,7 +50,7 @@ def moved_image(turned: bool, shifted: bool) -> Shape:
     return whole(make)
 
 
-def blends(name: str) -> Shape:
+def blends(name: str) -> TopologyRuns:
     """Weighted means of random rows of two classes, with uniform weights."""
 
     def make(random: Generator, rows: int) -> Floats:
@@ -63,7 +63,7 @@ def blends(name: str) -> Shape:
     return whole(make)
 
 
-REAL_CONTINUA: dict[str, Shape] = {
+REAL_CONTINUA: dict[str, TopologyRuns] = {
     "body measures": table("women"),
     "personality items": table("personality"),
     "turned image": moved_image(turned=True, shifted=False),

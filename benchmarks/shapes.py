@@ -8,10 +8,10 @@ from sklearn import datasets
 
 from mapcheck.compute.arrays import Floats, Ints
 
-Shape = Callable[[Generator, int], tuple[Floats, Ints]]
+TopologyRuns = Callable[[Generator, int], tuple[Floats, Ints]]
 
 
-def whole(make: Callable[[Generator, int], Floats]) -> Shape:
+def whole(make: Callable[[Generator, int], Floats]) -> TopologyRuns:
     return lambda random, rows: (make(random, rows), np.zeros(rows, np.int64))
 
 
@@ -55,7 +55,7 @@ def some_width(random: Generator, rows: int) -> tuple[int, int]:
     return rows, int(random.choice([2, 5, 24]))
 
 
-def two_gaussians(apart: float, share: float) -> Shape:
+def two_gaussians(apart: float, share: float) -> TopologyRuns:
     def make(random: Generator, rows: int) -> tuple[Floats, Ints]:
         piece = (np.arange(rows) < round(share * rows)).astype(np.int64)
         points = random.normal(size=(rows, int(random.choice([2, 10, 24, 100]))))
@@ -93,7 +93,7 @@ def sparse_bridge(random: Generator, rows: int) -> tuple[Floats, Ints]:
     return (points - points.mean(0)) / points.std(0), np.select([t < 0.4, t > 0.6], [0, 1], -1)
 
 
-ONE_PIECE: dict[str, Shape] = {
+ONE_PIECE: dict[str, TopologyRuns] = {
     "Gaussian, 2 dimensions": whole(lambda random, rows: random.normal(size=(rows, 2))),
     "Gaussian, 24 dimensions": whole(lambda random, rows: random.normal(size=(rows, 24))),
     "Gaussian, 500 dimensions": whole(lambda random, rows: random.normal(size=(rows, 500))),
@@ -106,7 +106,7 @@ ONE_PIECE: dict[str, Shape] = {
     "swiss roll": whole(swiss_roll),
     "survey items": whole(survey),
 }
-TWO_PIECES: dict[str, Shape] = {
+TWO_PIECES: dict[str, TopologyRuns] = {
     "6 sigma apart": two_gaussians(6, 0.5),
     "6 sigma apart, 93:7": two_gaussians(6, 0.07),
     "moons": moons,

@@ -15,7 +15,7 @@ Frames = Callable[[Callable[[], Floats]], None]
 """Is offered each step of a map, as a function to call for those that it wants."""
 
 
-def unheard(_news: object) -> None:
+def no_progress(_news: object) -> None:
     return
 
 

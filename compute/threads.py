@@ -34,7 +34,7 @@ def _libraries() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-class Crew:
+class ThreadPool:
     """The calling thread and some helpers. No result may depend on who does which piece."""
 
     def __init__(self, most: int = _MOST_THREADS) -> None:

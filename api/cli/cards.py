@@ -12,14 +12,14 @@ from mapcheck.compute.claims.card import Card, received
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.claims.checks import PARTS
 from mapcheck.compute.claims.claim_file import read_claim
-from mapcheck.compute.claims.gate import frozen, gate
+from mapcheck.compute.claims.gate import freeze, gate
 from mapcheck.compute.claims.membership import for_new_data
 from mapcheck.compute.claims.replay import compared
 from mapcheck.compute.data.dataset import Dataset, File
 from mapcheck.compute.data.limits import check_bytes
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, joined, quoted
-from mapcheck.compute.jobs.study import Here
+from mapcheck.compute.jobs.study import LocalRunner
 from mapcheck.compute.storage.workspace import Workspace, default_home
 
 
@@ -30,7 +30,7 @@ def check(options: Namespace) -> int:
     files = data_sources.sources_of(
         (File(path, path.name) for path in given.paths), with_paths=True
     )
-    card = frozen(given.reference, given.claim, given.method, "", files)
+    card = freeze(given.reference, given.claim, given.method, "", files)
     # An edited file makes the next version of the same card.
     lineage = hashlib.sha256(bytes(path.resolve())).hexdigest()[:16]
     card = _kept_and_run(cards, given.reference, card, lineage)
@@ -52,7 +52,7 @@ def replay(options: Namespace) -> int:
         raise InputError("--meta and --groups describe new data. Give it with --data.")
     else:
         reference = data_sources.reference_on(_data_of(cards, then, contents, folder), then)
-        again = frozen(reference, then.claim, then.method, then.data.dataset, then.data.files)
+        again = freeze(reference, then.claim, then.method, then.data.dataset, then.data.files)
         now = _run(reference, again.model_copy(update={"id": then.id, "version": then.version}))
     found = compared(then, now)
     _export(now, reference.dataset, out, options)
@@ -132,7 +132,7 @@ def _on_new_data(
     files = [File(path, path.name) for path in paths]
     try:
         reference = data_sources.reference_on(data_sources.read(then, *paths), then)
-        card = frozen(
+        card = freeze(
             reference, claim, then.method, "", data_sources.sources_of(files, with_paths=True)
         )
     except InputError as error:
@@ -150,7 +150,7 @@ def _kept_and_run(held: Cards, reference: Reference, card: Card, lineage: str) -
 
 
 def _run(reference: Reference, card: Card) -> Card:
-    return Here(progress_bar).run(gate(reference, card), f"Testing with {card.method.label}")
+    return LocalRunner(progress_bar).run(gate(reference, card), f"Testing with {card.method.label}")
 
 
 def _export(card: Card, dataset: Dataset, out: Path | None, options: Namespace) -> None:

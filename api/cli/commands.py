@@ -139,24 +139,24 @@ def score(options: Namespace) -> None:
 
 
 def islands(options: Namespace) -> None:
-    from mapcheck.compute.jobs.study import Here
+    from mapcheck.compute.jobs.study import LocalRunner
     from mapcheck.compute.studies.island_study import assess
-    from mapcheck.compute.studies.map_tasks import plan
+    from mapcheck.compute.studies.map_tasks import plan_map
 
     reference = _load(options)
     out = output_path(options.out, options.file, options.meta)
     method = _method(options, options.method or "umap", len(reference))
-    here = Here(progress_bar)
+    runner = LocalRunner(progress_bar)
     if options.groups:
         grouping = grouping_by_column(reference, options.groups, options.labels_from)
     elif options.map and not options.method and reference.own_map is not None:
         grouping = Grouping.on_map(reference.own_map)
     else:
-        grouping = Grouping.on_map(here.shown(plan(reference, method).layout).coords)
+        grouping = Grouping.on_map(runner.shown(plan_map(reference, method).layout).coords)
     if isinstance(method, PCA):
         method = _method(options, "umap", len(reference))
     assert not isinstance(method, PCA)
-    report = assess(here, reference, grouping, None if options.no_stability else method)
+    report = assess(runner, reference, grouping, None if options.no_stability else method)
     if out:
         columns = reference.having("id", "annotation")
         _write_rows(out, rows_as_csv(reference, columns, {}, 0, islands=grouping.of_each_row))
@@ -168,10 +168,10 @@ def islands(options: Namespace) -> None:
 
 
 def lab(options: Namespace) -> int:
-    from mapcheck.compute.jobs.study import Here
+    from mapcheck.compute.jobs.study import LocalRunner
     from mapcheck.compute.studies.lab import Lab
 
-    controls = Lab(Here(progress_bar)).controls()
+    controls = Lab(LocalRunner(progress_bar)).controls()
     passed = all(control.passed for control in controls)
     if options.json:
         entries = [{**asdict(control), "passed": control.passed} for control in controls]
@@ -186,10 +186,10 @@ def report(options: Namespace) -> None:
     from mapcheck.app.report_file import as_html, cards_on
     from mapcheck.cli.cards import open_card, stored_cards
     from mapcheck.compute.data.row_search import most_telling_annotation
-    from mapcheck.compute.jobs.study import Here
-    from mapcheck.compute.studies.report_study import briefing
+    from mapcheck.compute.jobs.study import LocalRunner
+    from mapcheck.compute.studies.report_study import gather_report
 
-    reference, held, here = _load(options), stored_cards(), Here(progress_bar)
+    reference, held, runner = _load(options), stored_cards(), LocalRunner(progress_bar)
     name = options.out or f"{Path(options.file).name.partition('.')[0]}-report.html"
     out = output_path(name, options.file, options.meta, *options.card)
     cards = [open_card(held, given)[0] for given in options.card] or cards_on(held, reference)
@@ -203,8 +203,8 @@ def report(options: Namespace) -> None:
     source = "own" if options.map and not options.method else [*methods][-1]
     rerun_with = _method(options, "tsne" if source == "tsne" else "umap", len(reference))
     assert out and not isinstance(rerun_with, PCA)
-    found = briefing(
-        lambda doing, plan, *given: here.run(plan(*given), doing),
+    found = gather_report(
+        lambda doing, plan, *given: runner.run(plan(*given), doing),
         reference,
         methods,
         _k(options, reference),

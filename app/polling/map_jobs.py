@@ -6,7 +6,7 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update
 from dash.exceptions import PreventUpdate
 
-from mapcheck.app.polling.scene import DELETED, Stored
+from mapcheck.app.polling.scene import DELETED, Json
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.state.slider_stops import one_stop_away
 from mapcheck.app.state.url_state import Fits, rows_key
@@ -36,7 +36,7 @@ def register(app: Dash, runtime: Runtime) -> None:
         Input("poll", "data"),
         State("shown", "data"),
     )
-    def follow(request: Stored | None, poll: Stored | None, before: Stored | None) -> list[Any]:
+    def follow(request: Json | None, poll: Json | None, before: Json | None) -> list[Any]:
         if not request:
             raise PreventUpdate
         with as_input_error():
@@ -57,7 +57,7 @@ def register(app: Dash, runtime: Runtime) -> None:
             jobs.wait([task for task in tasks if not jobs.status(task).ended], _HOLD_SECONDS)
 
         drawn = dict(before["drawn"]) if before else {}
-        shown: Stored = {"fits": settings, "drawn": drawn, **_ready(jobs, maps)}
+        shown: Json = {"fits": settings, "drawn": drawn, **_ready(jobs, maps)}
         key, parts, again = rows_key(fits.reference, reference), list[Any](), False
         for name in PANELS:
             if name not in maps:
@@ -104,7 +104,7 @@ def _due(jobs: Jobs, maps: Mapping[str, MapTasks]) -> list[Task[Any]]:
     ]
 
 
-def _ready(jobs: Jobs, maps: Mapping[str, MapTasks]) -> Stored:
+def _ready(jobs: Jobs, maps: Mapping[str, MapTasks]) -> Json:
     """The maps that are fitted, and for each that is scored, the best of its scores."""
 
     def done(task: Task[Any] | None) -> bool:

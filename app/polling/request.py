@@ -68,7 +68,7 @@ def _hashable(value: Any) -> Hashable:
     return found
 
 
-class Ask:
+class PageRequest:
     def __init__(self, runtime: Runtime, view: View, theme: Theme, memo: Memo, plans: Memo) -> None:
         self.runtime, self.view, self.theme = runtime, view, theme
         self.memo, self._plans = memo, plans
@@ -80,7 +80,7 @@ class Ask:
         self.dataset = view.reference.dataset
 
     @classmethod
-    def once(cls, runtime: Runtime, view: Mapping[str, Any]) -> "Ask":
+    def once(cls, runtime: Runtime, view: Mapping[str, Any]) -> "PageRequest":
         """For a callback that uses what is ready, and waits for nothing."""
         with as_input_error():
             return cls(runtime, View(**view), LIGHT, Memo(8), Memo(8))

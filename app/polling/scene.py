@@ -20,7 +20,7 @@ from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.registry import Limits
 from mapcheck.compute.studies.map_tasks import LARGEST_K
 
-Stored = dict[str, Any]
+Json = dict[str, Any]
 DELETED = "This dataset has been deleted. Open another."
 
 
@@ -34,7 +34,7 @@ class Scene:
     scores: dict[str, Fidelity]
 
     @classmethod
-    def of(cls, runtime: Runtime, shown: Stored | None) -> "Scene":
+    def of(cls, runtime: Runtime, shown: Json | None) -> "Scene":
         if not shown:
             raise PreventUpdate
         fits = Fits(**shown["fits"])
@@ -66,11 +66,11 @@ class Scene:
         """The slider may already have the range of the next dataset."""
         return max(1, min(int(k), self.max_k))
 
-    def selected(self, selection: Stored | None) -> Ints:
+    def selected(self, selection: Json | None) -> Ints:
         return selected_rows(selection, self.rows_key, len(self.reference))
 
 
-def selected_rows(selection: Stored | None, key: str, count: int) -> Ints:
+def selected_rows(selection: Json | None, key: str, count: int) -> Ints:
     rows = np.array(selection["rows"] if selection and selection["key"] == key else [], np.int64)
     return np.unique(rows[(rows >= 0) & (rows < count)])
 

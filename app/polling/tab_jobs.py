@@ -12,8 +12,8 @@ from dash import ClientsideFunction, Dash, Input, Output
 from dash.exceptions import PreventUpdate
 from plotly.io.json import to_json_plotly
 
-from mapcheck.app.polling.request import Answer, Ask, Memo, Milestone
-from mapcheck.app.polling.scene import DELETED, Stored
+from mapcheck.app.polling.request import Answer, Memo, Milestone, PageRequest
+from mapcheck.app.polling.scene import DELETED, Json
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.state.url_state import View
 from mapcheck.app.tabs import stability_views
@@ -34,7 +34,7 @@ _HOLD_SECONDS = 0.5
 _KEPT_PLANS, _KEPT_OTHERS = 6, 64
 _MOST_PAGES, _SECONDS_KEPT = 64, 30
 # Each tab's answer, and its status bar.
-_TABS: dict[str, tuple[Callable[[Ask], Answer], str]] = {
+_TABS: dict[str, tuple[Callable[[PageRequest], Answer], str]] = {
     "maps": (overlays.answer, "maps"),
     "islands": (overview.answer, "islands"),
     "stability": (stability_views.answer, "study"),
@@ -59,7 +59,7 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
     lock = threading.Lock()
 
     @app.callback(Output("answer", "data"), Input("asked", "data"))
-    def follow(asked: Stored | None) -> Stored:
+    def follow(asked: Json | None) -> Json:
         if not asked:
             raise PreventUpdate
         viewer, turn, running, seen = (asked[n] for n in ("viewer", "turn", "running", "seen"))
@@ -87,11 +87,11 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
             if asked["retry"]:
                 # So that the failure is not drawn again. What was done is in the cache.
                 jobs.want(viewer, turn, [])
-            ask = Ask(runtime, view, theme_named(asked["theme"]), *memos)
-            answer = draw(ask)
-            drawn = _Drawn(turn, _stamps(answer), ask.milestones, ask.dataset)
-            wanted = _wanted(ask.milestones, running)
-            jobs.want(viewer, turn, wanted, asked["retry"], dataset=ask.dataset)
+            request = PageRequest(runtime, view, theme_named(asked["theme"]), *memos)
+            answer = draw(request)
+            drawn = _Drawn(turn, _stamps(answer), request.milestones, request.dataset)
+            wanted = _wanted(request.milestones, running)
+            jobs.want(viewer, turn, wanted, asked["retry"], dataset=request.dataset)
         status, can_cancel = _status(jobs, drawn.milestones, running)
         with lock:
             latest[viewer] = drawn

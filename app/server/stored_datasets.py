@@ -6,7 +6,7 @@ from collections import Counter
 from flask import Flask, g, request
 
 from mapcheck.app.runtime import Runtime
-from mapcheck.components.data.stored_list import Stored
+from mapcheck.components.data.stored_list import StoredDataset
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.errors import InputError, counted
 from mapcheck.compute.storage.housekeeping import bytes_of
@@ -14,10 +14,10 @@ from mapcheck.compute.storage.housekeeping import bytes_of
 log = logging.getLogger(__name__)
 
 
-def listing(cards: Cards) -> list[Stored]:
+def listing(cards: Cards) -> list[StoredDataset]:
     resting = _cards_by_dataset(cards)
     return [
-        Stored(e.id, e.name, e.saved, bytes_of(cards.workspace, e.id), resting[e.id])
+        StoredDataset(e.id, e.name, e.saved, bytes_of(cards.workspace, e.id), resting[e.id])
         for e in cards.workspace.datasets()
     ]
 

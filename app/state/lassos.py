@@ -5,7 +5,7 @@ import json
 import numpy as np
 from dash import Dash, Input, Output, State
 
-from mapcheck.app.polling.scene import Stored, selected_rows
+from mapcheck.app.polling.scene import Json, selected_rows
 from mapcheck.app.runtime import Runtime
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.errors import InputError
@@ -29,7 +29,7 @@ def register(app: Dash, runtime: Runtime) -> None:
         prevent_initial_call=True,
     )
     def name_lasso(
-        _clicks: int, _submits: int, name: str | None, held: str, selection: Stored, opened: Stored
+        _clicks: int, _submits: int, name: str | None, held: str, selection: Json, opened: Json
     ) -> tuple[str, str, str]:
         spec = ReferenceSpec(**opened["reference"])
         reference, lassos = runtime.reference(spec), lassos_in(held)

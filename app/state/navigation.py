@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update
 from dash.exceptions import PreventUpdate
 
-from mapcheck.app.polling.scene import Stored
+from mapcheck.app.polling.scene import Json
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.ingest import read_again
 from mapcheck.app.state.slider_stops import stops_of
@@ -49,7 +49,7 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
         State("view", "data"),
     )
     def change_reference(
-        search: str | None, edit: Stored, data: str, metric: str, view: Stored | None
+        search: str | None, edit: Json, data: str, metric: str, view: Json | None
     ) -> list[Any]:
         if view is not None and ctx.triggered_id in (None, "url"):
             # Going back reloads the page, which then reads its address afresh.
@@ -103,7 +103,7 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
     )
 
 
-def _in_link(search: str, opening: Mapping[str, str]) -> Stored:
+def _in_link(search: str, opening: Mapping[str, str]) -> Json:
     pairs = parse_qsl(search.removeprefix("?"), keep_blank_values=True)
     asked = {**dict(pairs), **choices_in(pairs)}
     return asked if "data" in asked else {**opening, **asked}
@@ -121,7 +121,7 @@ def _still_there(runtime: Runtime, opening: Mapping[str, str]) -> Mapping[str, s
     return opening if runtime.has(opening["data"]) else {"data": FIRST_EXAMPLE}
 
 
-def _after(runtime: Runtime, view: Stored, edit: Stored) -> Stored:
+def _after(runtime: Runtime, view: Json, edit: Json) -> Json:
     """What an upload, another way to read the file, new choices, a value or a link asks for."""
     dataset, choices = view["reference"]["dataset"], view["reference"]["choices"]
     if "choices" in edit:

@@ -2,7 +2,7 @@
 
 from dash import ClientsideFunction, Dash, Input, Output, State, set_props
 
-from mapcheck.app.polling.scene import Stored
+from mapcheck.app.polling.scene import Json
 from mapcheck.app.runtime import Runtime
 from mapcheck.compute.errors import InputError
 
@@ -25,7 +25,7 @@ def register(app: Dash, runtime: Runtime) -> None:
         Input("deck-edited", "data"),
         prevent_initial_call=True,
     )
-    def save(edit: Stored) -> str:
+    def save(edit: Json) -> str:
         if len(edit["views"]) > _MOST_VIEWS:
             raise InputError(f"The limit is {_MOST_VIEWS} saved views. Remove one first.")
         views = [{n: str(view[n])[:most] for n, most in _LONGEST.items()} for view in edit["views"]]

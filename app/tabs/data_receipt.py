@@ -5,7 +5,7 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output
 from dash.exceptions import PreventUpdate
 
-from mapcheck.app.polling.scene import Stored
+from mapcheck.app.polling.scene import Json
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.stored_datasets import listing
 from mapcheck.components.data.column_table import column_table
@@ -25,7 +25,7 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
         Input("tab", "value"),
         Input("column-filter", "value"),
     )
-    def fill(opened: Stored | None, refused: float | None, tab: str, wanted: str | None) -> Any:
+    def fill(opened: Json | None, refused: float | None, tab: str, wanted: str | None) -> Any:
         if not opened or tab != "data":
             raise PreventUpdate
         reference = runtime.reference(ReferenceSpec(**opened["reference"]))

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from mapcheck.app.polling.request import Answer, Ask
+from mapcheck.app.polling.request import Answer, PageRequest
 from mapcheck.app.state.lassos import lassos_in, stored_rows
-from mapcheck.app.tabs.study_page import Sheet, Views, answer_with
+from mapcheck.app.tabs.study_page import StudyPage, Views, answer_with
 from mapcheck.components.islands.island_figures import island_map
 from mapcheck.components.stability import null_views, reduction_view, sweep_views
 from mapcheck.compute.errors import InputError, counted
@@ -26,65 +26,65 @@ _WHOLES: dict[sweeps.Measure, str] = {
 }
 
 
-def answer(ask: Ask) -> Answer:
-    return answer_with(ask, "stability", _VIEWS)
+def answer(request: PageRequest) -> Answer:
+    return answer_with(request, "stability", _VIEWS)
 
 
-def _atlas(sheet: Sheet) -> list[Any]:
-    panel, even_by = sheet.panel(*_FITTED), None
+def _atlas(page: StudyPage) -> list[Any]:
+    panel, even_by = page.panel(*_FITTED), None
     options: dict[Varied, str] = {name: name for name in _OWN[panel]} | _SHARED
-    varied = sheet.choose("vary", "Vary", options)
+    varied = page.choose("vary", "Vary", options)
     if varied == "subsample":
-        even_by = sheet.column("even", "Also evened out by", None, "(nothing)")
-    sheet.layout(panel)
-    sheet.title += ", as it is now"
-    method = sheet.method(panel)
-    given = sheet.reference, method, varied, sheet.view.k, even_by
-    found = sheet.ask.conclusion("Drawing the atlas", sweeps.atlas, *given)
-    return sweep_views.atlas(found, {**method.model_dump(), **sheet.reference.choices.model_dump()})
+        even_by = page.column("even", "Also evened out by", None, "(nothing)")
+    page.layout(panel)
+    page.title += ", as it is now"
+    method = page.method(panel)
+    given = page.reference, method, varied, page.view.k, even_by
+    found = page.request.conclusion("Drawing the atlas", sweeps.atlas, *given)
+    return sweep_views.atlas(found, {**method.model_dump(), **page.reference.choices.model_dump()})
 
 
-def _surface(sheet: Sheet) -> list[Any]:
-    ask, panel = sheet.ask, sheet.panel(*_FITTED)
-    across = sheet.choose("by", "Scale by", {name: name for name in sweeps.ACROSS})
-    layout = sheet.layout(panel)
-    islands = sheet.islands(layout)
+def _surface(page: StudyPage) -> list[Any]:
+    request, panel = page.request, page.panel(*_FITTED)
+    across = page.choose("by", "Scale by", {name: name for name in sweeps.ACROSS})
+    layout = page.layout(panel)
+    islands = page.islands(layout)
     named = {f"island {name}": islands.rows(n) for n, name in enumerate(islands.names)}
-    for name, saved in lassos_in(sheet.view.lassos).items():
-        named[f"lasso {name}"] = stored_rows(ask.runtime, sheet.view.reference, saved)
-    named["the selection"] = sheet.selected
+    for name, saved in lassos_in(page.view.lassos).items():
+        named[f"lasso {name}"] = stored_rows(request.runtime, page.view.reference, saved)
+    named["the selection"] = page.selected
     options = {n: f"{n} ({counted(len(r), 'row')})" for n, r in named.items() if len(r) > 1}
-    chosen = sheet.choose("measure", "Follow", {**dict(_WHOLES.items()), **options})
-    drawn, key = sheet.reference.drawn, sheet.layouts[panel].key
-    sheet.mark(island_map(layout.coords, key, drawn, islands, None, sheet.theme), [])
+    chosen = page.choose("measure", "Follow", {**dict(_WHOLES.items()), **options})
+    drawn, key = page.reference.drawn, page.layouts[panel].key
+    page.mark(island_map(layout.coords, key, drawn, islands, None, page.theme), [])
     measure: Any = named.get(chosen, chosen)
-    given = sheet.reference, sheet.method(panel), across, measure, chosen[0].upper() + chosen[1:]
-    return sweep_views.surface(ask.conclusion("Rerunning", sweeps.surface, *given), sheet.theme)
+    given = page.reference, page.method(panel), across, measure, chosen[0].upper() + chosen[1:]
+    return sweep_views.surface(request.conclusion("Rerunning", sweeps.surface, *given), page.theme)
 
 
-def _nulls(sheet: Sheet) -> list[Any]:
-    method = sheet.method(sheet.panel(*_FITTED))
-    found = sheet.ask.conclusion("Mapping the nulls", nulls.nulls, sheet.reference, method)
+def _nulls(page: StudyPage) -> list[Any]:
+    method = page.method(page.panel(*_FITTED))
+    found = page.request.conclusion("Mapping the nulls", nulls.nulls, page.reference, method)
     return null_views.beside_nulls(found)
 
 
-def _line_up(sheet: Sheet) -> list[Any]:
-    method, view = sheet.method(sheet.panel(*_FITTED)), sheet.view
-    kind = sheet.choose("null", "Null", {name: NULL_NAMES[name] for name in NULLS}, "copula")
+def _line_up(page: StudyPage) -> list[Any]:
+    method, view = page.method(page.panel(*_FITTED)), page.view
+    kind = page.choose("null", "Null", {name: NULL_NAMES[name] for name in NULLS}, "copula")
     turn = int(view.round[:6]) if view.round.isdecimal() else 0
-    given = sheet.reference, method, kind, turn
-    found = sheet.ask.conclusion("Drawing the line-up", nulls.line_up, *given)
+    given = page.reference, method, kind, turn
+    found = page.request.conclusion("Drawing the line-up", nulls.line_up, *given)
     # A guess holds for the line-up that it was made on, so that no other opens revealed.
     this, _, guess = view.guess.partition(":")
     return null_views.line_up(found, turn, guess if this == found.name else None)
 
 
-def _reduction(sheet: Sheet) -> list[Any]:
-    if (outcome := sheet.outcome()) is None:
+def _reduction(page: StudyPage) -> list[Any]:
+    if (outcome := page.outcome()) is None:
         raise InputError("The data has no column to predict. Add annotations in the Data tab.")
-    given = sheet.reference, {name: sheet.method(name) for name in _FITTED}, outcome
-    found = sheet.ask.conclusion("Cross-validating", reduction.reduction, *given)
-    return reduction_view.reduction(found, sheet.theme)
+    given = page.reference, {name: page.method(name) for name in _FITTED}, outcome
+    found = page.request.conclusion("Cross-validating", reduction.reduction, *given)
+    return reduction_view.reduction(found, page.theme)
 
 
 _VIEWS: Views = {

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from mapcheck.app.polling.request import Answer, Ask, NotYetError
-from mapcheck.app.polling.scene import Stored, colouring_of
+from mapcheck.app.polling.request import Answer, NotYetError, PageRequest
+from mapcheck.app.polling.scene import Json, colouring_of
 from mapcheck.app.state.url_state import rows_key, selected_in
 from mapcheck.components.common import study_parts
 from mapcheck.components.common.map_figure import map_figure
@@ -17,20 +17,27 @@ from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.registry import TSNE, UMAP
 
 Word = TypeVar("Word", bound=str)
-Views = Mapping[str, tuple[str, Callable[["Sheet"], list[Any]]]]
+Views = Mapping[str, tuple[str, Callable[["StudyPage"], list[Any]]]]
 
 _MOST_COLUMNS = 300
 OUTCOME_WORDS = {"outcome", "target", "label", "class", "diagnosis", "churn", "response"}
 
 
-class Sheet:
-    def __init__(self, ask: Ask) -> None:
-        self.ask, self.view, self.reference, self.theme = ask, ask.view, ask.reference, ask.theme
-        self.layouts = {name: ask.runtime.tasks(spec).layout for name, spec in ask.maps.items()}
+class StudyPage:
+    def __init__(self, request: PageRequest) -> None:
+        self.request, self.view, self.reference, self.theme = (
+            request,
+            request.view,
+            request.reference,
+            request.theme,
+        )
+        self.layouts = {
+            name: request.runtime.tasks(spec).layout for name, spec in request.maps.items()
+        }
         self.controls: list[Any] = []
         self.title = ""
         self.legend: list[Any] = []
-        self.points: Stored | None = None
+        self.points: Json | None = None
 
     def choose(
         self, setting: str, label: str, options: Mapping[Word, str], default: Word | None = None
@@ -46,7 +53,7 @@ class Sheet:
         return self.choose("panel", "Map", names, "umap")
 
     def method(self, panel: str) -> TSNE | UMAP:
-        method = self.ask.maps[panel].method
+        method = self.request.maps[panel].method
         assert isinstance(method, TSNE | UMAP)
         return method
 
@@ -69,23 +76,23 @@ class Sheet:
 
     @property
     def selected(self) -> Ints:
-        return selected_in(self.ask.runtime, self.view, self.reference)
+        return selected_in(self.request.runtime, self.view, self.reference)
 
     def layout(self, panel: str) -> Layout:
         """The map, which from here on stands beside the view in the page's colours."""
         self.title = PANELS[panel]
-        layout = self.ask.result(self.layouts[panel])
+        layout = self.request.result(self.layouts[panel])
         self.beside(layout.coords, self.layouts[panel].key)
         return layout
 
     def islands(self, layout: Layout) -> Grouping:
-        return self.ask.memo(Grouping.on_map, layout.coords)
+        return self.request.memo(Grouping.on_map, layout.coords)
 
     def beside(self, coords: Floats, key: str) -> None:
         self.points = {"map": key, **map_figure(coords[self.reference.drawn], key)}
         self.legend = colouring_of(self.reference, self.view.colour, self.theme).legend()
 
-    def mark(self, additions: Stored, legend: list[Any] | None = None) -> None:
+    def mark(self, additions: Json, legend: list[Any] | None = None) -> None:
         """Paint or lines for the map beside the view."""
         assert self.points
         self.points |= additions
@@ -106,14 +113,14 @@ class Sheet:
         return Answer(trees, {"points-study": {"data": points}})
 
 
-def answer_with(ask: Ask, setting: str, views: Views) -> Answer:
-    sheet, asked = Sheet(ask), getattr(ask.view, setting)
+def answer_with(request: PageRequest, setting: str, views: Views) -> Answer:
+    page, asked = StudyPage(request), getattr(request.view, setting)
     name = asked if asked in views else next(iter(views))
     try:
-        body = views[name][1](sheet)
+        body = views[name][1](page)
     except NotYetError:
-        body = study_parts.standing(views[name][0], ask.problem)
+        body = study_parts.standing(views[name][0], request.problem)
     except InputError as error:
         body = study_parts.standing(views[name][0], str(error))
     labels = {key: label for key, (label, _) in views.items()}
-    return sheet.answer(study_parts.pills(setting, labels, name), body)
+    return page.answer(study_parts.pills(setting, labels, name), body)

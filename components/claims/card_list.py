@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from mapcheck.components.claims.card_view import badge
 from mapcheck.components.common import study_parts
 from mapcheck.components.common.elements import Element, element
-from mapcheck.compute.claims.card import Card, Heading
+from mapcheck.compute.claims.card import Card, CardHeading
 
 NEW, REPORT = "new", "report"
 _MOST_LISTED = 200
 
 
-def card_list(here: Sequence[Heading], elsewhere: Sequence[Heading], chosen: str) -> list[Element]:
+def card_list(
+    here: Sequence[CardHeading], elsewhere: Sequence[CardHeading], chosen: str
+) -> list[Element]:
     def entry(label: str, card: str) -> Element:
         view = {"card": card, "kind": "", "groups": ""}
         return study_parts.button(label, view, aria_current=chosen == card and "page", name=card)
@@ -22,7 +24,7 @@ def card_list(here: Sequence[Heading], elsewhere: Sequence[Heading], chosen: str
         element("button", "Import a card…", id="import-card"),
     ]
     for title, headings in (("On this data", here), ("On other data", elsewhere)):
-        lineages: dict[str, list[Heading]] = {}
+        lineages: dict[str, list[CardHeading]] = {}
         for heading in headings:
             lineages.setdefault(heading.id, []).append(heading)
         tree += [element("h2", title)] * bool(lineages)
@@ -31,8 +33,8 @@ def card_list(here: Sequence[Heading], elsewhere: Sequence[Heading], chosen: str
     return tree
 
 
-def _lineage(versions: list[Heading], chosen: str, with_data: bool) -> Element:
-    def opening(one: Heading, *label: Element) -> Element:
+def _lineage(versions: list[CardHeading], chosen: str, with_data: bool) -> Element:
+    def opening(one: CardHeading, *label: Element) -> Element:
         current = one.name == chosen and "page"
         button = study_parts.button("", {"card": one.name}, aria_current=current, name=one.name)
         button["props"] |= {"children": list(label), "title": one.statement}

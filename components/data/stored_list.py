@@ -10,7 +10,7 @@ from mapcheck.compute.errors import counted
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredDataset:
     id: str
     name: str
     saved: datetime
@@ -19,13 +19,13 @@ class Stored:
     """How many rest on it."""
 
 
-def stored_list(datasets: Sequence[Stored], used: int, quota: int) -> list[Element]:
+def stored_list(datasets: Sequence[StoredDataset], used: int, quota: int) -> list[Element]:
     room = element("span", f"{in_units(used)} of {in_units(quota)} used", className="hint")
     entries = element("ul", *map(_entry, datasets), id="stored")
     return [element("h2", "Stored datasets", room), entries] * bool(datasets)
 
 
-def _entry(one: Stored) -> Element:
+def _entry(one: StoredDataset) -> Element:
     cards = f" · {counted(one.cards, 'card')}" * bool(one.cards)
     warning = (
         f"Delete {one.name} for everyone, with its selections, saved views and cached results? "

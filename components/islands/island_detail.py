@@ -31,14 +31,14 @@ _ROWS_LISTED = 60
 
 
 @dataclass(frozen=True, eq=False)
-class Focus:
+class ChosenIsland:
     island: Island
     pair: Pair | None
     """With the island that it is set against, or else its weakest boundary."""
     against: Island | None
 
     @classmethod
-    def of(cls, report: Report, name: str, other: str) -> "Focus":
+    def of(cls, report: Report, name: str, other: str) -> "ChosenIsland":
         named = {island.name: island for island in report.islands}
         first = report.islands[0].name
         outward = (one.weakest for one in report.continua if first in one.groups)
@@ -67,7 +67,7 @@ def detail(
     judged: Pairs,
     explained: list[Explanation],
     reruns: Reruns | None,
-    focus: Focus,
+    focus: ChosenIsland,
     theme: Theme,
 ) -> list[Any]:
     island, against = focus.island, focus.against

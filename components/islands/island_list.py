@@ -10,7 +10,7 @@ from mapcheck.components.common.elements import element, select
 from mapcheck.components.common.legend import swatch
 from mapcheck.components.common.theme import Theme
 from mapcheck.components.common.verdict_marks import badge
-from mapcheck.components.islands.island_detail import Focus, drafting, sets
+from mapcheck.components.islands.island_detail import ChosenIsland, drafting, sets
 from mapcheck.components.islands.island_figures import colour_of
 from mapcheck.components.islands.pair_matrix import pair_matrix
 from mapcheck.compute.errors import counted, joined
@@ -52,7 +52,7 @@ def listed(explained: list[Explanation]) -> list[Explanation]:
 def findings(
     report: Report,
     grouping: Grouping,
-    focus: Focus,
+    focus: ChosenIsland,
     explained: list[Explanation],
     batches: Mapping[str, list[str]],
     lassos: Mapping[str, str],
@@ -86,7 +86,9 @@ def findings(
     ]
 
 
-def _island_table(report: Report, grouping: Grouping, focus: Focus, theme: Theme) -> html.Table:
+def _island_table(
+    report: Report, grouping: Grouping, focus: ChosenIsland, theme: Theme
+) -> html.Table:
     headings = [
         html.Th(grouping.noun.capitalize()),
         html.Th("Rows"),

@@ -5,13 +5,13 @@ from typing import Any
 from dash import html
 
 from mapcheck.components.common.verdict_marks import SIGNS, key
-from mapcheck.components.islands.island_detail import Focus, sets
+from mapcheck.components.islands.island_detail import ChosenIsland, sets
 from mapcheck.compute.evidence.islands.island_report import Report
 
 _LONGEST_COLUMN_NAME = 3
 
 
-def pair_matrix(report: Report, focus: Focus) -> html.Div:
+def pair_matrix(report: Report, focus: ChosenIsland) -> html.Div:
     names = report.names_by_continuum
     pairs = {frozenset((pair.a, pair.b)): pair for pair in report.pairs}
     # Long names would not fit over the columns, so there the rows are numbered.

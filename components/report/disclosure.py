@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.errors import joined
-from mapcheck.compute.evidence.report_content import Briefing
+from mapcheck.compute.evidence.report_content import ReportContent
 
 DIFFERENCES_SHOWN = 3
 _MOST_NAMED = 40
 
 
 @dataclass(frozen=True)
-class Contents:
+class Disclosure:
     row_values: list[str]
     """Columns with a value for each row."""
     summarised: list[str]
@@ -20,8 +20,8 @@ class Contents:
 
     @classmethod
     def of(
-        cls, found: Briefing, columns: Sequence[str], with_ids: bool, cards: Sequence[Card]
-    ) -> "Contents":
+        cls, found: ReportContent, columns: Sequence[str], with_ids: bool, cards: Sequence[Card]
+    ) -> "Disclosure":
         reference, verdicts = found.reference, found.verdicts
         table, ids = reference.dataset.table, reference.having("id") * with_ids
         whole = [max(ids, key=lambda name: table[name].nunique())] if ids else []

@@ -14,14 +14,14 @@ from mapcheck.components.common.theme import LIGHT, PANELS
 from mapcheck.components.common.verdict_marks import badge as boundary_badge
 from mapcheck.components.islands.island_figures import colour_of
 from mapcheck.components.maps.curve_charts import MEASURES
-from mapcheck.components.report.disclosure import DIFFERENCES_SHOWN, Contents
-from mapcheck.components.report.linked_maps import Scene
+from mapcheck.components.report.disclosure import DIFFERENCES_SHOWN, Disclosure
+from mapcheck.components.report.linked_maps import LinkedMaps
 from mapcheck.components.report.markup import markup
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.checks import Picture, series
 from mapcheck.compute.claims.claim import CANNOT_SHOW
 from mapcheck.compute.errors import joined
-from mapcheck.compute.evidence.report_content import Briefing, ScoredMap
+from mapcheck.compute.evidence.report_content import ReportContent, ScoredMap
 
 _READING = (
     "Rows that lie close on a map are usually close in the data. On t-SNE and UMAP, the size of an "
@@ -41,7 +41,12 @@ _BOUNDARIES = (
 
 
 def document(
-    found: Briefing, scene: Scene, contents: Contents, cards: Sequence[Card], css: str, script: str
+    found: ReportContent,
+    linked: LinkedMaps,
+    contents: Disclosure,
+    cards: Sequence[Card],
+    css: str,
+    script: str,
 ) -> str:
     """`cards` are newest first."""
     reference = found.reference
@@ -52,14 +57,14 @@ def document(
         element("h1", title),
         _hint(f"{', '.join(reference.summary)} · mapcheck, {date.today():%Y-%m-%d}"),
         _in_brief(found, shown),
-        _maps(found, scene),
+        _maps(found, linked),
         _curves(found),
         _islands(found),
         *(_card(card, [one for one in cards if one.id == card.id]) for card in shown),
         _about(found, contents),
     ]
     # "<" never stands in the data, so that no name can end the script.
-    payload = json.dumps(scene.payload, separators=(",", ":")).replace("<", "\\u003c")
+    payload = json.dumps(linked.payload, separators=(",", ":")).replace("<", "\\u003c")
     allowed = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{allowed}'"
     return (
@@ -73,7 +78,7 @@ def document(
     )
 
 
-def _in_brief(found: Briefing, cards: Sequence[Card]) -> Element:
+def _in_brief(found: ReportContent, cards: Sequence[Card]) -> Element:
     claims = [
         element(
             "li", badge(card.outcome), " ", element("b", card.claim.statement), " ", card.summary
@@ -90,11 +95,11 @@ def _in_brief(found: Briefing, cards: Sequence[Card]) -> Element:
     )
 
 
-def _maps(found: Briefing, scene: Scene) -> Element:
+def _maps(found: ReportContent, linked: LinkedMaps) -> Element:
     controls = element(
         "p",
-        element("label", "Colour ", select(scene.options.items(), "colour 0", id="colour")),
-        element("label", "k ", select(((k, str(k)) for k in scene.ks), found.k, id="k")),
+        element("label", "Colour ", select(linked.options.items(), "colour 0", id="colour")),
+        element("label", "k ", select(((k, str(k)) for k in linked.ks), found.k, id="k")),
         element(
             "span",
             "Hover, or drag around rows, to see them on every map.",
@@ -105,10 +110,10 @@ def _maps(found: Briefing, scene: Scene) -> Element:
     )
     legends = [
         element("div", *legend, data_legend=key, hidden=key != "colour 0", className="key")
-        for key, legend in scene.legends.items()
+        for key, legend in linked.legends.items()
     ]
-    panels = [_panel(name, one, scene.ks, found.k) for name, one in found.maps.items()]
-    drawn, total = len(scene.payload["ids"]), len(found.reference)
+    panels = [_panel(name, one, linked.ks, found.k) for name, one in found.maps.items()]
+    drawn, total = len(linked.payload["ids"]), len(found.reference)
     sample = f" A random {drawn:,} of the {total:,} rows are drawn." * (drawn < total)
     parts = controls, *legends, element("div", *panels, className="side-by-side")
     return element("section", element("h2", "The maps"), *parts, _hint(_READING + sample))
@@ -136,7 +141,7 @@ def _panel(name: str, one: ScoredMap, ks: Sequence[int], chosen: int) -> Element
     )
 
 
-def _curves(found: Briefing) -> Element:
+def _curves(found: ReportContent) -> Element:
     colours = {PANELS[name]: LIGHT.methods[name] for name in found.maps}
     figures = []
     for measure, (title, gloss) in MEASURES.items():
@@ -153,7 +158,7 @@ def _curves(found: Briefing) -> Element:
     return element("section", element("h2", "How much each map keeps"), *parts)
 
 
-def _islands(found: Briefing) -> Element:
+def _islands(found: ReportContent) -> Element:
     entries, to_merge = [], found.verdicts.continua if found.grouping.noun == "cluster" else []
     for n, (island, apart) in enumerate(zip(found.verdicts.islands, found.contrasts, strict=True)):
         differences = "; ".join(
@@ -192,7 +197,7 @@ def _card(card: Card, versions: Sequence[Card]) -> Element:
     return element("section", card_view(card, LIGHT, history), className="flowing own-page")
 
 
-def _about(found: Briefing, contents: Contents) -> Element:
+def _about(found: ReportContent, contents: Disclosure) -> Element:
     reference = found.reference
     facts = {
         "Your columns": [contents.in_words],

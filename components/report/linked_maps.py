@@ -12,13 +12,13 @@ from mapcheck.components.common.small_map import dots
 from mapcheck.components.common.theme import LIGHT
 from mapcheck.components.islands.island_figures import colour_of, middle_of
 from mapcheck.components.maps.error_overlay import Overlay, PenaltyScale
-from mapcheck.compute.evidence.report_content import Briefing
+from mapcheck.compute.evidence.report_content import ReportContent
 
 _OTHER_KS = (5, 15, 50)
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class LinkedMaps:
     payload: dict[str, Any]
     options: dict[str, str]
     """The ways to colour, by key. An overlay's paint and legend have its k added to that."""
@@ -26,7 +26,7 @@ class Scene:
     ks: list[int]
 
     @classmethod
-    def of(cls, found: Briefing, columns: Sequence[str], with_ids: bool) -> "Scene":
+    def of(cls, found: ReportContent, columns: Sequence[str], with_ids: bool) -> "LinkedMaps":
         reference, names = found.reference, found.grouping.names
         drawn = np.arange(len(reference))[reference.drawn]
         labels = np.where(found.grouping.labels < 0, len(names), found.grouping.labels)

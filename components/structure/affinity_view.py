@@ -12,7 +12,7 @@ from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.findings import Affinities
-from mapcheck.compute.evidence.structure.affinities import STRONG, Seen, membership
+from mapcheck.compute.evidence.structure.affinities import STRONG, RowAffinities, membership
 
 _HEADINGS = ("neighbour", "distance", "t-SNE: p out", "p in", "UMAP: out", "in", "union")
 
@@ -49,7 +49,7 @@ def _path(coords: Floats, ends: Ints) -> Floats:
     return np.array(charts.numbers(path)).reshape(-1, 2)
 
 
-def what_they_saw(
+def affinity_graphs(
     found: Affinities, reference: Reference, row: int | None, theme: Theme
 ) -> list[Element]:
     seen, names = found.row, reference.ids
@@ -81,7 +81,7 @@ def what_they_saw(
     )
 
 
-def _curves(seen: Seen, theme: Theme) -> list[Element]:
+def _curves(seen: RowAffinities, theme: Theme) -> list[Element]:
     def dots(values: Floats, name: str, method: str, symbol: str) -> charts.Trace:
         marker = {"color": theme.methods[method], "size": 7, "symbol": symbol}
         return charts.trace(seen.distances, values, name, mode="markers", marker=marker)

@@ -39,7 +39,7 @@ class Data(Frozen):
     reading: Reading = Reading()
 
 
-class Space(Frozen):
+class ReferenceRecord(Frozen):
     choices: Choices
     features: tuple[str, ...]
     rows_used: int
@@ -82,7 +82,7 @@ class Card(Frozen):
     cannot_show: str = CANNOT_SHOW
     claim: Claim
     data: Data
-    reference: Space
+    reference: ReferenceRecord
     method: TSNE | UMAP = Field(discriminator="name")
     """What the reruns and the nulls use, with its seed."""
     seeds: dict[str, tuple[int, ...]] = Field(default_factory=dict)
@@ -105,7 +105,7 @@ class Card(Frozen):
 
 
 @dataclass(frozen=True)
-class Heading:
+class CardHeading:
     id: str
     version: int
     created: datetime

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from mapcheck.compute.claims.card import Card, Heading, card_in
+from mapcheck.compute.claims.card import Card, CardHeading, card_in
 from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.storage.workspace import Workspace
 
@@ -18,7 +18,7 @@ class Cards:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         # Cards hold maps, and are slow to read by the hundred.
-        self._finished: dict[str, Heading] = {}
+        self._finished: dict[str, CardHeading] = {}
 
     def add(self, card: Card) -> None:
         try:
@@ -55,7 +55,7 @@ class Cards:
     def latest(self, lineage: str) -> int:
         return max((version for found, version in self._names() if found == lineage), default=0)
 
-    def headings(self) -> list[Heading]:
+    def headings(self) -> list[CardHeading]:
         """Newest first. One that is damaged is passed over."""
         found = []
         for name in (f"{lineage}.{version}" for lineage, version in self._names()):
@@ -70,9 +70,11 @@ class Cards:
         return [(name[1], int(name[2])) for path in paths if (name := _NAME.fullmatch(path.stem))]
 
 
-def _heading(card: Card) -> Heading:
+def _heading(card: Card) -> CardHeading:
     known = card.id, card.version, card.created, card.author, card.outcome
-    return Heading(*known, card.claim.statement, card.data.name, card.data.dataset, card.data.hash)
+    return CardHeading(
+        *known, card.claim.statement, card.data.name, card.data.dataset, card.data.hash
+    )
 
 
 def _as_bytes(card: Card) -> bytes:

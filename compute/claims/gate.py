@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from mapcheck.compute.claims.card import BOUNDARY_TEST, Card, Data, Drawing, Source, Space
+from mapcheck.compute.claims.card import BOUNDARY_TEST, Card, Data, Drawing, ReferenceRecord, Source
 from mapcheck.compute.claims.checks import decided
 from mapcheck.compute.claims.claim import Claim
 from mapcheck.compute.claims.data_sources import hash_of
 from mapcheck.compute.claims.gates import clusters, manifold, neighbourhoods, trajectory
-from mapcheck.compute.claims.gates.context import Case
+from mapcheck.compute.claims.gates.context import ClaimContext
 from mapcheck.compute.claims.membership import described, labels_of, members_of
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError
@@ -29,7 +29,7 @@ _GATES = {
 }
 
 
-def frozen(
+def freeze(
     reference: Reference,
     claim: Claim,
     method: TSNE | UMAP,
@@ -54,7 +54,7 @@ def frozen(
             files=files,
             reading=about.reading,
         ),
-        reference=Space(
+        reference=ReferenceRecord(
             choices=reference.choices,
             features=tuple(reference.features),
             rows_used=len(reference),
@@ -73,10 +73,10 @@ def frozen(
 
 def gate(reference: Reference, card: Card) -> Study[Card]:
     """Concludes with the card, filled in."""
-    case = Case(reference, card.claim, card.method)
-    checks = _GATES[card.claim.kind](case)
-    linear = replace(case, claim=card.claim.model_copy(update={"method": "pca"}))
-    maps = {card.claim.method: case.map, "pca": linear.map}
+    context = ClaimContext(reference, card.claim, card.method)
+    checks = _GATES[card.claim.kind](context)
+    linear = replace(context, claim=card.claim.model_copy(update={"method": "pca"}))
+    maps = {card.claim.method: context.map, "pca": linear.map}
 
     def conclude(result: Results) -> Card:
         found = checks.conclude(result)
@@ -85,7 +85,7 @@ def gate(reference: Reference, card: Card) -> Study[Card]:
             "outcome": outcome,
             "summary": summary,
             "checks": tuple(found),
-            "maps": {name: _drawing(case, tasks, result) for name, tasks in maps.items()},
+            "maps": {name: _drawing(context, tasks, result) for name, tasks in maps.items()},
             "libraries": library_versions(),
             "boundary_test": BOUNDARY_TEST,
         }
@@ -112,9 +112,9 @@ def _settled(reference: Reference, claim: Claim) -> Claim:
     return claim.model_copy(update={**changes, "k": k})
 
 
-def _drawing(case: Case, tasks: MapTasks, result: Results) -> Drawing:
-    drawn, fidelity = case.reference.drawn, result(tasks.fidelity)
-    labels = labels_of(case.members, len(case.reference))
+def _drawing(context: ClaimContext, tasks: MapTasks, result: Results) -> Drawing:
+    drawn, fidelity = context.reference.drawn, result(tasks.fidelity)
+    labels = labels_of(context.members, len(context.reference))
     x, y = ([float(f"{v:.7g}") for v in axis] for axis in result(tasks.layout).coords[drawn].T)
     curves = {
         name: getattr(fidelity, name).round(6).tolist()

@@ -134,7 +134,7 @@ class Components(Finding):
 @dataclass(frozen=True, eq=False)
 class Affinities(Finding):
     edges: affinities.Edges = field(repr=False)
-    row: affinities.Seen | None = field(repr=False)
+    row: affinities.RowAffinities | None = field(repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,7 +164,7 @@ class Features:
     """Of those two counts, over the runs."""
     branch_points: list[BranchPoint]
     doubtful_branch_points: list[BranchPoint]
-    runs: topology.Shape = field(repr=False)
+    runs: topology.TopologyRuns = field(repr=False)
 
     @property
     def in_words(self) -> str:

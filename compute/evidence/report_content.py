@@ -19,7 +19,7 @@ class ScoredMap:
 
 
 @dataclass(frozen=True, eq=False)
-class Briefing:
+class ReportContent:
     reference: Reference
     k: int
     maps: dict[str, ScoredMap]

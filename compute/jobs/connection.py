@@ -10,7 +10,7 @@ from typing import Any
 
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.jobs.cluster import Cluster, Remote
-from mapcheck.compute.jobs.scatter import Shipping
+from mapcheck.compute.jobs.scatter import Scatter
 from mapcheck.compute.jobs.worker_progress import TOPIC
 
 log = logging.getLogger(__name__)
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Link:
     cluster: Cluster
-    shipping: Shipping
+    scatter: Scatter
 
 
 class Connection:
@@ -60,7 +60,7 @@ class Connection:
     def _connect(self) -> Link:
         cluster = Cluster(self._remote)
         cluster.client.subscribe_topic(TOPIC, self._hear)
-        return Link(cluster, Shipping(cluster))
+        return Link(cluster, Scatter(cluster))
 
 
 def _abandon(cluster: Cluster) -> None:

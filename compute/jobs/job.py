@@ -10,11 +10,11 @@ from typing import Any
 from distributed.client import ClosedClientError
 
 from mapcheck.compute.jobs.connection import Connection, Link
-from mapcheck.compute.jobs.scatter import NotHere
+from mapcheck.compute.jobs.scatter import MissingOnWorker
 from mapcheck.compute.jobs.status import Status
 from mapcheck.compute.jobs.worker_progress import AbandonedError
 from mapcheck.compute.studies import steps
-from mapcheck.compute.studies.map_tasks import Shipped, Task
+from mapcheck.compute.studies.map_tasks import LargeArgument, Task
 
 _PAUSE_SECONDS, _MOST_LOSSES = 0.5, 2
 _NO_SCHEDULER = Status("waiting", "The dask scheduler is not answering. Waiting for it")
@@ -50,7 +50,7 @@ def dispatch(job: Job, connection: Connection) -> Any:
             time.sleep(_PAUSE_SECONDS)
             continue
         try:
-            if not isinstance(result := _submit(link, job, lacking), NotHere):
+            if not isinstance(result := _submit(link, job, lacking), MissingOnWorker):
                 return result
             lacking = result.address
         except (futures.CancelledError, OSError, ClosedClientError):
@@ -65,10 +65,10 @@ def dispatch(job: Job, connection: Connection) -> Any:
 def _submit(link: Link, job: Job, lacking: str | None) -> Any:
     task, cluster = job.task, link.cluster
     job.report, job.run_key = None, f"mapcheck-{uuid.uuid4().hex}"
-    results = {need.task.key: Shipped(need.task.key, need.result) for need in job.needs}
+    results = {need.task.key: LargeArgument(need.task.key, need.result) for need in job.needs}
     values = [results[a.key] if isinstance(a, Task) else a for a in task.arguments]
     arguments = [
-        link.shipping.ship(v.key, v.value, task.lane, lacking) if isinstance(v, Shipped) else v
+        link.scatter.ship(v.key, v.value, task.lane, lacking) if isinstance(v, LargeArgument) else v
         for v in values
     ]
     place = {"workers": [lacking], "allow_other_workers": True} if lacking else {}

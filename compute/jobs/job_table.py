@@ -62,7 +62,7 @@ class Jobs:
             self._settle()
         self._cache.forget(dataset)
         if self._connection and (link := self._connection.link):
-            link.shipping.clear()
+            link.scatter.clear()
 
     def want(
         self,

@@ -18,14 +18,14 @@ _SECONDS_TO_FIND_A_WORKER = 120
 
 
 @dataclass(frozen=True)
-class NotHere:
+class MissingOnWorker:
     """The result of a task whose worker lacks a value. As an error, dask would log it."""
 
     address: str
 
 
 @dataclass(frozen=True)
-class Delivered:
+class WorkerCopies:
     """Stands for a value on a team's cluster, where each worker has a copy under its own key.
 
     dask would drop the replicas of a shared one between tasks, and send them again and again.
@@ -38,10 +38,10 @@ class Delivered:
         try:
             return worker.data[self.keys[worker.address]]
         except KeyError:
-            return NotHere(worker.address)
+            return MissingOnWorker(worker.address)
 
 
-class Shipping:
+class Scatter:
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
         self._held = LRUCache[str, tuple[dict[str, Future[Any]], int]](_SLOTS, lambda e: e[1])
@@ -58,7 +58,7 @@ class Shipping:
         copies = self._copies(key)
         if lacking and lacking not in copies:
             copies = self._send(key, value, lacking)
-        return Delivered({address: copy.key for address, copy in copies.items()})
+        return WorkerCopies({address: copy.key for address, copy in copies.items()})
 
     def clear(self) -> None:
         with self._lock:

@@ -10,9 +10,9 @@ from pydantic import BaseModel
 
 from mapcheck.compute.data.reference import Reference, digest_of
 from mapcheck.compute.jobs.lanes import Lane
-from mapcheck.compute.progress import Progress, Stage, unheard
+from mapcheck.compute.progress import Progress, Stage, no_progress
 from mapcheck.compute.storage.cache import key_of
-from mapcheck.compute.studies.map_tasks import Shipped, Task
+from mapcheck.compute.studies.map_tasks import LargeArgument, Task
 
 T = TypeVar("T")
 F = TypeVar("F")
@@ -41,34 +41,34 @@ def step(
     return Task(key, kind, doing, lane, function, values)
 
 
-def behind(task: Task[T]) -> Task[T]:
+def low_priority(task: Task[T]) -> Task[T]:
     """The same task, but one that lets every slider go first."""
     return replace(
         task,
         priority=task.priority - _BEHIND,
-        arguments=tuple(behind(a) if isinstance(a, Task) else a for a in task.arguments),
+        arguments=tuple(low_priority(a) if isinstance(a, Task) else a for a in task.arguments),
         after=(),
     )
 
 
 def _shipped(value: Any) -> Any:
     if isinstance(value, Reference):
-        return Shipped(value.digest, value.matrix)
+        return LargeArgument(value.digest, value.matrix)
     if isinstance(value, np.ndarray):
-        return Shipped(key_of(value.dtype.str, digest_of(value)), value)
+        return LargeArgument(key_of(value.dtype.str, digest_of(value)), value)
     return value
 
 
 def _identity(value: Any) -> Any:
-    if isinstance(value, Task | Shipped):
+    if isinstance(value, Task | LargeArgument):
         return value.key
     return value.model_dump() if isinstance(value, BaseModel) else value
 
 
-class Here:
+class LocalRunner:
     """Runs tasks in this process, each once."""
 
-    def __init__(self, stage: Stage = lambda _: nullcontext(unheard)) -> None:
+    def __init__(self, stage: Stage = lambda _: nullcontext(no_progress)) -> None:
         self._stage, self._results = stage, dict[str, Any]()
 
     def run(self, study: Study[F], doing: str = "Working") -> F:
@@ -86,10 +86,14 @@ class Here:
         with self._stage(task.doing) as progress:
             return self.result(task, progress)
 
-    def result(self, task: Task[T], progress: Progress = unheard) -> T:
+    def result(self, task: Task[T], progress: Progress = no_progress) -> T:
         if task.key not in self._results:
             values = [
-                self.result(a) if isinstance(a, Task) else a.value if isinstance(a, Shipped) else a
+                self.result(a)
+                if isinstance(a, Task)
+                else a.value
+                if isinstance(a, LargeArgument)
+                else a
                 for a in task.arguments
             ]
             self._results[task.key] = task.function(*values, progress)

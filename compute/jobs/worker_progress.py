@@ -23,7 +23,7 @@ class AbandonedError(Exception):
     """Nobody waits for this result any more."""
 
 
-class Reporter:
+class WorkerProgress:
     """Call it with the share that is done."""
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class Reporter:
             self._next_frame = time.monotonic() + pause
             self._send(frame=as_frame(coords))
 
-    def hearing_compiles(self) -> AbstractContextManager[None]:
+    def reporting_compiles(self) -> AbstractContextManager[None]:
         """numba sends these events only for code that is not in its cache."""
         from numba.core import event
 

@@ -8,7 +8,7 @@ from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.registry import TSNE, UMAP
 from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.neighbours.space import near_unit_size, tie_order
-from mapcheck.compute.progress import Frames, Progress, unheard
+from mapcheck.compute.progress import Frames, Progress, no_progress
 
 # In typical neighbour distances. Past this a row is simply far, and float32 would overflow.
 _FARTHEST = 1e6
@@ -19,8 +19,8 @@ def fit_map(
     matrix: Floats | None,
     graph: Graph,
     pca: Layout,
-    progress: Progress = unheard,
-    frames: Frames = unheard,
+    progress: Progress = no_progress,
+    frames: Frames = no_progress,
 ) -> Layout:
     """The matrix is needed only if `method.reads_matrix`."""
     start = pca.coords / np.abs(pca.coords).max()
@@ -35,7 +35,7 @@ def fit_map(
         from mapcheck.compute.maps.tsne.opentsne import fit_tsne
 
         def watch(settling: Floats) -> None:
-            frames(lambda: turned_to_match(np.asarray(settling)[place], start))
+            frames(lambda: procrustes_aligned(np.asarray(settling)[place], start))
 
         coords = fit_tsne(method, graph, start[order], progress, watch)
     else:
@@ -51,10 +51,10 @@ def fit_map(
             f"{method.label} could not place every row with these settings. "
             "Try a larger neighbourhood or a random start."
         )
-    return Layout(turned_to_match(coords[place], start), neighbour_recall=graph.recall)
+    return Layout(procrustes_aligned(coords[place], start), neighbour_recall=graph.recall)
 
 
-def turned_to_match(coords: Floats, target: Floats) -> Floats:
+def procrustes_aligned(coords: Floats, target: Floats) -> Floats:
     """Centre, then rotate or reflect to lie as near the target as can be. No distance changes."""
     centred = coords - coords.mean(axis=0)
     left, _, right = np.linalg.svd(np.einsum("ni,nj->ij", centred, target))

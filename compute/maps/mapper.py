@@ -14,7 +14,7 @@ from mapcheck.compute.maps.registry import PCA, Method
 from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.neighbours.search import neighbour_graph
 from mapcheck.compute.neighbours.space import Metric, Space
-from mapcheck.compute.progress import Stage, unheard
+from mapcheck.compute.progress import Stage, no_progress
 from mapcheck.compute.sampling import is_large, rounded_width, rows_scored
 
 
@@ -24,7 +24,7 @@ class Mapper:
         matrix: Floats,
         metric: Metric,
         width: int = 0,
-        stage: Stage = lambda _: nullcontext(unheard),
+        stage: Stage = lambda _: nullcontext(no_progress),
     ) -> None:
         """`width` is the most neighbours that will be needed, so that one search serves."""
         self._matrix, self._metric, self._width, self.stage = matrix, metric, width, stage

@@ -9,7 +9,7 @@ from mapcheck.compute.arrays import Floats, Ints, Ints32, Singles
 from mapcheck.compute.neighbours.exact import keys_of, nearest
 from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.neighbours.space import LARGEST, SQUARES, SUM, Space
-from mapcheck.compute.progress import Progress, part_of, unheard
+from mapcheck.compute.progress import Progress, no_progress, part_of
 
 _WANTED_RECALL = 0.95
 # One sample sets the effort, and another measures the result.
@@ -23,7 +23,7 @@ _BLOCK_ROWS = 4096
 _METRICS = {SQUARES: faiss.METRIC_L2, SUM: faiss.METRIC_L1, LARGEST: faiss.METRIC_Linf}
 
 
-def nearly_nearest(space: Space, width: int, progress: Progress = unheard) -> Graph:
+def approximate_nearest(space: Space, width: int, progress: Progress = no_progress) -> Graph:
     checked = np.random.default_rng(0).permutation(len(space))[: 2 * _ROWS_PER_CHECK]
     reach = nearest(space, width, part_of(progress, 0, 0.05), checked).distances[:, -1:]
     tuning, measuring = slice(0, None, 2), slice(1, None, 2)

@@ -8,20 +8,20 @@ import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints, Ints32
 from mapcheck.compute.neighbours import kernels
-from mapcheck.compute.neighbours.float32_tiles import TILE_COLUMNS, RoughKeys
+from mapcheck.compute.neighbours.float32_tiles import TILE_COLUMNS, Float32Keys
 from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.neighbours.space import Space
-from mapcheck.compute.progress import Progress, unheard
-from mapcheck.compute.threads import Crew, one_blas_thread
+from mapcheck.compute.progress import Progress, no_progress
+from mapcheck.compute.threads import ThreadPool, one_blas_thread
 
 _BLOCK_ROWS = 192
 
 
 def nearest(
-    space: Space, width: int, progress: Progress = unheard, rows: Ints | None = None
+    space: Space, width: int, progress: Progress = no_progress, rows: Ints | None = None
 ) -> Graph:
     """The `width` nearest of some rows, or of all. A narrow graph is a slice of a wide one."""
-    rough, places = RoughKeys(space), _places(space, rows)
+    rough, places = Float32Keys(space), _places(space, rows)
     neighbours, keys = np.empty((len(places), width), np.int32), np.empty((len(places), width))
 
     def visit(block: slice) -> None:
@@ -41,10 +41,10 @@ def nearest(
 
 
 def ranks_of(
-    space: Space, targets: Ints32, progress: Progress = unheard, rows: Ints | None = None
+    space: Space, targets: Ints32, progress: Progress = no_progress, rows: Ints | None = None
 ) -> Ints32:
     """The rank of row `targets[i, j]` as seen from the ith row, where 1 is the nearest."""
-    rough, places = RoughKeys(space), _places(space, rows)
+    rough, places = Float32Keys(space), _places(space, rows)
     ranks = np.empty(targets.shape, np.int32)
 
     def visit(block: slice) -> None:
@@ -88,5 +88,5 @@ def _places(space: Space, rows: Ints | None) -> Ints:
 
 def _in_blocks(rows: int, visit: Callable[[slice], None], progress: Progress) -> None:
     blocks = [slice(first, first + _BLOCK_ROWS) for first in range(0, rows, _BLOCK_ROWS)]
-    with Crew() as crew, one_blas_thread():
-        crew.run([partial(visit, block) for block in blocks], progress)
+    with ThreadPool() as pool, one_blas_thread():
+        pool.run([partial(visit, block) for block in blocks], progress)

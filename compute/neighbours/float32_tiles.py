@@ -21,7 +21,7 @@ _PROBES, _PROBED = 32, 256
 _CELLS_PER_COPY = 1 << 18
 
 
-class RoughKeys:
+class Float32Keys:
     """Rows are known by their place in the tie order.
 
     A rough key from a place is within `slack[place] + relative * key` of the exact one.

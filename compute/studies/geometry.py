@@ -30,9 +30,11 @@ def global_distances(reference: Reference, layouts: Layouts, labels: Ints) -> St
         n: step(distances.shepard, distances.Shepard, doing, *space, m) for n, m in layouts.items()
     }
     layers = {
-        "data": step(distances.layers_of_data, distances.Layers, doing, *space, graph, labels),
+        "data": step(
+            distances.connectivity_of_data, distances.Connectivity, doing, *space, graph, labels
+        ),
         **{
-            n: step(distances.layers_of_map, distances.Layers, doing, m, labels)
+            n: step(distances.connectivity_of_map, distances.Connectivity, doing, m, labels)
             for n, m in layouts.items()
         },
     }
@@ -147,14 +149,14 @@ def components(
     return Study([task], conclude)
 
 
-def what_they_saw(
+def affinity_graphs(
     reference: Reference, tsne: TSNE, umap: UMAP, name: str, layout: Task[Layout], row: int | None
 ) -> Study[Affinities]:
     graph, doing = graph_task(reference, umap.graph_width), "Weighing the neighbours"
     edges = step(affinities.fuzzy_edges, affinities.Edges, doing, graph, umap, layout, lane="umap")
     wide = graph_task(reference, max(tsne.graph_width, umap.graph_width))
     given = wide, reference.metric, tsne, umap, row
-    from_row = step(affinities.seen_from, affinities.Seen, doing, *given, lane="umap")
+    from_row = step(affinities.row_affinities, affinities.RowAffinities, doing, *given, lane="umap")
     seen = [] if row is None else [from_row]
 
     def conclude(result: Results) -> Affinities:

@@ -11,8 +11,8 @@ from mapcheck.compute.evidence.explain.confounds import explanations, factors_of
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Report
 from mapcheck.compute.evidence.islands.verdicts import report_on
-from mapcheck.compute.evidence.stability.agreement import Reruns, Return, returns
-from mapcheck.compute.jobs.study import Here, Results, Study, step
+from mapcheck.compute.evidence.stability.agreement import Recovery, Reruns, recovery
+from mapcheck.compute.jobs.study import LocalRunner, Results, Study, step
 from mapcheck.compute.maps.registry import TSNE, UMAP
 from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.studies import steps
@@ -35,7 +35,7 @@ def plan_islands(reference: Reference, grouping: Grouping) -> IslandTasks:
 def plan_reruns(reference: Reference, labels: Ints, method: TSNE | UMAP) -> Study[Reruns]:
     base = Variant.of(reference, method)
     runs = [
-        (varied, returning(reference, labels, variant))
+        (varied, recovery_task(reference, labels, variant))
         for varied, variants in base.reruns().items()
         for variant in variants
     ]
@@ -52,18 +52,18 @@ def plan_reruns(reference: Reference, labels: Ints, method: TSNE | UMAP) -> Stud
     return Study([task for _, task in runs], conclude)
 
 
-def returning(reference: Reference, labels: Ints, variant: Variant) -> Task[Return]:
+def recovery_task(reference: Reference, labels: Ints, variant: Variant) -> Task[Recovery]:
     groups, count = labels[reference.rows_of(variant.reference)], int(labels.max() + 1)
-    return step(returns, Return, "Comparing", groups, count, variant.layout)
+    return step(recovery, Recovery, "Comparing", groups, count, variant.layout)
 
 
 def assess(
-    here: Here, reference: Reference, grouping: Grouping, rerun_with: TSNE | UMAP | None
+    runner: LocalRunner, reference: Reference, grouping: Grouping, rerun_with: TSNE | UMAP | None
 ) -> Report:
     tasks, reruns = plan_islands(reference, grouping), None
-    judged = here.shown(tasks.pairs)
+    judged = runner.shown(tasks.pairs)
     if rerun_with:
         study = plan_reruns(reference, grouping.labels, rerun_with)
-        reruns = here.run(study, f"Rerunning {rerun_with.label}")
-    explained = explanations(factors_of(reference), grouping, here.result(tasks.graph).neighbours)
+        reruns = runner.run(study, f"Rerunning {rerun_with.label}")
+    explained = explanations(factors_of(reference), grouping, runner.result(tasks.graph).neighbours)
     return report_on(reference, grouping, judged, explained, reruns)

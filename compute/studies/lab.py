@@ -13,10 +13,10 @@ from mapcheck.compute.evidence.explain.confounds import carriers
 from mapcheck.compute.evidence.islands.grouping import Grouping, grouping_by_column
 from mapcheck.compute.evidence.islands.island_report import Report
 from mapcheck.compute.evidence.stability.null_models import draw_null
-from mapcheck.compute.jobs.study import Here
+from mapcheck.compute.jobs.study import LocalRunner
 from mapcheck.compute.maps.registry import METHOD_NAMES, method_for
 from mapcheck.compute.studies.island_study import assess
-from mapcheck.compute.studies.map_tasks import plan
+from mapcheck.compute.studies.map_tasks import plan_map
 
 _PLANTED_SIGMAS = 12
 
@@ -36,8 +36,8 @@ class Control:
 
 
 class Lab:
-    def __init__(self, here: Here) -> None:
-        self._here = here
+    def __init__(self, runner: LocalRunner) -> None:
+        self._here = runner
 
     def controls(self) -> list[Control]:
         examples = {
@@ -101,7 +101,7 @@ class Lab:
             yield kind, test, expected, found
 
     def _map(self, data: Reference, name: str) -> Floats:
-        return self._here.shown(plan(data, method_for(name, len(data))).layout).coords
+        return self._here.shown(plan_map(data, method_for(name, len(data))).layout).coords
 
     def _cut(self, data: Reference, count: int) -> str:
         from sklearn.cluster import KMeans

@@ -23,7 +23,7 @@ _MOST_BYTES_IN_EVERY_LANE = 128 << 20
 
 
 @dataclass(frozen=True, eq=False)
-class Shipped:
+class LargeArgument:
     """A large argument, which travels to the cluster once."""
 
     key: str
@@ -61,7 +61,7 @@ class MapTasks:
     """A quick estimate, where the scores take long."""
 
 
-def plan(reference: Reference, method: Method | None, exact: bool = False) -> MapTasks:
+def plan_map(reference: Reference, method: Method | None, exact: bool = False) -> MapTasks:
     matrix = _matrix(reference)
     layout = pca = _pca(reference)
     if method is None:
@@ -81,7 +81,7 @@ def plan(reference: Reference, method: Method | None, exact: bool = False) -> Ma
 
 
 def given_map(coords: Floats) -> Task[Layout]:
-    own = Shipped(digest_of(coords), coords)
+    own = LargeArgument(digest_of(coords), coords)
     return Task(key_of("own", own.key), Layout, "Reading", "pca", steps.as_layout, (own,), 2)
 
 
@@ -94,8 +94,8 @@ def graph_task(reference: Reference, needed: int) -> Task[Graph]:
     return Task(key, Graph, "Finding neighbours", "pca", steps.graph, arguments, 1, first)
 
 
-def _matrix(reference: Reference) -> Shipped:
-    return Shipped(reference.digest, reference.matrix)
+def _matrix(reference: Reference) -> LargeArgument:
+    return LargeArgument(reference.digest, reference.matrix)
 
 
 def _pca(reference: Reference) -> Task[Layout]:

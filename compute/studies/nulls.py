@@ -11,10 +11,10 @@ from mapcheck.compute.evidence.stability.null_models import (
     NULL_MEANINGS,
     NULL_NAMES,
     NULLS,
-    Look,
+    Clumping,
     Null,
+    clumping_of,
     draw_null,
-    look_of,
 )
 from mapcheck.compute.jobs.study import Results, Study, step
 from mapcheck.compute.maps.registry import TSNE, UMAP
@@ -34,7 +34,8 @@ def nulls(reference: Reference, method: TSNE | UMAP) -> Study[Nulls]:
     variants.update((kind, _draws(base, kind, range(_DRAWS))) for kind in NULLS)
     looks = {
         name: [
-            step(look_of, Look, "Judging", v.reference, reference.metric, v.layout) for v in some
+            step(clumping_of, Clumping, "Judging", v.reference, reference.metric, v.layout)
+            for v in some
         ]
         for name, some in variants.items()
     }
@@ -64,7 +65,7 @@ def nulls(reference: Reference, method: TSNE | UMAP) -> Study[Nulls]:
     return Study([*shown, *(task for tasks in looks.values() for task in tasks)], conclude)
 
 
-def _on_nulls(method: TSNE | UMAP, real: Look, found: list[NullMap]) -> str:
+def _on_nulls(method: TSNE | UMAP, real: Clumping, found: list[NullMap]) -> str:
     lead = f"The real {method.label}, with {counted(real.islands, 'island')},"
     beaten, level = (
         " or the ".join(NULL_NAMES[one.name] for one in found if one.is_beaten == wanted)

@@ -17,9 +17,9 @@ from mapcheck.compute.evidence.stability.cross_validation import (
     on_components,
     on_map,
 )
-from mapcheck.compute.jobs.study import Results, Study, behind, step
+from mapcheck.compute.jobs.study import Results, Study, low_priority, step
 from mapcheck.compute.maps.registry import TSNE, UMAP
-from mapcheck.compute.studies.variants import on_sample, thinned
+from mapcheck.compute.studies.variants import on_sample, subsampled
 
 ALL = "all features"
 _MOST_ROWS = 2000
@@ -40,13 +40,13 @@ def reduction(
     raw = reference.choices.but(scale="none", components=None, weights={}, roles=roles)
     whole = build_reference(reference.dataset, raw)
     whole = whole.part(np.flatnonzero(~np.isnan(Outcome.of(whole, name).values)))
-    sample = thinned(whole, _MOST_ROWS)
+    sample = subsampled(whole, _MOST_ROWS)
     outcome = Outcome.of(sample, name)
     part = sample.part(np.flatnonzero(known := ~np.isnan(outcome.values)))
     given = part, reference.scale, outcome.values[known], outcome.is_class
-    linear = behind(step(on_components, Scores, "Cross-validating", *given))
+    linear = low_priority(step(on_components, Scores, "Cross-validating", *given))
     maps = {
-        key: behind(
+        key: low_priority(
             step(
                 on_map,
                 Scores,

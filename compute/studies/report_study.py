@@ -8,14 +8,14 @@ from mapcheck.compute.evidence.explain.confounds import explanations, factors_of
 from mapcheck.compute.evidence.explain.contrast import contrast
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.verdicts import report_on
-from mapcheck.compute.evidence.report_content import Briefing, ScoredMap
+from mapcheck.compute.evidence.report_content import ReportContent, ScoredMap
 from mapcheck.compute.jobs.study import Study
 from mapcheck.compute.maps.registry import MAP_NAMES, TSNE, UMAP, Limits, Method
 from mapcheck.compute.studies.island_study import plan_islands, plan_reruns
-from mapcheck.compute.studies.map_tasks import LARGEST_K, Task, plan
+from mapcheck.compute.studies.map_tasks import LARGEST_K, Task, plan_map
 
 
-def briefing(
+def gather_report(
     conclude: Callable[..., Any],
     reference: Reference,
     methods: Mapping[str, Method | None],
@@ -23,12 +23,12 @@ def briefing(
     source: str,
     grouping: Grouping | None,
     rerun_with: TSNE | UMAP | None,
-) -> Briefing:
+) -> ReportContent:
     """`conclude(doing, plan, *arguments)` runs a study. Without a grouping, `source` is a map."""
     Limits(len(reference)).check("k", k, LARGEST_K)
     maps = {}
     for name, method in methods.items():
-        tasks = plan(reference, method)
+        tasks = plan_map(reference, method)
         found = conclude(f"Mapping with {MAP_NAMES[name]}", _all, tasks.layout, tasks.fidelity)
         maps[name] = ScoredMap(method, *found)
     origin = f"the column {grouping.column}" if grouping and grouping.column else "named lassos"
@@ -42,7 +42,7 @@ def briefing(
     explained = explanations(factors_of(reference), grouping, graph.neighbours)
     verdicts = report_on(reference, grouping, judged, explained, reruns)
     contrasts = [contrast(reference, one.rows, without=grouping.column) for one in verdicts.islands]
-    return Briefing(reference, k, maps, origin, grouping, verdicts, contrasts)
+    return ReportContent(reference, k, maps, origin, grouping, verdicts, contrasts)
 
 
 def _all(*tasks: Task[Any]) -> Study[list[Any]]:

@@ -16,23 +16,25 @@ from mapcheck.compute.evidence.findings import (
 )
 from mapcheck.compute.evidence.ranks import spearman
 from mapcheck.compute.evidence.structure import dimension, ordering, topology
-from mapcheck.compute.jobs.study import Results, Study, behind, step
+from mapcheck.compute.jobs.study import Results, Study, low_priority, step
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.registry import MAP_NAMES
 from mapcheck.compute.studies.map_tasks import Task, graph_task
-from mapcheck.compute.studies.variants import on_sample, thinned
+from mapcheck.compute.studies.variants import on_sample, subsampled
 
 _FIRMNESS = {0.9: "is stable", 0.7: "holds only roughly", -np.inf: "is unstable"}
 _FOLLOWS = 0.5
 
 
 def intrinsic_dimension(reference: Reference) -> Study[Dimension]:
-    part = thinned(reference)
-    task = step(dimension.growth, dimension.Growth, "Measuring the dimension", part, part.metric)
+    part = subsampled(reference)
+    task = step(
+        dimension.growth, dimension.DimensionCurves, "Measuring the dimension", part, part.metric
+    )
     return Study([task], lambda result: _dimension(result(task), on_sample(part, reference)))
 
 
-def _dimension(found: dimension.Growth, sampled: str) -> Dimension:
+def _dimension(found: dimension.DimensionCurves, sampled: str) -> Dimension:
     at = -1 if found.plateau is None else found.plateau
     value, low, high = (float(part[0, at]) for part in (found.values, found.low, found.high))
     # Eckmann and Ruelle: n rows can show about 2 log10(n) dimensions.
@@ -70,10 +72,14 @@ def _dimension(found: dimension.Growth, sampled: str) -> Dimension:
 def persistent_features(
     reference: Reference, name: str, layout: Task[Layout] | None
 ) -> Study[Topology]:
-    part, doing = thinned(reference), "Counting pieces, loops and branches"
+    part, doing = subsampled(reference), "Counting pieces, loops and branches"
     rows = reference.rows_of(part)
-    tasks = [behind(step(topology.shape_of_data, topology.Shape, doing, part, part.metric))]
-    tasks += [step(topology.shape_of_map, topology.Shape, doing, layout, rows)] * bool(layout)
+    tasks = [
+        low_priority(step(topology.shape_of_data, topology.TopologyRuns, doing, part, part.metric))
+    ]
+    tasks += [step(topology.shape_of_map, topology.TopologyRuns, doing, layout, rows)] * bool(
+        layout
+    )
 
     def conclude(result: Results) -> Topology:
         data, *maps = (_features(result(task), rows) for task in tasks)
@@ -92,7 +98,7 @@ def persistent_features(
     return Study(tasks, conclude)
 
 
-def _features(shape: topology.Shape, rows: Ints) -> Features:
+def _features(shape: topology.TopologyRuns, rows: Ints) -> Features:
     components, loops = map(topology.usual, (shape.components, shape.loops))
     found = zip(rows[shape.branch_rows], shape.branch_arms, shape.branch_shares, strict=True)
     points = [BranchPoint(int(row), int(arms), float(share)) for row, arms, share in found]

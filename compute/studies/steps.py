@@ -11,14 +11,14 @@ from typing import Any
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.boundary.pairs import Pairs
-from mapcheck.compute.jobs.scatter import Delivered, NotHere
-from mapcheck.compute.jobs.worker_progress import Reporter
+from mapcheck.compute.jobs.scatter import MissingOnWorker, WorkerCopies
+from mapcheck.compute.jobs.worker_progress import WorkerProgress
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.registry import TSNE, UMAP
 from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.neighbours.space import Metric, Space
-from mapcheck.compute.progress import Progress, unheard
+from mapcheck.compute.progress import Progress, no_progress
 
 # numba's parallel code is not safe to enter from two threads, which a team's workers may have.
 _ONE_AT_A_TIME = threading.Lock()
@@ -26,12 +26,12 @@ _ONE_AT_A_TIME = threading.Lock()
 
 def run(function: Callable[..., Any], *arguments: Any) -> Any:
     """Call a function below, telling the server how it is getting on."""
-    values = [value.value() if isinstance(value, Delivered) else value for value in arguments]
-    for lacking in (value for value in values if isinstance(value, NotHere)):
+    values = [value.value() if isinstance(value, WorkerCopies) else value for value in arguments]
+    for lacking in (value for value in values if isinstance(value, MissingOnWorker)):
         return lacking
     with _ONE_AT_A_TIME:
-        reporter = Reporter()
-        with reporter.hearing_compiles():
+        reporter = WorkerProgress()
+        with reporter.reporting_compiles():
             return function(*values, reporter)
 
 
@@ -56,7 +56,7 @@ def fit(
 ) -> Layout:
     from mapcheck.compute.maps.fit import fit_map
 
-    frames = progress.frame if isinstance(progress, Reporter) else unheard
+    frames = progress.frame if isinstance(progress, WorkerProgress) else no_progress
     return fit_map(method, matrix, neighbours, start, progress, frames)
 
 

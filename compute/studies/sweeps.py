@@ -11,10 +11,10 @@ from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.findings import Atlas, PerRow, SmallMap, Surface
 from mapcheck.compute.evidence.stability.agreement import HOLDS, Agreement, agreement
 from mapcheck.compute.jobs.study import Results, Study, step
-from mapcheck.compute.maps.fit import turned_to_match
+from mapcheck.compute.maps.fit import procrustes_aligned
 from mapcheck.compute.maps.registry import DEFAULT_K, TSNE, UMAP
-from mapcheck.compute.studies.island_study import returning
-from mapcheck.compute.studies.map_tasks import Task, plan
+from mapcheck.compute.studies.island_study import recovery_task
+from mapcheck.compute.studies.map_tasks import Task, plan_map
 from mapcheck.compute.studies.variants import Variant, Varied, on_sample
 
 Across = Literal["seed", "metric", "sample"]
@@ -37,7 +37,7 @@ _HALF_SHARED = 1 / 3
 def atlas(
     reference: Reference, method: TSNE | UMAP, varied: Varied, k: int, even_by: str | None = None
 ) -> Study[Atlas]:
-    base, present = Variant.of(reference, method), plan(reference, method).layout
+    base, present = Variant.of(reference, method), plan_map(reference, method).layout
     variants = [(v, _agreeing(reference, method, v)) for v in base.sweep(varied, even_by)]
 
     def small(result: Results, variant: Variant, compared: Task[Agreement]) -> SmallMap:
@@ -48,7 +48,7 @@ def atlas(
             return SmallMap(*known)
         first, scores, agreed = result(present).coords, result(variant.fidelity), result(compared)
         target = np.where(rows[:, None] >= 0, first[rows], first.mean(axis=0))
-        coords = turned_to_match(result(variant.layout).coords, target)
+        coords = procrustes_aligned(result(variant.layout).coords, target)
         at = min(k, len(scores.k)) - 1
         kept = float(scores.trustworthiness[at]), float(scores.continuity[at])
         return SmallMap(*known, coords, *kept, agreed.islands, agreed.mean)
@@ -104,7 +104,7 @@ def surface(
         if isinstance(measure, str):
             return _agreeing(reference, method, variant)
         labels = np.isin(np.arange(len(reference)), measure) - 1
-        return returning(reference, labels, variant)
+        return recovery_task(reference, labels, variant)
 
     def value_of(found: Any) -> float:
         if found is None:
@@ -189,5 +189,5 @@ def instability(reference: Reference, methods: Mapping[str, TSNE | UMAP]) -> Stu
 
 
 def _agreeing(reference: Reference, method: TSNE | UMAP, variant: Variant) -> Task[Agreement]:
-    maps = plan(reference, method).layout, variant.layout
+    maps = plan_map(reference, method).layout, variant.layout
     return step(agreement, Agreement, "Comparing", *maps, reference.rows_of(variant.reference))

@@ -10,13 +10,13 @@ from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.preprocess.scaling import SCALE_LABELS
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.jobs.study import behind
+from mapcheck.compute.jobs.study import low_priority
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.registry import FEWEST_ROWS, TSNE, UMAP, Limits
 from mapcheck.compute.neighbours.space import METRICS, Metric
 from mapcheck.compute.sampling import sampled_rows
-from mapcheck.compute.studies.map_tasks import Task, plan
+from mapcheck.compute.studies.map_tasks import Task, plan_map
 
 Varied = Literal["perplexity", "n_neighbors", "min_dist", "seed", "metric", "scaling", "subsample"]
 VARIED: tuple[Varied, ...] = get_args(Varied)
@@ -45,15 +45,15 @@ class Variant:
     @classmethod
     def of(cls, reference: Reference, method: TSNE | UMAP, most: int = _MOST_ROWS) -> "Variant":
         """On a random sample, if the data is large."""
-        return cls(reference, method).on(thinned(reference, most))
+        return cls(reference, method).on(subsampled(reference, most))
 
     @cached_property
     def layout(self) -> Task[Layout]:
-        return behind(plan(self.reference, self.method).layout)
+        return low_priority(plan_map(self.reference, self.method).layout)
 
     @cached_property
     def fidelity(self) -> Task[Fidelity]:
-        return behind(plan(self.reference, self.method).fidelity)
+        return low_priority(plan_map(self.reference, self.method).fidelity)
 
     @property
     def scale_name(self) -> str:
@@ -166,7 +166,7 @@ def _subsample(reference: Reference, seed: int) -> Reference:
     return reference.part(np.sort(np.random.default_rng(seed).permutation(len(reference))[:size]))
 
 
-def thinned(reference: Reference, most: int = _MOST_ROWS) -> Reference:
+def subsampled(reference: Reference, most: int = _MOST_ROWS) -> Reference:
     return reference.part(sampled_rows(len(reference), min(most, _most_rows(reference))))
 
 

@@ -14,16 +14,16 @@ from distributed import Client, Security
 import mapcheck
 from mapcheck import InputError
 from mapcheck.compute.claims.claim_file import read_claim
-from mapcheck.compute.claims.gate import frozen, gate
+from mapcheck.compute.claims.gate import freeze, gate
 from mapcheck.compute.claims.replay import compared
 from mapcheck.compute.jobs import cluster
 from mapcheck.compute.jobs.cluster import Cluster, Remote
 from mapcheck.compute.jobs.job_table import Jobs
-from mapcheck.compute.jobs.study import Here, behind
+from mapcheck.compute.jobs.study import LocalRunner, low_priority
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.registry import method_for
 from mapcheck.compute.storage.cache import ResultCache
-from mapcheck.compute.studies.map_tasks import Shipped, Task, plan
+from mapcheck.compute.studies.map_tasks import LargeArgument, Task, plan_map
 from tests.claiming import ON_REGIONS, populations, write_claim
 from tests.jobs import finish, gated, start, until
 from tests.serving import free_port
@@ -76,10 +76,13 @@ def jobs(team, tmp_path):
 
 def test_a_claim_with_its_sweeps_and_null_comes_out_as_it_does_here(jobs, tmp_path):
     given = read_claim(write_claim(tmp_path, populations(), **ON_REGIONS, method="tsne"))
-    study = gate(given.reference, frozen(given.reference, given.claim, given.method, "", ()))
+    study = gate(given.reference, freeze(given.reference, given.claim, given.method, "", ()))
     assert {status.state for status in finish(jobs, *study.tasks)} == {"done"}
     there = study.conclude(jobs.result)
-    assert (there.outcome, compared(Here().run(study), there).differences) == ("supported", [])
+    assert (there.outcome, compared(LocalRunner().run(study), there).differences) == (
+        "supported",
+        [],
+    )
 
 
 def test_work_spreads_and_a_dataset_travels_once_to_each_worker(jobs):
@@ -92,7 +95,7 @@ def test_work_spreads_and_a_dataset_travels_once_to_each_worker(jobs):
         seen[id(matrix)] = matrix
         return Layout(np.array([[os.getpid(), len(seen)]]))
 
-    matrix = Shipped("large", np.zeros((2000, 100)))
+    matrix = LargeArgument("large", np.zeros((2000, 100)))
     tasks = [Task(f"t{n}", Layout, "Testing", "tsne", notes_its_copy, (matrix,)) for n in range(12)]
     finish(jobs, *tasks[:6])
     time.sleep(2.5)
@@ -106,9 +109,9 @@ def test_a_sweep_does_not_starve_a_slider(jobs, blobs):
         time.sleep(0.5)
         return Layout(np.zeros((1, 2)))
 
-    sweep = [behind(Task(f"s{n}", Layout, "Sweeping", "tsne", fits, ())) for n in range(200)]
+    sweep = [low_priority(Task(f"s{n}", Layout, "Sweeping", "tsne", fits, ())) for n in range(200)]
     until(lambda: jobs.want("sweeper", 0, sweep) or any(map(jobs.has_ended, sweep)))
-    slider = plan(mapcheck.load(blobs), method_for("tsne", 120)).fidelity
+    slider = plan_map(mapcheck.load(blobs), method_for("tsne", 120)).fidelity
 
     def answered():
         jobs.want("sweeper", 0, sweep)

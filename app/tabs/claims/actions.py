@@ -5,16 +5,16 @@ from typing import Any
 from dash import Dash, Input, Output, State, no_update
 from flask import Flask, Response, g, request
 
-from mapcheck.app.polling.request import Ask, NotYetError
-from mapcheck.app.polling.scene import Stored, file_name
+from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.polling.scene import Json, file_name
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.tabs.claims.draft import Draft, editing
 from mapcheck.app.tabs.claims.report_offer import report_of
-from mapcheck.app.tabs.study_page import Sheet
+from mapcheck.app.tabs.study_page import StudyPage
 from mapcheck.compute.claims import exchange
 from mapcheck.compute.claims.card_store import Cards, TakenError
 from mapcheck.compute.claims.data_sources import sources_of
-from mapcheck.compute.claims.gate import frozen
+from mapcheck.compute.claims.gate import freeze
 from mapcheck.compute.errors import InputError, quoted
 
 _NOT_YET = "The maps are not ready yet. Try again when they are."
@@ -31,16 +31,16 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
         State("view", "data"),
         prevent_initial_call=True,
     )
-    def freeze(typed: Stored, view: Stored) -> tuple[str, Any]:
-        sheet = Sheet(Ask.once(runtime, view))
+    def save_draft(typed: Json, view: Json) -> tuple[str, Any]:
+        page = StudyPage(PageRequest.once(runtime, view))
         try:
-            draft = Draft.on(sheet, cards)
+            draft = Draft.on(page, cards)
         except NotYetError:
             raise InputError(_NOT_YET) from None
-        reference, dataset = sheet.reference, sheet.view.reference.dataset
+        reference, dataset = page.reference, page.view.reference.dataset
         files = sources_of(reference.dataset.files, with_paths=False)
         claim = draft.filled(typed["claim"])
-        card = frozen(reference, claim, draft.method, dataset, files, g.get("user"))
+        card = freeze(reference, claim, draft.method, dataset, files, g.get("user"))
         if base := draft.base:
             if card.asks_the_same(base):
                 raise InputError(f"Nothing has changed since version {base.version}.")
@@ -60,13 +60,13 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
         State("view", "data"),
         prevent_initial_call=True,
     )
-    def download_report(_stamp: float, view: Stored) -> Stored:
-        sheet = Sheet(Ask.once(runtime, view))
+    def download_report(_stamp: float, view: Json) -> Json:
+        page = StudyPage(PageRequest.once(runtime, view))
         try:
-            content = report_of(sheet, cards)
+            content = report_of(page, cards)
         except NotYetError:
             raise InputError(_NOT_YET) from None
-        name = file_name(sheet.reference, "report.html")
+        name = file_name(page.reference, "report.html")
         return {"content": content, "filename": name, "type": "text/html"}
 
     @server.get(f"{prefix}_cards/<name>")

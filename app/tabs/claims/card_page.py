@@ -4,11 +4,11 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
-from mapcheck.app.polling.request import Answer, Ask, NotYetError
+from mapcheck.app.polling.request import Answer, NotYetError, PageRequest
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.tabs.claims.draft import Draft, editing
 from mapcheck.app.tabs.claims.report_offer import offer
-from mapcheck.app.tabs.study_page import Sheet
+from mapcheck.app.tabs.study_page import StudyPage
 from mapcheck.components.claims.card_list import NEW, REPORT, card_actions, card_list, without_data
 from mapcheck.components.claims.card_view import card_view
 from mapcheck.components.claims.claim_form import form
@@ -27,38 +27,38 @@ from mapcheck.compute.jobs.study import Study
 _SAVE_LASSO = "Keep this selection, and lasso another"
 
 
-def answer(ask: Ask, cards: Cards) -> Answer:
-    sheet, own = Sheet(ask), ask.memo(hash_of, ask.reference.dataset)
-    chosen = ask.view.card or next((h.name for h in cards.headings() if h.hash == own), NEW)
+def answer(request: PageRequest, cards: Cards) -> Answer:
+    page, own = StudyPage(request), request.memo(hash_of, request.reference.dataset)
+    chosen = request.view.card or next((h.name for h in cards.headings() if h.hash == own), NEW)
     try:
         if chosen == REPORT:
-            body = offer(sheet, cards)
+            body = offer(page, cards)
         elif chosen == NEW or chosen.startswith("edit:"):
-            body = _draft(sheet, cards)
+            body = _draft(page, cards)
         else:
-            body = _card(ask, cards, chosen)
+            body = _card(request, cards, chosen)
     except NotYetError:
-        body = study_parts.standing("Report" if chosen == REPORT else "New claim", ask.problem)
+        body = study_parts.standing("Report" if chosen == REPORT else "New claim", request.problem)
     except InputError as error:
         body = study_parts.standing("Claims", str(error))
     headings = cards.headings()
     here, elsewhere = ([h for h in headings if (h.hash == own) == want] for want in (True, False))
-    return sheet.answer(card_list(here, elsewhere, chosen), body)
+    return page.answer(card_list(here, elsewhere, chosen), body)
 
 
-def _draft(sheet: Sheet, cards: Cards) -> list[Any]:
-    draft, reference = Draft.on(sheet, cards), sheet.reference
-    claim, key = draft.claim, sheet.layouts[draft.claim.method].key
-    if len(sheet.selected) > 1 and claim.kind in ("clusters", "trajectory"):
-        sheet.controls.append(
+def _draft(page: StudyPage, cards: Cards) -> list[Any]:
+    draft, reference = Draft.on(page, cards), page.reference
+    claim, key = draft.claim, page.layouts[draft.claim.method].key
+    if len(page.selected) > 1 and claim.kind in ("clusters", "trajectory"):
+        page.controls.append(
             study_parts.button(
                 _SAVE_LASSO, {"groups": "lassos"}, data_click="name-lasso", className="button"
             )
         )
     if draft.members:
         labels = labels_of(draft.members, len(reference))
-        grouping, coords = Grouping(tuple(draft.members), labels), sheet.layout(claim.method).coords
-        sheet.mark(island_map(coords, key, reference.drawn, grouping, None, sheet.theme), [])
+        grouping, coords = Grouping(tuple(draft.members), labels), page.layout(claim.method).coords
+        page.mark(island_map(coords, key, reference.drawn, grouping, None, page.theme), [])
     size = draft.method.model_dump(include={"perplexity", "n_neighbors"}).popitem()
     scale = (
         f"k = {claim.k}, and {draft.method.label} with {size[0]} {size[1]:g}, as on the Maps tab"
@@ -68,7 +68,7 @@ def _draft(sheet: Sheet, cards: Cards) -> list[Any]:
         if draft.base
         else "New claim"
     )
-    base = draft.base.name if draft.base else sheet.view.reference.dataset
+    base = draft.base.name if draft.base else page.view.reference.dataset
     title, fields = form(claim, reference, list(draft.members), scale, heading, base)
     if not draft.base or draft.seen == draft.base.version:
         return [title, fields]
@@ -80,22 +80,24 @@ def _draft(sheet: Sheet, cards: Cards) -> list[Any]:
     return [title, element("p", warning, className="problem", role="alert"), fields]
 
 
-def _card(ask: Ask, cards: Cards, name: str) -> list[Any]:
+def _card(request: PageRequest, cards: Cards, name: str) -> list[Any]:
     card = cards.card(name)
     try:
-        usual = ask.runtime.dataset(card.data.dataset).about.choices
+        usual = request.runtime.dataset(card.data.dataset).about.choices
     except InputError:
-        return [card_view(card, ask.theme, without_data(card))]
+        return [card_view(card, request.theme, without_data(card))]
     if card.outcome is None:
-        ask.dataset = card.data.dataset
+        request.dataset = card.data.dataset
         with suppress(NotYetError):
-            cards.finish(ask.conclusion("Running the gate", _gate, ask.runtime, cards, name))
+            cards.finish(
+                request.conclusion("Running the gate", _gate, request.runtime, cards, name)
+            )
             card = cards.card(name)
     latest = cards.latest(card.id)
     settings = {**card.method.model_dump(exclude={"name"}), "k": card.claim.k}
     link = f"data={card.data.dataset}&{card.reference.choices.query(usual)}&{urlencode(settings)}"
     edit = urlencode({"tab": "claims", "card": editing(name, latest), "panel": card.claim.method})
-    return [card_view(card, ask.theme, card_actions(card, latest, f"{link}&{edit}", link))]
+    return [card_view(card, request.theme, card_actions(card, latest, f"{link}&{edit}", link))]
 
 
 def _gate(runtime: Runtime, cards: Cards, name: str) -> Study[Card]:

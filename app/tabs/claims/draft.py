@@ -9,7 +9,7 @@ import numpy as np
 from mapcheck.app.state.lassos import LASSOS, lassos_in, stored_rows
 from mapcheck.app.tabs.islands.island_evidence import BY_COLUMN, grouping_from
 from mapcheck.app.tabs.structure.trajectory_ends import TIME_WORDS
-from mapcheck.app.tabs.study_page import OUTCOME_WORDS, Sheet
+from mapcheck.app.tabs.study_page import OUTCOME_WORDS, StudyPage
 from mapcheck.components.claims.claim_form import KIND_LABELS
 from mapcheck.components.common.theme import PANELS
 from mapcheck.compute.arrays import Ints
@@ -43,23 +43,23 @@ class Draft:
     """The latest version of the base that its editor knows of."""
 
     @classmethod
-    def on(cls, sheet: Sheet, cards: Cards) -> "Draft":
+    def on(cls, page: StudyPage, cards: Cards) -> "Draft":
         """Adds its controls to the sheet."""
-        named = _EDITING.fullmatch(sheet.view.card)
+        named = _EDITING.fullmatch(page.view.card)
         base = cards.card(named[1]) if named else None
-        kind = sheet.choose("kind", "Kind", KIND_LABELS, base.claim.kind if base else None)
-        source = _source(sheet, kind, base)
-        panel = source if source in sheet.layouts else sheet.panel()
-        sheet.layout(panel)
-        fields: dict[str, Any] = {"kind": kind, "method": panel, "k": sheet.view.k}
+        kind = page.choose("kind", "Kind", KIND_LABELS, base.claim.kind if base else None)
+        source = _source(page, kind, base)
+        panel = source if source in page.layouts else page.panel()
+        page.layout(panel)
+        fields: dict[str, Any] = {"kind": kind, "method": panel, "k": page.view.k}
         if source != "card":
-            fields |= {"values": (), **_groups(sheet, source, panel)}
+            fields |= {"values": (), **_groups(page, source, panel)}
         start = base.claim.model_dump() if base else {"statement": "-"}
         with as_input_error():
             claim = Claim(**start | fields)
-        members = members_of(sheet.reference, claim)
-        claim = claim if base else claim.model_copy(update=_suggested(sheet, claim, members))
-        method = sheet.method("tsne" if panel == "tsne" else "umap")
+        members = members_of(page.reference, claim)
+        claim = claim if base else claim.model_copy(update=_suggested(page, claim, members))
+        method = page.method("tsne" if panel == "tsne" else "umap")
         return cls(claim, members, method, base, int(named[2]) if named else 0)
 
     def filled(self, typed: dict[str, Any]) -> Claim:
@@ -74,8 +74,8 @@ class Draft:
             return Claim(**held | typed | {"thresholds": held["thresholds"] | thresholds})
 
 
-def _source(sheet: Sheet, kind: str, base: Card | None) -> str:
-    reference, view, selected = sheet.reference, sheet.view, len(sheet.selected)
+def _source(page: StudyPage, kind: str, base: Card | None) -> str:
+    reference, view, selected = page.reference, page.view, len(page.selected)
     table = reference.dataset.table
     options = {"card": f"as in version {base.version}"} if base else {}
     if selected > 1:
@@ -84,28 +84,28 @@ def _source(sheet: Sheet, kind: str, base: Card | None) -> str:
         options["none"] = "none: all the rows"
     if lassos := lassos_in(view.lassos):
         options[LASSOS] = f"your {counted(len(lassos), 'named lasso')}"
-    options |= {name: f"the islands of {PANELS[name]}" for name in reversed(sheet.layouts)}
+    options |= {name: f"the islands of {PANELS[name]}" for name in reversed(page.layouts)}
     for name in reference.annotations[:_MOST_COLUMNS]:
         if 1 < table[name].nunique() <= MOST_ISLANDS:
             options[BY_COLUMN + name] = f"column: {name}"
     if kind == "manifold":
         return "none"
     of_the_tab = view.islands if view.groups == "islands" and kind == "clusters" else None
-    return sheet.choose("groups", "Groups", options, of_the_tab)
+    return page.choose("groups", "Groups", options, of_the_tab)
 
 
-def _groups(sheet: Sheet, source: str, panel: str) -> dict[str, Any]:
+def _groups(page: StudyPage, source: str, panel: str) -> dict[str, Any]:
     if source == "none" or source.startswith(BY_COLUMN):
         column = source.removeprefix(BY_COLUMN) if source != "none" else None
         return {"groups": column, "drawn_on_map": False, "found_as_islands": False}
-    members = {SELECTION: sheet.selected}
+    members = {SELECTION: page.selected}
     if source == LASSOS:
-        named = lassos_in(sheet.view.lassos).items()
-        members = {n: stored_rows(sheet.ask.runtime, sheet.view.reference, s) for n, s in named}
+        named = lassos_in(page.view.lassos).items()
+        members = {n: stored_rows(page.request.runtime, page.view.reference, s) for n, s in named}
     elif source != "selection":
-        islands = grouping_from(sheet.ask, sheet.reference, source, sheet.layout(panel))
+        islands = grouping_from(page.request, page.reference, source, page.layout(panel))
         members = {name: islands.rows(n) for n, name in enumerate(islands.names)}
-    ids = np.array(sheet.reference.ids, object)
+    ids = np.array(page.reference.ids, object)
     return {
         "groups": {name: ids[rows].tolist() for name, rows in members.items()},
         "drawn_on_map": True,
@@ -113,23 +113,23 @@ def _groups(sheet: Sheet, source: str, panel: str) -> dict[str, Any]:
     }
 
 
-def _suggested(sheet: Sheet, claim: Claim, members: Members) -> dict[str, Any]:
+def _suggested(page: StudyPage, claim: Claim, members: Members) -> dict[str, Any]:
     """By their names alone: to suggest the column that differs most would be to pick the result."""
     usable = [
-        c.name for c in sheet.reference.columns if c.role == "annotation" and not c.is_of_a_map
+        c.name for c in page.reference.columns if c.role == "annotation" and not c.is_of_a_map
     ]
-    usable = [name for name in usable if name in sheet.reference.dataset.table]
+    usable = [name for name in usable if name in page.reference.dataset.table]
 
     def named(words: set[str]) -> list[str]:
         return [name for name in usable if words & {*phrase_of(name).split()}]
 
     nuisance = [name for name in usable if names_a_batch(phrase_of(name))]
     candidates = named(TIME_WORDS) if claim.kind == "trajectory" else named(OUTCOME_WORDS)
-    if claim.kind != "trajectory" and sheet.view.colour in usable:
-        candidates.append(sheet.view.colour)
+    if claim.kind != "trajectory" and page.view.colour in usable:
+        candidates.append(page.view.colour)
     if len(members) == 1 and claim.kind == "clusters":
         [rows] = members.values()
-        candidates = [name for name in candidates if not _picks(sheet, name, rows)]
+        candidates = [name for name in candidates if not _picks(page, name, rows)]
     external = [name for name in candidates if name not in (claim.groups, *nuisance)][:1]
     names, map_name = list(members), PANELS[claim.method].replace("Your", "your")
     statements = {
@@ -148,8 +148,8 @@ def _suggested(sheet: Sheet, claim: Claim, members: Members) -> dict[str, Any]:
     }
 
 
-def _picks(sheet: Sheet, name: str, rows: Ints) -> bool:
+def _picks(page: StudyPage, name: str, rows: Ints) -> bool:
     """A click on the legend selects just the rows of one value."""
-    column = column_of(sheet.reference, name)
+    column = column_of(page.reference, name)
     own = column.iloc[rows].unique()
     return len(own) == 1 and column.isin(own).sum() == len(rows)

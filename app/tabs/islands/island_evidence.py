@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from mapcheck.app.polling.request import Ask
+from mapcheck.app.polling.request import PageRequest
 from mapcheck.app.state.lassos import LASSOS, lassos_in, stored_rows
 from mapcheck.app.state.url_state import Fits
 from mapcheck.compute.data.choices import centring
@@ -26,7 +26,7 @@ BY_COLUMN = "column:"
 
 
 @dataclass(frozen=True, eq=False)
-class Inquiry:
+class IslandEvidence:
     reference: Reference
     panel: str
     """The map that the groups are shown on."""
@@ -37,55 +37,57 @@ class Inquiry:
     problem: str = ""
 
     @classmethod
-    def into(cls, ask: Ask, fits: Fits, source: str) -> "Inquiry":
-        reference = ask.runtime.reference(fits.reference)
+    def into(cls, request: PageRequest, fits: Fits, source: str) -> "IslandEvidence":
+        reference = request.runtime.reference(fits.reference)
         specs = fits.maps(reference)
         panel = source if source in specs else "umap"
-        task = ask.runtime.tasks(specs[panel]).layout
+        task = request.runtime.tasks(specs[panel]).layout
         known = reference, panel, task.key
-        if (layout := ask.peek(task)) is None:
-            return cls(*known, problem=ask.problem)
+        if (layout := request.peek(task)) is None:
+            return cls(*known, problem=request.problem)
         try:
-            grouping = grouping_from(ask, reference, source, layout)
+            grouping = grouping_from(request, reference, source, layout)
         except InputError as error:
             return cls(*known, layout, problem=str(error))
         explained = None
-        if graph := ask.peek(graph_task(reference, 0)):
-            explained = ask.memo(_explained, reference, grouping, graph.neighbours)
-        return cls(*known, layout, grouping, explained, ask.problem)
+        if graph := request.peek(graph_task(reference, 0)):
+            explained = request.memo(_explained, reference, grouping, graph.neighbours)
+        return cls(*known, layout, grouping, explained, request.problem)
 
-    def judged(self, ask: Ask) -> Pairs | None:
+    def judged(self, request: PageRequest) -> Pairs | None:
         grouping = self.grouping
-        return ask.peek(plan_islands(self.reference, grouping).pairs) if grouping else None
+        return request.peek(plan_islands(self.reference, grouping).pairs) if grouping else None
 
 
-def remedied(ask: Ask, remedy: str) -> tuple[Fits, dict[str, Any]]:
+def remedied(request: PageRequest, remedy: str) -> tuple[Fits, dict[str, Any]]:
     """The view without a batch, and the choices that make it: "centre:site" or "drop:site"."""
     how, _, column = remedy.partition(":")
-    choices = ask.reference.choices
-    if column not in ask.reference.dataset.table:
+    choices = request.reference.choices
+    if column not in request.reference.dataset.table:
         raise InputError(f"There is no column {quoted(column)}.")
     changes: dict[str, Any] = centring([*choices.batches, column])
     if how == "drop":
-        dropped = dict.fromkeys(ask.memo(carriers, ask.reference, column), "annotation")
+        dropped = dict.fromkeys(request.memo(carriers, request.reference, column), "annotation")
         changes = {"roles": {**choices.roles, **dropped}}
-    spec = ReferenceSpec(dataset=ask.view.reference.dataset, choices=choices.but(**changes))
-    return ask.view.model_copy(update={"reference": spec}), changes
+    spec = ReferenceSpec(dataset=request.view.reference.dataset, choices=choices.but(**changes))
+    return request.view.model_copy(update={"reference": spec}), changes
 
 
 def _explained(reference: Reference, grouping: Grouping, neighbours: Any) -> list[Explanation]:
     return explanations(factors_of(reference), grouping, neighbours)
 
 
-def grouping_from(ask: Ask, reference: Reference, source: str, layout: Layout) -> Grouping:
+def grouping_from(
+    request: PageRequest, reference: Reference, source: str, layout: Layout
+) -> Grouping:
     if source.startswith(BY_COLUMN):
         column = source.removeprefix(BY_COLUMN)
-        return ask.memo(grouping_by_column, reference, column, ask.view.origin)
+        return request.memo(grouping_by_column, reference, column, request.view.origin)
     if source != LASSOS:
-        return ask.memo(Grouping.on_map, layout.coords)
+        return request.memo(Grouping.on_map, layout.coords)
     members = {
-        name: stored_rows(ask.runtime, ask.view.reference, saved)
-        for name, saved in lassos_in(ask.view.lassos).items()
+        name: stored_rows(request.runtime, request.view.reference, saved)
+        for name, saved in lassos_in(request.view.lassos).items()
     }
-    lassos = ask.memo(Grouping.of_lassos, members, len(reference))
-    return ask.memo(Grouping.with_origin, lassos, reference, ask.view.origin)
+    lassos = request.memo(Grouping.of_lassos, members, len(reference))
+    return request.memo(Grouping.with_origin, lassos, reference, request.view.origin)

@@ -7,7 +7,7 @@ import numpy as np
 from dash import ClientsideFunction, Dash, Input, Output, State
 from dash.exceptions import PreventUpdate
 
-from mapcheck.app.polling.scene import Scene, Stored, colouring_of
+from mapcheck.app.polling.scene import Json, Scene, colouring_of
 from mapcheck.app.runtime import Runtime
 from mapcheck.components.common.paint import packed, paint
 from mapcheck.components.common.theme import PANELS, theme_named
@@ -30,14 +30,14 @@ def register(app: Dash, runtime: Runtime) -> None:
         Input("colour", "value"),
         Input("theme", "data"),
     )
-    def colour(opened: Stored | None, column: str, theme: str) -> tuple[Stored, list[Any]]:
+    def colour(opened: Json | None, column: str, theme: str) -> tuple[Json, list[Any]]:
         if not opened:
             raise PreventUpdate
         reference = runtime.reference(ReferenceSpec(**opened["reference"]))
         colouring = colouring_of(reference, column, theme_named(theme))
         drawn, positions = reference.drawn, reference.positions[reference.drawn]
         ids = [reference.row_names[position] for position in positions]
-        hover: Stored = {"key": opened["key"], "ids": ids, "column": colouring.name}
+        hover: Json = {"key": opened["key"], "ids": ids, "column": colouring.name}
         if not isinstance(drawn, slice):
             hover["drawn"] = packed(drawn, "u4")
         if colouring.name:
@@ -55,7 +55,7 @@ def register(app: Dash, runtime: Runtime) -> None:
         Input("k", "value"),
         Input("theme", "data"),
     )
-    def overlay(shown: Stored | None, kind: Overlay, k: int, theme: str) -> tuple[Any, list[Any]]:
+    def overlay(shown: Json | None, kind: Overlay, k: int, theme: str) -> tuple[Any, list[Any]]:
         if kind == "none" or kind in get_args(RowMeasure):
             return None, []
         scene = Scene.of(runtime, shown)
@@ -81,7 +81,7 @@ def register(app: Dash, runtime: Runtime) -> None:
         State("scores-shown", "data"),
     )
     def scores(
-        shown: Stored | None, k: int, selection: Stored | None, theme: str, before: str | None
+        shown: Json | None, k: int, selection: Json | None, theme: str, before: str | None
     ) -> list[Any]:
         scene, colours = Scene.of(runtime, shown), theme_named(theme)
         k, rows = scene.within_curves(k), scene.selected(selection)

@@ -7,11 +7,11 @@ import numpy as np
 from dash import ClientsideFunction, Dash, Input, Output, State, no_update, set_props
 from dash.exceptions import PreventUpdate
 
-from mapcheck.app.polling.request import Ask
-from mapcheck.app.polling.scene import Scene, Stored, colouring_of, file_name, selected_rows
+from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.polling.scene import Json, Scene, colouring_of, file_name, selected_rows
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.state.url_state import Fits
-from mapcheck.app.tabs.islands.island_evidence import Inquiry
+from mapcheck.app.tabs.islands.island_evidence import IslandEvidence
 from mapcheck.components.common.contrast_panel import contrast_panel
 from mapcheck.components.common.map_figure import neighbour_traces
 from mapcheck.components.common.theme import PANELS, theme_named
@@ -43,8 +43,8 @@ def register(app: Dash, runtime: Runtime) -> None:
         Input("theme", "data"),
     )
     def describe(
-        shown: Stored | None, selection: Stored | None, k: int, column: str, theme: str
-    ) -> tuple[list[Any], Stored | None, str, bool]:
+        shown: Json | None, selection: Json | None, k: int, column: str, theme: str
+    ) -> tuple[list[Any], Json | None, str, bool]:
         scene, colours = Scene.of(runtime, shown), theme_named(theme)
         reference, k, rows = scene.reference, scene.within_curves(k), scene.selected(selection)
         if not rows.size:
@@ -81,13 +81,13 @@ def register(app: Dash, runtime: Runtime) -> None:
     @app.callback(
         Output("selection-link", "data"), Input("selection", "data"), State("opened", "data")
     )
-    def keep(selection: Stored | None, opened: Stored | None) -> Stored:
+    def keep(selection: Json | None, opened: Json | None) -> Json:
         if not opened:
             raise PreventUpdate
         spec = ReferenceSpec(**opened["reference"])
         reference = runtime.reference(spec)
         positions = reference.positions[selected_rows(selection, opened["key"], len(reference))]
-        link: Stored = {"row": int(positions[0]) + 1} if positions.size == 1 else {}
+        link: Json = {"row": int(positions[0]) + 1} if positions.size == 1 else {}
         if positions.size > 1:
             link = {"selection": runtime.workspace.save_selection(spec.dataset, positions)}
         return {"key": opened["key"], "link": link}
@@ -100,7 +100,7 @@ def register(app: Dash, runtime: Runtime) -> None:
         State("opened", "data"),
         prevent_initial_call=True,
     )
-    def search(_submits: int, text: str | None, opened: Stored) -> tuple[Any, str]:
+    def search(_submits: int, text: str | None, opened: Json) -> tuple[Any, str]:
         if not text or not text.strip():
             return no_update, ""
         try:
@@ -117,18 +117,18 @@ def register(app: Dash, runtime: Runtime) -> None:
         State("view", "data"),
         prevent_initial_call=True,
     )
-    def download(
-        _clicks: int, shown: Stored | None, selection: Stored | None, view: Stored
-    ) -> Stored:
-        scene, ask = Scene.of(runtime, shown), Ask.once(runtime, view)
-        grouping = Inquiry.into(ask, Fits(**(shown or view)["fits"]), ask.view.islands).grouping
+    def download(_clicks: int, shown: Json | None, selection: Json | None, view: Json) -> Json:
+        scene, request = Scene.of(runtime, shown), PageRequest.once(runtime, view)
+        grouping = IslandEvidence.into(
+            request, Fits(**(shown or view)["fits"]), request.view.islands
+        ).grouping
         reference, rows = scene.reference, scene.selected(selection)
         maps = {name: (scene.layouts[name].coords, score) for name, score in scene.scores.items()}
         text = rows_as_csv(
             reference,
             list(reference.dataset.table.columns),
             maps,
-            scene.within_curves(ask.view.k),
+            scene.within_curves(request.view.k),
             rows if rows.size else slice(None),
             grouping.of_each_row if grouping else (),
         )

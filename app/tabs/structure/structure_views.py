@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from mapcheck.app.polling.request import Answer, Ask
+from mapcheck.app.polling.request import Answer, PageRequest
 from mapcheck.app.state.url_state import View
 from mapcheck.app.tabs.structure.trajectory_ends import trajectory
-from mapcheck.app.tabs.study_page import Sheet, Views, answer_with
+from mapcheck.app.tabs.study_page import StudyPage, Views, answer_with
 from mapcheck.components.common.shading import density_shading
 from mapcheck.components.islands.island_figures import island_map
 from mapcheck.components.structure import affinity_view, axes_view, distance_views, shape_views
@@ -14,8 +14,8 @@ from mapcheck.compute.maps.registry import TSNE, UMAP
 from mapcheck.compute.studies import geometry, shape
 
 
-def answer(ask: Ask) -> Answer:
-    return answer_with(ask, "structure", _VIEWS)
+def answer(request: PageRequest) -> Answer:
+    return answer_with(request, "structure", _VIEWS)
 
 
 def components_shown(view: View, shape: tuple[int, ...]) -> tuple[int, int]:
@@ -23,66 +23,66 @@ def components_shown(view: View, shape: tuple[int, ...]) -> tuple[int, int]:
     return numbers.get(view.across, 1), numbers.get(view.up, 2)
 
 
-def _distances(sheet: Sheet) -> list[Any]:
-    panel = sheet.panel()
-    layout, reference = sheet.layout(panel), sheet.reference
-    islands, key = sheet.islands(layout), sheet.layouts[panel].key
-    sheet.title = f"The islands of {sheet.title}"
-    sheet.mark(island_map(layout.coords, key, reference.drawn, islands, None, sheet.theme), [])
-    given = reference, sheet.layouts, islands.labels
-    found = sheet.ask.conclusion("Comparing distances", geometry.global_distances, *given)
-    return distance_views.distances(found, islands.names, sheet.theme)
+def _distances(page: StudyPage) -> list[Any]:
+    panel = page.panel()
+    layout, reference = page.layout(panel), page.reference
+    islands, key = page.islands(layout), page.layouts[panel].key
+    page.title = f"The islands of {page.title}"
+    page.mark(island_map(layout.coords, key, reference.drawn, islands, None, page.theme), [])
+    given = reference, page.layouts, islands.labels
+    found = page.request.conclusion("Comparing distances", geometry.global_distances, *given)
+    return distance_views.distances(found, islands.names, page.theme)
 
 
-def _density(sheet: Sheet) -> list[Any]:
-    panel = sheet.panel()
-    sheet.layout(panel)
-    given = sheet.reference, sheet.layouts
-    found = sheet.ask.conclusion("Measuring density", geometry.densities, *given)
-    shading = density_shading(sheet.theme)
-    change = (found.on_map[panel] - found.in_data)[sheet.reference.drawn]
-    sheet.mark({"paint": shading.paint(change)}, shading.legend())
-    return distance_views.density(found, sheet.view.densmap, sheet.theme)
+def _density(page: StudyPage) -> list[Any]:
+    panel = page.panel()
+    page.layout(panel)
+    given = page.reference, page.layouts
+    found = page.request.conclusion("Measuring density", geometry.densities, *given)
+    shading = density_shading(page.theme)
+    change = (found.on_map[panel] - found.in_data)[page.reference.drawn]
+    page.mark({"paint": shading.paint(change)}, shading.legend())
+    return distance_views.density(found, page.view.densmap, page.theme)
 
 
-def _components(sheet: Sheet) -> list[Any]:
-    reference = sheet.reference
+def _components(page: StudyPage) -> list[Any]:
+    reference = page.reference
     count = max(2, component_count(*reference.matrix.shape))
     options = {str(n): f"component {n}" for n in range(1, count + 1)}
-    sheet.choose("across", "Across", options, "1")
-    sheet.choose("up", "Up", options, "2")
-    outcome, shown = sheet.outcome("(none)"), components_shown(sheet.view, reference.matrix.shape)
-    sheet.title = f"Components {shown[0]} and {shown[1]}"
+    page.choose("across", "Across", options, "1")
+    page.choose("up", "Up", options, "2")
+    outcome, shown = page.outcome("(none)"), components_shown(page.view, reference.matrix.shape)
+    page.title = f"Components {shown[0]} and {shown[1]}"
     given = reference, shown, outcome
-    found = sheet.ask.conclusion("Finding the components", geometry.components, *given)
-    sheet.beside(found.coords, f"{reference.digest} {shown}")
-    return axes_view.components(found, reference, outcome, sheet.theme)
+    found = page.request.conclusion("Finding the components", geometry.components, *given)
+    page.beside(found.coords, f"{reference.digest} {shown}")
+    return axes_view.components(found, reference, outcome, page.theme)
 
 
-def _what_they_saw(sheet: Sheet) -> list[Any]:
-    panel, selected = sheet.panel(), sheet.selected
-    coords, row = sheet.layout(panel).coords, int(selected[0]) if len(selected) == 1 else None
-    tsne, umap = sheet.method("tsne"), sheet.method("umap")
+def _what_they_saw(page: StudyPage) -> list[Any]:
+    panel, selected = page.panel(), page.selected
+    coords, row = page.layout(panel).coords, int(selected[0]) if len(selected) == 1 else None
+    tsne, umap = page.method("tsne"), page.method("umap")
     assert isinstance(tsne, TSNE) and isinstance(umap, UMAP)
-    given = sheet.reference, tsne, umap, panel, sheet.layouts[panel], row
-    found = sheet.ask.conclusion("Weighing the neighbours", geometry.what_they_saw, *given)
-    lines, legend = affinity_view.graph_on(coords, found, row, sheet.theme)
-    sheet.mark({"extra": lines}, legend + sheet.legend)
-    return affinity_view.what_they_saw(found, sheet.reference, row, sheet.theme)
+    given = page.reference, tsne, umap, panel, page.layouts[panel], row
+    found = page.request.conclusion("Weighing the neighbours", geometry.affinity_graphs, *given)
+    lines, legend = affinity_view.graph_on(coords, found, row, page.theme)
+    page.mark({"extra": lines}, legend + page.legend)
+    return affinity_view.affinity_graphs(found, page.reference, row, page.theme)
 
 
-def _dimension(sheet: Sheet) -> list[Any]:
-    found = sheet.ask.conclusion("Measuring", shape.intrinsic_dimension, sheet.reference)
-    return shape_views.dimension(found, sheet.reference.matrix.shape[1], sheet.theme)
+def _dimension(page: StudyPage) -> list[Any]:
+    found = page.request.conclusion("Measuring", shape.intrinsic_dimension, page.reference)
+    return shape_views.dimension(found, page.reference.matrix.shape[1], page.theme)
 
 
-def _topology(sheet: Sheet) -> list[Any]:
-    panel = sheet.panel()
-    coords, given = sheet.layout(panel).coords, (sheet.reference, panel, sheet.layouts[panel])
-    found = sheet.ask.conclusion("Counting", shape.persistent_features, *given)
-    marks, legend = shape_views.branch_marks(coords, found.data, sheet.theme)
-    sheet.mark({"extra": marks}, legend + sheet.legend)
-    return shape_views.topology(found, panel, sheet.reference, sheet.theme)
+def _topology(page: StudyPage) -> list[Any]:
+    panel = page.panel()
+    coords, given = page.layout(panel).coords, (page.reference, panel, page.layouts[panel])
+    found = page.request.conclusion("Counting", shape.persistent_features, *given)
+    marks, legend = shape_views.branch_marks(coords, found.data, page.theme)
+    page.mark({"extra": marks}, legend + page.legend)
+    return shape_views.topology(found, panel, page.reference, page.theme)
 
 
 _VIEWS: Views = {

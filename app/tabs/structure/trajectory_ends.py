@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mapcheck.app.state.lassos import lassos_in, stored_rows
-from mapcheck.app.tabs.study_page import Sheet
+from mapcheck.app.tabs.study_page import StudyPage
 from mapcheck.components.common.shading import order_shading
 from mapcheck.components.structure import trajectory_view
 from mapcheck.compute.arrays import Ints
@@ -18,43 +18,48 @@ TIME_WORDS = {"t", "time", "pseudotime", "timepoint", "stage", "date", "day", "h
 _SAVED, _ROW = "rows:", "row:"
 
 
-def trajectory(sheet: Sheet) -> list[Any]:
-    reference, panel = sheet.reference, sheet.panel()
+def trajectory(page: StudyPage) -> list[Any]:
+    reference, panel = page.reference, page.panel()
     timed = (n for n in reference.annotations if TIME_WORDS & {*phrase_of(n).split()})
-    time = sheet.column("time", "Time", next(timed, None), "(none)")
-    layout = sheet.layout(panel)
-    islands, places = sheet.islands(layout), dict[str, tuple[str, Ints | None]]()
+    time = page.column("time", "Time", next(timed, None), "(none)")
+    layout = page.layout(panel)
+    islands, places = page.islands(layout), dict[str, tuple[str, Ints | None]]()
     if time:
         first, last = ends_in_time(times_of(reference, time))
         places |= {"earliest": ("the earliest rows", first), "latest": ("the latest rows", last)}
     places["farthest"] = "the farthest place", None
-    places |= _pinned(sheet)
-    for name, saved in lassos_in(sheet.view.lassos).items():
-        places[f"lasso {name}"] = name, stored_rows(sheet.ask.runtime, sheet.view.reference, saved)
+    places |= _pinned(page)
+    for name, saved in lassos_in(page.view.lassos).items():
+        places[f"lasso {name}"] = (
+            name,
+            stored_rows(page.request.runtime, page.view.reference, saved),
+        )
     for n, name in enumerate(islands.names if len(islands.names) > 1 else ()):
         places[f"island {name}"] = f"island {name}", islands.rows(n)
     labels = {key: label for key, (label, rows) in places.items() if rows is None or len(rows)}
     start, end = (
-        places[sheet.choose(setting, label, labels, default if time else "farthest")][1]
+        places[page.choose(setting, label, labels, default if time else "farthest")][1]
         for setting, label, default in (("start", "From", "earliest"), ("end", "To", "latest"))
     )
-    found = sheet.ask.conclusion("Ordering the rows", shape.trajectory, reference, start, end, time)
-    shading = order_shading(sheet.theme)
+    found = page.request.conclusion(
+        "Ordering the rows", shape.trajectory, reference, start, end, time
+    )
+    shading = order_shading(page.theme)
     order = np.where(found.on_the_way, found.order, np.nan)[reference.drawn]
-    path = trajectory_view.path_on(layout.coords, found, sheet.theme)
-    sheet.mark({"paint": shading.paint(order), "extra": path}, shading.legend("off the way"))
-    return trajectory_view.trajectory(found, reference, time, sheet.theme)
+    path = trajectory_view.path_on(layout.coords, found, page.theme)
+    page.mark({"paint": shading.paint(order), "extra": path}, shading.legend("off the way"))
+    return trajectory_view.trajectory(found, reference, time, page.theme)
 
 
-def _pinned(sheet: Sheet) -> dict[str, tuple[str, Ints | None]]:
+def _pinned(page: StudyPage) -> dict[str, tuple[str, Ints | None]]:
     """Selections go by their ids, so that an end stays put while the other is being selected."""
-    view, found = sheet.view, dict[str, tuple[str, Ints | None]]()
+    view, found = page.view, dict[str, tuple[str, Ints | None]]()
     now = f"{_SAVED}{view.selection}" if view.selection else f"{_ROW}{view.row or ''}"
     for key in (now, view.start, view.end):
         if key.startswith(_SAVED):
-            rows = stored_rows(sheet.ask.runtime, view.reference, key.removeprefix(_SAVED))
+            rows = stored_rows(page.request.runtime, view.reference, key.removeprefix(_SAVED))
         elif (number := key.removeprefix(_ROW)) != key and number.isdecimal():
-            rows = np.flatnonzero(sheet.reference.positions + 1 == int(number[:10]))
+            rows = np.flatnonzero(page.reference.positions + 1 == int(number[:10]))
         else:
             continue
         when = "selected now" if key == now else "selected earlier"

@@ -15,7 +15,7 @@ from mapcheck.compute.claims.checks import (
     series,
     status_of,
 )
-from mapcheck.compute.claims.gates.context import Case, null_of, on_null
+from mapcheck.compute.claims.gates.context import ClaimContext, null_of, on_null
 from mapcheck.compute.claims.gates.differences import Differences
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted, joined
@@ -23,9 +23,9 @@ from mapcheck.compute.evidence.boundary.pairs import PARTED, WEAKEST_FIRST, Kind
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.sentences import SHORT_VERDICTS
 from mapcheck.compute.evidence.islands.verdicts import pairs_in
-from mapcheck.compute.evidence.stability.agreement import Apart, kept_apart, kept_together
-from mapcheck.compute.evidence.stability.null_models import Cut, cut_of
-from mapcheck.compute.jobs.study import Results, Study, behind, step
+from mapcheck.compute.evidence.stability.agreement import Separation, kept_apart, kept_together
+from mapcheck.compute.evidence.stability.null_models import KMeansSplit, kmeans_split
+from mapcheck.compute.jobs.study import Results, Study, low_priority, step
 from mapcheck.compute.studies import steps
 from mapcheck.compute.studies.island_study import plan_islands
 from mapcheck.compute.studies.map_tasks import Task
@@ -35,43 +35,48 @@ _ROWS_OF_A_NULL = 3000
 _APART = 0.9
 
 
-def gate(case: Case) -> Study[list[Check]]:
-    if problem := _untestable(case):
+def gate(context: ClaimContext) -> Study[list[Check]]:
+    if problem := _untestable(context):
         return Study([], lambda _: [lacking("boundary", "property", problem)])
-    return _Gate(case).study()
+    return _Gate(context).study()
 
 
-def _untestable(case: Case) -> str:
-    groups, members = case.claim.groups, case.members
-    if not members or min(map(len, members.values())) == len(case.reference):
+def _untestable(context: ClaimContext) -> str:
+    groups, members = context.claim.groups, context.members
+    if not members or min(map(len, members.values())) == len(context.reference):
         return "No groups are named. Name a column, rules or rows that make at least two."
-    if isinstance(groups, str) and groups in case.reference.shares:
+    if isinstance(groups, str) and groups in context.reference.shares:
         return f"{groups} is itself a feature, and would part its own groups. Exclude it."
     return ""
 
 
-def _grouping_of(case: Case) -> Grouping:
-    grouping, column = Grouping.of_lassos(case.members, len(case.reference)), case.claim.groups
+def _grouping_of(context: ClaimContext) -> Grouping:
+    grouping, column = (
+        Grouping.of_lassos(context.members, len(context.reference)),
+        context.claim.groups,
+    )
     if isinstance(column, str):
-        return replace(grouping, column=column, source="labels").with_origin(case.reference, None)
-    return replace(grouping, source="map") if case.claim.found_as_islands else grouping
+        return replace(grouping, column=column, source="labels").with_origin(
+            context.reference, None
+        )
+    return replace(grouping, source="map") if context.claim.found_as_islands else grouping
 
 
 class _Gate:
-    def __init__(self, case: Case) -> None:
-        self._case, reference = case, case.reference
-        self._grouping = _grouping_of(case)
-        self._is_of_gaps = case.claim.boundary == "gap"
+    def __init__(self, context: ClaimContext) -> None:
+        self._context, reference = context, context.reference
+        self._grouping = _grouping_of(context)
+        self._is_of_gaps = context.claim.boundary == "gap"
         self._enough = ("gap",) if self._is_of_gaps else PARTED
         self._wanted = "separate" if self._is_of_gaps else "distinct"
         on_a_map = kept_apart if self._is_of_gaps else kept_together
-        self._names, base = self._grouping.names, Variant.of(reference, case.method)
+        self._names, base = self._grouping.names, Variant.of(reference, context.method)
         self._sampled = on_sample(base.reference, reference)
         self._pairs = plan_islands(reference, self._grouping).pairs
         self._maps = {"seeds": base.starts(), "scales": base.scales()}
         self._apart = {
             how: [
-                step(on_a_map, Apart, "Comparing", self._labels(v.reference), v.layout)
+                step(on_a_map, Separation, "Comparing", self._labels(v.reference), v.layout)
                 for v in variants
             ]
             for how, variants in self._maps.items()
@@ -82,10 +87,10 @@ class _Gate:
             for v in base.metrics()
             if v.label != reference.metric
         }
-        small = Variant.of(reference, case.method, _ROWS_OF_A_NULL)
+        small = Variant.of(reference, context.method, _ROWS_OF_A_NULL)
         self._null = small.on(null_of(small.reference, "copula"))
         given = self._null.reference, reference.metric, self._null.layout, len(self._names)
-        self._cut = step(cut_of, Cut, "Judging a null", *given)
+        self._cut = step(kmeans_split, KMeansSplit, "Judging a null", *given)
 
     def study(self) -> Study[list[Check]]:
         judgings = filter(None, (*self._samples.values(), *self._metrics.values()))
@@ -94,14 +99,14 @@ class _Gate:
         return Study(tasks, lambda result: list(self._checks(result)))
 
     def _labels(self, part: Reference) -> np.typing.NDArray[np.int64]:
-        return self._grouping.labels[self._case.reference.rows_of(part)]
+        return self._grouping.labels[self._context.reference.rows_of(part)]
 
     def _judging(self, part: Reference) -> Task[Pairs] | None:
         """None where a sample has lost a group."""
         labels = self._labels(part)
         if np.bincount(labels + 1, minlength=len(self._names) + 1)[1:].min() < 2:
             return None
-        return behind(step(steps.pairs, Pairs, "Judging", part, part.metric, labels, False))
+        return low_priority(step(steps.pairs, Pairs, "Judging", part, part.metric, labels, False))
 
     def _checks(self, result: Results) -> Iterator[Check]:
         def weakest(task: Task[Pairs] | None) -> Kind:
@@ -118,7 +123,7 @@ class _Gate:
         # After those on the data, as the first check that fails says what survives.
         for how, tasks in self._apart.items():
             yield self._on_maps(how, [result(task).share for task in tasks])
-        differences = Differences(self._case, self._grouping)
+        differences = Differences(self._context, self._grouping)
         yield from differences.checks()
         if weakest(self._pairs) == "none":
             yield from differences.use_of_the_cuts()
@@ -168,7 +173,7 @@ class _Gate:
             held,
             len(shares),
             f"The groups keep to {where} of their own on {held} of {len(shares)} "
-            f"{self._case.method.label} maps {varied}.",
+            f"{self._context.method.label} maps {varied}.",
             f"groups that are {self._wanted} in the data, which maps {varied} do not always show",
             bars(
                 dict(zip(labels, shares, strict=True)), f"rows in their own group’s {where}", _APART
@@ -189,7 +194,7 @@ class _Gate:
             f"groups that are {self._wanted} among these rows, but not in every sample of them",
             self._bars(kinds, shares),
         )
-        could_hold = held + unknown >= self._case.claim.thresholds.stable * len(kinds)
+        could_hold = held + unknown >= self._context.claim.thresholds.stable * len(kinds)
         is_open = check.status == "failed" and could_hold
         yield check.model_copy(update={"status": "unknown"}) if is_open else check
 
@@ -202,7 +207,7 @@ class _Gate:
     def _stability(
         self, name: str, held: int, runs: int, finding: str, survives: str, picture: Picture
     ) -> Check:
-        least = self._case.claim.thresholds.stable
+        least = self._context.claim.thresholds.stable
         return Check(
             name=name,
             part="property",
@@ -218,8 +223,8 @@ class _Gate:
         )
 
     def _on_metrics(self, kinds: dict[str, Kind], shares: dict[str, float]) -> Iterator[Check]:
-        own = self._case.reference.metric
-        declared = [metric for metric in self._case.claim.metrics if metric != own]
+        own = self._context.reference.metric
+        declared = [metric for metric in self._context.claim.metrics if metric != own]
         if unusable := [metric for metric in declared if metric not in kinds]:
             what = f"There are too few features for {joined(unusable)} distances to mean anything."
             yield lacking("metrics that cannot be used", "property", what)

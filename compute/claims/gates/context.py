@@ -18,13 +18,13 @@ from mapcheck.compute.evidence.explain.confounds import Factor, factors_named
 from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.stability.null_models import Null, draw_null
 from mapcheck.compute.maps.registry import PCA, TSNE, UMAP
-from mapcheck.compute.studies.map_tasks import MapTasks, plan
+from mapcheck.compute.studies.map_tasks import MapTasks, plan_map
 
 SHUFFLES = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class ClaimContext:
     reference: Reference
     claim: Claim
     method: TSNE | UMAP
@@ -38,7 +38,7 @@ class Case:
     def map(self) -> MapTasks:
         """The one that the claim is about."""
         methods = {"own": None, "pca": PCA()}
-        return plan(self.reference, methods.get(self.claim.method, self.method))
+        return plan_map(self.reference, methods.get(self.claim.method, self.method))
 
     @cached_property
     def defining(self) -> list[str]:

@@ -7,7 +7,7 @@ from scipy.special import fdtrc
 
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.claims.checks import USE, Check, Picture, bars, scattered, status_of
-from mapcheck.compute.claims.gates.context import SHUFFLES, Case
+from mapcheck.compute.claims.gates.context import SHUFFLES, ClaimContext
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.errors import InputError, joined
 from mapcheck.compute.evidence.explain.confounds import Factor, explanation
@@ -28,15 +28,17 @@ _MOST_LISTED = 8
 
 
 class Differences:
-    def __init__(self, case: Case, grouping: Grouping) -> None:
-        self._case, self._grouping, self._least = case, grouping, case.claim.thresholds
-        self._groups = Groups(case.reference.space.points, grouping.labels)
+    def __init__(self, context: ClaimContext, grouping: Grouping) -> None:
+        self._context, self._grouping, self._least = context, grouping, context.claim.thresholds
+        self._groups = Groups(context.reference.space.points, grouping.labels)
         self._tested: dict[str, Floats] = {}
         self._passed: dict[str, float] = {}
         self._differing: list[str] = []
 
     def checks(self) -> list[Check]:
-        return list(self._case.outside(self._difference, "that should differ between the groups"))
+        return list(
+            self._context.outside(self._difference, "that should differ between the groups")
+        )
 
     def use_of_the_cuts(self) -> Iterator[Check]:
         """For groups with no boundary. Bands of a continuum can still sort rows usefully."""
@@ -48,7 +50,7 @@ class Differences:
     def controls(self) -> Iterator[Check]:
         if self._tested:
             yield self._shuffled()
-        yield from self._case.nuisances(self._explained, "share that it explains")
+        yield from self._context.nuisances(self._explained, "share that it explains")
 
     def _holds(self, step: Step) -> bool:
         return step.beyond >= self._least.effect and step.p <= self._least.p
@@ -57,7 +59,7 @@ class Differences:
         return max(steps, key=lambda step: (self._holds(step), step.beyond, abs(step.whole)))
 
     def _difference(self, name: str) -> Check:
-        outcome, names = Outcome.of(self._case.reference, name), self._grouping.names
+        outcome, names = Outcome.of(self._context.reference, name), self._grouping.names
         values = as_columns(outcome)[self._groups.rows]
         if not (steps := self._groups.steps(values)):
             raise InputError(f"No two groups have {FEWEST_ROWS_OF_A_GROUP} values of {name} each.")
@@ -126,7 +128,7 @@ class Differences:
             # Of two classes, the rarer is the event that people count.
             level, shown = 1, 1 - shown
         row = int(np.argmax(outcome.values == level))
-        value = as_text(column_of(self._case.reference, outcome.name)).iloc[row]
+        value = as_text(column_of(self._context.reference, outcome.name)).iloc[row]
         named = zip(self._grouping.names, shown.tolist(), strict=True)
         return value, {name: mean for name, mean in named if not np.isnan(mean)}
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mapcheck.compute.claims.checks import Check, Part, Picture, bars, lacking, series, status_of
-from mapcheck.compute.claims.gates.context import Case, null_of, on_null
+from mapcheck.compute.claims.gates.context import ClaimContext, null_of, on_null
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted, joined
 from mapcheck.compute.evidence.explain.confounds import factors_named
@@ -16,7 +16,7 @@ from mapcheck.compute.evidence.findings import PERSISTS, Dimension, Topology
 from mapcheck.compute.evidence.structure import dimension, topology
 from mapcheck.compute.jobs.study import Results, Study
 from mapcheck.compute.studies import shape
-from mapcheck.compute.studies.variants import on_sample, thinned
+from mapcheck.compute.studies.variants import on_sample, subsampled
 
 _OF_ANY_BLOB = {"components": 1, "loops": 0}
 
@@ -27,16 +27,16 @@ class _Measuring:
     topology: Study[Topology] | None
 
 
-def gate(case: Case) -> Study[list[Check]]:
-    stated = case.claim.model_dump(include={"dimension", *_OF_ANY_BLOB}, exclude_none=True)
+def gate(context: ClaimContext) -> Study[list[Check]]:
+    stated = context.claim.model_dump(include={"dimension", *_OF_ANY_BLOB}, exclude_none=True)
     fewest = 2 * (
         topology.FEWEST_ROWS if stated.keys() & _OF_ANY_BLOB else 2 * dimension.FEWEST_ROWS
     )
     problem = "No shape is stated. Give a dimension, a number of components, or of loops."
-    if stated and (rows := len(case.reference) - case.reference.repeats) < fewest:
+    if stated and (rows := len(context.reference) - context.reference.repeats) < fewest:
         problem = f"There are {rows} distinct rows, and this needs {fewest}: half are held out."
     elif stated:
-        return _Gate(case, stated).study()
+        return _Gate(context, stated).study()
     return Study([], lambda _: [lacking("shape", "property", problem)])
 
 
@@ -49,11 +49,11 @@ def _in_view_of(whole: Check, half: Check) -> Check:
 
 
 class _Gate:
-    def __init__(self, case: Case, stated: dict[str, Any]) -> None:
-        self._case, self._stated, reference = case, stated, case.reference
+    def __init__(self, context: ClaimContext, stated: dict[str, Any]) -> None:
+        self._context, self._stated, reference = context, stated, context.reference
         order = np.random.default_rng(0).permutation(len(reference))
         halves = [reference.part(np.sort(rows)) for rows in np.array_split(order, 2)]
-        first, held_out = map(thinned, halves)
+        first, held_out = map(subsampled, halves)
         self._sampled = on_sample(first, halves[0])
         self._first, self._held_out = self._measuring(first), self._measuring(held_out)
         self._whole = self._measuring(reference)
@@ -61,7 +61,7 @@ class _Gate:
         self._null = self._measuring(null_of(first, "shuffled"), null_of(first, "gaussian"))
         self._without = {
             name: self._measuring(replace(first, matrix=first.matrix.mean(axis=0) + within))
-            for name in case.claim.nuisance
+            for name in context.claim.nuisance
             for factor in factors_named(reference, name)[:1]
             for within in [centred(first.matrix, factor.codes[reference.rows_of(first)])]
         }
@@ -115,8 +115,8 @@ class _Gate:
                 finding=f"With the rows centred within {name}, {how}.",
                 **self._in_brief(after, "still the stated shape"),
             )
-        if not self._case.claim.nuisance:
-            yield from self._case.nuisances(lambda _: (0, ""), "")
+        if not self._context.claim.nuisance:
+            yield from self._context.nuisances(lambda _: (0, ""), "")
 
     def _in_brief(self, checks: dict[str, Check], needed: str) -> dict[str, Any]:
         return {
@@ -148,7 +148,7 @@ class _Gate:
         }
 
     def _dimension(self, found: Dimension) -> dict[str, Any]:
-        stated, off = self._stated["dimension"], self._case.claim.thresholds.dimension
+        stated, off = self._stated["dimension"], self._context.claim.thresholds.dimension
         low, high = stated * (1 - off), stated * (1 + off)
         holds = found.levels_off and low <= found.estimate <= high
         # Too few rows can only make the estimate low.

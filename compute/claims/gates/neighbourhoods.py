@@ -7,13 +7,13 @@ import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.claims.checks import Check, Picture, bars, lacking, series, status_of
-from mapcheck.compute.claims.gates.context import SHUFFLES, Case, null_of, on_null
+from mapcheck.compute.claims.gates.context import SHUFFLES, ClaimContext, null_of, on_null
 from mapcheck.compute.errors import joined
 from mapcheck.compute.evidence.explain.confounds import factors_named
 from mapcheck.compute.evidence.explain.external_variables import as_shares, centred, sharing
 from mapcheck.compute.evidence.explain.outcomes import Outcome
 from mapcheck.compute.evidence.stability.agreement import nearest_on
-from mapcheck.compute.jobs.study import Results, Study, behind
+from mapcheck.compute.jobs.study import Results, Study, low_priority
 from mapcheck.compute.maps.registry import MAP_NAMES, Limits
 from mapcheck.compute.studies.variants import Variant
 
@@ -22,42 +22,47 @@ _ROWS_OF_A_NULL = 3000
 _DEVIATIONS_OF_CHANCE = 3
 
 
-def gate(case: Case) -> Study[list[Check]]:
-    return _Gate(case).study()
+def gate(context: ClaimContext) -> Study[list[Check]]:
+    return _Gate(context).study()
 
 
 class _Gate:
-    def __init__(self, case: Case) -> None:
-        assert case.claim.k
-        self._case, self._k, self._least = case, case.claim.k, case.claim.thresholds
-        self._name = MAP_NAMES[case.claim.method].replace("Your", "your")
-        everything = [np.arange(len(case.reference))]
-        self._rows = np.sort(np.concatenate([*case.members.values()] or everything))
-        small = Variant.of(case.reference, case.method, _ROWS_OF_A_NULL)
-        self._null = Case(null_of(small.reference, "shuffled"), case.claim, small.method)
+    def __init__(self, context: ClaimContext) -> None:
+        assert context.claim.k
+        self._context, self._k, self._least = context, context.claim.k, context.claim.thresholds
+        self._name = MAP_NAMES[context.claim.method].replace("Your", "your")
+        everything = [np.arange(len(context.reference))]
+        self._rows = np.sort(np.concatenate([*context.members.values()] or everything))
+        small = Variant.of(context.reference, context.method, _ROWS_OF_A_NULL)
+        self._null = ClaimContext(null_of(small.reference, "shuffled"), context.claim, small.method)
         self._values: dict[str, Floats] = {}
         self._passed: list[str] = []
 
     def study(self) -> Study[list[Check]]:
-        real, null = self._case.map, self._null.map
-        tasks: list[Any] = [real.layout, real.fidelity, behind(null.layout), behind(null.fidelity)]
+        real, null = self._context.map, self._null.map
+        tasks: list[Any] = [
+            real.layout,
+            real.fidelity,
+            low_priority(null.layout),
+            low_priority(null.fidelity),
+        ]
         return Study(tasks, lambda result: list(self._checks(result)))
 
     def _checks(self, result: Results) -> Iterator[Check]:
         yield from self._fidelity(result)
-        near = nearest_on(result(self._case.map.layout).coords, self._k)
+        near = nearest_on(result(self._context.map.layout).coords, self._k)
         self._values, self._passed = {}, []
-        yield from self._case.outside(
+        yield from self._context.outside(
             lambda n: self._shared(n, near), "that neighbours should share"
         )
         yield self._on_null(result)
-        if not self._case.claim.nuisance:
-            yield from self._case.nuisances(lambda _: (0, ""), "")
-        for name in self._case.claim.nuisance if self._passed else ():
+        if not self._context.claim.nuisance:
+            yield from self._context.nuisances(lambda _: (0, ""), "")
+        for name in self._context.claim.nuisance if self._passed else ():
             yield self._without(name, near)
 
     def _fidelity(self, result: Results) -> Iterator[Check]:
-        fidelity, k = result(self._case.map.fidelity), self._k
+        fidelity, k = result(self._context.map.fidelity), self._k
         if not fidelity.covers(self._rows):
             yield lacking("fidelity", "property", "Too few of these rows were sampled to score.")
             return
@@ -68,7 +73,7 @@ class _Gate:
             survives = f"neighbourhoods on {self._name} are faithful at k = {both[-1]}"
         elif kept := [error for name, error in _SCORES.items() if holds[name][k - 1]]:
             survives = f"{self._name} has few {kept[0]} neighbours at k = {k}"
-        whose = f" for these {len(self._rows):,} rows" * bool(self._case.members)
+        whose = f" for these {len(self._rows):,} rows" * bool(self._context.members)
         estimate = f" An estimate from {fidelity.rows_scored:,} random rows." * fidelity.estimated
         for name, error in _SCORES.items():
             scores, least = getattr(curves, name), getattr(self._least, name)
@@ -96,7 +101,7 @@ class _Gate:
             )
 
     def _shared(self, name: str, near: Ints) -> Check:
-        values = self._values[name] = as_shares(Outcome.of(self._case.reference, name))
+        values = self._values[name] = as_shares(Outcome.of(self._context.reference, name))
         random, found = np.random.default_rng(0), sharing(values, near, self._rows)
         chance = [sharing(random.permutation(values), near, self._rows) for _ in range(SHUFFLES)]
         least = max(self._least.sharing, np.mean(chance) + _DEVIATIONS_OF_CHANCE * np.std(chance))
@@ -122,7 +127,7 @@ class _Gate:
     def _on_null(self, result: Results) -> Check:
         null, least = self._null, self._least
         k = min(self._k, Limits(len(null.reference)).k)
-        fidelity, rows = result(null.map.fidelity), self._case.reference.rows_of(null.reference)
+        fidelity, rows = result(null.map.fidelity), self._context.reference.rows_of(null.reference)
         scores = {name: float(getattr(fidelity, name)[k - 1]) for name in _SCORES}
         passes = all(score >= getattr(least, name) for name, score in scores.items())
         near = nearest_on(result(null.map.layout).coords, k)
@@ -130,7 +135,7 @@ class _Gate:
             shared = sharing(values[rows] - values[rows].mean(axis=0), near, np.arange(len(rows)))
             scores[f"sharing of {name}"] = shared
             passes &= shared >= least.sharing
-        done = "scored" if self._case.claim.method == "own" else "mapped and scored"
+        done = "scored" if self._context.claim.method == "own" else "mapped and scored"
         return on_null(
             passes,
             f"Each column was shuffled, and that null was {done} in the same way.",
@@ -143,7 +148,7 @@ class _Gate:
         )
 
     def _without(self, nuisance: str, near: Ints) -> Check:
-        levels = [factor.codes for factor in factors_named(self._case.reference, nuisance)]
+        levels = [factor.codes for factor in factors_named(self._context.reference, nuisance)]
         left = {
             name: min(
                 sharing(values, near, self._rows)

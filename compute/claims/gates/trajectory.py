@@ -14,7 +14,7 @@ from mapcheck.compute.claims.checks import (
     series,
     status_of,
 )
-from mapcheck.compute.claims.gates.context import Case, null_of, on_null
+from mapcheck.compute.claims.gates.context import ClaimContext, null_of, on_null
 from mapcheck.compute.errors import InputError, counted
 from mapcheck.compute.evidence.explain.confounds import Factor
 from mapcheck.compute.evidence.explain.external_variables import share_explained
@@ -24,27 +24,27 @@ from mapcheck.compute.evidence.ranks import percentiles, spearman
 from mapcheck.compute.evidence.structure import ordering, topology
 from mapcheck.compute.jobs.study import Results, Study
 from mapcheck.compute.studies import shape
-from mapcheck.compute.studies.variants import thinned
+from mapcheck.compute.studies.variants import subsampled
 
 _FEWEST_ROWS = 20
 _BINS = 30
 
 
-def gate(case: Case) -> Study[list[Check]]:
-    if len(case.reference) < _FEWEST_ROWS:
-        what = f"There are {len(case.reference)} rows, and an order needs {_FEWEST_ROWS}."
+def gate(context: ClaimContext) -> Study[list[Check]]:
+    if len(context.reference) < _FEWEST_ROWS:
+        what = f"There are {len(context.reference)} rows, and an order needs {_FEWEST_ROWS}."
         return Study([], lambda _: [lacking("connection", "property", what)])
-    return _Gate(case).study()
+    return _Gate(context).study()
 
 
 class _Gate:
-    def __init__(self, case: Case) -> None:
-        self._case, self._least, reference = case, case.claim.thresholds, case.reference
-        self._time = next(filter(self._is_a_time, case.claim.external), None)
+    def __init__(self, context: ClaimContext) -> None:
+        self._context, self._least, reference = context, context.claim.thresholds, context.reference
+        self._time = next(filter(self._is_a_time, context.claim.external), None)
         self._times = times_of(reference, self._time) if self._time else None
         self._ends, self._between, self._is_by_time = self._chosen_ends()
         self._order = shape.trajectory(reference, *self._ends, None)
-        part = thinned(reference)
+        part = subsampled(reference)
         self._rows = reference.rows_of(part)
         start, end = (
             found if len(found := np.flatnonzero(np.isin(self._rows, rows))) else None
@@ -60,14 +60,14 @@ class _Gate:
 
     def _is_a_time(self, name: str) -> bool:
         try:
-            times_of(self._case.reference, name)
+            times_of(self._context.reference, name)
         except InputError:
             return False
-        return not self._case.refusal(name)
+        return not self._context.refusal(name)
 
     def _chosen_ends(self) -> tuple[tuple[Ints | None, Ints | None], str, bool]:
         """A column's values have no order unless the claim gives one, so time then picks."""
-        claim, members, times = self._case.claim, self._case.members, self._times
+        claim, members, times = self._context.claim, self._context.members, self._times
         names, is_ordered = list(members), bool(claim.values) or isinstance(claim.groups, dict)
         if not names and times is None:
             return (None, None), "the two farthest places", False
@@ -85,7 +85,9 @@ class _Gate:
         yield self._connection(found)
         yield self._stability(found, result(self._order.tasks[0]).reruns)
         yield from self._branches(self._shape.conclude(result) if self._shape else None)
-        yield from self._case.outside(lambda name: self._with_time(found, name), "that is a time")
+        yield from self._context.outside(
+            lambda name: self._with_time(found, name), "that is a time"
+        )
         yield from self._on_either_side(found, result(self._order.tasks[0]).valley)
         yield self._on_null(self._null.conclude(result))
         order = percentiles(found.order[found.on_the_way])
@@ -94,7 +96,7 @@ class _Gate:
             share = share_explained(order, factor.codes[found.on_the_way])
             return share, f"{factor.name} explains {share:.0%} of the order."
 
-        yield from self._case.nuisances(explained, "share of the order that it explains")
+        yield from self._context.nuisances(explained, "share of the order that it explains")
 
     def _connection(self, found: Trajectory) -> Check:
         counts, edges = np.histogram(found.order[found.on_the_way], _BINS)
@@ -138,14 +140,14 @@ class _Gate:
         )
 
     def _branches(self, found: Topology | None) -> Iterator[Check]:
-        stated = self._case.claim.branches
+        stated = self._context.claim.branches
         if found is None:
             what = f"Counting branch points needs {topology.FEWEST_ROWS} rows."
             yield from [lacking("branches", "property", what)] * (stated is not None)
             return
         points = (*found.data.branch_points, *found.data.doubtful_branch_points)
         count = counted(len(found.data.branch_points), "branch point")
-        shares = {f"near {self._case.reference.ids[p.row]}": p.recurrence for p in points}
+        shares = {f"near {self._context.reference.ids[p.row]}": p.recurrence for p in points}
         yield Check(
             name="branches",
             part="property",
@@ -201,12 +203,12 @@ class _Gate:
 
     def _agreement(self, found: Trajectory, times: Floats, rows: Ints) -> float:
         compared = self._compared(found, rows, times)
-        sign = 1 if self._case.claim.direction == "forward" else -1
+        sign = 1 if self._context.claim.direction == "forward" else -1
         return sign * spearman(found.order[compared], times[rows][compared])
 
     def _with_time(self, found: Trajectory, name: str) -> Check:
-        direction, least = self._case.claim.direction, self._least.agreement
-        times, rows = times_of(self._case.reference, name), np.arange(len(found.order))
+        direction, least = self._context.claim.direction, self._least.agreement
+        times, rows = times_of(self._context.reference, name), np.arange(len(found.order))
         if self._is_by_time and direction == "backward":
             raise InputError("To state a direction, name the groups at the start and at the end.")
         if np.isnan(agreement := self._agreement(found, times, rows)):

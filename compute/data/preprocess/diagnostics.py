@@ -85,7 +85,7 @@ def advice(dataset: Dataset, columns: Sequence[Column]) -> list[str]:
 
 
 @dataclass(frozen=True, eq=False)
-class Links:
+class ColumnCorrelations:
     """Which features move together."""
 
     names: list[str]
@@ -94,7 +94,9 @@ class Links:
     families: list[Ints]
 
     @classmethod
-    def between(cls, matrix: Matrix, owners: Ints, features: Sequence[Column]) -> "Links":
+    def between(
+        cls, matrix: Matrix, owners: Ints, features: Sequence[Column]
+    ) -> "ColumnCorrelations":
         names = [column.name for column in features]
         compared = np.array([column.kind != "vector" for column in features])[owners]
         rows, width = matrix.shape[0], int(compared.sum())

@@ -28,7 +28,7 @@ _WORDS_IN_ORDER = (
 
 
 @dataclass(frozen=True, eq=False)
-class Parts:
+class EncodedColumns:
     owners: Ints
     """For each dimension, which of the features it comes from."""
     is_coded: Mask
@@ -40,7 +40,7 @@ class Parts:
 
 def encoded(
     dataset: Dataset, features: Sequence[Column], coding: Coding, notes: list[str]
-) -> tuple[Matrix, Parts]:
+) -> tuple[Matrix, EncodedColumns]:
     """The matrix is dense or CSR, and the caller's to change. NaN is a missing number."""
     table = dataset.table
     blocks: list[Matrix] = []
@@ -66,7 +66,7 @@ def encoded(
     owners = np.repeat(np.arange(len(features)), widths)
     is_coded = np.array([c.kind in ("category", "label", "text") for c in features])[owners]
     matrix = _side_by_side(blocks, (len(table), len(owners)))
-    return matrix, Parts(owners, is_coded, is_coded & (coding == "onehot"), blanks)
+    return matrix, EncodedColumns(owners, is_coded, is_coded & (coding == "onehot"), blanks)
 
 
 def _side_by_side(blocks: list[Matrix], shape: tuple[int, int]) -> Matrix:

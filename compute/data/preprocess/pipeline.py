@@ -59,7 +59,7 @@ class _Builder:
         if not sparse.issparse(self.matrix):
             check_rows_differ(self.matrix)
         owners = self.parts.owners
-        links = diagnostics.Links.between(self.matrix, owners, self.features)
+        links = diagnostics.ColumnCorrelations.between(self.matrix, owners, self.features)
         if components:
             shares, estimated = self._reduce(components), False
             self._leave_out_undefined()

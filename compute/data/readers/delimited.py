@@ -12,7 +12,7 @@ import pandas as pd
 
 from mapcheck.compute.data.columns.cells import decimal_marks, is_blank, is_code, is_number
 from mapcheck.compute.data.limits import check_size, most_rows
-from mapcheck.compute.data.readers.header import Record, Top, find_top
+from mapcheck.compute.data.readers.header import HeaderLayout, Record, find_header
 from mapcheck.compute.data.readers.row_checks import (
     OpenQuoteError,
     check_shape,
@@ -98,7 +98,7 @@ def _parse(
     if not records:
         raise InputError("The file is empty.")
     check_size(0, max(record.extent for record in records))
-    top = find_top(records, separator == " ", header)
+    top = find_header(records, separator == " ", header)
     if not top.data:
         raise InputError("The file has a header but no rows.")
     if top.skipped:
@@ -121,7 +121,7 @@ def _parse(
     return replace(table, frame=table.frame.drop(columns=padding)).noting(*notes)
 
 
-def _decimal_mark(top: Top, separator: str, notes: list[str]) -> str:
+def _decimal_mark(top: HeaderLayout, separator: str, notes: list[str]) -> str:
     cells = itertools.chain.from_iterable(record.cells for record in top.data)
     points, commas, either = decimal_marks(itertools.islice(cells, 20_000))
     if points or commas or either is None:
@@ -137,7 +137,7 @@ def _decimal_mark(top: Top, separator: str, notes: list[str]) -> str:
     return decimal
 
 
-def _meaning_of_points(top: Top, separator: str, example: str, notes: list[str]) -> str:
+def _meaning_of_points(top: HeaderLayout, separator: str, example: str, notes: list[str]) -> str:
     """The decimal mark, where every point has three digits after it, as in 1.605."""
     columns = itertools.zip_longest(*(record.cells for record in top.data), fillvalue="")
     # Nobody measures 1.605 and 909 in one column.
@@ -155,7 +155,9 @@ def _meaning_of_points(top: Top, separator: str, example: str, notes: list[str])
     return "," if grouped else "."
 
 
-def _read_cells(text: bytes, top: Top, separator: str, quoting: Any, decimal: str) -> pd.DataFrame:
+def _read_cells(
+    text: bytes, top: HeaderLayout, separator: str, quoting: Any, decimal: str
+) -> pd.DataFrame:
     """Plain numbers come back as numbers, and all else as text."""
     start = top.data[0].line
     stream = io.BytesIO(text)

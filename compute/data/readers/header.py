@@ -34,7 +34,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Top:
+class HeaderLayout:
     labels: list[str]
     """One per column; blank where the file gives none."""
     data: list[Record]
@@ -42,7 +42,7 @@ class Top:
     numbers_as_labels: bool = False
 
 
-def find_top(records: list[Record], spaced: bool, named: bool | None = None) -> Top:
+def find_header(records: list[Record], spaced: bool, named: bool | None = None) -> HeaderLayout:
     """`records` holds no empty ones. `spaced` says that spaces separate the cells.
 
     `named` overrules the guess at whether there is a header.
@@ -115,7 +115,7 @@ def find_top(records: list[Record], spaced: bool, named: bool | None = None) -> 
             labels = joined
             skipped.remove(other)
             break
-    return Top(labels, records[start:], skipped, numbered and not named)
+    return HeaderLayout(labels, records[start:], skipped, numbered and not named)
 
 
 def _best_header(

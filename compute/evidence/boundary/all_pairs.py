@@ -7,11 +7,11 @@ import numpy as np
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.boundary.chains import PairTests, Tested
 from mapcheck.compute.evidence.boundary.pairs import BINS, Pairs, pairs_of
-from mapcheck.compute.evidence.boundary.partition import Parts
+from mapcheck.compute.evidence.boundary.partition import Partition
 from mapcheck.compute.evidence.boundary.point_cloud import MOST_COMPONENTS
 from mapcheck.compute.evidence.islands.continua import weakest_pairs
 from mapcheck.compute.neighbours.space import Metric
-from mapcheck.compute.progress import Progress, unheard
+from mapcheck.compute.progress import Progress, no_progress
 from mapcheck.compute.threads import one_blas_thread
 
 _FEWEST_COMPONENTS = 3
@@ -22,7 +22,7 @@ def judge_pairs(
     matrix: Floats,
     metric: Metric,
     labels: Ints,
-    progress: Progress = unheard,
+    progress: Progress = no_progress,
     vary_components: bool = False,
 ) -> Pairs:
     """`vary_components` tests each group's weakest pair again on fewer principal components."""
@@ -30,7 +30,7 @@ def judge_pairs(
     if not pairs:
         return _as_arrays([], [], 1)
     with one_blas_thread():
-        parts = Parts(matrix, metric, labels)
+        parts = Partition(matrix, metric, labels)
         tests = PairTests(parts, len(pairs), progress)
         results = [tests.among_the_others(a, b) for a, b in pairs]
         found = _as_arrays(results, _distances(parts), parts.groups)
@@ -49,7 +49,7 @@ def _fewer_components(width: int) -> list[int]:
     return [count for count in (used // 2, used // 5) if count >= _FEWEST_COMPONENTS]
 
 
-def _distances(parts: Parts) -> list[float]:
+def _distances(parts: Partition) -> list[float]:
     samples = [rows[:_ROWS_OF_A_MEAN] for rows in parts.members[: parts.groups]]
     means = [parts.points[rows].sum(axis=0) / max(1, len(rows)) for rows in samples]
     return [float(np.linalg.norm(means[a] - means[b])) for a, b in pairs_of(parts.groups)]

@@ -11,7 +11,7 @@ import numpy as np
 from mapcheck.compute.arrays import Floats, Mask
 from mapcheck.compute.evidence.boundary.contact import strays_allowed
 from mapcheck.compute.evidence.boundary.dip import REAL_DIP, Dip
-from mapcheck.compute.evidence.boundary.point_cloud import Cloud
+from mapcheck.compute.evidence.boundary.point_cloud import PointCloud
 
 # Banks of an empty channel: their width, in its half-widths, and the rows that each must hold.
 # A chance hole in a curve has few rows beside it. Interleaved arms have many, and small groups
@@ -29,14 +29,14 @@ class Border:
     on_b: Mask
 
     @classmethod
-    def by_neighbours(cls, cloud: Cloud, in_a: Mask, in_b: Mask) -> "Border":
+    def by_neighbours(cls, cloud: PointCloud, in_a: Mask, in_b: Mask) -> "Border":
         """Rows in neither group go with the nearer."""
         margins = _nearer_by(cloud, in_a, in_b)
         on_b = in_b | (~in_a & (margins > 0))
         return cls(margins if (in_a | in_b).all() else _nearer_by(cloud, ~on_b, on_b), on_b)
 
     @classmethod
-    def flat(cls, cloud: Cloud, on_b: Mask) -> "Border":
+    def flat(cls, cloud: PointCloud, on_b: Mask) -> "Border":
         """Fisher's discriminant, cross-fitted, for sheets that lie closer than their own rows."""
         points, margins = cloud.points.astype(float), np.zeros(len(on_b))
         # Each group's rows come in a random order.
@@ -79,6 +79,6 @@ class Border:
         return Dip(-edge, edge, int((own < reach).sum()), 2 * thinner, tries)
 
 
-def _nearer_by(cloud: Cloud, in_a: Mask, in_b: Mask) -> Floats:
+def _nearer_by(cloud: PointCloud, in_a: Mask, in_b: Mask) -> Floats:
     to_a, to_b = (np.sqrt(cloud.squared_distances[side].min(axis=0)) for side in (in_a, in_b))
     return np.asarray(to_a - to_b, float)

@@ -11,8 +11,8 @@ from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.boundary import contact
 from mapcheck.compute.evidence.boundary.pair_test import Evidence, judge
 from mapcheck.compute.evidence.boundary.pairs import FEWEST_IN_A_GROUP
-from mapcheck.compute.evidence.boundary.partition import Parts
-from mapcheck.compute.evidence.boundary.point_cloud import Cloud
+from mapcheck.compute.evidence.boundary.partition import Partition
+from mapcheck.compute.evidence.boundary.point_cloud import PointCloud
 from mapcheck.compute.progress import Progress
 
 _SMALL_SHARE = 0.1
@@ -37,9 +37,9 @@ class Tested:
 
 
 class PairTests:
-    def __init__(self, parts: Parts, pairs: int, progress: Progress) -> None:
+    def __init__(self, parts: Partition, pairs: int, progress: Progress) -> None:
         self._parts, self._pairs, self._progress, self._runs = parts, pairs, progress, 0
-        self._last: tuple[Ints, Cloud] | None = None
+        self._last: tuple[Ints, PointCloud] | None = None
         self._in_order = cache(self.run)
 
     def among_the_others(self, a: int, b: int) -> Tested:
@@ -82,7 +82,9 @@ class PairTests:
         if min((own == 0).sum(), (own == 1).sum()) >= FEWEST_IN_A_GROUP:
             sides = own
         cloud = (
-            self._cloud(rows) if axes is None else Cloud.of(parts.points[rows] @ axes, parts.metric)
+            self._cloud(rows)
+            if axes is None
+            else PointCloud.of(parts.points[rows] @ axes, parts.metric)
         )
         if others:
             overlap, touches = self._alone(a, b).overlap, self._alone(a, b).touches
@@ -105,10 +107,10 @@ class PairTests:
         share = min(len(parts.members[a]), len(parts.members[b])) / len(parts.points)
         return links * max(1, _SMALL_SHARE / share)
 
-    def _cloud(self, rows: Ints) -> Cloud:
+    def _cloud(self, rows: Ints) -> PointCloud:
         """The pairs of one continuum are all tested on the same rows, so the last is kept."""
         if self._last is None or not np.array_equal(self._last[0], rows):
-            self._last = rows, Cloud.of(self._parts.points[rows], self._parts.metric)
+            self._last = rows, PointCloud.of(self._parts.points[rows], self._parts.metric)
         return self._last[1]
 
     def _alone(self, a: int, b: int) -> Tested:

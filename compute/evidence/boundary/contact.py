@@ -5,7 +5,7 @@ from scipy.sparse import csgraph
 
 from mapcheck.compute.arrays import Mask
 from mapcheck.compute.evidence.adjacency import links_of
-from mapcheck.compute.evidence.boundary.point_cloud import Cloud
+from mapcheck.compute.evidence.boundary.point_cloud import PointCloud
 
 _VOTERS = 5
 _FEWEST_STRAYS, _ROWS_PER_STRAY = 2, 400
@@ -15,13 +15,13 @@ def strays_allowed(on_b: Mask) -> int:
     return int(_FEWEST_STRAYS + min(on_b.sum(), (~on_b).sum()) // _ROWS_PER_STRAY)
 
 
-def overlap(cloud: Cloud, in_b: Mask) -> float:
+def overlap(cloud: PointCloud, in_b: Mask) -> float:
     """The balanced error of a leave-one-out vote of five neighbours: 0 if apart, 0.5 if mixed."""
     wrong = (in_b[cloud.neighbours[:, :_VOTERS]].mean(axis=1) > 0.5) != in_b
     return float(wrong[in_b].mean() + wrong[~in_b].mean()) / 2
 
 
-def touch(cloud: Cloud, on_b: Mask) -> bool:
+def touch(cloud: PointCloud, on_b: Mask) -> bool:
     """Whether more than strays link the sides, counting links that have no row in common."""
     # The rows of a small side have no choice but to list some of the other.
     k = max(1, min(on_b.sum(), (~on_b).sum()) // 2)
@@ -31,7 +31,7 @@ def touch(cloud: Cloud, on_b: Mask) -> bool:
     return bool((partners >= 0).sum() > strays_allowed(on_b))
 
 
-def interlock(cloud: Cloud, in_a: Mask, in_b: Mask) -> bool:
+def interlock(cloud: PointCloud, in_a: Mask, in_b: Mask) -> bool:
     """Whether more than strays have their very nearest neighbour in the other group."""
     nearest = cloud.neighbours[:, 0]
     return bool(((in_a & in_b[nearest]) | (in_b & in_a[nearest])).sum() > strays_allowed(in_b))

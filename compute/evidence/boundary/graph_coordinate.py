@@ -9,17 +9,17 @@ from scipy.sparse import csgraph
 from scipy.sparse.linalg import cg
 
 from mapcheck.compute.arrays import Floats, Mask, Matrix
-from mapcheck.compute.evidence.boundary.point_cloud import Cloud
+from mapcheck.compute.evidence.boundary.point_cloud import PointCloud
 
 # The first solve reaches the ends of the longest curve. The others only smooth.
 _SHIFTS = (1e-5, 0.02, 0.02)
 
 
-def places_between(cloud: Cloud, in_a: Mask, in_b: Mask) -> Floats:
+def places_between(cloud: PointCloud, in_a: Mask, in_b: Mask) -> Floats:
     return _as_lengths(cloud, _smoothed_labels(cloud.graph, _sides(cloud, in_a, in_b)))
 
 
-def _sides(cloud: Cloud, in_a: Mask, in_b: Mask) -> Mask:
+def _sides(cloud: PointCloud, in_a: Mask, in_b: Mask) -> Mask:
     """Whether each row is on b's side. Other rows go with the nearer, along the graph."""
     if (in_a | in_b).all():
         return in_b
@@ -50,7 +50,7 @@ def _smoothed_labels(graph: Matrix, on_b: Mask) -> Floats:
     return np.asarray(smooth / roots)
 
 
-def _as_lengths(cloud: Cloud, levels: Floats) -> Floats:
+def _as_lengths(cloud: PointCloud, levels: Floats) -> Floats:
     """Turn levels f into arc length s. At each level, ds/df is that of the links that cross it.
 
     A link counts by its length along the local gradient of f, as the rest of it is noise.

@@ -10,7 +10,7 @@ from mapcheck.compute.evidence.boundary.border import Border
 from mapcheck.compute.evidence.boundary.dip import REAL_DIP, Dip, scan, thin_stretch
 from mapcheck.compute.evidence.boundary.graph_coordinate import places_between
 from mapcheck.compute.evidence.boundary.pairs import PARTED, DecidedBy, Kind
-from mapcheck.compute.evidence.boundary.point_cloud import Cloud
+from mapcheck.compute.evidence.boundary.point_cloud import PointCloud
 
 # For all the pairs together.
 LEVEL = 0.01
@@ -48,7 +48,7 @@ class Evidence:
         return _cuts_cleanly(self.dip, self.places, in_a, in_b)
 
 
-def judge(cloud: Cloud, in_a: Mask, in_b: Mask, overlap: float, chances: float) -> Evidence:
+def judge(cloud: PointCloud, in_a: Mask, in_b: Mask, overlap: float, chances: float) -> Evidence:
     """Rows in neither group count towards the density. `chances` divides the level."""
     places = places_between(cloud, in_a, in_b)
     found = scan(places, places[in_a], places[in_b])
@@ -90,7 +90,7 @@ def judge(cloud: Cloud, in_a: Mask, in_b: Mask, overlap: float, chances: float) 
     return Evidence("unknown", "dip" if widest else "overlap", widest, places)
 
 
-def _along_the_border(cloud: Cloud, in_a: Mask, in_b: Mask, chances: float) -> Evidence | None:
+def _along_the_border(cloud: PointCloud, in_a: Mask, in_b: Mask, chances: float) -> Evidence | None:
     """An empty channel, or else a dip, which may be in doubt."""
     border = Border.by_neighbours(cloud, in_a, in_b)
     for view in (border, Border.flat(cloud, border.on_b)):
@@ -121,7 +121,7 @@ def _cuts_cleanly(dip: Dip, places: Floats, in_a: Mask, in_b: Mask) -> bool:
     return bool(astray <= _MOST_ASTRAY)
 
 
-def _has_no_chain(cloud: Cloud, places: Floats, dip: Dip) -> bool:
+def _has_no_chain(cloud: PointCloud, places: Floats, dip: Dip) -> bool:
     """Whether only strays link the two sides, when cut at the longest step in the dip."""
     ordered = np.sort(places)
     steps = np.diff(ordered) * (ordered[1:] >= dip.start) * (ordered[:-1] <= dip.end)

@@ -26,7 +26,7 @@ _MOST_IN_A_CHAIN = 1.5
 _ANCHORS = 30
 
 
-class Parts:
+class Partition:
     def __init__(self, matrix: Floats, metric: Metric, labels: Ints) -> None:
         self.metric = metric
         self.originals, place = np.unique(originals(matrix), return_inverse=True)

@@ -19,12 +19,12 @@ _NEIGHBOURS, _SHARED_NEIGHBOURS, _ALWAYS_LINKED = 15, 4, 3
 
 
 @dataclass(frozen=True, eq=False)
-class Cloud:
+class PointCloud:
     points: NDArray[np.float32]
     neighbours: Ints32
 
     @classmethod
-    def of(cls, points: Floats, metric: Metric) -> "Cloud":
+    def of(cls, points: Floats, metric: Metric) -> "PointCloud":
         """The metric chooses the neighbours. Under an angular one, the rows have unit length."""
         centred = near_unit_size(points - points.mean(axis=0))
         reduced = centred

@@ -7,19 +7,19 @@ from mapcheck.compute.evidence.boundary.pairs import FEWEST_IN_A_GROUP, PARTED, 
 _TINY_ROWS, _TINY_SHARE = 30, 0.25
 
 
-def masses_of(judged: Pairs, groups: int) -> list[list[int]]:
+def continua_of(judged: Pairs, groups: int) -> list[list[int]]:
     """Pairs with no boundary are merged, the most mixed first, but never across a boundary.
 
     "unknown" merges nothing.
     """
-    pairs, masses = pairs_of(groups), [[group] for group in range(groups)]
+    pairs, continua = pairs_of(groups), [[group] for group in range(groups)]
     parted = _parted(judged, groups)
     for a, b in (pairs[n] for n in judged.weakest_first if judged.kinds[n] == "none"):
-        merged = sorted({*masses[a], *masses[b]})
+        merged = sorted({*continua[a], *continua[b]})
         if not any(first in merged and second in merged for first, second in parted):
             for group in merged:
-                masses[group] = merged
-    return [mass for group, mass in enumerate(masses) if mass[0] == group]
+                continua[group] = merged
+    return [continuum for group, continuum in enumerate(continua) if continuum[0] == group]
 
 
 def shown_apart(judged: Pairs, groups: int) -> list[int]:
@@ -32,13 +32,15 @@ def shown_apart(judged: Pairs, groups: int) -> list[int]:
     return sorted(chosen)
 
 
-def outward_pairs(judged: Pairs, sizes: Ints, mass: list[int]) -> list[int]:
+def outward_pairs(judged: Pairs, sizes: Ints, continuum: list[int]) -> list[int]:
     """Its pairs with other groups, weakest first.
 
     A tiny group, inside it or outside, counts only if there are no other pairs.
     """
-    pairs, size = pairs_of(len(sizes)), sizes[mass].sum()
-    outward = [n for n in judged.weakest_first if (pairs[n][0] in mass) != (pairs[n][1] in mass)]
+    pairs, size = pairs_of(len(sizes)), sizes[continuum].sum()
+    outward = [
+        n for n in judged.weakest_first if (pairs[n][0] in continuum) != (pairs[n][1] in continuum)
+    ]
     large = [n for n in outward if not any(is_tiny_beside(sizes[g], size) for g in pairs[n])]
     return large or outward
 

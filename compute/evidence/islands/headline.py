@@ -3,7 +3,7 @@
 from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.boundary.pairs import FEWEST_IN_A_GROUP, PARTED, Pairs
 from mapcheck.compute.evidence.islands.continua import (
-    masses_of,
+    continua_of,
     outward_pairs,
     shown_apart,
     weakest_pairs,
@@ -27,16 +27,18 @@ class _Headline:
         self._judged = judged
         self._sizes = dict(zip(names, grouping.sizes.tolist(), strict=True))
         self._these = f"these {len(names)} {grouping.noun}s"
-        self._masses = [[names[n] for n in mass] for mass in masses_of(judged, len(names))]
+        self._components = [
+            [names[n] for n in continuum] for continuum in continua_of(judged, len(names))
+        ]
         self._apart = [names[n] for n in shown_apart(judged, len(names))]
         weakest = (pairs[n] for n in weakest_pairs(judged, grouping.sizes))
         self._weakest = dict(zip(names, weakest, strict=True))
 
     def text(self) -> str:
-        if len(self._masses) == 1:
-            return self._continuum(self._masses[0], self._these.capitalize()) + self._cause()
-        real = [mass for mass in self._masses if self._is_real(mass)]
-        merged = [mass for mass in self._masses if len(mass) > 1]
+        if len(self._components) == 1:
+            return self._continuum(self._components[0], self._these.capitalize()) + self._cause()
+        real = [continuum for continuum in self._components if self._is_real(continuum)]
+        merged = [continuum for continuum in self._components if len(continuum) > 1]
         sentences = [self._lead(real), *self._continua(merged, real), *self._open(real, merged)]
         return " ".join(sentences)
 
@@ -47,8 +49,8 @@ class _Headline:
         noun = self._grouping.noun + ("s" if names[1:] else "")
         return f"{noun.capitalize() if capital else noun} {named(names)}"
 
-    def _is_real(self, mass: list[str]) -> bool:
-        groups = [self._grouping.names.index(name) for name in mass]
+    def _is_real(self, continuum: list[str]) -> bool:
+        groups = [self._grouping.names.index(name) for name in continuum]
         outward = outward_pairs(self._judged, self._grouping.sizes, groups)
         return all(self._pairs[n].boundary in PARTED for n in outward)
 
@@ -67,10 +69,10 @@ class _Headline:
                 else f"All {count} {self._grouping.noun}s"
             )
             return f"{every} are real, {between}."
-        if len(real) == len(self._masses):
+        if len(real) == len(self._components):
             ones = "distinct ones" if self._grouping.noun == "group" else "real groups"
             return f"{these.capitalize()} make {len(real)} {ones}, {between}."
-        alone = [mass[0] for mass in real if len(mass) == 1]
+        alone = [continuum[0] for continuum in real if len(continuum) == 1]
         if len(alone) < len(real):
             lead = f"{these.capitalize()} hold {counted(len(real), 'real group')}."
             stand = "stand on their" if alone[1:] else "stands on its"
@@ -87,15 +89,17 @@ class _Headline:
         if len(merged) > _MOST_SENTENCES:
             return [f"{sum(map(len, merged))} of them are pieces of {len(merged)} continua."]
         said = []
-        for mass in merged:
-            sentence = self._continuum(mass, self._called(mass, capital=True))
-            if mass in real and len(real) < len(self._masses):
+        for continuum in merged:
+            sentence = self._continuum(continuum, self._called(continuum, capital=True))
+            if continuum in real and len(real) < len(self._components):
                 sentence = f"{sentence[:-1]}, and together they are distinct from the rest."
             said.append(sentence)
         return said
 
-    def _continuum(self, mass: list[str], called: str) -> str:
-        inside = [p for p in self._pairs if p.a in mass and p.b in mass and p.boundary == "none"]
+    def _continuum(self, continuum: list[str], called: str) -> str:
+        inside = [
+            p for p in self._pairs if p.a in continuum and p.b in continuum and p.boundary == "none"
+        ]
         if all(are_different(pair, self._grouping) for pair in inside):
             return f"{called} are different, but they grade into each other."
         if any(are_different(pair, self._grouping) for pair in inside):
@@ -111,7 +115,11 @@ class _Headline:
 
     def _open(self, real: list[list[str]], merged: list[list[str]]) -> list[str]:
         """Of the groups that neither stand alone nor belong to one continuum."""
-        left = [mass[0] for mass in self._masses if mass not in real and mass not in merged]
+        left = [
+            continuum[0]
+            for continuum in self._components
+            if continuum not in real and continuum not in merged
+        ]
         if len(left) == len(self._sizes) and len(self._apart) < 2:
             return ["More rows would settle it."]
         small = [name for name in left if self._sizes[name] < FEWEST_IN_A_GROUP]

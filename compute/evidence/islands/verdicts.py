@@ -13,7 +13,7 @@ from mapcheck.compute.evidence.explain import make_up
 from mapcheck.compute.evidence.explain.confounds import EXPLAINS, Explanation
 from mapcheck.compute.evidence.explain.external_variables import share_explained
 from mapcheck.compute.evidence.islands import sentences
-from mapcheck.compute.evidence.islands.continua import masses_of, outward_pairs, weakest_pairs
+from mapcheck.compute.evidence.islands.continua import continua_of, outward_pairs, weakest_pairs
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.headline import headline
 from mapcheck.compute.evidence.islands.island_report import Continuum, Island, Pair, Report
@@ -124,8 +124,10 @@ def _island(
 
 def _continua(grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> list[Continuum]:
     found = []
-    for mass in (mass for mass in masses_of(judged, len(grouping.names)) if len(mass) > 1):
-        names = [grouping.names[n] for n in mass]
+    for continuum in (
+        continuum for continuum in continua_of(judged, len(grouping.names)) if len(continuum) > 1
+    ):
+        names = [grouping.names[n] for n in continuum]
         links = [
             pair
             for pair in (pairs[n] for n in judged.weakest_first)
@@ -133,7 +135,7 @@ def _continua(grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> list[Cont
         ] or [pair for pair in pairs if pair.boundary == "none" and {pair.a, pair.b} <= {*names}]
         reasons = [f"For {pair.a} and {pair.b}, {sentences.reason(pair)}." for pair in links]
         why = " ".join(reasons[: min(len(names) - 1, _MOST_SPLITS)])
-        outward = (pairs[n] for n in outward_pairs(judged, grouping.sizes, mass))
+        outward = (pairs[n] for n in outward_pairs(judged, grouping.sizes, continuum))
         found.append(Continuum(names, why, next(outward, None)))
     return found
 

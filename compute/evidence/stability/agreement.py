@@ -17,7 +17,7 @@ _VOTERS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Return:
+class Recovery:
     """Whether some groups come back as islands."""
 
     jaccard: Floats
@@ -55,31 +55,31 @@ class Agreement:
 
 
 @dataclass(frozen=True, eq=False)
-class Apart:
+class Separation:
     share: float
     """Of the worst group's rows on islands, those on one that no other group has more claim to."""
 
 
-def kept_apart(groups: Ints, other: Layout, _progress: Progress) -> Apart:
+def kept_apart(groups: Ints, other: Layout, _progress: Progress) -> Separation:
     """A group may be torn, or be only part of an island, so long as it shares none."""
     islands = find_islands(other.coords)
     table = np.zeros((groups.max() + 2, islands.max() + 2))
     np.add.at(table, (groups + 1, islands + 1), 1)
     shares = table[1:, 1:] / np.maximum(table[1:, 1:].sum(axis=1, keepdims=True), 1)
     is_own = shares.argmax(axis=0) == np.arange(len(shares))[:, None]
-    return Apart(float((shares * is_own).sum(axis=1).min(initial=1)))
+    return Separation(float((shares * is_own).sum(axis=1).min(initial=1)))
 
 
-def kept_together(groups: Ints, other: Layout, _progress: Progress) -> Apart:
+def kept_together(groups: Ints, other: Layout, _progress: Progress) -> Separation:
     """Distinct groups may share an island, so long as each keeps to its own part of it."""
     rows = np.flatnonzero(groups >= 0)
     own, near = groups[rows], nearest_on(other.coords[rows], min(_VOTERS, len(rows) - 1))
     is_among_its_own = (own[near] == own[:, None]).mean(axis=1) > 0.5
-    return Apart(min(float(is_among_its_own[own == group].mean()) for group in np.unique(own)))
+    return Separation(min(float(is_among_its_own[own == group].mean()) for group in np.unique(own)))
 
 
-def returns(groups: Ints, count: int, other: Layout, _progress: Progress) -> Return:
-    return Return(*compared(groups, find_islands(other.coords), count))
+def recovery(groups: Ints, count: int, other: Layout, _progress: Progress) -> Recovery:
+    return Recovery(*compared(groups, find_islands(other.coords), count))
 
 
 def agreement(first: Layout, other: Layout, rows: Ints, _progress: Progress) -> Agreement:

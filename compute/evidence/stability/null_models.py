@@ -35,7 +35,7 @@ _CUTS = range(2, 7)
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Clumping:
     """What an eye, and then the test of boundaries, make of a map."""
 
     islands: int
@@ -46,13 +46,15 @@ class Look:
 
 
 @dataclass(frozen=True, eq=False)
-class Cut:
+class KMeansSplit:
     labels: Ints
     kinds: np.typing.NDArray[np.str_]
     """The boundary of each pair."""
 
 
-def cut_of(matrix: Floats, metric: Metric, layout: Layout, count: int, progress: Progress) -> Cut:
+def kmeans_split(
+    matrix: Floats, metric: Metric, layout: Layout, count: int, progress: Progress
+) -> KMeansSplit:
     """Groups as a hopeful eye would pick them from a map, and what lies between them."""
     from sklearn.cluster import KMeans
 
@@ -60,7 +62,7 @@ def cut_of(matrix: Floats, metric: Metric, layout: Layout, count: int, progress:
 
     count = min(count, len(np.unique(layout.coords, axis=0)))
     labels = KMeans(count, n_init=3, random_state=0).fit_predict(layout.coords).astype(np.int64)
-    return Cut(labels, judge_pairs(matrix, metric, labels, progress).kinds)
+    return KMeansSplit(labels, judge_pairs(matrix, metric, labels, progress).kinds)
 
 
 def draw_null(kind: Null, matrix: Floats, seed: int) -> Floats:
@@ -80,7 +82,7 @@ def draw_null(kind: Null, matrix: Floats, seed: int) -> Floats:
     )
 
 
-def look_of(matrix: Floats, metric: Metric, layout: Layout, progress: Progress) -> Look:
+def clumping_of(matrix: Floats, metric: Metric, layout: Layout, progress: Progress) -> Clumping:
     from sklearn.cluster import KMeans
     from sklearn.metrics import silhouette_score
 
@@ -92,7 +94,7 @@ def look_of(matrix: Floats, metric: Metric, layout: Layout, progress: Progress) 
     distinct = len(np.unique(coords, axis=0))
     cuts = (KMeans(n, n_init=3, random_state=0).fit_predict(coords) for n in _CUTS if n < distinct)
     best = max((silhouette_score(coords, cut) for cut in cuts), default=1.0)
-    return Look(count, masses, float(best))
+    return Clumping(count, masses, float(best))
 
 
 def _gaussian_like(matrix: Floats, random: Generator) -> Floats:

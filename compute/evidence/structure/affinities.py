@@ -20,7 +20,7 @@ _MOST_TORN_DRAWN, _MOST_OTHERS_DRAWN = 1500, 6000
 
 
 @dataclass(frozen=True, eq=False)
-class Seen:
+class RowAffinities:
     """One row's links. The arrays are over `others`, its nearest first."""
 
     others: Ints
@@ -58,9 +58,9 @@ def fuzzy_union(a: Floats, b: Floats) -> Floats:
     return a + b - a * b
 
 
-def seen_from(
+def row_affinities(
     graph: Graph, metric: Metric, tsne: TSNE, umap: UMAP, row: int, _progress: Progress
-) -> Seen:
+) -> RowAffinities:
     from openTSNE.affinity import joint_probabilities_nn
 
     from mapcheck.compute.maps.fit import in_typical_units
@@ -81,7 +81,7 @@ def seen_from(
     )
     # The graph holds the squared chord between unit rows, which is twice such a distance.
     unit = 0.5 if metric in ("cosine", "correlation") else 1
-    return Seen(
+    return RowAffinities(
         others,
         unit * distances[nearest],
         picks[0, others].toarray().ravel(),

@@ -25,7 +25,7 @@ _SIGNAL = 0.8
 
 
 @dataclass(frozen=True, eq=False)
-class Growth:
+class DimensionCurves:
     k: Ints
     values: Floats
     """Estimators by scales; likewise the ends of their 95% intervals."""
@@ -50,7 +50,7 @@ class Growth:
         return len(values) - 1 if values[-1] < _A_LINE else None
 
 
-def growth(matrix: Floats, metric: Metric, progress: Progress) -> Growth:
+def growth(matrix: Floats, metric: Metric, progress: Progress) -> DimensionCurves:
     from mapcheck.compute.evidence.boundary.denoise import without_noise
     from mapcheck.compute.neighbours.exact import nearest
 
@@ -92,7 +92,9 @@ def growth(matrix: Floats, metric: Metric, progress: Progress) -> Growth:
         1 / np.maximum(mean + side * margin, 1 / (2 * matrix.shape[1])) for side in (0, 1, -1)
     )
     last = len(scales) if values[0, usual - 1] < _STEEP * values[0, usual - 2] else usual
-    return Growth(scales[:last], values[:, :last], low[:, :last], high[:, :last], len(space), axes)
+    return DimensionCurves(
+        scales[:last], values[:, :last], low[:, :last], high[:, :last], len(space), axes
+    )
 
 
 def _standard_error(values: Floats, space: Space, rows: Ints) -> Floats:

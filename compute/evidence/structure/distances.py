@@ -34,7 +34,7 @@ class Shepard:
 
 
 @dataclass(frozen=True, eq=False)
-class Layers:
+class Connectivity:
     """One space's large structure."""
 
     between_islands: Floats
@@ -62,15 +62,15 @@ def shepard(matrix: Floats, metric: Metric, layout: Layout, _progress: Progress)
     return Shepard(counts, farthest, spearman(true, seen), sampled, len(first))
 
 
-def layers_of_data(
+def connectivity_of_data(
     matrix: Floats, metric: Metric, graph: Graph, labels: Ints, _progress: Progress
-) -> Layers:
-    return Layers(_between(Space.of(matrix, metric), labels), _components(graph.neighbours))
+) -> Connectivity:
+    return Connectivity(_between(Space.of(matrix, metric), labels), _components(graph.neighbours))
 
 
-def layers_of_map(layout: Layout, labels: Ints, _progress: Progress) -> Layers:
+def connectivity_of_map(layout: Layout, labels: Ints, _progress: Progress) -> Connectivity:
     near = nearest_on(layout.coords, min(MOST_K, len(labels) - 1)).astype(np.int32)
-    return Layers(_between(Space.of(layout.coords), labels), _components(near))
+    return Connectivity(_between(Space.of(layout.coords), labels), _components(near))
 
 
 def density(graph: Graph, layout: Layout, _progress: Progress) -> Density:

@@ -15,7 +15,7 @@ _ROWS_TRIED = 300
 _ROWS_SEARCHED = 5000
 
 
-class Routes:
+class Geodesics:
     def __init__(self, points: Floats, graph: Graph, k: int) -> None:
         self._points, self._neighbours = points, graph.neighbours
         # A length of zero would read as no link.

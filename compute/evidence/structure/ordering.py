@@ -10,7 +10,7 @@ from mapcheck.compute.arrays import Floats, Ints, Mask
 from mapcheck.compute.evidence.adjacency import links_of
 from mapcheck.compute.evidence.boundary.pairs import FEWEST_IN_A_GROUP
 from mapcheck.compute.evidence.ranks import spearman
-from mapcheck.compute.evidence.structure.geodesic import Routes
+from mapcheck.compute.evidence.structure.geodesic import Geodesics
 from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.neighbours.space import Metric, Space
 from mapcheck.compute.progress import Progress
@@ -56,7 +56,7 @@ def ordering(
     points = Space.of(matrix, metric).points
     lengths = np.sqrt(graph.distances) if metric in ("cosine", "correlation") else graph.distances
     graph = Graph(graph.neighbours, lengths)
-    routes = Routes(points, graph, NEIGHBOURS)
+    routes = Geodesics(points, graph, NEIGHBOURS)
     if start is None:
         anywhere = _farthest(routes, graph, np.arange(len(points)))
         start = _farthest(routes, graph, anywhere if end is None else end)
@@ -79,7 +79,7 @@ def ordering(
         kept[start] = kept[end] = True
         place = kept.cumsum() - 1
         tips = ([place[tip] for tip in side] for side in (starts, ends))
-        again = _places(Routes(points[kept], _among(graph, kept, k), k), *tips)[0]
+        again = _places(Geodesics(points[kept], _among(graph, kept, k), k), *tips)[0]
         reruns.append(spearman(places[kept & on_the_way], again[on_the_way[kept]]))
         progress(len(reruns) / len(trials))
     has_gap, valley = _thinning(matrix, metric, places, on_the_way)
@@ -112,7 +112,7 @@ def _thinning(
     return bool(found.kinds[0] == "gap"), float(place)
 
 
-def _tips(routes: Routes, group: Ints, other: Ints) -> list[Ints]:
+def _tips(routes: Geodesics, group: Ints, other: Ints) -> list[Ints]:
     """The places in which one end lies: the latest rows may be on several branches."""
     away, left = list[Floats](), group
     while not away or len(left) >= max(_FEWEST_IN_A_TIP, _SMALLEST_TIP * len(group)):
@@ -125,7 +125,7 @@ def _tips(routes: Routes, group: Ints, other: Ints) -> list[Ints]:
     return [group[nearest == tip] for tip in np.unique(nearest)]
 
 
-def _places(routes: Routes, starts: list[Ints], ends: list[Ints]) -> tuple[Floats, Mask]:
+def _places(routes: Geodesics, starts: list[Ints], ends: list[Ints]) -> tuple[Floats, Mask]:
     """Along the branch that a row is on. Before a fork it is on several, and takes their mean."""
     shares, ways, detours = [], [], []
     for start, end in product(starts, ends):
@@ -138,7 +138,7 @@ def _places(routes: Routes, starts: list[Ints], ends: list[Ints]) -> tuple[Float
     return np.average(shares, axis=0, weights=weights), np.any(ways, axis=0)
 
 
-def _farthest(routes: Routes, graph: Graph, group: Ints) -> Ints:
+def _farthest(routes: Geodesics, graph: Graph, group: Ints) -> Ints:
     """By the middle of each row's neighbours, as the farthest single row is a stray."""
     away = csgraph.dijkstra(routes.links, indices=routes.middle(group))
     around = graph.neighbours[:, : min(_ROWS_OF_AN_END, len(away) // 3)]

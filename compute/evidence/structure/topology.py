@@ -32,7 +32,7 @@ _RIDGE = 0.02
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
+class TopologyRuns:
     landmarks: Ints
     """For each run, how finely the data was summed up; then what that run counted."""
     components: Ints
@@ -45,7 +45,7 @@ class Shape:
     """Of the runs, in how many each branch point recurs."""
 
 
-def shape_of_data(matrix: Floats, metric: Metric, progress: Progress) -> Shape:
+def shape_of_data(matrix: Floats, metric: Metric, progress: Progress) -> TopologyRuns:
     from mapcheck.compute.evidence.boundary.denoise import originals, without_noise, without_steps
 
     rows = np.unique(originals(matrix))
@@ -54,11 +54,11 @@ def shape_of_data(matrix: Floats, metric: Metric, progress: Progress) -> Shape:
     return replace(found, branch_rows=rows[found.branch_rows])
 
 
-def shape_of_map(layout: Layout, rows: Ints, progress: Progress) -> Shape:
+def shape_of_map(layout: Layout, rows: Ints, progress: Progress) -> TopologyRuns:
     return _shape(Space.of(layout.coords[rows]).points, progress)
 
 
-def _shape(points: Floats, progress: Progress) -> Shape:
+def _shape(points: Floats, progress: Progress) -> TopologyRuns:
     from mapcheck.compute.evidence.structure.branches import branch_points
 
     if len(points) < FEWEST_ROWS:
@@ -76,7 +76,7 @@ def _shape(points: Floats, progress: Progress) -> Shape:
     found[0] += 1
     typical = runs[int(np.sum([one == usual(one) for one in found], axis=0).argmax())]
     branches = branch_points(points, samples, part_of(progress, 0.5, 1))
-    return Shape(np.array(counts), found[0], found[1], typical, *branches)
+    return TopologyRuns(np.array(counts), found[0], found[1], typical, *branches)
 
 
 def usual(counts: Ints) -> int:

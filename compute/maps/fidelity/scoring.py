@@ -10,9 +10,9 @@ from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.neighbours.exact import keys_of, nearest, ranks_of
 from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.neighbours.space import Space
-from mapcheck.compute.progress import Progress, part_of, unheard
+from mapcheck.compute.progress import Progress, no_progress, part_of
 from mapcheck.compute.sampling import sampled_rows
-from mapcheck.compute.threads import Crew
+from mapcheck.compute.threads import ThreadPool
 
 MOST_PAIRS = 200_000
 
@@ -22,7 +22,7 @@ def score_maps(
     graph: Graph | None,
     maps: Sequence[Floats],
     max_k: int,
-    progress: Progress = unheard,
+    progress: Progress = no_progress,
     sample: int | None = None,
 ) -> list[Fidelity]:
     """An exact graph saves a search. With a sample, only so many rows are ranked, among all."""
@@ -76,8 +76,8 @@ def _distance_correlations(
         # Tied distances share the mean of their ranks. These are centred.
         ranks[space] = (count.cumsum() - (count + len(first)) / 2)[level]
 
-    with Crew() as crew:
-        crew.run([partial(rank, space) for space in (reference, *planes)])
+    with ThreadPool() as pool:
+        pool.run([partial(rank, space) for space in (reference, *planes)])
 
     def correlation(a: Floats, b: Floats) -> float | None:
         spread = np.sqrt((a * a).sum() * (b * b).sum())

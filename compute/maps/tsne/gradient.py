@@ -16,7 +16,7 @@ from scipy import fft
 
 from mapcheck.compute.arrays import Floats, Singles
 from mapcheck.compute.maps.tsne import forces
-from mapcheck.compute.threads import Crew
+from mapcheck.compute.threads import ThreadPool
 
 MOST_ROWS_FOR_ALL_PAIRS = 1000
 # The mesh has about this many nodes a side for each square root of a row.
@@ -38,9 +38,9 @@ Piece = Callable[[], object]
 
 
 class Gradient:
-    def __init__(self, rows: int, crew: Crew) -> None:
-        self._crew = crew
-        pieces = 1 if crew.size == 1 else 2 * crew.size
+    def __init__(self, rows: int, pool: ThreadPool) -> None:
+        self._crew = pool
+        pieces = 1 if pool.size == 1 else 2 * pool.size
         self._shares = list(pairwise(rows * n // pieces for n in range(pieces + 1)))
         self._most_nodes = fft.next_fast_len(math.ceil(_NODES * rows**0.5), real=True)
         self._xy, self._pull = np.empty((2, rows, 2), np.float32)

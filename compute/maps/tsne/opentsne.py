@@ -12,7 +12,7 @@ from mapcheck.compute.maps.registry import TSNE
 from mapcheck.compute.maps.tsne.gradient import Gradient
 from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.progress import Progress, Watch
-from mapcheck.compute.threads import Crew, cores
+from mapcheck.compute.threads import ThreadPool, cores
 
 _EARLY_ITERATIONS, _LATE_ITERATIONS = 125, 375
 _STOCK_ITERATIONS_PER_REPORT = 5
@@ -39,8 +39,8 @@ def _fit_fast(affinities: Any, initial: Floats, progress: Progress, watch: Watch
     # Each of the two stages ends with one more call, for the divergence.
     calls, total = itertools.count(1), _EARLY_ITERATIONS + _LATE_ITERATIONS + 2
 
-    with Crew(len(initial) // _ROWS_PER_THREAD) as crew:
-        gradient = Gradient(len(initial), crew)
+    with ThreadPool(len(initial) // _ROWS_PER_THREAD) as pool:
+        gradient = Gradient(len(initial), pool)
 
         # Not a callback, for each of which openTSNE would have the divergence worked out.
         def objective(embedding: Floats, *arguments: Any, **options: Any) -> tuple[float, Floats]:

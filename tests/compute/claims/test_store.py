@@ -4,7 +4,7 @@ import pytest
 
 from mapcheck.compute.claims.card_store import Cards, TakenError
 from mapcheck.compute.claims.claim import Claim
-from mapcheck.compute.claims.gate import frozen
+from mapcheck.compute.claims.gate import freeze
 from mapcheck.compute.data.loading import load_dataset
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.maps.registry import UMAP
@@ -22,7 +22,7 @@ def saying(blobs):
     method = UMAP(n_neighbors=15)
 
     def saying(statement):
-        card = frozen(reference, Claim(statement=statement, kind="clusters"), method, "", ())
+        card = freeze(reference, Claim(statement=statement, kind="clusters"), method, "", ())
         return card.model_copy(update={"id": "a" * 16, "author": statement})
 
     return saying

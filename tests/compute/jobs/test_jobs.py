@@ -12,7 +12,7 @@ from mapcheck.compute.jobs.job_table import Jobs
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.registry import method_for
 from mapcheck.compute.storage.cache import ResultCache
-from mapcheck.compute.studies.map_tasks import plan
+from mapcheck.compute.studies.map_tasks import plan_map
 from tests.jobs import finish, gated, start, task_of, until
 
 
@@ -31,7 +31,7 @@ def jobs(cache_folder):
 @pytest.mark.parametrize("method", ["pca", "tsne", "umap"])
 def test_workers_give_what_python_gives_and_a_restart_finds_it(jobs, cache_folder, blobs, method):
     data = mapcheck.load(blobs, metric="manhattan")
-    tasks = plan(data, method_for(method, len(data), seed=2))
+    tasks = plan_map(data, method_for(method, len(data), seed=2))
     assert [s.state for s in finish(jobs, tasks.layout, tasks.fidelity)] == ["done", "done"]
     direct = mapcheck.project(data, method, seed=2)
     assert (jobs.result(tasks.layout).coords == direct.coords).all()
@@ -48,7 +48,7 @@ def test_each_setting_refits_only_what_it_affects(blobs):
         data = mapcheck.load(blobs, metric=metric)
         own = {"pca": (), "tsne": ("perplexity",), "umap": ("n_neighbors", "min_dist")}
         return {
-            name: plan(data, method_for(name, 120, **given)).layout.key
+            name: plan_map(data, method_for(name, 120, **given)).layout.key
             for name, mine in own.items()
             for given in [{k: v for k, v in changes.items() if k in (*mine, "seed", "init")}]
         }
@@ -68,7 +68,7 @@ def test_each_setting_refits_only_what_it_affects(blobs):
 
 def test_the_three_maps_share_one_graph(blobs):
     data = mapcheck.load(blobs)
-    tasks = [plan(data, method_for(name, 120)).fidelity for name in ("pca", "tsne", "umap")]
+    tasks = [plan_map(data, method_for(name, 120)).fidelity for name in ("pca", "tsne", "umap")]
     parts = {part.key: part.doing for task in tasks for part in task.with_needs()}
     assert list(parts.values()).count("Finding neighbours") == 1
 
@@ -100,7 +100,7 @@ def test_a_job_stops_when_its_page_falls_silent(jobs, tmp_path, monkeypatch):
 
 def test_a_busy_lane_does_not_hold_up_another(jobs, tmp_path, blobs):
     start(jobs, "slow", 0, gated("slow", tmp_path))
-    pca = plan(mapcheck.load(blobs, scale="robust"), method_for("pca", 120))
+    pca = plan_map(mapcheck.load(blobs, scale="robust"), method_for("pca", 120))
     assert finish(jobs, pca.fidelity)[0].state == "done"
     assert (tmp_path / "log").read_text() == "start\n"
     jobs.want("slow", 1, [])

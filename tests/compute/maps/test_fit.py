@@ -8,7 +8,7 @@ from sklearn.datasets import load_digits
 from tqdm.auto import tqdm
 
 import mapcheck
-from mapcheck.compute.maps.fit import fit_map, turned_to_match
+from mapcheck.compute.maps.fit import fit_map, procrustes_aligned
 from mapcheck.compute.maps.pca import fit_pca
 from mapcheck.compute.maps.registry import method_for
 from mapcheck.compute.neighbours.exact import nearest
@@ -39,8 +39,8 @@ def test_pca_of_a_wide_table_is_exact():
 def test_turning_undoes_a_rotation_and_a_reflection_and_keeps_distances():
     target = NOISE[:, :2] - NOISE[:, :2].mean(axis=0)
     moved = 3 * target @ [[0.6, 0.8], [0.8, -0.6]] + 5
-    assert turned_to_match(moved, target) == pytest.approx(3 * target)
-    assert pdist(turned_to_match(NOISE[:, 2:], target)) == pytest.approx(pdist(NOISE[:, 2:]))
+    assert procrustes_aligned(moved, target) == pytest.approx(3 * target)
+    assert pdist(procrustes_aligned(NOISE[:, 2:], target)) == pytest.approx(pdist(NOISE[:, 2:]))
 
 
 @pytest.mark.parametrize("method", ["tsne", "umap"])
@@ -50,7 +50,7 @@ def test_maps_are_good_repeatable_and_turned(method, init):
     assert mapcheck.fidelity(DIGITS, coords).trustworthiness[9] > 0.975
     assert (mapcheck.project(DIGITS, method, init=init, seed=3).coords == coords).all()
     assert (mapcheck.project(DIGITS, method, init=init, seed=4).coords != coords).any()
-    assert turned_to_match(coords, fit_pca(DIGITS).coords) == pytest.approx(coords, abs=1e-8)
+    assert procrustes_aligned(coords, fit_pca(DIGITS).coords) == pytest.approx(coords, abs=1e-8)
 
 
 def test_tsne_is_as_good_as_stock_opentsne():

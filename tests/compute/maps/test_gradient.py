@@ -6,7 +6,7 @@ from scipy import sparse
 from scipy.spatial.distance import pdist, squareform
 
 from mapcheck.compute.maps.tsne.gradient import MOST_ROWS_FOR_ALL_PAIRS, Gradient
-from mapcheck.compute.threads import Crew
+from mapcheck.compute.threads import ThreadPool
 
 
 def case(rows, span):
@@ -30,8 +30,8 @@ def dense(points, p):
 
 
 def ours(points, p):
-    with Crew() as crew:
-        return Gradient(len(points), crew)(points, p, should_eval_error=True)
+    with ThreadPool() as pool:
+        return Gradient(len(points), pool)(points, p, should_eval_error=True)
 
 
 @pytest.mark.parametrize("span", [1e-3, 0.3, 5, 30, 150, 1000])

@@ -10,7 +10,7 @@ import mapcheck
 from mapcheck import InputError
 from mapcheck.cli import main
 from mapcheck.compute import sampling
-from mapcheck.compute.neighbours.approximate import nearly_nearest
+from mapcheck.compute.neighbours.approximate import approximate_nearest
 from mapcheck.compute.neighbours.exact import nearest
 from mapcheck.compute.neighbours.space import METRICS, Space
 
@@ -54,7 +54,7 @@ def test_the_reported_recall_is_the_true_one(metric):
     space = Space.of(
         np.random.default_rng(1).normal(size=(6000, 12)) + 1e6 * (metric != "cosine"), metric
     )
-    found, true = nearly_nearest(space, 20), nearest(space, 20)
+    found, true = approximate_nearest(space, 20), nearest(space, 20)
     recall = (found.neighbours[:, :, None] == true.neighbours[:, None]).any(axis=2).mean()
     assert found.recall == pytest.approx(recall, abs=0.01)
     assert recall > 0.9
@@ -62,7 +62,7 @@ def test_the_reported_recall_is_the_true_one(metric):
 
 
 def test_approximate_neighbours_of_copies_are_other_rows():
-    found = nearly_nearest(Space.of(np.repeat(DATA[:30], 100, axis=0)), 150)
+    found = approximate_nearest(Space.of(np.repeat(DATA[:30], 100, axis=0)), 150)
     assert (found.neighbours != np.arange(3000)[:, None]).all()
     assert all(len(set(row)) == 150 for row in found.neighbours[::50])
 
