@@ -39,7 +39,7 @@ def measured(work: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def report(work: str, peer: str, theirs: float, ours: float, target: int) -> None:
-    ratio = f"{theirs / ours:.1f}x" + " MISSED" * bool(theirs / ours < target)
+    ratio = f"{theirs / ours:.1f}x" + (" MISSED" if theirs / ours < target else "")
     machine.print_row([work, peer, f"{theirs:.1f} s", f"{ours:.2f} s", ratio, f"{target}x"])
 
 
@@ -75,7 +75,7 @@ def compare(method: str, peer: str, fit: Callable[[int], Any], targets: dict[int
             scores(data, their_map), scores(data, our_map.coords), (0.002, 0.002, 0.02), strict=True
         ):
             cells.append(
-                f"{our:.4f} ({our - their:+.4f})" + " MISSED" * bool(our < their - allowed)
+                f"{our:.4f} ({our - their:+.4f})" + (" MISSED" if our < their - allowed else "")
             )
         qualities.append((work, *cells))
 

@@ -100,7 +100,7 @@ def print_islands(report: "Report", reference: Reference, grouping: "Grouping") 
             means, effect = " against ".join(difference.values), difference.in_words
             print(
                 f"    {printable(difference.name)}: {means} ({effect})"
-                + " (estimate)" * found.estimated
+                + (" (estimate)" if found.estimated else "")
             )
         if rule := found.rule:
             shares = f"precision {rule.precision:.0%}, coverage {rule.coverage:.0%}"

@@ -172,7 +172,7 @@ def _show(card: Card, as_json: bool, **more: Any) -> None:
         if checks := [check for check in card.checks if check.part == part]:
             print(f"\n{title}")
         for one in checks:
-            numbers = f": {one.found} (needed: {one.needed})" * bool(one.found)
+            numbers = f": {one.found} (needed: {one.needed})" if one.found else ""
             print(f"  {one.status:8} {printable(one.title + numbers)}")
             print(f"  {'':8} {printable(one.finding)}")
     print(f"\n{card.cannot_show}\nCard {card.name}")

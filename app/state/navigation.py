@@ -180,6 +180,9 @@ def _datasets(runtime: Runtime, present: str) -> dict[str, str]:
     stored = runtime.workspace.datasets()
     uses = Counter(entry.name for entry in stored)
     return {
-        **{e.id: e.name + f" ({e.saved:%d %b %H:%M:%S})" * (uses[e.name] > 1) for e in stored},
+        **{
+            e.id: e.name + (f" ({e.saved:%d %b %H:%M:%S})" if uses[e.name] > 1 else "")
+            for e in stored
+        },
         **{name: e.title for name, e in EXAMPLES.items() if e.is_listed or name == present},
     }

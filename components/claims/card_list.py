@@ -27,7 +27,8 @@ def card_list(
         lineages: dict[str, list[CardHeading]] = {}
         for heading in headings:
             lineages.setdefault(heading.id, []).append(heading)
-        tree += [element("h2", title)] * bool(lineages)
+        if lineages:
+            tree.append(element("h2", title))
         for versions in list(lineages.values())[:_MOST_LISTED]:
             tree.append(_lineage(versions, chosen, headings is elsewhere))
     return tree
@@ -41,7 +42,7 @@ def _lineage(versions: list[CardHeading], chosen: str, with_data: bool) -> Eleme
         return button
 
     latest, *earlier = sorted(versions, key=lambda one: -one.version)
-    where = f" · {latest.data}" * with_data
+    where = f" · {latest.data}" if with_data else ""
     return element(
         "div",
         opening(
@@ -74,7 +75,10 @@ def card_actions(card: Card, latest: int, editing: str, showing: str) -> list[El
     newer = element(
         "p", f"This is an earlier attempt: there is a version {latest}.", className="problem"
     )
-    return [*[newer] * (latest > card.version), element("p", *buttons, className="next-steps")]
+    return [
+        *([newer] if latest > card.version else []),
+        element("p", *buttons, className="next-steps"),
+    ]
 
 
 def without_data(card: Card) -> list[Element]:

@@ -84,7 +84,7 @@ def settings_of(card: Card) -> str:
 
 def feature_list(features: Sequence[str]) -> str:
     more = len(features) - _MOST_FEATURES
-    return ", ".join(features[:_MOST_FEATURES]) + f" and {more:,} more" * (more > 0)
+    return ", ".join(features[:_MOST_FEATURES]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def definitions(facts: Mapping[str, Sequence[Element]]) -> Element:
@@ -101,7 +101,8 @@ def _map(card: Card, colours: Mapping[str, str], theme: Theme) -> Element:
     dots = tuple(series(name, x[labels == n], y[labels == n]) for n, name in names.items())
     pens = {**colours, "other rows": theme.other if card.groups else theme.plain}
     caption = f"{PANELS[card.claim.method]}, as it was"
-    caption += f": a random {len(rows):,} rows" * (len(rows) < card.reference.rows_used)
+    if len(rows) < card.reference.rows_used:
+        caption += f": a random {len(rows):,} rows"
     picture = svg(Picture(kind="map", series=dots), pens, theme, 170)
     return element("figure", picture, element("figcaption", caption, className="hint"))
 

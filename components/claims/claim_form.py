@@ -69,7 +69,7 @@ def form(
     )
     marked = study_parts.hint(
         "These groups were drawn after looking at a map, and the card will say so."
-        + " A row inside two lassos counts in neither." * (len(groups) > 1)
+        + (" A row inside two lassos counts in neither." if len(groups) > 1 else "")
     )
     return [
         element("h2", heading),
@@ -78,7 +78,7 @@ def form(
             *fields,
             more,
             study_parts.hint(basis),
-            *[marked] * claim.drawn_on_map,
+            *([marked] if claim.drawn_on_map else []),
             run,
             id="claim-form",
             data_base=base,

@@ -92,7 +92,9 @@ def _plot(picture: Picture, pens: list[str], theme: Theme, height: int) -> list[
     if picture.kind == "stacks":
         # A square root, so that a thin chain shows beside a dense island.
         heights = list(np.sqrt(np.cumsum(heights, axis=0)))
-    levels = [0] if picture.kind == "stacks" else [picture.line] * (picture.line is not None)
+    levels = (
+        [0] if picture.kind == "stacks" else ([picture.line] if picture.line is not None else [])
+    )
     y = _Axis.over(np.concatenate([*heights, levels]), height - 30, 18)
     x = _Axis.over(np.concatenate([one.x for one in picture.series]), 42, _WIDTH - 4)
     marks = [

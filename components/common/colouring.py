@@ -65,7 +65,7 @@ def colour_by(column: "pd.Series[Any]", theme: Theme) -> Colouring:
         named = names_a_code(phrase) and "year" not in phrase
         if distinct > 2 and not (whole and (distinct <= _MOST_CODES or named)):
             return _gradient(column, theme)
-        ranked = phrase.endswith("quality") or not (named or phrase.startswith("column "))
+        ranked = not (named or phrase.startswith("column "))
         if ranked and 2 < distinct <= _MOST_CODES:
             return _groups(column, replace(theme, categories=tuple(ramp(theme.ramp, distinct))))
     elif types.is_datetime64_any_dtype(column) and column.nunique() > _MOST_CODES:
@@ -109,7 +109,7 @@ def _gradient(column: "pd.Series[Any]", theme: Theme) -> Colouring:
             f"{m:,.0f}" if 1e3 <= abs(m) < 1e12 and high - low > 20 else f"{m:.{digits}g}"
             for m in marks
         ]
-    ticks[0] = "≤ " * int(low > least) + ticks[0]
-    ticks[-1] = "≥ " * int(high < most) + ticks[-1]
+    ticks[0] = ("≤ " if low > least else "") + ticks[0]
+    ticks[-1] = ("≥ " if high < most else "") + ticks[-1]
     palette = [*ramp(theme.ramp, _STEPS), theme.blank]
     return Colouring(str(column.name), codes, palette, {_STEPS: "(blank)"}, ticks, _STEPS)

@@ -36,7 +36,8 @@ def contrast_panel(found: Contrast, colours: tuple[str, str], against: str) -> l
     caveat = (
         "Means, and their difference in standard deviations. Any cut of a continuum differs too."
     )
-    caveat += " Estimated from a random sample of rows." * found.estimated
+    if found.estimated:
+        caveat += " Estimated from a random sample of rows."
     return [*parts, html.P(caveat, className="hint")]
 
 
@@ -52,7 +53,7 @@ def silhouette(heights: Floats, colour: str) -> html.Div:
 
 
 def _line(found: Difference, colours: tuple[str, str]) -> list[Any]:
-    name = found.name + " (not a feature)" * (not found.is_feature)
+    name = found.name + (" (not a feature)" if not found.is_feature else "")
     shapes = [silhouette(found.histograms[n], colours[n]) for n in (1, 0)]
     effect = found.in_words
     return [

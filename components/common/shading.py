@@ -30,7 +30,11 @@ class Shading:
 
     def legend(self, blank: str = "") -> list[Any]:
         grey = element("span", legend.swatch(self.blank), blank, className="legend-entry")
-        return [legend.title(self.title), legend.bar(self.stops, self.ticks), *[grey] * bool(blank)]
+        return [
+            legend.title(self.title),
+            legend.bar(self.stops, self.ticks),
+            *([grey] if blank else []),
+        ]
 
 
 def instability_shading(theme: Theme) -> Shading:

@@ -34,7 +34,7 @@ def column_table(reference: Reference, wanted: str) -> list[Any]:
             "them. Search for the others"
         )
     largest = max(*shares.values(), _SHORTEST_FULL_BAR)
-    share = "Share of the distances" + " (estimate)" * reference.shares_estimated
+    share = "Share of the distances" + (" (estimate)" if reference.shares_estimated else "")
     headings = ("Column", "Role", "Why", share, "Weight", "Log", "Blank", "First values")
     every = select(
         [(None, f"Set these {len(shown)} to…"), *((role, role) for role in ROLES)],
@@ -101,7 +101,7 @@ def _bar(share: float, largest: float) -> Element:
 def _contents(dataset: Dataset, name: str) -> tuple[int, str]:
     if vectors := dataset.vectors.get(name):
         first = ", ".join(f"{value:.3g}" for value in vectors.dense(slice(1))[0, :4])
-        more = ", …" * (vectors.width > 4)
+        more = ", …" if vectors.width > 4 else ""
         return int(np.count_nonzero(missing_per_row(vectors.values))), f"[{first}{more}]"
     column = dataset.table[name]
     values = as_text(column.iloc[:2000].dropna().drop_duplicates().head(3)).str.slice(0, 60)

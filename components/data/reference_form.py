@@ -69,8 +69,11 @@ def reference_form(reference: Reference) -> list[Any]:
         element("button", "Add a file of annotations…", className="button add-annotations"),
         html.H2("The reference space"),
         count("Random sample", "sample", FEWEST_ROWS, len(dataset.table), "all rows"),
-        *[pick("Even it out by", "even_by", {None: "no column", **_batches(reference)})]
-        * bool(reference.choices.sample),
+        *(
+            [pick("Even it out by", "even_by", {None: "no column", **_batches(reference)})]
+            if reference.choices.sample
+            else []
+        ),
         _line(
             "Categories",
             element("span", use, f"use them as features ({spare})" if spare else "none"),

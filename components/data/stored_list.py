@@ -22,19 +22,20 @@ class StoredDataset:
 def stored_list(datasets: Sequence[StoredDataset], used: int, quota: int) -> list[Element]:
     room = element("span", f"{in_units(used)} of {in_units(quota)} used", className="hint")
     entries = element("ul", *map(_entry, datasets), id="stored")
-    return [element("h2", "Stored datasets", room), entries] * bool(datasets)
+    return [element("h2", "Stored datasets", room), entries] if datasets else []
 
 
 def _entry(one: StoredDataset) -> Element:
-    cards = f" · {counted(one.cards, 'card')}" * bool(one.cards)
+    cards = f" · {counted(one.cards, 'card')}" if one.cards else ""
     warning = (
         f"Delete {one.name} for everyone, with its selections, saved views and cached results? "
         "Links to it will stop working."
     )
-    warning += (
-        f"\n\nIt is the data of {counted(one.cards, 'card')}, which will stay, but could no "
-        "longer be replayed or changed. Export a card with its data to keep that."
-    ) * bool(one.cards)
+    if one.cards:
+        warning += (
+            f"\n\nIt is the data of {counted(one.cards, 'card')}, which will stay, but could no "
+            "longer be replayed or changed. Export a card with its data to keep that."
+        )
     button = element(
         "button",
         "Delete",

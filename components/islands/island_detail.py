@@ -127,7 +127,7 @@ def _boundary(
             html.Button(reference.ids[row], className="pill", **data(row=row))
             for row in between[:_ROWS_LISTED]
         ]
-        more = [f" and {len(between) - len(names):,} more"] * (len(between) > len(names))
+        more = [f" and {len(between) - len(names):,} more"] if len(between) > len(names) else []
         heading = html.Summary(f"{counted(len(between), 'row')} between them, ringed on the map")
         listing = html.P(
             [_selects("Select them on every map", between), *names, *more], className="pills"
@@ -162,8 +162,10 @@ def _stability(island: Island, n: int, reruns: Reruns | None) -> list[Any]:
             for run in np.flatnonzero(reruns.varied == varied)
         ]
         lines.append(html.Span([f"{varied}s ", *marks]))
-    merging = f" Otherwise it merges with {', '.join(island.merges_with[:4])}." * bool(
-        island.merges_with
+    merging = (
+        f" Otherwise it merges with {', '.join(island.merges_with[:4])}."
+        if island.merges_with
+        else ""
     )
     caveat = "A continuum can give stable islands too, so this is needed but not enough."
     caveat += reruns.estimate

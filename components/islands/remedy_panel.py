@@ -88,7 +88,7 @@ def _standing(side: Side, column: str) -> str:
     found = next((one for one in side.explained if one.factor.column == column), None)
     if found is None or found.mixing is None:
         return f"{counted(count, 'island')}."
-    explains = f", which {column} explains to {found.overall:.0%}" * (count > 1)
+    explains = f", which {column} explains to {found.overall:.0%}" if count > 1 else ""
     return (
         f"{counted(count, 'island')}{explains}. {found.mixing[0]:.0%} of neighbours share "
         f"{column}, against {found.mixing[1]:.0%} by chance."

@@ -69,7 +69,7 @@ def curve_figure(
         return heights
 
     def trace(curves: Curves, label: str, colour: str, **line: Any) -> dict[str, Any]:
-        scores, about = getattr(curves, measure), "≈ " * bool(curves.margin)
+        scores, about = getattr(curves, measure), ("≈ " if curves.margin else "")
         return {
             "type": "scatter",
             "mode": "lines",

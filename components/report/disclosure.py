@@ -49,9 +49,9 @@ class Disclosure:
             else ", and none of its values"
         )
         more = len(self.summarised) - _MOST_NAMED
-        some = joined([*self.summarised[:_MOST_NAMED], *[f"{more} more"] * (more > 0)])
+        some = joined([*self.summarised[:_MOST_NAMED], *([f"{more} more"] if more > 0 else [])])
         return (
             f"It contains each row’s place on the maps and its errors{rows}. It names the features"
-            + f", and has summaries or plots of {some}" * bool(some)
+            + (f", and has summaries or plots of {some}" if some else "")
             + "."
         )

@@ -114,7 +114,7 @@ def _maps(found: ReportContent, linked: LinkedMaps) -> Element:
     ]
     panels = [_panel(name, one, linked.ks, found.k) for name, one in found.maps.items()]
     drawn, total = len(linked.payload["ids"]), len(found.reference)
-    sample = f" A random {drawn:,} of the {total:,} rows are drawn." * (drawn < total)
+    sample = f" A random {drawn:,} of the {total:,} rows are drawn." if drawn < total else ""
     parts = controls, *legends, element("div", *panels, className="side-by-side")
     return element("section", element("h2", "The maps"), *parts, _hint(_READING + sample))
 
@@ -124,7 +124,7 @@ def _panel(name: str, one: ScoredMap, ks: Sequence[int], chosen: int) -> Element
     settings = ", ".join(f"{n} {v}".removesuffix(".0") for n, v in given.items() if v is not False)
     if one.layout.explained_variance is not None:
         settings = f"shows {one.layout.explained_variance:.0%} of the variance"
-    about = "≈ " * one.fidelity.estimated
+    about = "≈ " if one.fidelity.estimated else ""
     scores = [
         element(
             "p",
@@ -165,8 +165,10 @@ def _islands(found: ReportContent) -> Element:
             f"{one.name} {' against '.join(one.values)}"
             for one in apart.differences[:DIFFERENCES_SHOWN]
         )
-        words = f"Against the rest{', on a sample' * apart.estimated}: {differences}." * bool(
-            differences
+        words = (
+            f"Against the rest{', on a sample' * apart.estimated}: {differences}."
+            if differences
+            else ""
         )
         if rule := apart.rule:
             words += (
@@ -193,7 +195,7 @@ def _card(card: Card, versions: Sequence[Card]) -> Element:
         for one in versions
         if one is not card
     ]
-    history = [element("p", "Earlier attempts:"), element("ul", *earlier)] * bool(earlier)
+    history = [element("p", "Earlier attempts:"), element("ul", *earlier)] if earlier else []
     return element("section", card_view(card, LIGHT, history), className="flowing own-page")
 
 

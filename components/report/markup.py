@@ -21,7 +21,7 @@ def markup(node: Any) -> str:
     if "className" in given:
         given["class"] = given.pop("className")
     attributes = "".join(f' {name}="{escape(str(value))}"' for name, value in given.items())
-    return f"<{tag}{attributes}>" + f"{inner}</{tag}>" * (tag not in _WITHOUT_END)
+    return f"<{tag}{attributes}>" + (f"{inner}</{tag}>" if tag not in _WITHOUT_END else "")
 
 
 def _dashed(name: str) -> str:

@@ -40,7 +40,7 @@ def _tile(one: NullMap) -> Element:
         dots(one.coords),
         element("span", scores),
         study_parts.hint(one.meaning or _REAL),
-        className="tile" + " chosen" * (one.name not in NULL_NAMES),
+        className="tile" + (" chosen" if one.name not in NULL_NAMES else ""),
     )
 
 
@@ -49,12 +49,16 @@ def line_up(found: LineUp, turn: int, guess: str | None) -> list[Element]:
     tiles = []
     for place, coords in enumerate(found.maps):
         number, is_real = str(place + 1), guess is not None and place == found.real
-        label = number + " · the real one" * is_real + " · your pick" * (guess == number)
+        label = (
+            number
+            + (" · the real one" if is_real else "")
+            + (" · your pick" if guess == number else "")
+        )
         picks = json.dumps({"guess": f"{found.name}:{number}"}) if guess is None else None
         # In a shuffled order, as the real rows may be sorted.
         shuffled = np.random.default_rng(place).permutation(coords)
         tile = element("b", label), dots(shuffled)
-        kind = "tile" + " chosen" * is_real
+        kind = "tile" + (" chosen" if is_real else "")
         tiles.append(element("button" if picks else "div", *tile, className=kind, data_view=picks))
     lead, *rest = study_parts.finding(found, element("div", *tiles, className="tiles line-up"))
     steps = [("Another line-up", {"round": str(turn + 1), "guess": ""})]

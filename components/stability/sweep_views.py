@@ -29,7 +29,9 @@ def atlas(found: Atlas, present: Mapping[str, Any]) -> list[Element]:
 
 def _tile(one: SmallMap, present: Mapping[str, Any]) -> Element:
     is_present = {**one.settings, **one.choices}.items() <= present.items()
-    heading = element("b", one.label, element("span", " · now" * is_present, className="hint"))
+    heading = element(
+        "b", one.label, element("span", (" · now" if is_present else ""), className="hint")
+    )
     if one.coords is None or one.islands is None:
         return element(
             "div", heading, study_parts.hint("On its way…", "on-its-way"), className="tile"
@@ -43,7 +45,7 @@ def _tile(one: SmallMap, present: Mapping[str, Any]) -> Element:
         heading,
         dots(one.coords, one.rows),
         *(element("span", line, className="hint") for line in scores),
-        className="tile" + " chosen" * is_present,
+        className="tile" + (" chosen" if is_present else ""),
         data_set=json.dumps(one.choices) if one.choices else None,
         data_typed=json.dumps(one.settings) if one.settings else None,
     )

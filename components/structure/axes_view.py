@@ -39,7 +39,7 @@ def components(
     return study_parts.finding(
         found,
         study_parts.figure(
-            "Scree", f"the first {count}" * (count < reference.matrix.shape[1]), scree
+            "Scree", (f"the first {count}" if count < reference.matrix.shape[1] else ""), scree
         ),
         study_parts.across(*(_loadings(found, number, reference) for number in shown)),
         study_parts.actions(*steps),

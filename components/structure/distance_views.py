@@ -40,7 +40,7 @@ def _between_islands(found: Distances, islands: Sequence[str], theme: Theme) -> 
     pairs = [f"{as_label(a)} and {as_label(b)}" for a, b in combinations(islands, 2)]
     traces = []
     for name, correlation in found.island_correlation.items():
-        label = PANELS[name] + f" {correlation:.2f}" * (not np.isnan(correlation))
+        label = PANELS[name] + (f" {correlation:.2f}" if not np.isnan(correlation) else "")
         seen = found.between_islands[name]
         marker = {"color": theme.methods[name], "size": 6, "opacity": 0.75}
         dots = charts.trace(true, seen / (seen.max() or 1), label, mode="markers", marker=marker)

@@ -45,7 +45,8 @@ def branch_marks(
     ring = {"symbol": "circle-open", "size": 22, "color": theme.ink, "line": {"width": 2.5}}
     rows = [point.row for point in data.branch_points]
     key = [element("span", "◯ branch point of the data", className="legend-entry")]
-    return [trace_of(coords[rows], name="branch", mode="markers", marker=ring)], key * bool(rows)
+    rings = trace_of(coords[rows], name="branch", mode="markers", marker=ring)
+    return [rings], key if rows else []
 
 
 def topology(found: Topology, panel: str, reference: Reference, theme: Theme) -> list[Element]:
@@ -68,7 +69,8 @@ def topology(found: Topology, panel: str, reference: Reference, theme: Theme) ->
         [
             element("td", f"{name}: near ", study_parts.row_link(reference.ids[one.row], one.row)),
             counted(one.arms, "arm"),
-            f"{one.recurrence:.0%}" + ", too seldom to count" * (one not in side.branch_points),
+            f"{one.recurrence:.0%}"
+            + (", too seldom to count" if one not in side.branch_points else ""),
         ]
         for name, side in sides.items()
         for one in (*side.branch_points, *side.doubtful_branch_points)
@@ -77,7 +79,7 @@ def topology(found: Topology, panel: str, reference: Reference, theme: Theme) ->
         found,
         study_parts.table(["", "components", "loops", "branch points"], counts),
         study_parts.across(*barcodes),
-        *[study_parts.table(["branch point", "", "recurs in"], branches)] * bool(branches),
+        *([study_parts.table(["branch point", "", "recurs in"], branches)] if branches else []),
     )
 
 

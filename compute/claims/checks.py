@@ -105,7 +105,7 @@ def decided(checks: Sequence[Check]) -> tuple[Outcome, str]:
     # What survives is a part of the property, so that must have been seen.
     if failed and not any(check.name == checks[0].name for check in unknown):
         lost = f" It falls short on {joined([check.title for check in failed])}."
-        untested = f" Not tested: {joined([check.title for check in unknown])}." * bool(unknown)
+        untested = f" Not tested: {joined([check.title for check in unknown])}." if unknown else ""
         return "narrowed", f"What survives: {failed[0].survives}.{lost}{untested}"
     if unknown:
         return "incomplete", missing

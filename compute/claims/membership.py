@@ -33,8 +33,8 @@ def members_of(reference: Reference, claim: Claim) -> Members:
     }
     uses = np.bincount(np.concatenate([[len(reference)], *found.values()]))
     found = {name: rows[uses[rows] == 1] for name, rows in found.items()}
-    for name in (name for name, rows in found.items() if not len(rows)):
-        raise InputError(f"The group {quoted(name)} has no rows of its own among those in use.")
+    if empty := [name for name, rows in found.items() if not len(rows)]:
+        raise InputError(f"The group {quoted(empty[0])} has no rows of its own among those in use.")
     return found
 
 

@@ -49,7 +49,8 @@ def compared(then: Card, now: Card) -> Comparison:
         old, new = before[key], after[key]
         change = f"{new.title}: {new.found or new.status}, and was {old.found or old.status}"
         if old.value is None or new.value is None:
-            differences += [f"{change}."] * (old.value != new.value)
+            if old.value != new.value:
+                differences.append(f"{change}.")
         elif (gap := abs(old.value - new.value)) > new.tolerance + 1e-9:
             differences.append(f"{change} (off by {gap:.3g}; {new.tolerance:.3g} is allowed).")
         elif (old.found, old.status) != (new.found, new.status):

@@ -69,7 +69,7 @@ class Description(_Frozen):
 
     @property
     def title(self) -> str:
-        turned = ["transposed"] * self.reading.transpose
+        turned = ["transposed"] if self.reading.transpose else []
         return " + ".join([", ".join([self.name, *self.sheets[:1], *turned]), *self.annotated_by])
 
 

@@ -39,7 +39,7 @@ def _from_sklearn(name: str, label: str) -> tuple[pd.DataFrame, pd.DataFrame]:
 def _bridge(rows: int) -> Example:
     is_whole = rows == synthetic.BRIDGE_ROWS
     return Example(
-        "Lab: sparse bridge" + f" of {rows} rows" * (not is_whole),
+        "Lab: sparse bridge" + (f" of {rows} rows" if not is_whole else ""),
         partial(synthetic.sparse_bridge, bridge=rows),
         note="Two dense stretches of one curve, joined by a thin bridge that the maps tear.\n"
         "Islands shows the rows that join them. Thin the bridge, and see its two ends come apart.",

@@ -170,7 +170,9 @@ class Features:
     def in_words(self) -> str:
         counts = {"component": self.components, "loop": self.loops}
         runs = zip((self.runs.components, self.runs.loops), self.recurrence, strict=True)
-        unsure = [f" (from {n.min()} to {n.max()})" * (share < PERSISTS) for n, share in runs]
+        unsure = [
+            (f" (from {n.min()} to {n.max()})" if share < PERSISTS else "") for n, share in runs
+        ]
         parts = [
             counted(n, noun) + doubt
             for (noun, n), doubt in zip(counts.items(), unsure, strict=True)

@@ -87,8 +87,8 @@ def _connect(remote: Remote) -> Client:
         "tls_client_key": remote.tls_key,
     }
     given: dict[str, Any] = {name: path for name, path in files.items() if path}
-    for path in (path for path in given.values() if not os.access(path, os.R_OK)):
-        raise InputError(f"Cannot read {quoted(path)}, which the scheduler's TLS needs.")
+    if unreadable := [path for path in given.values() if not os.access(path, os.R_OK)]:
+        raise InputError(f"Cannot read {quoted(unreadable[0])}, which the scheduler's TLS needs.")
     if given and not is_tls:
         raise InputError(f"With TLS files, the scheduler {address} should start with tls://.")
     try:

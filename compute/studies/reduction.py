@@ -60,13 +60,18 @@ def reduction(
         for key, m in methods.items()
         if not (isinstance(m, UMAP) and m.densmap)
     }
-    left_out = ["your map"] * bool(reference.choices.map) + ["densMAP"] * (len(maps) < len(methods))
+    left_out = (["your map"] if reference.choices.map else []) + (
+        ["densMAP"] if len(maps) < len(methods) else []
+    )
     score = "balanced accuracy" if outcome.is_class else "R²"
     chance = 1 / len(np.unique(outcome.values[known])) if outcome.is_class else 0
     caveat = f"{FOLDS} folds, with the scaler and the reducer fitted inside each."
-    caveat += f" Left out, as it cannot place new rows: {' and '.join(left_out)}." * bool(left_out)
-    caveat += f" {name} is a feature, and is taken out." * (name in reference.shares)
-    caveat += " Column weights are not used." * bool(reference.choices.weights)
+    if left_out:
+        caveat += f" Left out, as it cannot place new rows: {' and '.join(left_out)}."
+    if name in reference.shares:
+        caveat += f" {name} is a feature, and is taken out."
+    if reference.choices.weights:
+        caveat += " Column weights are not used."
     if unknown := len(reference) - len(whole) + len(sample) - len(part):
         caveat += f" Not used: {counted(unknown, 'row')} with a blank or rare outcome."
     caveat += " Replicates of one subject in different folds flatter every score."
@@ -111,4 +116,4 @@ def _in_words(
     elif enough:
         verdict = f"Reduction gains nothing: {base}, and about that from {enough}"
     shown = " and ".join(f"{value:.2f} on {label}" for label, value in on_maps.items())
-    return f"{verdict}." + f" A map’s two coordinates give {shown}." * bool(shown)
+    return f"{verdict}." + (f" A map’s two coordinates give {shown}." if shown else "")

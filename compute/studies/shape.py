@@ -52,10 +52,8 @@ def _dimension(found: dimension.DimensionCurves, sampled: str) -> Dimension:
         "An estimate. The intervals are of 95% and allow only for chance: noise raises it at "
         "small scales, and edges lower it at large ones."
     )
-    caveat += (
-        f" Measured on the {found.axes} principal axes that stand above a floor of noise."
-        * bool(found.axes)
-    )
+    if found.axes:
+        caveat += f" Measured on the {found.axes} principal axes that stand above a floor of noise."
     curves = np.stack([found.values, found.low, found.high], axis=1)
     return Dimension(
         f"{lead}. {enough}",
@@ -77,9 +75,8 @@ def persistent_features(
     tasks = [
         low_priority(step(topology.shape_of_data, topology.TopologyRuns, doing, part, part.metric))
     ]
-    tasks += [step(topology.shape_of_map, topology.TopologyRuns, doing, layout, rows)] * bool(
-        layout
-    )
+    if layout:
+        tasks.append(step(topology.shape_of_map, topology.TopologyRuns, doing, layout, rows))
 
     def conclude(result: Results) -> Topology:
         data, *maps = (_features(result(task), rows) for task in tasks)
@@ -137,8 +134,10 @@ def trajectory(
                 direction = "forward" if agreement > 0 else "backward"
             how = f"runs {direction} in" if direction else "does not follow"
             summary += f" It {how} {name} ({np.nan_to_num(agreement):+.2f})."
-        warning = f"{name} is itself a feature, so its agreement is no evidence." * (
-            name in reference.shares
+        warning = (
+            f"{name} is itself a feature, so its agreement is no evidence."
+            if name in reference.shares
+            else ""
         )
         caveat = (
             f"By distances along the graph of each row’s {ordering.NEIGHBOURS} nearest. The "

@@ -155,7 +155,9 @@ def _on_surface(subject: str, means: dict[str, float], shaky: list[str]) -> str:
     )
     if not shaky:
         return f"{subject}: not sensitive to any of {steady}."
-    return f"{subject}: sensitive to {sensitive}" + f"; but not to {steady}" * bool(steady) + "."
+    return (
+        f"{subject}: sensitive to {sensitive}" + (f"; but not to {steady}" if steady else "") + "."
+    )
 
 
 def instability(reference: Reference, methods: Mapping[str, TSNE | UMAP]) -> Study[PerRow]:

@@ -130,13 +130,15 @@ class Variant:
         table = len(self.reference.dataset.table)
         rows = min(table, _most_rows(self.reference))
         sizes = sorted({max(FEWEST_ROWS, round(share * rows)) for share in _SHARES})
-        evenings = [(None, ""), *[(even_by, ", evened out")] * bool(even_by)]
+        evenings = [(None, ""), *([(even_by, ", evened out")] if even_by else [])]
         samples: list[tuple[str, Any]] = [
             (f"{size:,} rows{how}", {"sample": size, "even_by": column})
             for column, how in evenings
             for size in sizes
         ]
-        return samples + [("all rows", {"sample": None, "even_by": None})] * (rows == table)
+        return samples + (
+            [("all rows", {"sample": None, "even_by": None})] if rows == table else []
+        )
 
     def _rebuilt(self, changes: list[tuple[str, Any]]) -> list["Variant"]:
         found, problem = [], None
@@ -176,4 +178,4 @@ def _most_rows(reference: Reference) -> int:
 
 def on_sample(part: Reference, whole: Reference) -> str:
     """The label of an estimate, to end a caveat with."""
-    return f" Estimated on {len(part):,} random rows." * (len(part) < len(whole))
+    return f" Estimated on {len(part):,} random rows." if len(part) < len(whole) else ""

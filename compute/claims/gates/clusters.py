@@ -164,7 +164,7 @@ class _Gate:
 
     def _on_maps(self, how: str, shares: list[float]) -> Check:
         held, variants = sum(share >= _APART for share in shares), self._maps[how]
-        prefix = f"{variants[0].scale_name} " * (how == "scales")
+        prefix = f"{variants[0].scale_name} " if how == "scales" else ""
         labels = [prefix + variant.label for variant in variants]
         varied = "from random starts" if how == "seeds" else "at other scales"
         where = "islands" if self._is_of_gaps else "regions"

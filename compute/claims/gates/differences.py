@@ -85,7 +85,8 @@ class Differences:
             finding = f"{name} does not differ clearly between the groups: at most {whole}."
         alike = [f"{names[s.a]} from {names[s.b]}" for s in steps if not self._holds(s)]
         if holds and alike:
-            finding += f" It does not tell {joined(alike[:4])}{', among others' * bool(alike[4:])}."
+            more = ", among others" if alike[4:] else ""
+            finding += f" It does not tell {joined(alike[:4])}{more}."
         finding += f" {(by_group := self._by_group(outcome, best))}"
         if self._differs_at_all(values, steps):
             self._differing.append(by_group)
@@ -171,7 +172,8 @@ class Differences:
             part="control",
             status="passed" if is_sound else "unknown",
             finding=f"With {joined(list(passes))} shuffled, a difference is found in {most} "
-            f"of {SHUFFLES} tries." + " That is too often to mean anything." * (not is_sound),
+            f"of {SHUFFLES} tries."
+            + (" That is too often to mean anything." if not is_sound else ""),
             value=most / SHUFFLES,
             threshold=_SHUFFLES_BY_CHANCE / SHUFFLES,
             tolerance=1 / SHUFFLES,
@@ -184,9 +186,8 @@ class Differences:
         found = explanation(factor, self._grouping, None)
         names, worst = self._grouping.names, int(found.each.argmax())
         shares = [(found.overall, "the split into these groups")]
-        shares += [(float(found.each[worst]), f"which rows are in {names[worst]}")] * (
-            len(names) > 2
-        )
+        if len(names) > 2:
+            shares.append((float(found.each[worst]), f"which rows are in {names[worst]}"))
         for name, before in self._passed.items():
             values = self._groups.without(self._tested[name], factor.codes[self._groups.rows])
             after = self._best(self._groups.steps(values))

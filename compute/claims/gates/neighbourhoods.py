@@ -73,8 +73,10 @@ class _Gate:
             survives = f"neighbourhoods on {self._name} are faithful at k = {both[-1]}"
         elif kept := [error for name, error in _SCORES.items() if holds[name][k - 1]]:
             survives = f"{self._name} has few {kept[0]} neighbours at k = {k}"
-        whose = f" for these {len(self._rows):,} rows" * bool(self._context.members)
-        estimate = f" An estimate from {fidelity.rows_scored:,} random rows." * fidelity.estimated
+        whose = f" for these {len(self._rows):,} rows" if self._context.members else ""
+        estimate = (
+            f" An estimate from {fidelity.rows_scored:,} random rows." if fidelity.estimated else ""
+        )
         for name, error in _SCORES.items():
             scores, least = getattr(curves, name), getattr(self._least, name)
             amount = "few" if holds[name][k - 1] else "too many"
@@ -105,7 +107,8 @@ class _Gate:
         random, found = np.random.default_rng(0), sharing(values, near, self._rows)
         chance = [sharing(random.permutation(values), near, self._rows) for _ in range(SHUFFLES)]
         least = max(self._least.sharing, np.mean(chance) + _DEVIATIONS_OF_CHANCE * np.std(chance))
-        self._passed += [name] * bool(found >= least)
+        if found >= least:
+            self._passed.append(name)
         how = "share" if found >= least else "do not clearly share"
         return Check(
             name=name,

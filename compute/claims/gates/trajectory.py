@@ -143,7 +143,7 @@ class _Gate:
         stated = self._context.claim.branches
         if found is None:
             what = f"Counting branch points needs {topology.FEWEST_ROWS} rows."
-            yield from [lacking("branches", "property", what)] * (stated is not None)
+            yield from ([lacking("branches", "property", what)] if stated is not None else [])
             return
         points = (*found.data.branch_points, *found.data.doubtful_branch_points)
         count = counted(len(found.data.branch_points), "branch point")

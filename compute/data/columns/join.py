@@ -23,7 +23,8 @@ def with_annotations(dataset: Dataset, meta: Table) -> Dataset:
     notes, columns = [f"Annotations: {note}" for note in meta.notes], dataset.about.columns
     if key := find_key(dataset, meta):
         places, how = key.places(), f"by {quoted(key.ours)}"
-        how += f" and {quoted(key.theirs)}" * (key.ours.casefold() != key.theirs.casefold())
+        if key.ours.casefold() != key.theirs.casefold():
+            how += f" and {quoted(key.theirs)}"
         if key.respelled:
             notes.append(f"Joined {how}, though one file spells the ids with more to them.")
         if (places < 0).any() or len(np.unique(places)) < len(extra):

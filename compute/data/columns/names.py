@@ -12,8 +12,10 @@ _NUMBERED_THINGS = {
 }
 _NUMBER_WORDS = {"number", "no", "nr", "num"}
 _OUTCOME_WORDS = {"label", "labels", "class", "target", "outcome"}
+# Outcomes that are amounts. After another word, as in "sleep quality", they are measurements.
+_SCORE_NAMES = {"quality"}
 _RESULT_WORDS = {
-    *("cluster", "segment", "species", "variety", "cultivar", "digit", "quality", "diagnosis"),
+    *("cluster", "segment", "species", "variety", "cultivar", "digit", "diagnosis"),
     *("churn", "churned", "exited", "attrition", "survived", "fraud", "leiden", "louvain"),
 }
 _RESULT_WORDS |= {"clusters", "kmeans", "dbscan", "hdbscan", "encoded"}
@@ -86,7 +88,7 @@ def names_what_rows_are(phrase: str) -> bool:
 
 
 def names_an_outcome(phrase: str) -> bool:
-    return phrase in _OUTCOME_WORDS
+    return phrase in _OUTCOME_WORDS or phrase in _SCORE_NAMES
 
 
 def names_a_label(phrase: str) -> bool:

@@ -88,7 +88,7 @@ def _coded(column: "pd.Series[Any]", coding: Coding, notes: list[str]) -> Matrix
         if levels.str.casefold().isin(_WORDS_IN_ORDER).all():
             levels = pd.Index(sorted(levels, key=lambda v: _WORDS_IN_ORDER.index(v.casefold())))
         if len(levels) > 2:
-            order = " < ".join(map(quoted, levels[:6])) + " < ..." * (len(levels) > 6)
+            order = " < ".join(map(quoted, levels[:6])) + (" < ..." if len(levels) > 6 else "")
             notes.append(f"{quoted(column.name)} is numbered in the order {order}.")
         codes = levels.get_indexer(pd.Index(column))
         return np.where(codes < 0, np.median(codes[codes >= 0]) if len(levels) else 0, codes)[

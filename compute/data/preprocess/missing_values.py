@@ -66,7 +66,9 @@ def on_far_cells(matrix: Matrix, names_of: NamesOf) -> list[str]:
                     f"{counted(len(values) - len(rest), 'row')}, far from all its other values. It "
                     "counts as a number; if it means missing, leave those cells blank."
                 )
-    return found[:3] + [f"{counted(len(found) - 3, 'more column')} like those."] * (len(found) > 3)
+    return found[:3] + (
+        [f"{counted(len(found) - 3, 'more column')} like those."] if len(found) > 3 else []
+    )
 
 
 def missing_per_row(matrix: Matrix) -> Ints:

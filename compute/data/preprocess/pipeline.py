@@ -103,7 +103,7 @@ class _Builder:
         if choices.sample and choices.sample < (rows := len(self.positions)):
             kept = np.sort(self._sampling_order()[: choices.sample])
             self.matrix, self.positions = self.matrix[kept], self.positions[kept]
-            evened = f", evened out by {quoted(choices.even_by)}" * bool(choices.even_by)
+            evened = f", evened out by {quoted(choices.even_by)}" if choices.even_by else ""
             self.notes.append(
                 f"Using a seeded random sample{evened}: {len(kept):,} of {rows:,} rows."
             )
@@ -148,8 +148,8 @@ class _Builder:
         alone = int((np.bincount(batches) == 1).sum())
         self.notes.append(
             f"Centred within the {len(labels):,} batches of {quoted(name)}"
-            + ", blanks being one" * column.hasnans
-            + f"; {counted(alone, 'row')} alone in a batch moved to the centre" * bool(alone)
+            + (", blanks being one" if column.hasnans else "")
+            + (f"; {counted(alone, 'row')} alone in a batch moved to the centre" if alone else "")
             + "."
         )
         return batches.astype(np.int64)
@@ -212,8 +212,8 @@ def _check_names(dataset: Dataset, choices: Choices) -> None:
     for name in (*choices.features, *choices.roles, *log, *choices.weights, *choices.map, *batch):
         if name not in dataset.table and name not in dataset.vectors:
             raise InputError(f"There is no column {quoted(name)}.")
-    for name in dataset.vectors.keys() & batch:
-        raise InputError(f"{quoted(name)} holds vectors, and so cannot name batches.")
+    if vectors := [name for name in batch if name in dataset.vectors]:
+        raise InputError(f"{quoted(vectors[0])} holds vectors, and so cannot name batches.")
 
 
 def _no_features(name: str, columns: list[Column]) -> str:

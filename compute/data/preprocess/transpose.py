@@ -43,5 +43,7 @@ def transposed(table: Table) -> Table:
         )
         kept = set(numbers.columns)
     lost = [column.name for column in columns if column.name != label and column.name not in kept]
-    notes = [f"Left out in transposing, as they are not measurements: {listed(lost)}."] * bool(lost)
+    notes = (
+        [f"Left out in transposing, as they are not measurements: {listed(lost)}."] if lost else []
+    )
     return replace(turned, sheets=table.sheets).noting(*table.notes, *notes)

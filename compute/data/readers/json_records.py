@@ -61,7 +61,7 @@ def _table_in(document: Any) -> Table:
     rows = len(lists[main])
     columns = {key: value for key, value in lists.items() if len(value) == rows}
     if len(columns) == 1 or isinstance(lists[main][0], dict):
-        note = [f"Read the list under {quoted(main)}."] * (len(document) > 1)
+        note = [f"Read the list under {quoted(main)}."] if len(document) > 1 else []
         return Table.from_frame(_rows(lists[main])).noting(*note)
     check_size(rows, len(columns)) if rows >= len(columns) else check_size(len(columns), rows)
     numeric = all(_is_number(value[0]) for value in columns.values())

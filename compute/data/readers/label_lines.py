@@ -37,7 +37,11 @@ def read_labels(text: bytes, rows: int, tabs_only: bool) -> Table | None:
 
     named = len(lines) > rows or _starts_with_header(lines)
     [name], _ = unique_names([lines[0] if named else "label"])
-    notes = [f"The first line, {quoted(lines[0])}, was read as a row, not a header."] * (not named)
+    notes = (
+        [f"The first line, {quoted(lines[0])}, was read as a row, not a header."]
+        if not named
+        else []
+    )
     column = pd.Series(lines[named:], name=name, dtype="str")
     # Among tokens that all differ, "null" and "NA" are tokens too.
     tokens = column.nunique() > _MOST * len(column) and column.map(is_number).mean() < 0.5

@@ -49,7 +49,7 @@ def read_npz(path: Path, sheet: str | None) -> Table:
     main = by_size[0] if sheet is None else named_sheet(sheet, list(arrays))
     alike = {name: array for name, array in arrays.items() if len(array) == len(arrays[main])}
     table = _side_by_side(alike if sheet is None else _without_rivals(alike, main))
-    notes = [f"Not read, as they would have to be unpickled: {listed(unread)}."] * bool(unread)
+    notes = [f"Not read, as they would have to be unpickled: {listed(unread)}."] if unread else []
     if others := [name for name in arrays if name not in alike]:
         notes.append(f"Not read, as they have other numbers of rows: {listed(others)}.")
     sheets = (main, *(name for name in by_size if name != main and arrays[name].ndim > 1))

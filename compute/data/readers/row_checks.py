@@ -78,10 +78,12 @@ def check_shape(cells: pd.DataFrame, width: int, separator: str) -> None:
             if cell.count(separator) >= width - 1 and sum(map(is_number, cell.split(separator))):
                 raise OpenQuoteError(f"in row {int(str(row)) + 1:,}")
     counts = cells.notna().to_numpy()
-    for row in np.flatnonzero(counts[:, width:].any(axis=1))[:1]:
+    if len(long := np.flatnonzero(counts[:, width:].any(axis=1))):
+        row = long[0]
         raise too_many_cells(f"Row {row + 1:,}", np.flatnonzero(counts[row])[-1] + 1, width)
     if separator == " ":
-        for row in np.flatnonzero(~counts[:, width - 1])[:1]:
+        if len(short := np.flatnonzero(~counts[:, width - 1])):
+            row = short[0]
             raise InputError(
                 f"Row {row + 1:,} has {counted(counts[row].sum(), 'cell')}, but the table has "
                 f"{width:,} columns. Between spaces, write a missing value as NA."

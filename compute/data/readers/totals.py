@@ -42,7 +42,7 @@ def summary_rows(numbers: pd.DataFrame, words: pd.DataFrame) -> Mask:
     if tail and not labels[last := tail[-1]]:
         body = numbers.iloc[:last][~found[:last]]
         # In a table of numbers alone, a plain row might be the mean of a symmetric design.
-        statistics = [body.sum(), *[body.mean()] * (not words.empty)]
+        statistics = [body.sum(), *([body.mean()] if not words.empty else [])]
         varied = np.count_nonzero(body.iloc[:1000].fillna(0), axis=0).min() > 1
         found[last] |= varied and _matches(numbers.iloc[last], statistics, _UNLABELLED)
     return found

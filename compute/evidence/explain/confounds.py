@@ -126,7 +126,8 @@ def _factors(reference: Reference, column: Column) -> list[Factor]:
         if distinct <= (2 if ordered else len(values) / 3):
             found.append(_factor(column.name, "feature", values))
     elif ordered and distinct > _MOST_CODES and not names_an_id(phrase_of(column.name)):
-        found += [_in_ranges(column.name, values)] * (column.role != "id")
+        if column.role != "id":
+            found.append(_in_ranges(column.name, values))
     elif distinct <= len(values) / 2:
         found.append(_factor(column.name, "annotation", values))
     elif not ordered:

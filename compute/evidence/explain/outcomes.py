@@ -31,7 +31,7 @@ class Outcome:
         name, distinct, numbers = str(column.name), column.nunique(), _as_numbers(column)
         is_class = numbers is None or distinct <= 2
         if types.is_numeric_dtype(column) and (column.dropna() % 1 == 0).all():
-            is_class |= distinct <= _MOST_NUMBERED_CLASSES and not name.lower().endswith("quality")
+            is_class |= distinct <= _MOST_NUMBERED_CLASSES
             is_class |= distinct <= _MOST_CLASSES and names_a_code(phrase_of(name))
         if numbers is None or is_class:
             counts = column.value_counts()
