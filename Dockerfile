@@ -18,7 +18,7 @@ COPY --chown=10001 requirements.txt constraints.txt ./
 RUN python3 -m venv /opt/mapcheck/venv \
     && /opt/mapcheck/venv/bin/pip install --no-cache-dir -c constraints.txt -r requirements.txt
 COPY --chown=10001 . .
-RUN /opt/mapcheck/venv/bin/pip install --no-cache-dir --no-deps . \
+RUN /opt/mapcheck/venv/bin/pip install --no-cache-dir -c constraints.txt ".[all]" \
     && python -P -m mapcheck.compute.studies.warm_up
 
 WORKDIR /data

@@ -4,13 +4,16 @@ BIN := .venv/bin
 SOURCES := $(sort $(shell find api app assets components compute -type f -not -path '*/__pycache__/*'))
 LINKED := build/linked-$(firstword $(shell echo $(SOURCES) | cksum))
 
-.PHONY: run test lint bench install
+.PHONY: run test test-slow lint bench install
 
 run: $(LINKED)  ## The dashboard: make run [FILE=table.csv] [ARGS="--port 9000"]
 	@$(BIN)/mapcheck $(if $(FILE),"$$FILE") $(ARGS)
 
 test: install
-	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadgroup -m "not slow" $(ARGS)
+
+test-slow: install
+	$(BIN)/pytest -n 2 --dist loadgroup -m slow $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .
@@ -37,5 +40,5 @@ install: .venv/dev-tools $(LINKED)
 
 $(LINKED): .venv/libraries pyproject.toml setup.py
 	@rm -rf build/linked-* *.egg-info
-	$(BIN)/pip install --quiet --no-deps --editable . --config-settings editable_mode=strict
+	$(BIN)/pip install --quiet -c constraints.txt --editable ".[all]" --config-settings editable_mode=strict
 	@touch $@

@@ -1,69 +1,124 @@
-"""What the public functions on evidence take, checked and in the form that the studies need."""
+"""What the public functions take, checked and in the form that the studies need."""
 
-from collections.abc import Mapping, Sequence
+import os
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mapcheck._maps import Map, load, reference_space
-from mapcheck.compute.arrays import Ints
+from mapcheck._load import load
+from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.data.choices import MAP_DIMENSIONS
 from mapcheck.compute.data.matrix import as_matrix, check_finite
 from mapcheck.compute.data.preprocess.pipeline import build_reference
-from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.errors import InputError, quoted
-from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.maps.registry import TSNE, UMAP, method_for
-from mapcheck.compute.neighbours.space import as_metric
-from mapcheck.compute.studies.map_tasks import Task, given_map, plan_map
+from mapcheck.compute.data.reference import Reference, map_named
+from mapcheck.compute.errors import InputError, counted, quoted
+from mapcheck.compute.maps.map_spec import OWN, MapSpec
+from mapcheck.compute.maps.method import NeighbourEmbedding
+from mapcheck.compute.maps.registry import DEFAULT_METHODS, method_for, method_named, rerunnable
+from mapcheck.compute.neighbours.metrics import metric_named
+from mapcheck.compute.studies.map_tasks import (
+    BareMatrix,
+    MapTasks,
+    Points,
+    plan_given_map,
+    plan_map,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """Coordinates, and what made them."""
+
+    coords: Floats = field(repr=False)
+    method: str
+    parameters: dict[str, Any]
+    metric: str | None
+    """None for PCA, which ignores it."""
+    explained_variance: float | None
+    neighbour_recall: float | None
+    """Only where the neighbours were approximate: the share of the true ones, on a sample."""
+
 
 Data = Reference | ArrayLike
+AnyMap = str | Map | ArrayLike
 Word = TypeVar("Word", bound=str)
+
+
+def as_points(data: Data, metric: str | None, fewest: int) -> Points:
+    if isinstance(data, Reference):
+        measure = metric_named(metric or data.metric)
+        measure.check(data.matrix)
+        return data if measure.name == data.metric else BareMatrix(data.matrix, measure.name)
+    if isinstance(data, str | os.PathLike):
+        raise InputError(f"{quoted(str(data))} is a path. Open it with mapcheck.load first.")
+    matrix, measure = as_matrix(data, "The data"), metric_named(metric or "euclidean")
+    if len(matrix) < fewest:
+        raise InputError(
+            f"The data has {counted(len(matrix), 'row')}; at least {fewest} are needed."
+        )
+    measure.check(matrix)
+    if undefined := int(measure.undefined_rows(matrix).sum()):
+        warnings.warn(
+            f"{counted(undefined, 'row')} {measure.why_undefined} have no {measure.name} distance, "
+            "and count as equal to each other and unrelated to the rest. load() leaves them out.",
+            stacklevel=3,
+        )
+    return BareMatrix(matrix, measure.name)
 
 
 def as_reference(data: Data, metric: str | None = None) -> Reference:
     """A bare array or frame of numbers is the reference space as it stands."""
     if not isinstance(data, Reference):
-        return load(reference_space(data, metric, 1)[0], scale="none", metric=metric or "euclidean")
-    if metric and as_metric(metric) != data.metric:
+        return load(as_points(data, metric, 1).matrix, scale="none", metric=metric or "euclidean")
+    if metric and metric_named(metric).name != data.metric:
         return build_reference(data.dataset, data.choices.but(metric=metric))
     return data
 
 
-def as_method(reference: Reference, method: str | Map, **parameters: Any) -> TSNE | UMAP:
+def as_method(reference: Reference, method: str | Map, **parameters: Any) -> NeighbourEmbedding:
     """A map stands for the method and parameters that made it."""
     if isinstance(method, Map):
         return as_method(reference, method.method, **{**method.parameters, **parameters})
     found = method_for(method, len(reference), **parameters)
-    if not isinstance(found, TSNE | UMAP):
-        raise InputError("PCA has no scale or seed to vary. Use 'tsne' or 'umap'.")
+    if not isinstance(found, NeighbourEmbedding):
+        raise InputError(
+            f"{found.label} has no scale or seed to vary. Use one of: {', '.join(rerunnable())}."
+        )
     return found
 
 
-def as_layout(reference: Reference, given: str | Map | ArrayLike) -> tuple[str, Task[Layout]]:
-    """From a method's name, a map or coordinates. Coordinates are named "own"."""
+def as_map(reference: Reference, given: AnyMap) -> tuple[MapSpec, MapTasks]:
+    """From a name, a fitted map or coordinates. Coordinates are named "own"."""
     if isinstance(given, str):
-        method = (
-            None if given == "own" and reference.choices.map else method_for(given, len(reference))
-        )
-        return method.name if method else "own", plan_map(reference, method).layout
+        spec = map_named(reference, given, {})
+        return spec, plan_map(reference, spec)
     coords = as_matrix(given.coords if isinstance(given, Map) else given, "The map", finite=False)
     coords = per_row(reference, coords)
-    if coords.shape != (len(reference), 2):
+    if len(coords) != len(reference) or coords.shape[1] not in MAP_DIMENSIONS:
         raise InputError(
             f"The map has the shape {coords.shape}. "
-            f"Give two coordinates for each of the {len(reference):,} rows."
+            f"Give two coordinates, or three, for each of the {len(reference):,} rows."
         )
     check_finite(coords, "The map")
-    return given.method if isinstance(given, Map) else "own", given_map(coords)
+    spec = MapSpec(name=OWN, dimensions=coords.shape[1])
+    if isinstance(given, Map):
+        spec = MapSpec.fitted(method_named(given.method)(**given.parameters))
+    return spec, plan_given_map(reference, coords)
 
 
-def as_layouts(
-    reference: Reference, maps: Sequence[str | Map | ArrayLike]
-) -> Mapping[str, Task[Layout]]:
-    found = dict(as_layout(reference, given) for given in maps or ("pca", "tsne", "umap"))
-    if len(found) < len(maps):
-        raise InputError("Two of the maps are by the same method. Give them in separate calls.")
+def as_maps(reference: Reference, maps: Sequence[AnyMap]) -> list[tuple[MapSpec, MapTasks]]:
+    """A second map of one name is numbered, as "umap 2"."""
+    found, names = [], list[str]()
+    for spec, tasks in (as_map(reference, given) for given in maps or DEFAULT_METHODS):
+        names.append(spec.name)
+        if (count := names.count(spec.name)) > 1:
+            numbered = {"name": f"{spec.name} {count}", "called": f"{spec.called} {count}"}
+            spec = spec.model_copy(update=numbered)
+        found.append((spec, tasks))
     return found
 
 

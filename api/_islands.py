@@ -1,4 +1,6 @@
-"""The public functions on islands."""
+"""`mapcheck.islands` and `mapcheck.boundary`."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,10 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mapcheck._arguments import as_method, as_reference, as_rows, per_row
-from mapcheck._maps import Map, reference_space
+from mapcheck._arguments import Map, as_map, as_points, as_reference, as_rows, per_row
 from mapcheck.compute.arrays import Ints
-from mapcheck.compute.data.matrix import as_matrix
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, counted, quoted
 from mapcheck.compute.evidence.boundary.all_pairs import judge_pairs
@@ -20,10 +20,10 @@ from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Report
 from mapcheck.compute.evidence.islands.verdicts import pairs_in
-from mapcheck.compute.jobs.study import LocalRunner
-from mapcheck.compute.maps.registry import FEWEST_ROWS
+from mapcheck.compute.jobs.local_runner import LocalRunner
+from mapcheck.compute.maps.limits import FEWEST_ROWS
+from mapcheck.compute.maps.registry import USUAL_METHOD
 from mapcheck.compute.studies.island_study import assess
-from mapcheck.compute.studies.map_tasks import plan_map
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,16 +45,37 @@ class Boundary:
 def boundary(
     data: Reference | ArrayLike, rows_a: ArrayLike, rows_b: ArrayLike, metric: str | None = None
 ) -> Boundary:
-    """What lies between two groups: `kind` is "gap", "valley", "none" or "unknown".
+    """Test what lies between two groups of rows in the reference space.
 
-    The groups are row positions or masks. All the rows are looked at, those between them too.
+    All the rows are looked at, so leaving out those between the groups makes no gap.
+
+    Parameters
+    ----------
+    data : Reference or array of shape (n_rows, n_features)
+        The reference space.
+    rows_a, rows_b : array of int, or boolean mask
+        The two groups, by position from 0. They may not share a row.
+    metric : str, optional
+        By default that of the data.
+
+    Returns
+    -------
+    Boundary
+        Its `kind` is "gap" (separate), "valley" (distinct, with some rows between), "none" (one
+        continuum) or "unknown" (cannot tell). It also has `rows_between`, `density_ratio`,
+        `density_interval`, `overlap`, `decided_by` and `estimated`.
+
+    Examples
+    --------
+    >>> mapcheck.boundary(data, labels == 0, labels == 1).kind
     """
-    matrix, chosen = reference_space(data, metric, FEWEST_ROWS)
+    points = as_points(data, metric, FEWEST_ROWS)
+    matrix = points.matrix
     a, b = as_rows(rows_a, "rows_a", len(matrix)), as_rows(rows_b, "rows_b", len(matrix))
     if both := len(np.intersect1d(a, b)):
         raise InputError(f"The groups share {counted(both, 'row')}. Put each row in one at most.")
     grouping = Grouping.of_lassos({"a": a, "b": b}, len(matrix))
-    [pair] = pairs_in(grouping, judge_pairs(matrix, chosen, grouping.labels), [])
+    [pair] = pairs_in(grouping, judge_pairs(matrix, points.metric, grouping.labels), [])
     measures = pair.density_ratio, pair.density_interval, pair.overlap
     return Boundary(pair.boundary, pair.rows_between, *measures, pair.decided_by, pair.estimated)
 
@@ -67,19 +88,47 @@ def islands(
     stability: bool = True,
     labels_from: str | None = None,
 ) -> Report:
-    """Judge the islands of a map, by default a UMAP, or some groups.
+    """Say which islands of a map, or which groups, are real.
 
-    `groups` is a map or its coordinates, a column's name, a label for each row, or names with their
-    rows. `stability` fits twelve more maps. `labels_from` is "features" for a clustering and
-    "elsewhere" for known classes; it changes the words, never a boundary, and is guessed if None.
+    The verdicts come from the reference space, not from the map.
+
+    Parameters
+    ----------
+    data : Reference or array of shape (n_rows, n_features)
+        The reference space.
+    groups : Map, coordinates, str, labels or dict, optional
+        A map, whose islands are found; a column's name; a label for each row; or names with their
+        rows. By default, the islands of a UMAP. Those of a 3-D map are found on its first two axes.
+    metric : str, optional
+        By default that of the data.
+    stability : bool, default True
+        Whether to fit twelve more maps, to see if each group comes back. A `Map` is rerun by its
+        own method, and bare coordinates by the stock UMAP.
+    labels_from : {"features", "elsewhere"}, optional
+        A clustering, or known classes. It changes the words and never a verdict. By default it is
+        guessed.
+
+    Returns
+    -------
+    Report
+        With a `summary`, `islands` (each with `name`, `rows`, `boundary`, `nearest`, `stability`
+        and `explained_by`), `pairs`, `continua`, `findings` and `notes`.
+
+    Examples
+    --------
+    >>> print(mapcheck.islands(data).summary)
+    >>> mapcheck.islands(data, "cluster", stability=False).pairs[0].boundary
     """
     reference, runner = as_reference(data, metric), LocalRunner()
-    method = as_method(
-        reference, groups if isinstance(groups, Map) and groups.method != "pca" else "umap"
-    )
-    given = runner.result(plan_map(reference, method).layout).coords if groups is None else groups
-    grouping = _grouping(reference, given).with_origin(reference, labels_from)
-    return assess(runner, reference, grouping, method if stability else None)
+    is_map = isinstance(groups, Map) or (not isinstance(groups, Mapping) and np.ndim(groups) == 2)  # type: ignore[arg-type]
+    source: Any = groups if is_map else USUAL_METHOD
+    spec, tasks = as_map(reference, source)
+    if is_map or groups is None:
+        grouping = Grouping.on_map(runner.result(tasks.layout).coords)
+    else:
+        grouping = _grouping(reference, groups)
+    rerun_with = spec.rerun_method(len(reference), {}) if stability else None
+    return assess(runner, reference, grouping.with_origin(reference, labels_from), rerun_with)
 
 
 def _grouping(reference: Reference, groups: Any) -> Grouping:
@@ -91,12 +140,10 @@ def _grouping(reference: Reference, groups: Any) -> Grouping:
             str(name): as_rows(members, quoted(name), rows) for name, members in groups.items()
         }
         return Grouping.of_lassos(named, rows)
-    values = per_row(reference, groups.coords if isinstance(groups, Map) else np.asarray(groups))
-    if values.shape not in ((rows,), (rows, 2)):
+    values = per_row(reference, np.asarray(groups))
+    if values.shape != (rows,):
         raise InputError(
             f"The groups have the shape {values.shape}, but the data has {rows:,} rows. "
             "Give a label, or two coordinates, for each."
         )
-    if values.ndim == 2:
-        return Grouping.on_map(as_matrix(values, "The map"))
     return Grouping.by_values(pd.Series(values))

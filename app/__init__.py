@@ -1,7 +1,6 @@
 """The Dash app."""
 
 import atexit
-import logging
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,22 +8,23 @@ from pathlib import Path
 from dash import Dash, set_props
 from flask_compress import Compress
 
-from mapcheck.app.polling import map_jobs, tab_jobs
+from mapcheck.app.polling import route as poll_route
+from mapcheck.app.polling.replies import in_plain_words
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server import routes, stored_datasets
 from mapcheck.app.server.access import Access, guard
 from mapcheck.app.server.logs import log_requests
-from mapcheck.app.state import lassos, navigation, saved_views
+from mapcheck.app.state import lassos, navigation, saved_views, selection
+from mapcheck.app.state.url_state import SETTINGS
 from mapcheck.app.tabs import data_receipt
 from mapcheck.app.tabs.claims import actions
-from mapcheck.app.tabs.maps import colours, selection_details
+from mapcheck.app.tabs.maps import colours, download
 from mapcheck.components.page.frame import page
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.data.examples import FIRST_EXAMPLE
 from mapcheck.compute.data.limits import most_bytes
 from mapcheck.compute.errors import InputError, quoted
 
-log = logging.getLogger(__name__)
 _QUICK_GZIP = 3
 
 
@@ -59,13 +59,13 @@ def create_app(
     app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
         "{%favicon%}", f'<link rel="icon" href="{app.get_asset_url("icon.svg")}">'
     )
-    app.layout = page()
+    app.layout = page(SETTINGS)
     routes.register(app.server, runtime, prefix)
     navigation.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
-    for tab in (map_jobs, colours, selection_details, lassos, saved_views):
+    for tab in (colours, selection, download, lassos, saved_views):
         tab.register(app, runtime)
     cards = Cards(runtime.workspace)
-    for tab_with_cards in (data_receipt, tab_jobs, actions):
+    for tab_with_cards in (data_receipt, poll_route, actions):
         tab_with_cards.register(app, runtime, cards)
     stored_datasets.register(app.server, runtime, cards, prefix)
     guard(app.server, access or Access.of(), app.csp_hashes())
@@ -77,8 +77,4 @@ def create_app(
 
 def _report(error: Exception) -> None:
     """Leave the page as it is, and say why."""
-    message = str(error)
-    if not isinstance(error, InputError):
-        log.error("A callback failed", exc_info=error)
-        message = f"An unexpected {type(error).__name__}; the server's log has the details."
-    set_props("notice", {"children": message})
+    set_props("notice", {"children": in_plain_words(error)})

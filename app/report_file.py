@@ -8,8 +8,6 @@ from mapcheck.components.report.document import document
 from mapcheck.components.report.linked_maps import LinkedMaps
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.card_store import Cards
-from mapcheck.compute.claims.data_sources import hash_of
-from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.report_content import ReportContent
 
 
@@ -24,7 +22,6 @@ def as_html(
     return document(found, linked, contents, cards, css + card_css, script), contents
 
 
-def cards_on(cards: Cards, reference: Reference) -> list[Card]:
+def cards_on(cards: Cards, data_hash: str) -> list[Card]:
     """Those on the very same values, newest first."""
-    wanted = hash_of(reference.dataset)
-    return [cards.card(one.name) for one in cards.headings() if one.hash == wanted]
+    return [cards.card(one.name) for one in cards.headings() if one.hash == data_hash]

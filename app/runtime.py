@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cachetools import LRUCache, cached
 
+from mapcheck.compute.data.choices import ReferenceSpec
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.examples import EXAMPLES
 from mapcheck.compute.data.preprocess.pipeline import build_reference
@@ -16,8 +17,7 @@ from mapcheck.compute.jobs.job_table import Jobs
 from mapcheck.compute.storage.cache import ResultCache
 from mapcheck.compute.storage.housekeeping import delete_dataset
 from mapcheck.compute.storage.workspace import Workspace, default_home
-from mapcheck.compute.studies.map_tasks import MapTasks, plan_map
-from mapcheck.compute.studies.specs import MapSpec, ReferenceSpec
+from mapcheck.compute.studies.map_tasks import preload_tasks
 
 _SLOTS = 24
 _CELLS_PER_SLOT = 4_000_000
@@ -28,10 +28,10 @@ class Runtime:
         self, home: Path | None = None, remote: Remote | None = None, exact: bool = False
     ) -> None:
         """`exact` scores every row, however many there are."""
-        self._exact = exact
+        self.exact = exact
         home = home or default_home()
         self.workspace = Workspace(home / "workspace")
-        self.jobs = Jobs(ResultCache(home / "cache"), remote, self.has)
+        self.jobs = Jobs(ResultCache(home / "cache"), remote, self.has, preload_tasks())
         self._datasets = LRUCache[str, Dataset](_SLOTS, lambda d: _slots(_cells_in(d)))
         self._references = LRUCache[ReferenceSpec, Reference](
             _SLOTS, lambda reference: _slots(reference.matrix.size)
@@ -75,9 +75,6 @@ class Runtime:
             self._datasets[name] = dataset
             self._references[spec] = replace(reference, dataset=dataset)
         return name
-
-    def tasks(self, spec: MapSpec) -> MapTasks:
-        return plan_map(self.reference(spec.reference), spec.method, self._exact)
 
     def close(self) -> None:
         self.jobs.close()

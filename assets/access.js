@@ -1,6 +1,6 @@
 // Dash's controls take no ARIA attributes, and some of their own are wrong. This mends them.
 (() => {
-  const NAMES = { tab: "Tab", gradient: "Gradient of t-SNE", densmap: "Kind of UMAP" };
+  const NAMES = { tab: "Tab" };
   const nameOf = (part) => NAMES[part.id] ?? part.closest(".field")?.ariaLabel ?? "Choices";
   const MENDS = {
     // The lists hold real radio buttons, which need no other role around them.

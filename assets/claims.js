@@ -8,11 +8,11 @@
   let base = null;
 
   function claimIn(form) {
-    const claim = { thresholds: {}, external: [], nuisance: [], metrics: [] };
+    const claim = { thresholds: {} };
     for (const control of form.querySelectorAll("[name]")) {
       const { name, type, value, checked } = control;
       const number = value === "" ? null : Number(value);
-      if (type === "checkbox") claim[name].push(...(checked ? [value] : []));
+      if (type === "checkbox") (claim[name] ??= []).push(...(checked ? [value] : []));
       else if (name.startsWith("thresholds.")) claim.thresholds[name.split(".")[1]] = number;
       else claim[name] = type === "number" ? number : type === "select-one" ? JSON.parse(value) : value;
     }

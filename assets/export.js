@@ -2,13 +2,8 @@
 (() => {
   const dash = (window.dash_clientside ??= {});
   const [WIDTH, HEIGHT, MARGIN, LEGEND] = [1920, 1080, 64, 380];
-  const LINEAR = "Far on this map is far in the data, but close need not be close: it shows two directions only.";
-  const CURVED =
-    "Read which rows lie close together. Do not read the size or density of an island, or the distance between islands; a gap on the map need not be one in the data.";
   const CURVES = "Read how well each map keeps the k nearest rows. High scores do not show that islands are real.";
   const ISLANDS = "Boundaries are judged in the reference space. They do not show that the groups matter, or what caused them.";
-  const PARAMETERS = { tsne: ["perplexity", "init", "seed"], umap: ["n_neighbors", "min_dist", "densmap", "init", "seed"] };
-  const NAMES = { tsne: "t-SNE", umap: "UMAP" };
   const all = (selector, within = document) => [...within.querySelectorAll(selector)].filter((part) => part.checkVisibility({ visibilityProperty: true }));
   const textOf = (part) => (part ? [...part.childNodes].map((child) => child.textContent.trim()).filter(Boolean).join(" · ") : "");
   const said = (selector) => document.querySelector(selector)?.textContent ?? "";
@@ -17,29 +12,30 @@
 
   const scoresOf = (panel) => `Scores: ${all(".scores > *", panel).map((score) => score.innerText.replace(/\s+/g, " ")).join(", ")}.`.replace("..", ".");
 
-  const axisOf = (curve) => (curve.nextElementSibling.matches(".curve") ? "The axis is a log scale of 1 − score." : "") + (said("#curve-key .hint").startsWith("Bands") ? ` ${said("#curve-key .hint")}.` : "");
+  const about = (selector) => document.querySelector(`${selector} [data-settings]`)?.dataset;
+  const axisOf = (curve) => `${curve.dataset.caption} ${document.querySelector("#curve-key .hint")?.dataset.caption ?? ""}`;
 
   function onMaps() {
     const panels = all(".panel.current");
     const legend = all(".legend > div:not(.measure), #measure-legend");
-    const named = panels.map((panel) => ({ parts: [panel], legend, maps: [panel.id.replace("panel-", "")], title: panel.querySelector("h2").firstChild.textContent }));
+    const named = panels.map((panel) => ({ parts: [panel], legend, maps: [about(`#${panel.id}`)], title: about(`#${panel.id}`).label }));
     const maps = named.flatMap((one) => one.maps);
     return [
-      ...(panels.length > 1 ? [{ title: "The maps side by side", parts: panels, legend, maps, caption: CURVED }] : []),
-      ...named.map(({ parts: [panel], ...one }) => ({ ...one, parts: all(".map", panel), caption: `${scoresOf(panel)} ${one.maps[0] === "pca" ? LINEAR : CURVED}` })),
+      ...(panels.length > 1 ? [{ title: "The maps side by side", parts: panels, legend, maps, caption: maps.at(-1).caution }] : []),
+      ...named.map(({ parts: [panel], ...one }) => ({ ...one, parts: all(".map", panel), caption: `${scoresOf(panel)} ${one.maps[0].caution}` })),
       ...all(".curve").map((curve) => ({ title: curve.querySelector("h3").firstChild.textContent, parts: [curve], legend: all("#curve-key > :not(.hint)"), maps, caption: `${CURVES} ${axisOf(curve)}` })),
     ];
   }
 
-  function onIslands({ islands }) {
-    const common = { maps: [islands in PARAMETERS ? islands : "umap"], caption: `${said("#island-verdict p")} ${ISLANDS}` };
+  function onIslands() {
+    const common = { maps: [about("#about-islands")].filter(Boolean), caption: `${said("#island-verdict p")} ${ISLANDS}` };
     const withWords = (part) => [part.previousElementSibling, part, part.nextElementSibling];
     return [
       ...all("#tabs[data-remedying] .remedy").map((part) => ({ title: "Before and after", parts: [part] })),
-      { title: "The islands", parts: all(".picture .map"), legend: all(".island-table").map(islandKey), caption: `${common.caption} ${CURVED}` },
+      { title: "The islands", parts: all(".picture .map"), legend: all(".island-table").map(islandKey), caption: `${common.caption} ${common.maps[0]?.caution ?? ""}` },
       ...all("#island-list .pairs").map((part) => ({ title: "Every pair", parts: [part] })),
       ...all("#island-detail .profile").map((part) => ({ title: "The boundary", parts: withWords(part) })),
-      ...all("#island-detail .differences").map((part) => ({ title: `${said("#island-detail h2").replace(/Select its.*/, "")}: what sets it apart`, parts: withWords(part) })),
+      ...all("#island-detail .differences").map((part) => ({ title: `${document.querySelector("#island-detail h2").dataset.name}: what sets it apart`, parts: withWords(part) })),
     ].map((figure) => ({ ...common, ...figure }));
   }
 
@@ -54,15 +50,15 @@
     return key;
   }
 
-  function onStudy({ tab, panel }) {
+  function onStudy({ tab }) {
     const caption = [said("#study-body :is(.lead, .verdict)"), said("#study-body .caveat")].join(" ");
-    const common = { maps: tab === "claims" ? [] : [panel || "umap"], caption };
+    const common = { maps: tab === "claims" ? [] : [about("#about-study")].filter(Boolean), caption };
     const subject = said("#study-views [aria-current]");
     const legend = all("#study-legend");
     const inCard = (part) => {
       const check = part.closest(".check");
       const words = check ? `${check.querySelector("p").textContent} ${[...check.querySelectorAll("dt")].map((term) => `${term.textContent}: ${term.nextSibling.textContent}.`).join(" ")}` : said(".claim-card .verdict");
-      const facts = all(".facts dt").filter((term) => ["Reference", "Scale"].includes(term.textContent));
+      const facts = all(".facts dt").filter((term) => ["Reference", "Map", "Scale"].includes(term.textContent));
       const drawn = said(".claim-card .marked") && `The groups were ${said(".claim-card .marked")}.`;
       return { title: textOf(check?.querySelector("h4") ?? document.querySelector(".claim-card h2")), caption: `${words} ${drawn} ${said(".claim-card .caveat")}`, settings: facts.map((term) => term.nextSibling.textContent).join(" · "), legend: check ? [] : all(".facts .member") };
     };
@@ -70,15 +66,12 @@
       ...all("#study-body .tiles").map((part) => ({ title: subject, parts: [part], legend })),
       ...all("#study-body .heat").slice(0, 1).map((part) => ({ title: subject, parts: [part] })),
       ...all("#study-body figure").map((part) => ({ parts: [part], ...(tab === "claims" ? inCard(part) : { title: `${subject}: ${part.querySelector("h3")?.firstChild.textContent ?? ""}` }) })),
-      ...all("#study-tab .side .map").map((part) => ({ title: said("#study-title"), parts: [part], legend, caption: `${said("#study-body .lead")} ${CURVED}` })),
+      ...all("#study-tab .side .map").map((part) => ({ title: said("#study-title"), parts: [part], legend, caption: `${said("#study-body .lead")} ${about("#about-study")?.caution ?? ""}` })),
     ].map((figure) => ({ ...common, ...figure }));
   }
 
   function settingsOf(maps, view) {
-    const fitted = maps.filter((name) => name in PARAMETERS).map((name) => {
-      const given = PARAMETERS[name].filter((part) => view[part] !== false).map((part) => `${part} ${view[part]}`);
-      return `${NAMES[name]}: ${given.join(", ")}`;
-    });
+    const fitted = maps.filter(({ label, settings }) => label !== settings).map(({ settings }) => settings);
     const reference = all("#summary > span").map((part) => part.textContent);
     const faded = view.selection || view.row ? ["rows outside the selection are faded"] : [];
     return [dash.data.opened.name, ...reference, ...faded, `k = ${view.k}`, ...fitted].join(" · ");

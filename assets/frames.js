@@ -1,9 +1,8 @@
-// Shows t-SNE as it settles. Frames go on a plain canvas, which costs far less than a WebGL plot.
+// Shows a map as it settles. Frames go on a plain canvas, which costs far less than a WebGL plot.
 (() => {
   const dash = (window.dash_clientside ??= {});
   const INSET = 0.88;
   const MOST_ROUND_POINTS = 2500;
-  let watched = null;
 
   function draw(canvas, frame) {
     const [step] = frame;
@@ -31,28 +30,14 @@
     }
   }
 
-  async function follow(mine, canvas) {
-    for (let seen = 0; watched === mine; ) {
-      const answer = await fetch(`_frames/${mine.key}?after=${seen}`);
-      const frame = new Int16Array(await answer.arrayBuffer());
-      if (answer.status !== 200 || watched !== mine) return;
-      seen = answer.headers.get("Frame");
-      if (!frame.length) continue;
-      draw(canvas, frame);
-      canvas.parentElement.dataset.frame = seen;
-    }
-  }
-
   dash.frames = {
-    // A fit's key starts the show, and null ends it.
-    watch(key) {
-      if (key && key === watched?.key) return;
-      const canvas = document.querySelector("#panel-tsne .frames");
-      watched = key && { key };
-      if (!key) return delete canvas.parentElement.dataset.frame;
-      const mine = watched;
-      // Should the frames stop, the next answer about this fit starts them again.
-      follow(mine, canvas).catch(() => {}).finally(() => watched === mine && (watched = null));
+    // A frame comes as base64, and null ends the show.
+    show(panel, frame) {
+      const canvas = document.querySelector(`#panel-${panel} .frames`);
+      const { dataset } = canvas.parentElement;
+      if (!frame) return delete dataset.frame;
+      draw(canvas, new Int16Array(Uint8Array.from(atob(frame), (letter) => letter.charCodeAt(0)).buffer));
+      dataset.frame = Number(dataset.frame ?? 0) + 1;
     },
   };
 })();

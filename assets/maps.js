@@ -60,6 +60,17 @@
     };
   }
 
+  // An emptied plot drops its canvases, whose WebGL contexts would count until they were collected.
+  function releaseContexts(name) {
+    const canvases = [...document.querySelectorAll(`#map-${name} :is(.gl-canvas-context, .gl-canvas-focus)`)];
+    const watch = new MutationObserver(() => {
+      if (canvases[0]?.isConnected) return;
+      watch.disconnect();
+      for (const canvas of canvases) canvas.getContext("webgl")?.getExtension("WEBGL_lose_context")?.loseContext();
+    });
+    watch.observe(document.getElementById(`map-${name}`), { childList: true, subtree: true });
+  }
+
   const sizeFor = (count) =>
     Math.min(Math.max(34 / count ** 0.27, 2), 9) * (innerWidth > 1700 ? 1.25 : 1);
 
@@ -80,6 +91,7 @@
       rows = colours?.key === opened?.key ? colours : null;
       if (!rows || points?.key !== rows.key) {
         delete panels[name];
+        if (before) releaseContexts(name);
         return before ? structuredClone(EMPTY) : dash.no_update;
       }
       const errors = penalties?.maps[points.map];

@@ -59,15 +59,11 @@
     },
 
     // A browser remembers its last saved views, for an address that names none.
-    notice({ deck, only }, isFirst) {
+    notice({ deck }, isFirst) {
       if (deck) localStorage.setItem(REMEMBERED, deck);
       else if (isFirst && localStorage.getItem(REMEMBERED)) {
         dash.set_props("deck", { value: localStorage.getItem(REMEMBERED) });
         localStorage.removeItem(REMEMBERED);
-      }
-      root.dataset.only = only ?? "";
-      for (const button of document.querySelectorAll("[data-only]:is(button)")) {
-        button.ariaPressed = String(button.dataset.only === root.dataset.only);
       }
     },
   };

@@ -6,16 +6,15 @@ from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import urlsplit
 
-_FITS = ("perplexity", "n_neighbors", "min_dist", "init", "seed", "gradient", "densmap")
-
 
 class Visitor:
     def __init__(self, url: str, headers: dict[str, str] | None = None) -> None:
         parts = urlsplit(url)
         self._line, self._prefix = HTTPConnection(parts.netloc, timeout=300), parts.path
         self._headers = {"Content-Type": "application/json", **(headers or {})}
-        self._viewer, self._turn = uuid.uuid4().hex, 0
+        self._viewer, self._turn, self._seen = uuid.uuid4().hex, 0, dict[str, str]()
         self._callbacks = self.request("GET", "_dash-dependencies")
+        self.view_asked: dict[str, Any] = {}
         self.page: dict[str, Any] = {}
         """Each property that the page holds, by "id.property"."""
 
@@ -33,29 +32,38 @@ class Visitor:
     def upload(self, name: str, content: bytes) -> Any:
         return self.request("PUT", f"_upload?name={name}", content)
 
+    @property
+    def maps_scored(self) -> int:
+        return list(self.page.values()).count("card panel done current")
+
     def open(self, query: str) -> None:
         """As a link does. `follow` then asks for its maps."""
-        self.page = {"url.search": query, "theme.data": "light"}
+        self.page, self._seen = {"url.search": query, "theme.data": "light"}, {}
         self.call("opened.data", "url.search")
         self._turn += 1
-        fits = {name: self.page[f"{name}.value"] for name in _FITS}
-        fits |= {"viewer": self._viewer, "turn": self._turn}
-        self.page["fits.data"] = {**fits, "reference": self.page["opened.data"]["reference"]}
+        values = {n.removesuffix(".value"): v for n, v in self.page.items() if n.endswith(".value")}
+        self.view_asked = {**values, "reference": self.page["opened.data"]["reference"]}
 
     def follow(self, retry: bool = False) -> bool:
-        """Ask once after the maps. True if more is to come."""
-        self.page["poll.data"] = {"retry": retry}
-        self.call("pending.data", "poll.data")
-        return bool(self.page.get("pending.data", {}).get("again"))
+        """Poll once. True if more is to come."""
+        poll = {"viewer": self._viewer, "turn": self._turn, "view": self.view_asked}
+        poll |= {"seen": self._seen, "is_follow_up": bool(self._seen), "retry": retry}
+        reply = self.request("POST", "_poll", json.dumps(poll).encode())
+        for address, stamp, piece in reply.get("pieces", ()):
+            kind, name = address.split()
+            props = piece if kind == "props" else {"children" if kind == "trees" else kind: piece}
+            self.page |= {f"{name}.{prop}": value for prop, value in props.items()}
+            self._seen[address] = stamp
+        if reply.get("problem"):
+            self.page["notice.children"] = reply["problem"]
+        return bool(reply.get("again"))
 
     def view(self, query: str) -> None:
-        """From a link to three maps with their colours, overlay and curves."""
+        """From a link to its maps with their colours, overlay and curves."""
         self.open(query)
         self.call("colours.data", "opened.data")
         while self.follow():
             pass
-        for output in ("scores-shown.data", "penalties.data"):
-            self.call(output, "shown.data")
 
     def call(self, output: str, changed: str) -> None:
         callback = next(one for one in self._callbacks if f"..{output}." in one["output"])

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from mapcheck.compute.arrays import Floats
+from mapcheck.compute.arrays import Floats, Matrix
 
 Progress = Callable[[float], None]
 """Hears the share of the work that is done. It may raise, to stop the work."""
 Stage = Callable[[str], AbstractContextManager[Progress]]
 """Is told what begins, and gives something to hear its progress."""
-Watch = Callable[[Floats], None]
+Watch = Callable[[Matrix], None]
 """Sees a map as it settles. The array is overwritten afterwards."""
 Frames = Callable[[Callable[[], Floats]], None]
 """Is offered each step of a map, as a function to call for those that it wants."""

@@ -1,41 +1,131 @@
-"""Threads for compiled loops that release the GIL.
+"""Our own threads, and borrowing those of BLAS, OpenMP and numba without changing them for good."""
 
-Unlike OpenMP's, they do not spin, so they stay quick on busy cores.
-"""
-
-from collections.abc import Callable, Sequence
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
-from typing import Self
+from typing import Any, Generic, Self, TypeVar
 
-from joblib import cpu_count
-from threadpoolctl import ThreadpoolController
+from mapcheck.compute.errors import InputError
+
+T = TypeVar("T")
 
 _MOST_THREADS = 16
+_IMPORTED_IN = os.getpid()
 
 
 @cache
 def cores() -> int:
+    from joblib import cpu_count
+
     return int(min(cpu_count(), _MOST_THREADS))
 
 
+def _is_forked() -> bool:
+    return os.getpid() != _IMPORTED_IN
+
+
+def openmp_threads() -> int:
+    """After a fork, GNU OpenMP waits for ever on the threads that the parent had."""
+    return 1 if _is_forked() else cores()
+
+
+class SharedContext(Generic[T]):
+    """A change to the whole process, made by the first thread in and undone by the last one out.
+
+    If each thread undid its own, the second would take the first one's change for the original.
+    """
+
+    def __init__(self, change: Callable[[], AbstractContextManager[T]]) -> None:
+        self._change = change
+        self._reset()
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._reset)
+
+    def _reset(self) -> None:
+        self._lock, self._users, self._undo = threading.Lock(), 0, ExitStack()
+
+    @contextmanager
+    def __call__(self) -> Iterator[T]:
+        with self._lock:
+            if not self._users:
+                self._value = self._undo.enter_context(self._change())
+            self._users += 1
+        try:
+            yield self._value
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._undo.close()
+
+
+@SharedContext
 def one_blas_thread() -> AbstractContextManager[object]:
-    """For products inside a crew, and for results that must not depend on the number of cores."""
+    """For products inside a pool, and for results that must not depend on the number of cores."""
     limit: AbstractContextManager[object] = _libraries().limit(limits=1, user_api="blas")
     return limit
 
 
 @cache
-def _libraries() -> ThreadpoolController:
+def _libraries() -> Any:
     # Finding them takes longer than a small search, so it is done once, with scipy's loaded too.
     import scipy.linalg  # noqa: F401
+    from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()
 
 
+class _NumbaState:
+    # numba's plainest threading layer aborts the process if two threads enter it.
+    lock = threading.RLock()
+    is_unusable = False
+
+    @classmethod
+    def after_fork(cls) -> None:
+        cls.lock, cls.is_unusable = threading.RLock(), _numba_runs_on_openmp()
+
+
+def _numba_runs_on_openmp() -> bool:
+    try:
+        return bool(sys.modules["numba"].threading_layer() == "omp")
+    except (KeyError, ValueError):
+        return False
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_NumbaState.after_fork)
+
+
+@contextmanager
+def numba_parallel(threads: int | None = None) -> Iterator[None]:
+    """Around a library's parallel numba code. The caller's number of threads is put back."""
+    import numba
+
+    if _NumbaState.is_unusable:
+        # numba would end the process, and a pool would wait for ever for its result.
+        raise InputError(
+            "This method cannot run in a process that was forked after OpenMP had started. Make "
+            'the pool with multiprocessing.get_context("spawn"), or before the first fit.'
+        )
+    with _NumbaState.lock:
+        before = numba.get_num_threads()
+        numba.set_num_threads(threads or before)
+        try:
+            yield
+        finally:
+            numba.set_num_threads(before)
+
+
 class ThreadPool:
-    """The calling thread and some helpers. No result may depend on who does which piece."""
+    """The calling thread and some helpers, for compiled loops that release the GIL.
+
+    Unlike OpenMP's, they do not spin, so they stay quick on busy cores. No result may depend on
+    who does which piece.
+    """
 
     def __init__(self, most: int = _MOST_THREADS) -> None:
         self.size = max(1, min(cores(), most))

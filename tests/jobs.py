@@ -2,8 +2,8 @@
 
 import time
 
+from mapcheck.compute.jobs.task import Task
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.studies.map_tasks import Task
 
 
 def until(condition, seconds=240):
@@ -14,7 +14,8 @@ def until(condition, seconds=240):
 
 
 def finish(jobs, *tasks, viewer="page", retry=False):
-    jobs.want(viewer, 0, tasks, retry)
+    if retry:
+        jobs.forget_failures()
 
     def ended():
         jobs.want(viewer, 0, tasks)
@@ -24,7 +25,7 @@ def finish(jobs, *tasks, viewer="page", retry=False):
     return [jobs.status(task) for task in tasks]
 
 
-def task_of(key, function, lane="tsne"):
+def task_of(key, function, lane="fitting"):
     return Task(key, Layout, "Testing", lane, function, ())
 
 

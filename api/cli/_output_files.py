@@ -1,7 +1,9 @@
 """The files that the commands write."""
 
+import sys
 from pathlib import Path
 
+from mapcheck.compute.data.csv_export import NOT_FEATURES
 from mapcheck.compute.errors import InputError, quoted
 
 
@@ -23,3 +25,8 @@ def write(path: Path, text: str) -> None:
         path.write_text(text, encoding="utf-8", newline="")
     except OSError as error:
         raise InputError(f"Cannot write {quoted(str(path))}: {error.strerror}.") from None
+
+
+def write_rows(path: Path, text: str) -> None:
+    write(path, text)
+    print(f"mapcheck: {NOT_FEATURES}", file=sys.stderr)

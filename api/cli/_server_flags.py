@@ -4,13 +4,14 @@ import argparse
 import os
 from typing import Any
 
+from mapcheck.cli._flags import EXACT
 from mapcheck.compute.errors import InputError, quoted
 
 _LEVELS = ("debug", "info", "warning", "error")
 _YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 
 
-def add_serving_options(parser: argparse.ArgumentParser, exact: str) -> None:
+def add_server_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("serving (also as MAPCHECK_HOST, MAPCHECK_PORT and so on)")
 
     def add(flag: str, does: str, default: Any = None, **details: Any) -> None:
@@ -35,7 +36,7 @@ def add_serving_options(parser: argparse.ArgumentParser, exact: str) -> None:
     add("--tls-cert", "our certificate", metavar="FILE")
     add("--tls-key", "our key, unless the certificate's file has it", metavar="FILE")
     add("--log-level", "debug, info, warning (default) or error", "warning", type=_level)
-    switch("--exact", exact)
+    switch("--exact", EXACT)
 
 
 def _variable(flag: str) -> str:

@@ -1,7 +1,7 @@
-"""The command on stored datasets."""
+"""mapcheck datasets"""
 
 import math
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from mapcheck.app.runtime import Runtime
@@ -12,7 +12,14 @@ from mapcheck.compute.data.limits import in_units, quota
 from mapcheck.compute.errors import InputError
 
 
-def datasets(options: Namespace) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("action", nargs="?", default="list", choices=("list", "delete"))
+    add("id", metavar="ID", nargs="?", help="to delete, with its selections and cached results")
+    add("--force", action="store_true", help="even if a card rests on it")
+
+
+def run(options: Namespace) -> None:
     runtime = Runtime()
     cards = Cards(runtime.workspace)
     if options.action == "delete":

@@ -1,20 +1,21 @@
-"""What one answer to the browser needs from the workers, noted down as it is drawn."""
+"""What one part of the page is drawn from. It notes down each task that the drawing asks for."""
 
-import threading
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any, ParamSpec, TypeVar
 
-import numpy as np
-from cachetools import LRUCache, cached
-
 from mapcheck.app.runtime import Runtime
-from mapcheck.app.state.url_state import View
+from mapcheck.app.state.selection import selected_rows
+from mapcheck.app.state.url_state import Json, View, rows_key
 from mapcheck.components.common.theme import LIGHT, Theme
-from mapcheck.compute.data.reference import digest_of
 from mapcheck.compute.errors import as_input_error
+from mapcheck.compute.jobs.server_lane import Returned, server_task
 from mapcheck.compute.jobs.study import Study
-from mapcheck.compute.studies.map_tasks import Task
+from mapcheck.compute.jobs.task import Task
+from mapcheck.compute.maps.map_spec import MapSpec
+from mapcheck.compute.maps.method import NeighbourEmbedding
+from mapcheck.compute.studies.map_tasks import MapTasks, plan_map
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -24,14 +25,6 @@ class NotYetError(Exception):
     """A result is still to come, and the answer goes out without it."""
 
 
-@dataclass
-class Answer:
-    trees: dict[str, Any] = field(default_factory=dict)
-    """Plain elements, by the id of their parent."""
-    props: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """For Dash components, by id."""
-
-
 @dataclass(frozen=True, eq=False)
 class Milestone:
     """Tasks at whose end there is something new to draw."""
@@ -39,55 +32,53 @@ class Milestone:
     tasks: list[Task[Any]]
     is_reached: bool
     had_failed: bool
-    doing: str
-    """Set for a study, which can be cancelled."""
-
-
-class Memo:
-    """The results of plain calls that are too slow to make again for every answer."""
-
-    def __init__(self, size: int) -> None:
-        self._kept = cached(
-            LRUCache[Any, Any](size), lambda key, _: key, condition=threading.Condition()
-        )(lambda _, make: make())
-
-    def __call__(self, function: Callable[P, T], *given: P.args, **named: P.kwargs) -> T:
-        key = function, _hashable(given), _hashable(named)
-        found: T = self._kept(key, lambda: function(*given, **named))
-        return found
-
-
-def _hashable(value: Any) -> Hashable:
-    if isinstance(value, Mapping):
-        return _hashable(tuple(value.items()))
-    if isinstance(value, tuple):
-        return tuple(map(_hashable, value))
-    if isinstance(value, np.ndarray):
-        return digest_of(value)
-    found: Hashable = value.key if isinstance(value, Task) else value
-    return found
+    study: str
+    """What the study is doing, if they belong to one. Those can be cancelled."""
 
 
 class PageRequest:
-    def __init__(self, runtime: Runtime, view: View, theme: Theme, memo: Memo, plans: Memo) -> None:
-        self.runtime, self.view, self.theme = runtime, view, theme
-        self.memo, self._plans = memo, plans
+    def __init__(
+        self,
+        runtime: Runtime,
+        view: View,
+        theme: Theme = LIGHT,
+        selection: Json | None = None,
+        waits: bool = False,
+    ) -> None:
+        """`waits` is for a click: it waits for the server's lane, though never for a worker."""
+        self.runtime, self.view, self.theme, self._waits = runtime, view, theme, waits
         self.reference = runtime.reference(view.reference)
-        self.maps = view.maps(self.reference)
+        self.rows_key = rows_key(view.reference, self.reference)
+        self.selected = selected_rows(selection, self.rows_key, len(self.reference))
         self.milestones: list[Milestone] = []
         self.problem = ""
-        # What its results are cached under, and deleted with.
         self.dataset = view.reference.dataset
+        """What its results are cached under, and deleted with."""
 
     @classmethod
-    def once(cls, runtime: Runtime, view: Mapping[str, Any]) -> "PageRequest":
-        """For a callback that uses what is ready, and waits for nothing."""
+    def for_click(
+        cls, runtime: Runtime, view: Json, selection: Json | None = None
+    ) -> "PageRequest":
         with as_input_error():
-            return cls(runtime, View(**view), LIGHT, Memo(8), Memo(8))
+            return cls(runtime, View(**view), selection=selection, waits=True)
+
+    @cached_property
+    def maps(self) -> dict[str, MapSpec]:
+        """Those that have a panel."""
+        return self.view.shown_maps(self.reference)
+
+    def map_named(self, name: str) -> MapSpec:
+        return self.view.map_named(self.reference, name)
+
+    def tasks_of(self, spec: MapSpec) -> MapTasks:
+        return plan_map(self.reference, spec, self.runtime.exact)
+
+    def rerun_method(self, spec: MapSpec) -> NeighbourEmbedding:
+        return self.view.rerun_method(spec, len(self.reference))
 
     def peek(self, task: Task[T]) -> T | None:
         found = self.runtime.jobs.result(task)
-        self._note([task], found is not None, "")
+        self._note([task], found is not None)
         return found
 
     def result(self, task: Task[T]) -> T:
@@ -95,24 +86,36 @@ class PageRequest:
             raise NotYetError
         return found
 
+    def computed(self, function: Callable[P, T], *given: P.args, **named: P.kwargs) -> T:
+        """A call that is too slow for a web thread, run once in the server's lane.
+
+        Arguments that are not plain values count by identity, so they must outlive this request.
+        """
+        return self._on_server(
+            server_task(partial(function, *given, **named), (function, given, named))
+        )
+
     def conclusion(
         self, doing: str, plan: Callable[P, Study[T]], *given: P.args, **named: P.kwargs
     ) -> T:
-        study = self._plans(plan, *given, **named)
-        results = {task.key: self.runtime.jobs.result(task) for task in study.tasks}
-        groups = [[task] for task in study.tasks] if study.is_gradual else [study.tasks]
-        for tasks in groups:
+        study, jobs = self.computed(plan, *given, **named), self.runtime.jobs
+        results = {task.key: jobs.result(task) for task in study.tasks}
+        for tasks in [[task] for task in study.tasks] if study.is_gradual else [study.tasks]:
             self._note(tasks, all(results[task.key] is not None for task in tasks), doing)
         if not study.is_gradual and not self.milestones[-1].is_reached:
             raise NotYetError
 
         def result(task: Task[Any], /) -> Any:
-            return results[task.key] if task.key in results else self.runtime.jobs.result(task)
+            return results[task.key] if task.key in results else jobs.result(task)
 
-        return study.conclude(result)
+        ready = [key for key, found in results.items() if found is not None]
+        return self._on_server(server_task(partial(study.conclude, result), (study, ready), doing))
 
-    def _note(self, tasks: list[Task[Any]], is_reached: bool, doing: str) -> None:
+    def _on_server(self, task: Task[Returned[T]]) -> T:
+        return self.runtime.jobs.finished(task) if self._waits else self.result(task).value
+
+    def _note(self, tasks: list[Task[Any]], is_reached: bool, study: str = "") -> None:
         statuses = map(self.runtime.jobs.status, tasks)
         failed = next((status.message for status in statuses if status.state == "failed"), "")
         self.problem = self.problem or failed
-        self.milestones.append(Milestone(tasks, is_reached, bool(failed), doing))
+        self.milestones.append(Milestone(tasks, is_reached, bool(failed), study))

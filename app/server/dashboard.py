@@ -18,13 +18,14 @@ from waitress.server import create_server
 from mapcheck.app import create_app
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.access import Access
-from mapcheck.app.state.url_state import open_view
+from mapcheck.app.state.opening import open_view
 from mapcheck.compute.data.examples import FIRST_EXAMPLE
 from mapcheck.compute.data.limits import most_bytes
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.jobs.cluster import Remote
 from mapcheck.compute.storage.housekeeping import sweep
+from mapcheck.compute.studies.map_tasks import plan_map
 
 log = logging.getLogger(__name__)
 
@@ -60,11 +61,11 @@ class Dashboard:
             data = runtime.keep(reference) if reference else FIRST_EXAMPLE
             first = {**(opening or {}), "data": data}
             opened = open_view(runtime, first)
-            for problem in opened.problems:
-                raise InputError(problem.removesuffix(" Using the default."))
+            if opened.problems:
+                raise InputError(opened.problems[0].cause)
             # The workers need not wait for the browser to start and ask.
-            specs = opened.view.maps(opened.reference).values()
-            guesses = [runtime.tasks(spec).layout for spec in specs]
+            specs = opened.view.shown_maps(opened.reference).values()
+            guesses = [plan_map(opened.reference, spec).layout for spec in specs]
             runtime.jobs.want("opening", 0, [], guesses=guesses, dataset=data)
             app = create_app(runtime, opening=first, url_prefix=url_prefix, access=access)
             if remote:

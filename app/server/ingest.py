@@ -5,9 +5,10 @@ from dataclasses import replace
 from mapcheck.app.runtime import Runtime
 from mapcheck.compute.data.choices import Choices
 from mapcheck.compute.data.columns.join import NamesColumnsError
-from mapcheck.compute.data.columns.suggestions import suggest_map
-from mapcheck.compute.data.dataset import Dataset, File, Reading
+from mapcheck.compute.data.dataset import Dataset, File
+from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.loading import annotate, load_dataset, opening_with, read_dataset
+from mapcheck.compute.data.own_maps import first_map_in
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.errors import InputError
 
@@ -29,7 +30,7 @@ def add_annotations(runtime: Runtime, name: str, choices: Choices, file: File) -
         dataset = annotate(read_dataset(dataset.files[0], turned), file)
         note = f"Transposed, as the annotations in {file.name!r} name the columns."
         return _stored(runtime, opening_with(dataset.described(notes=(*dataset.about.notes, note))))
-    choices = choices.but(map=choices.map or suggest_map(dataset, dataset.columns(choices)))
+    choices = choices.but(map=choices.map or first_map_in(dataset, dataset.columns(choices)))
     return _stored(runtime, dataset.described(choices=choices))
 
 

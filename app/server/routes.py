@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from flask import Flask, Response, request
+from flask import Flask, request
 
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.ingest import add_annotations, open_file
@@ -13,7 +13,6 @@ from mapcheck.compute.data.dataset import File
 from mapcheck.compute.errors import InputError
 
 _LONGEST_NAME = 120
-_FRAME_HOLD_SECONDS = 1.0
 
 
 def register(server: Flask, runtime: Runtime, prefix: str) -> None:
@@ -22,14 +21,6 @@ def register(server: Flask, runtime: Runtime, prefix: str) -> None:
 
     for path in {"/healthz", f"{prefix}healthz"}:
         server.add_url_rule(path, view_func=healthz)
-
-    @server.get(f"{prefix}_frames/<key>")
-    def frames(key: str) -> Response:
-        latest = runtime.jobs.frame(key, request.args.get("after", 0, int), _FRAME_HOLD_SECONDS)
-        if latest is None:
-            return Response(status=204)
-        headers = {"Frame": str(latest[0]), "Cache-Control": "no-store"}
-        return Response(latest[1], headers=headers, mimetype="application/octet-stream")
 
     def opened(file: File) -> str:
         if (target := request.args.get("annotates")) is None:

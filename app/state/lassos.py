@@ -5,13 +5,15 @@ import json
 import numpy as np
 from dash import Dash, Input, Output, State
 
-from mapcheck.app.polling.scene import Json, selected_rows
 from mapcheck.app.runtime import Runtime
+from mapcheck.app.state.selection import selected_rows
+from mapcheck.app.state.url_state import Json
 from mapcheck.compute.arrays import Ints
+from mapcheck.compute.data.choices import ReferenceSpec
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.studies.specs import ReferenceSpec
 
 LASSOS = "lassos"
+BY_COLUMN = "column:"
 _LONGEST_NAME = 40
 
 

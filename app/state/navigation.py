@@ -9,35 +9,31 @@ from urllib.parse import parse_qsl
 from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update
 from dash.exceptions import PreventUpdate
 
-from mapcheck.app.polling.scene import Json
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.ingest import read_again
-from mapcheck.app.state.slider_stops import stops_of
-from mapcheck.app.state.url_state import OpenView, View, island_sources, open_view, rows_key
+from mapcheck.app.state.opening import OpenView, island_sources, open_view
+from mapcheck.app.state.slider_stops import sliders, stops_of
+from mapcheck.app.state.url_state import SETTINGS, Json, View, rows_key
 from mapcheck.components.common.controls import options
-from mapcheck.components.page.frame import HIDDEN_SETTINGS
 from mapcheck.components.page.lab_note import lab_note
 from mapcheck.components.page.reference_summary import offers, summary
 from mapcheck.compute.data.choices import choices_in
-from mapcheck.compute.data.dataset import Reading
 from mapcheck.compute.data.examples import BRIDGES, EXAMPLES, FIRST_EXAMPLE
+from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.errors import InputError, as_input_error
 
-# Each control has the id of the part of the view that it sets.
-_SLIDERS = ("perplexity", "n_neighbors", "min_dist", "seed", "k")
-_SWITCHES = ("init", "gradient", "densmap", "overlay", "colour", "tab", "islands")
-_SETTINGS = (*_SLIDERS, *_SWITCHES, *HIDDEN_SETTINGS)
+_SLIDERS = (*sliders(), "k")
 _KEPT_FOR_OTHER_DATA = ("overlay", "tab", "stability", "structure", "deck")
 
 
 def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
     """`opening` is the view for an address that names no dataset."""
     targets = [
-        *((name, "value") for name in ("data", "metric", *_SETTINGS)),
+        *((name, "value") for name in ("data", "metric", *SETTINGS)),
         *((name, part) for name in _SLIDERS for part in ("min", "max", "disabled")),
         *((name, "options") for name in ("data", "colour", "islands")),
         *((name, "data") for name in ("opened", "selection", "refused")),
-        *((name, "children") for name in ("summary", "offers", "notice", "own-columns")),
+        *((name, "children") for name in ("summary", "offers", "notice")),
     ]
 
     @app.callback(
@@ -66,7 +62,7 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
             changes = _filled(runtime, open_view(runtime, asked))
             if view is not None:
                 # What the user has set since asking, such as the tab, is not put back.
-                for name in _SETTINGS:
+                for name in SETTINGS:
                     if changes[name, "value"] == view[name]:
                         del changes[name, "value"]
             if view is not None and ctx.triggered_id == "edited":
@@ -89,12 +85,10 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
     app.clientside_callback(
         ClientsideFunction("view", "update"),
         Output("view", "data"),
-        Output("fits", "data"),
         Output("tabs", "className"),
-        Output("seed-note", "hidden"),
         Input("opened", "data"),
         Input("selection-link", "data"),
-        *(Input(name, "value") for name in _SETTINGS),
+        *(Input(name, "value") for name in SETTINGS),
     )
     app.clientside_callback(
         ClientsideFunction("page", "theme"),
@@ -149,7 +143,7 @@ def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
     groups = (("annotation",), ("feature",), ("id", "ignored"))
     colours = ["", *(name for roles in groups for name in reference.having(*roles))]
     changes: dict[tuple[str, str], Any] = {
-        **{(name, "value"): getattr(view, name) for name in _SETTINGS},
+        **{(name, "value"): getattr(view, name) for name in SETTINGS},
         ("data", "value"): view.reference.dataset,
         ("metric", "value"): reference.metric,
         ("data", "options"): options(_datasets(runtime, view.reference.dataset)),
@@ -166,9 +160,8 @@ def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
         },
         ("selection", "data"): {"key": key, "rows": opened.selected.tolist()},
         ("summary", "children"): summary(reference),
-        ("own-columns", "children"): ", ".join(reference.choices.map),
         ("offers", "children"): offers(reference),
-        ("notice", "children"): " ".join(opened.problems),
+        ("notice", "children"): " ".join(map(str, opened.problems)),
     }
     for name, (low, high) in opened.ranges.items():
         fixed = low == high

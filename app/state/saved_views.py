@@ -2,8 +2,8 @@
 
 from dash import ClientsideFunction, Dash, Input, Output, State, set_props
 
-from mapcheck.app.polling.scene import Json
 from mapcheck.app.runtime import Runtime
+from mapcheck.app.state.url_state import Json
 from mapcheck.compute.errors import InputError
 
 _MOST_VIEWS = 100

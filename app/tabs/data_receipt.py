@@ -5,16 +5,19 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output
 from dash.exceptions import PreventUpdate
 
-from mapcheck.app.polling.scene import Json
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.stored_datasets import listing
+from mapcheck.app.state.url_state import Json
 from mapcheck.components.data.column_table import column_table
 from mapcheck.components.data.reference_form import reference_form
 from mapcheck.components.data.stored_list import stored_list
 from mapcheck.components.page.reference_summary import notes
 from mapcheck.compute.claims.card_store import Cards
+from mapcheck.compute.data.choices import ReferenceSpec
+from mapcheck.compute.data.columns.suggestions import suggest_scaling
 from mapcheck.compute.data.limits import quota
-from mapcheck.compute.studies.specs import ReferenceSpec
+from mapcheck.compute.data.preprocess.scaling import SCALE_LABELS
+from mapcheck.compute.data.reference import Reference
 
 
 def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
@@ -29,9 +32,10 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
         if not opened or tab != "data":
             raise PreventUpdate
         reference = runtime.reference(ReferenceSpec(**opened["reference"]))
+        advice = runtime.jobs.computed(_scaling_advice, reference)
         stored = stored_list(listing(cards), runtime.workspace.bytes_used(), quota())
         trees = {
-            "reference-form": [reference_form(reference), stored],
+            "reference-form": [reference_form(reference, advice), stored],
             "data-notes": notes(reference),
             "receipt": column_table(reference, wanted or ""),
         }
@@ -42,3 +46,9 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
     app.clientside_callback(
         ClientsideFunction("data", "settle"), Input("opened", "data"), Input("refused", "data")
     )
+
+
+def _scaling_advice(reference: Reference) -> str:
+    features = [column for column in reference.columns if column.role == "feature"]
+    scale, _, why = suggest_scaling(reference.dataset, features)
+    return f"We suggest {SCALE_LABELS[scale]}: {why}."

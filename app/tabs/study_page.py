@@ -1,20 +1,27 @@
-"""One view of the Stability or Structure tab, as it is filled in."""
+"""One view of the Stability, Structure or Claims tab, as it is filled in."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from mapcheck.app.polling.request import Answer, NotYetError, PageRequest
-from mapcheck.app.polling.scene import Json, colouring_of
-from mapcheck.app.state.url_state import rows_key, selected_in
+from mapcheck.app.polling.protocol import Answer
+from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.state.map_settings import maps_offered
+from mapcheck.app.state.url_state import Json, selected_in
+from mapcheck.app.tabs.maps.colours import colouring_of
 from mapcheck.components.common import study_parts
-from mapcheck.components.common.map_figure import map_figure
-from mapcheck.components.common.theme import PANELS
+from mapcheck.components.common.map_figure import about_map, map_figure
+from mapcheck.components.islands.island_figures import island_map
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.data.columns.names import phrase_of
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.islands.grouping import Grouping
+from mapcheck.compute.jobs.task import Task
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.maps.registry import TSNE, UMAP
+from mapcheck.compute.maps.map_spec import MapSpec
+from mapcheck.compute.maps.method import NeighbourEmbedding
+from mapcheck.compute.maps.registry import USUAL_METHOD, rerunnable
+from mapcheck.compute.studies.island_study import islands_of
+from mapcheck.compute.studies.map_tasks import MapTasks
 
 Word = TypeVar("Word", bound=str)
 Views = Mapping[str, tuple[str, Callable[["StudyPage"], list[Any]]]]
@@ -25,19 +32,13 @@ OUTCOME_WORDS = {"outcome", "target", "label", "class", "diagnosis", "churn", "r
 
 class StudyPage:
     def __init__(self, request: PageRequest) -> None:
-        self.request, self.view, self.reference, self.theme = (
-            request,
-            request.view,
-            request.reference,
-            request.theme,
-        )
-        self.layouts = {
-            name: request.runtime.tasks(spec).layout for name, spec in request.maps.items()
-        }
+        self.request, self.view = request, request.view
+        self.reference, self.theme = request.reference, request.theme
         self.controls: list[Any] = []
         self.title = ""
         self.legend: list[Any] = []
         self.points: Json | None = None
+        self._about: list[Any] = []
 
     def choose(
         self, setting: str, label: str, options: Mapping[Word, str], default: Word | None = None
@@ -48,14 +49,30 @@ class StudyPage:
         self.controls.append(study_parts.chooser(setting, label, options, chosen))
         return chosen
 
-    def panel(self, *among: str) -> str:
-        names = {name: PANELS[name] for name in among or self.layouts}
-        return self.choose("panel", "Map", names, "umap")
+    def choose_map(self) -> MapSpec:
+        """Any that the data or the registry has, whether or not it has a panel."""
+        return self._chosen(maps_offered(self.reference))
 
-    def method(self, panel: str) -> TSNE | UMAP:
-        method = self.request.maps[panel].method
-        assert isinstance(method, TSNE | UMAP)
-        return method
+    def choose_method(self) -> tuple[MapSpec, NeighbourEmbedding]:
+        spec = self._chosen({name: method.label for name, method in rerunnable().items()})
+        return spec, self.request.rerun_method(spec)
+
+    def _chosen(self, labels: Mapping[str, str]) -> MapSpec:
+        shown = [name for name in self.request.maps if name in labels]
+        default = shown[-1] if shown and USUAL_METHOD not in shown else USUAL_METHOD
+        spec = self.request.map_named(self.choose("panel", "Map", labels, default))
+        self._about = [about_map(spec, len(self.reference))]
+        return spec
+
+    def maps_with(self, *more: MapSpec) -> list[tuple[MapSpec, MapTasks]]:
+        """Those on the Maps tab, and these."""
+        specs = self.request.maps | {spec.name: spec for spec in more}
+        return [(spec, self.request.tasks_of(spec)) for spec in specs.values()]
+
+    @property
+    def methods_on_show(self) -> dict[str, NeighbourEmbedding]:
+        methods = {name: spec.method for name, spec in self.request.maps.items()}
+        return {name: one for name, one in methods.items() if isinstance(one, NeighbourEmbedding)}
 
     def column(self, setting: str, label: str, default: str | None, unset: str = "") -> str | None:
         """With `unset`, the label of having none."""
@@ -78,19 +95,32 @@ class StudyPage:
     def selected(self) -> Ints:
         return selected_in(self.request.runtime, self.view, self.reference)
 
-    def layout(self, panel: str) -> Layout:
+    def layout_task(self, name: str) -> Task[Layout]:
+        return self.request.tasks_of(self.request.map_named(name)).layout
+
+    def layout(self, spec: MapSpec) -> Layout:
         """The map, which from here on stands beside the view in the page's colours."""
-        self.title = PANELS[panel]
-        layout = self.request.result(self.layouts[panel])
-        self.beside(layout.coords, self.layouts[panel].key)
+        self.title, task = spec.label, self.request.tasks_of(spec).layout
+        layout = self.request.result(task)
+        self.beside(layout.coords, task.key)
         return layout
 
-    def islands(self, layout: Layout) -> Grouping:
-        return self.request.memo(Grouping.on_map, layout.coords)
+    def islands(self, spec: MapSpec) -> Grouping:
+        return self.request.computed(
+            islands_of, spec, self.request.result(self.layout_task(spec.name))
+        )
+
+    def mark_groups(self, spec: MapSpec, grouping: Grouping) -> None:
+        task, drawn = self.layout_task(spec.name), self.reference.drawn
+        coords = self.request.result(task).coords
+        self.mark(island_map(coords, task.key, drawn, grouping, None, self.theme), [])
 
     def beside(self, coords: Floats, key: str) -> None:
         self.points = {"map": key, **map_figure(coords[self.reference.drawn], key)}
-        self.legend = colouring_of(self.reference, self.view.colour, self.theme).legend()
+        colouring = self.request.computed(
+            colouring_of, self.reference, self.view.colour, self.theme
+        )
+        self.legend = colouring.legend()
 
     def mark(self, additions: Json, legend: list[Any] | None = None) -> None:
         """Paint or lines for the map beside the view."""
@@ -105,9 +135,10 @@ class StudyPage:
             "study-body": body,
             "study-title": [self.title] if self.title else [],
             "study-legend": self.legend,
+            "about-study": self._about,
         }
         points = self.points and {
-            "key": rows_key(self.view.reference, self.reference),
+            "key": self.request.rows_key,
             **self.points,
         }
         return Answer(trees, {"points-study": {"data": points}})

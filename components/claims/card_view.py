@@ -7,7 +7,7 @@ import numpy as np
 from mapcheck.components.claims.svg_charts import svg
 from mapcheck.components.common.elements import Element, element
 from mapcheck.components.common.legend import swatch
-from mapcheck.components.common.theme import PANELS, Theme
+from mapcheck.components.common.theme import Theme
 from mapcheck.components.islands.island_figures import colour_of
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.checks import PARTS, Check, Outcome, Picture, series
@@ -47,7 +47,7 @@ def card_view(card: Card, theme: Theme, actions: Sequence[Element] = ()) -> Elem
 
 
 def _facts(card: Card, colours: Mapping[str, str]) -> Element:
-    claim = card.claim
+    claim, rows = card.claim, card.reference.rows_used
     groups = [
         element(
             "span",
@@ -71,15 +71,11 @@ def _facts(card: Card, colours: Mapping[str, str]) -> Element:
         "Decision": [claim.decision],
         "Groups": groups,
         "Reference": [f"{card.data.name}: {', '.join(card.reference.summary)}"],
-        "Scale": [f"k = {claim.k}; {card.method.label} with {settings_of(card)}"],
+        "Map": [card.map_spec.described(rows)] if card.map_spec.method != card.method else [],
+        "Scale": [f"k = {claim.k}; {card.method.label} with {card.method.in_words(rows)}"],
         **{label: [getattr(claim, name)] for name, label in NOTES.items()},
     }
     return definitions({name: parts for name, parts in facts.items() if any(parts)})
-
-
-def settings_of(card: Card) -> str:
-    given = card.method.model_dump(exclude={"name", "gradient", "densmap"})
-    return ", ".join(f"{name} {value}".removesuffix(".0") for name, value in given.items())
 
 
 def feature_list(features: Sequence[str]) -> str:
@@ -100,7 +96,7 @@ def _map(card: Card, colours: Mapping[str, str], theme: Theme) -> Element:
     names = dict(enumerate(["other rows", *(group.name for group in card.groups)], -1))
     dots = tuple(series(name, x[labels == n], y[labels == n]) for n, name in names.items())
     pens = {**colours, "other rows": theme.other if card.groups else theme.plain}
-    caption = f"{PANELS[card.claim.method]}, as it was"
+    caption = f"{card.map_spec.label}, as it was"
     if len(rows) < card.reference.rows_used:
         caption += f": a random {len(rows):,} rows"
     picture = svg(Picture(kind="map", series=dots), pens, theme, 170)

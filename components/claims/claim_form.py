@@ -8,7 +8,7 @@ from mapcheck.components.common import study_parts
 from mapcheck.components.common.elements import Element, element, number, select, tick
 from mapcheck.compute.claims.claim import NOTES, THRESHOLDS_OF, Claim, Thresholds
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.neighbours.space import METRICS
+from mapcheck.compute.neighbours.metrics import METRICS
 
 KIND_LABELS = {
     "clusters": "clusters: the groups are real",

@@ -20,9 +20,11 @@ def field(label: str, control: Any, explanation: str, kind: str = "") -> html.Di
     )
 
 
-def slider(name: str, explanation: str, step: float = 1, kind: str = "inline") -> html.Div:
+def slider(
+    name: str, explanation: str, step: float = 1, kind: str = "inline", label: str = ""
+) -> html.Div:
     control = dcc.Slider(id=name, min=0, max=1, step=step, value=0, marks=None)
-    return field(name, control, explanation, f"slider {kind}")
+    return field(label or name, control, explanation, f"slider {kind}")
 
 
 def choice(name: str, labels: Mapping[Any, str], searchable: bool = False) -> dcc.Dropdown:

@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 from dash import dcc
 
+from mapcheck.components.common.elements import Element, element
 from mapcheck.components.common.paint import packed
 from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.maps.fidelity.row_neighbours import Neighbourhood
+from mapcheck.compute.maps.map_spec import MapSpec
 
 CLEAR = "rgba(0,0,0,0)"
 _DASHES = {"missing": "dot", "true": "solid", "false": "solid"}
@@ -96,3 +98,9 @@ def trace_of(points: Floats, **style: Any) -> dict[str, Any]:
         "unselected": {"marker": {"opacity": 1}},
         **style,
     }
+
+
+def about_map(spec: MapSpec, rows: int) -> Element:
+    """Not shown: assets/export.js captions a figure from it."""
+    settings, caution = spec.described(rows), spec.caution
+    return element("span", data_label=spec.label, data_settings=settings, data_caution=caution)

@@ -1,10 +1,10 @@
-"""One colour per method and per error, in light and in dark. assets/base.css has the same."""
+"""One colour per map and per error, in light and in dark. assets/base.css has the shared ones."""
 
 from dataclasses import dataclass
 
-from mapcheck.compute.maps.registry import MAP_NAMES
+from mapcheck.compute.maps.map_spec import MapSpec
+from mapcheck.compute.maps.registry import METHODS
 
-PANELS = MAP_NAMES
 FONT = "Inter, system-ui, -apple-system, 'Segoe UI', sans-serif"
 VIRIDIS = ("#440154", "#414487", "#2a788e", "#22a884", "#7ad151", "#fde725")
 
@@ -25,7 +25,7 @@ _LIFTED_FOR_DARK = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Theme:
     ink: str
     muted: str
@@ -36,6 +36,7 @@ class Theme:
     blank: str
     other: str
     methods: dict[str, str]
+    own_maps: tuple[str, ...]
     kinds: dict[str, str]
     """True, false and missing neighbours."""
     verdicts: dict[str, str]
@@ -44,6 +45,11 @@ class Theme:
     both: str
     categories: tuple[str, ...]
     ramp: tuple[str, ...]
+
+    def colour_of_map(self, spec: MapSpec) -> str:
+        if spec.method:
+            return self.methods[spec.method.name]
+        return self.own_maps[spec.number % len(self.own_maps)]
 
 
 LIGHT = Theme(
@@ -54,7 +60,8 @@ LIGHT = Theme(
     plain="#5b6b85",
     blank="#cfd4dc",
     other="#98a0ad",
-    methods={"own": "#1b2330", "pca": "#0b8a74", "tsne": "#8a4fc7", "umap": "#b98600"},
+    methods={name: method.colours[0] for name, method in METHODS.items()},
+    own_maps=("#1b2330", "#1f6fd0", "#a3541c", "#5f7f1a", "#6b7686", "#0e8fa8"),
     kinds={"true": "#4a5565", "false": "#c24605", "missing": "#0a6fc2"},
     verdicts={"gap": "#0a6b58", "valley": "#0a6b58", "none": "#a63a00", "unknown": "#586374"},
     faultless="#dde1e7",
@@ -70,7 +77,8 @@ DARK = Theme(
     plain="#9fb0cb",
     blank="#444c59",
     other="#737d8c",
-    methods={"own": "#e8ecf2", "pca": "#35c4a8", "tsne": "#b88af0", "umap": "#e6b93c"},
+    methods={name: method.colours[1] for name, method in METHODS.items()},
+    own_maps=("#e8ecf2", "#6cb0ff", "#e0935a", "#a6cc52", "#9aa5b5", "#4fd0e6"),
     kinds={"true": "#c3cbd8", "false": "#ff8438", "missing": "#45a9ff"},
     verdicts={"gap": "#5fd9bf", "valley": "#5fd9bf", "none": "#ffa26b", "unknown": "#9aa5b5"},
     faultless="#4a5362",
@@ -82,3 +90,8 @@ DARK = Theme(
 
 def theme_named(name: str | None) -> Theme:
     return DARK if name == "dark" else LIGHT
+
+
+def in_either_theme(spec: MapSpec) -> str:
+    """A map's colour for CSS, which follows the page's theme by itself."""
+    return f"light-dark({LIGHT.colour_of_map(spec)}, {DARK.colour_of_map(spec)})"

@@ -7,13 +7,12 @@ from typing import Any
 from dash import html
 
 from mapcheck.components.common.elements import Element, element, number, select, tick
-from mapcheck.compute.data.choices import EVERY_FEATURE, MOST_COMPONENTS
-from mapcheck.compute.data.columns.suggestions import suggest_scaling
+from mapcheck.compute.data.choices import EVERY_FEATURE, MAP_DIMENSIONS, MOST_COMPONENTS
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.preprocess.scaling import SCALE_LABELS
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.maps.registry import FEWEST_ROWS
-from mapcheck.compute.neighbours.space import METRICS
+from mapcheck.compute.maps.limits import FEWEST_ROWS
+from mapcheck.compute.neighbours.metrics import METRICS
 
 _HEADERS = {None: "work it out", True: "first row has names", False: "no names"}
 _ENCODINGS: dict[str | None, str] = {
@@ -40,7 +39,7 @@ _CODINGS = {"onehot": "one-hot", "ordinal": "numbered in order", "frequency": "b
 _MOST_OPTIONS = 200
 
 
-def reference_form(reference: Reference) -> list[Any]:
+def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
     choices, dataset = reference.choices, reference.dataset
 
     def pick(label: str, name: str, options: Mapping[Any, str], hint: str = "") -> Element:
@@ -52,8 +51,6 @@ def reference_form(reference: Reference) -> list[Any]:
         box = number(value, least, max=most, placeholder=empty, data_choice=name, data_key=name)
         return _line(label, box)
 
-    features = [column for column in reference.columns if column.role == "feature"]
-    scale, _, why = suggest_scaling(dataset, features)
     ticked = choices.log if EVERY_FEATURE not in choices.log else ()
     logs = {(): "no column", ticked: "the ticked columns" if ticked else "no column"}
     spare = sum(column.kind == "category" for column in reference.columns)
@@ -87,9 +84,9 @@ def reference_form(reference: Reference) -> list[Any]:
             if choices.batches
             else []
         ),
-        pick("Scaling", "scale", SCALE_LABELS, f"We suggest {SCALE_LABELS[scale]}: {why}."),
+        pick("Scaling", "scale", SCALE_LABELS, on_scaling),
         count("Components", "components", 2, MOST_COMPONENTS, "not reduced"),
-        pick("Metric", "metric", {metric: metric for metric in METRICS}),
+        pick("MetricName", "metric", {metric: metric for metric in METRICS}),
         html.H2("Your own map"),
         *_own_map(reference),
         element(
@@ -154,10 +151,11 @@ def _own_map(reference: Reference) -> list[Element]:
         dict.fromkeys([*(c.name for c in numbers), *(n for n in axes if n not in vectors)])
     )
     first: dict[tuple[str, ...], str] = {(): "none"}
-    first |= {(name,): name for name, column in vectors.items() if column.width == 2}
+    first |= {spec.columns: ", ".join(spec.columns) for spec in reference.own_maps.values()}
+    first |= {(name,): name for name, one in vectors.items() if one.width in MAP_DIMENSIONS}
     for x, following in zip(names, [*names[1:], *names[-2:-1]], strict=False):
         # The column after X is nearly always Y.
-        first[axes if axes[:1] == (x,) else (x, following)] = x
+        first.setdefault(axes if axes[:1] == (x,) else (x, following), x)
     lines = [_line("X", select(first.items(), axes, data_choice="map", data_key="map"))]
     if len(axes) == 2:
         second = (((axes[0], y), y) for y in names if y != axes[0])

@@ -20,7 +20,7 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.boundary.pairs import Pairs
 from mapcheck.compute.evidence.explain.confounds import Explanation
-from mapcheck.compute.evidence.explain.contrast import contrast
+from mapcheck.compute.evidence.explain.contrast import Contrast
 from mapcheck.compute.evidence.islands import sentences
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Island, Pair, Report
@@ -68,12 +68,15 @@ def detail(
     explained: list[Explanation],
     reruns: Reruns | None,
     focus: ChosenIsland,
+    apart: Contrast,
     theme: Theme,
 ) -> list[Any]:
     island, against = focus.island, focus.against
     colours = {name: colour_of(n, theme) for n, name in enumerate(grouping.names)}
     selects = _selects(f"Select its {counted(island.size, 'row')}", island.rows)
-    parts: list[Any] = [html.H2([swatch(colours[island.name]), island.name, selects])]
+    parts: list[Any] = [
+        html.H2([swatch(colours[island.name]), island.name, selects], **data(name=island.name))
+    ]
     if focus.pair:
         others = [(name, name) for name in grouping.names if name != island.name]
         chosen = against.name if against else ""
@@ -92,9 +95,8 @@ def detail(
                 html.H3("What they are made of"),
                 *make_up_bars(one, grouping.names, ends[0], ends[1], theme),
             ]
-        found = contrast(reference, island.rows, against.rows if against else None, grouping.column)
         pens = colours[island.name], colours[against.name] if against else theme.other
-        parts += contrast_panel(found, pens, chosen or "the rest")
+        parts += contrast_panel(apart, pens, chosen or "the rest")
     else:
         parts.append(html.P("Lasso a part of it, or choose a column, to test a split."))
     return [*parts, *_stability(island, grouping.names.index(island.name), reruns)]
@@ -168,12 +170,11 @@ def _stability(island: Island, n: int, reruns: Reruns | None) -> list[Any]:
         else ""
     )
     caveat = "A continuum can give stable islands too, so this is needed but not enough."
-    caveat += reruns.estimate
     return [
         html.H3("Stability"),
         html.P(f"On the map it holds in {held.sum()} of {len(held)} reruns.{merging}"),
         html.P(lines, className="links"),
-        html.P(caveat, className="hint"),
+        html.P(f"{reruns.note} {caveat}", className="hint"),
     ]
 
 

@@ -1,6 +1,5 @@
 """The islands on their map, each with its verdict."""
 
-import html
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from mapcheck.components.common.map_figure import map_figure
 from mapcheck.components.common.paint import paint
+from mapcheck.components.common.plotly_text import as_label, as_plain_text, shortened
 from mapcheck.components.common.theme import FONT, Theme
 from mapcheck.components.common.verdict_marks import SIGNS, marked
 from mapcheck.components.islands.tag_placement import free_places
@@ -16,7 +16,6 @@ from mapcheck.compute.evidence.islands import sentences
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Report
 
-_LONGEST_LABEL = 18
 _MOST_IN_WORDS, _LONGEST_MATES = 12, 10
 _MOST_RINGED = 1500
 
@@ -63,7 +62,7 @@ def _tags(
 ) -> list[dict[str, Any]]:
     """Each group's name, and its verdict in as many words as there is room for."""
     verdicts = {one.name: one.boundary for one in report.islands} if report and report.pairs else {}
-    words = {name: _shortened(name) for name in at}
+    words = {name: shortened(name) for name in at}
     marks = {name: marked(kind) for name, kind in verdicts.items()}
     if len(at) > _MOST_IN_WORDS:
         marks = {name: SIGNS[kind] for name, kind in verdicts.items()}
@@ -81,7 +80,9 @@ def _tags(
     for name, (right, up) in zip(at, offsets, strict=True):
         colour = theme.verdicts[verdicts.get(name, "unknown")]
         mark = (
-            f' <span style="color:{colour}">{_as_text(marks[name])}</span>' if name in marks else ""
+            f' <span style="color:{colour}">{as_plain_text(marks[name])}</span>'
+            if name in marks
+            else ""
         )
         tags.append(
             {
@@ -119,16 +120,3 @@ def _ties(report: Report, at: dict[str, Floats], theme: Theme) -> list[dict[str,
 def middle_of(points: Floats) -> Floats:
     """One of the points, as the middle of a curved island lies outside it."""
     return np.asarray(points[np.square(points - np.median(points, axis=0)).sum(axis=1).argmin()])
-
-
-def as_label(label: str) -> str:
-    return _as_text(_shortened(label))
-
-
-def _as_text(label: str) -> str:
-    """plotly reads labels as HTML, and as templates."""
-    return html.escape(label, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
-
-
-def _shortened(label: str) -> str:
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"

@@ -18,12 +18,18 @@ from mapcheck.compute.evidence.explain.confounds import Explanation
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.grouping_origin import ORIGINS
 from mapcheck.compute.evidence.islands.island_report import Continuum, Island, Pair, Report
-from mapcheck.compute.evidence.islands.sentences import changes_on_components, density
+from mapcheck.compute.evidence.islands.sentences import (
+    changes_on_components,
+    density,
+    density_alone,
+)
+from mapcheck.compute.maps.registry import USUAL_METHOD
 
 _MOST_LISTED = 6
 _LONGEST_SUM = 18
 _DENSITY = (
-    "Density: how crowded the data is between the two, beside inside them. Groups are distinct if "
+    "Density: how crowded the data is between the two, compared with inside them. Groups are "
+    "distinct if "
     "it is under 50%, by more than chance."
 )
 
@@ -33,8 +39,7 @@ def waiting(problem: str) -> list[Any]:
 
 
 def verdict(report: Report, grouping: Grouping, is_guessed: bool) -> list[Any]:
-    lead, stop, rest = report.summary.partition(". ")
-    sentence = html.P([html.B(lead + stop), rest])
+    sentence = html.P([html.B(report.lead), " ", report.details])
     if grouping.source == "map":
         return [sentence]
     control = select(ORIGINS.items(), report.labels_from, name="origin", data_setting=True)
@@ -144,7 +149,7 @@ def _against(pair: Pair, other: str, colours: Mapping[str, str]) -> list[html.Td
     return [
         html.Td([badge(pair.boundary), "*" if changes_on_components(pair) else ""]),
         html.Td([swatch(colours[other]), " ", other], title=other),
-        html.Td("mixed" if is_mixed else density(pair).partition(" ")[0], title=density(pair)),
+        html.Td("mixed" if is_mixed else density_alone(pair), title=density(pair)),
     ]
 
 
@@ -157,7 +162,9 @@ def lasso_buttons(lassos: Mapping[str, str]) -> list[Any]:
     buttons = [
         html.Button(f"Remove {n}", className="link", **sets(lassos=without(n))) for n in lassos
     ]
-    back = html.Button("Forget all lassos", className="link", **sets(lassos="", islands="umap"))
+    back = html.Button(
+        "Forget all lassos", className="link", **sets(lassos="", islands=USUAL_METHOD)
+    )
     return [html.P([*buttons, back], className="links")]
 
 

@@ -1,15 +1,18 @@
 """Trustworthiness, continuity and overlap over k."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from dash import html
 
+from mapcheck.components.common.legend import data
 from mapcheck.components.common.map_figure import CLEAR, graph
-from mapcheck.components.common.theme import FONT, PANELS, Theme
+from mapcheck.components.common.plotly_text import as_label
+from mapcheck.components.common.theme import FONT, Theme
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.maps.fidelity.curves import Curves
+from mapcheck.compute.maps.map_spec import MapSpec
 
 MEASURES = {
     "trustworthiness": ("Trustworthiness", "few false neighbours"),
@@ -29,30 +32,35 @@ def curves_card() -> html.Section:
                 html.Div(graph(f"curve-{measure}", displayModeBar=False), className="chart"),
             ],
             className="curve",
+            **data(caption="" if measure == "overlap" else "The axis is a log scale of 1 − score."),
         )
         for measure, (title, gloss) in MEASURES.items()
     ]
     return html.Section([*charts, html.Div(id="curve-key")], className="card curves")
 
 
-def curve_key(names: list[str], selected: bool, estimated: bool, theme: Theme) -> list[html.Span]:
+def curve_key(
+    maps: Iterable[MapSpec], selected: bool, estimated: bool, theme: Theme
+) -> list[html.Span]:
     def line(label: str, colour: str, style: str = "solid") -> html.Span:
         sample = html.Span(className="line", style={"borderTop": f"2px {style} {colour}"})
-        return html.Span([sample, label])
+        return html.Span([sample, label], title=label)
 
     return [
-        *(line(PANELS[name], theme.methods[name]) for name in names),
+        *(line(spec.label, theme.colour_of_map(spec)) for spec in maps),
         *([line("selection", "currentColor", "dashed")] if selected else []),
         line("chance", theme.muted, "dotted"),
         html.Span(
             "Bands: estimates, 95% intervals" if estimated else "First two: log scale of 1 − score",
             className="hint",
+            **data(caption="Bands are the 95% intervals of estimates." if estimated else ""),
         ),
     ]
 
 
 def curve_figure(
     measure: str,
+    maps: Mapping[str, MapSpec],
     whole: Mapping[str, Curves],
     selected: Mapping[str, Curves],
     chance: Curves,
@@ -60,6 +68,7 @@ def curve_figure(
     theme: Theme,
 ) -> dict[str, Any]:
     stretched = measure != "overlap"
+    colours = {name: theme.colour_of_map(spec) for name, spec in maps.items()}
 
     def height(scores: Floats) -> list[float]:
         # Good maps differ in the second decimal, yet chance, near 0.5, must be in view too.
@@ -97,20 +106,19 @@ def curve_figure(
 
     traces = [trace(chance, "chance", theme.muted, width=1.2, dash="dot")]
     for name, curves in whole.items():
-        traces.append(trace(curves, PANELS[name], theme.methods[name], width=2))
+        label = as_label(maps[name].label)
+        traces.append(trace(curves, label, colours[name], width=2))
         if name in selected:
             traces[-1]["opacity"] = 0.45
             # One line of the tooltip for both, or it outgrows the chart.
             own = getattr(selected[name], measure)
             traces[-1]["text"] = [f"{score:.3f}" for score in own]
             traces[-1]["hovertemplate"] = "%{customdata:.3f}, selection %{text}<extra></extra>"
-            label = f"{PANELS[name]}, selection"
-            traces.append(
-                trace(selected[name], label, theme.methods[name], width=2, dash="4px,3px")
-            )
+            label += ", selection"
+            traces.append(trace(selected[name], label, colours[name], width=2, dash="4px,3px"))
             traces[-1] |= {"hoverinfo": "skip", "hovertemplate": None}
     estimates = [(name, c) for part in (whole, selected) for name, c in part.items() if c.margin]
-    traces = [*(band(curves, theme.methods[name]) for name, curves in estimates), *traces]
+    traces = [*(band(curves, colours[name]) for name, curves in estimates), *traces]
     lowest = min(min(line["y"]) for line in traces) if stretched else 0
     highest = max(lowest + 1, *(max(line["y"]) for line in traces)) if stretched else 1
     ticks = np.array(_STRETCHED_TICKS if stretched else (0, 0.25, 0.5, 0.75, 1))

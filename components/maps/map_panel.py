@@ -1,139 +1,153 @@
-"""One map's card: picture, progress, scores and its own sliders."""
+"""One map's card: picture, progress, scores and its own controls.
 
+Every method has a panel, and there are some for the user's maps. Those not on show are hidden.
+"""
+
+from collections.abc import Mapping
 from typing import Any
 
 from dash import dcc, html
 
-from mapcheck.components.common.controls import slider, switch
+from mapcheck.components.common import study_parts
+from mapcheck.components.common.controls import field, slider, switch
+from mapcheck.components.common.elements import Element, element, select
 from mapcheck.components.common.legend import data
-from mapcheck.components.common.map_figure import map_graph
-from mapcheck.components.common.theme import PANELS
+from mapcheck.components.common.map_figure import about_map, map_graph
+from mapcheck.components.common.theme import in_either_theme
 from mapcheck.compute.jobs.status import Status
-from mapcheck.compute.maps.fidelity.curves import Fidelity
+from mapcheck.compute.maps.layout import Layout
+from mapcheck.compute.maps.map_spec import OWN, MapSpec
+from mapcheck.compute.maps.parameters import Parameter, Slider, Switch
+from mapcheck.compute.maps.pca import PCA
+from mapcheck.compute.maps.registry import DEFAULT_METHODS, METHODS, page_settings
 
-_KEEPS = {
-    "own": "as you gave it",
-    "pca": "keeps linear variance",
-    "tsne": "keeps probable neighbours",
-    "umap": "keeps a fuzzy neighbour graph",
-}
-_SCORES = {
-    "trustworthiness": "1 means no false neighbours; a random map scores about 0.5",
-    "continuity": "1 means no missing neighbours; a random map scores about 0.5",
-    "overlap": "The share of each row's k nearest that the map keeps",
-}
-_GRADIENTS = {"fast": "fast", "stock": "stock"}
-_ON_GRADIENTS = "Stock is openTSNE's own gradient and schedule: as good, and several times slower"
-_DENSMAP = {False: "plain", True: "densMAP"}
-_ON_DENSMAP = "densMAP also tries to keep each row's local density"
-_SHORT = {
-    "trustworthiness": "trust.",
-    "continuity": "cont.",
-    "overlap": "overlap",
-    "distance rank corr.": "dist. corr.",
-}
+# Chromium gives a page 16 WebGL contexts. Each plot takes two, and the other tabs have two plots.
+MOST_PANELS = 6
+OWN_PANELS = (OWN, *(f"{OWN}-{number}" for number in range(2, MOST_PANELS + 1)))
+_AXES = {"": "x and y", "xz": "x and z", "yz": "y and z"}
 
 
-def map_panel(name: str) -> html.Section:
-    status = html.Div(
+def all_panels() -> list[str]:
+    return [*OWN_PANELS, *METHODS]
+
+
+def map_panel(panel: str) -> html.Div:
+    """Empty but for a method's controls, which Dash's callbacks need from the start."""
+    own = {name: one for name, one in page_settings().items() if one.method == panel}
+    retry = html.Button("Try again", className="button retry", **data(run="retry"))
+    status = html.Div([html.Div(id=f"status-{panel}"), retry], className="status", role="status")
+    layers = [
+        map_graph(f"map-{panel}"),
+        html.Canvas(className="frames"),
+        html.Div(className="ring"),
+    ]
+    is_usual = panel in DEFAULT_METHODS
+    card = html.Section(
         [
-            html.Span(id=f"status-{name}"),
-            html.Div(html.Div(id=f"progress-{name}"), className="progress"),
-            html.Button("Try again", className="button retry"),
+            html.Div(id=f"heading-{panel}", className="beside"),
+            html.Div([*layers, *_switches(panel, own), status], className="map", **data(map=panel)),
+            html.Div(id=f"scores-{panel}", className="scores"),
+            html.Div(_settings(panel, own), className="settings"),
+            dcc.Store(id=f"points-{panel}"),
         ],
-        className="status",
-        role="status",
+        id=f"panel-{panel}",
+        className=panel_class(Status("waiting") if is_usual else None, False),
     )
-    frames = [html.Canvas(className="frames")] if name == "tsne" else []
-    heading = html.H2([PANELS[name], html.Span(_KEEPS[name], className="hint")])
-    densities = [html.Div(switch("densmap", _DENSMAP), title=_ON_DENSMAP)] if name == "umap" else []
-    return html.Section(
-        [
-            html.Div([heading, *densities], className="beside"),
-            html.Div(
-                [map_graph(f"map-{name}"), *frames, html.Div(className="ring"), status],
-                className="map",
-                **data(map=name),
-            ),
-            html.Div(score_cells(None, 0), id=f"scores-{name}", className="scores"),
-            html.Div(_settings(name), className="settings"),
-            dcc.Store(id=f"points-{name}"),
-        ],
-        id=f"panel-{name}",
-        className=panel_class(None if name == "own" else Status("waiting"), drawn=False),
+    return html.Div(card, id=f"place-{panel}", className="place" if is_usual else "place absent")
+
+
+def _settings(panel: str, own: Mapping[str, Parameter]) -> list[Any]:
+    if panel == PCA.name:
+        return [html.P(id="variance"), html.P("PCA ignores the metric.", className="hint")]
+    if panel in OWN_PANELS:
+        return [html.Div(id=f"source-{panel}", className="source")]
+    sliders = [
+        slider(name, one.control.help, one.control.step, label=one.name)
+        for name, one in own.items()
+        if isinstance(one.control, Slider)
+    ]
+    caution = html.P("Sizes and gaps are not measurements.", className="hint")
+    return sliders if sliders[1:] else [*sliders, caution]
+
+
+def _switches(panel: str, own: Mapping[str, Parameter]) -> list[html.Details]:
+    """One step away, under the name of the variant that they make."""
+    switches = [
+        field(one.name, switch(name, one.control.labels), one.control.help)
+        for name, one in own.items()
+        if isinstance(one.control, Switch)
+    ]
+    summary = html.Summary(id=f"variant-{panel}")
+    return [html.Details([summary, html.Div(switches)], className="variant")] if switches else []
+
+
+def place(spec: MapSpec | None, enlarged: str, only: str) -> dict[str, Any]:
+    """The properties of a panel's place. `only` counts only during a presentation."""
+    if spec is None:
+        return {"className": "place absent"}
+    looks = {
+        "place": True,
+        "set-aside": enlarged not in ("", spec.name),
+        "not-presented": only not in ("", spec.name),
+        "presented": only == spec.name,
+    }
+    style = {"--method": in_either_theme(spec)}
+    return {"className": " ".join(filter(looks.get, looks)), "style": style}
+
+
+def trees(panel: str, spec: MapSpec, rows: int, is_enlarged: bool, axes: str) -> dict[str, Any]:
+    keeps = spec.method.keeps if spec.method else "as you gave it"
+    does = "Back to all the maps" if is_enlarged else f"Enlarge {spec.label_in_sentence}"
+    resize = study_parts.button(
+        "✕" if is_enlarged else "⤢",
+        {"enlarged": "" if is_enlarged else spec.name},
+        className="enlarge",
+        title=does,
+        aria_label=does,
     )
+    heading = element("h2", spec.label, element("span", keeps, className="hint"), title=spec.label)
+    found = {f"heading-{panel}": [heading, resize, about_map(spec, rows)]}
+    if spec.method is None:
+        found[f"source-{panel}"] = _source(spec, axes)
+    elif any(isinstance(one.control, Switch) for one in spec.method.parameters()):
+        found[f"variant-{panel}"] = [spec.method.variant(rows) or "options"]
+    return found
 
 
-def _settings(name: str) -> list[Any]:
-    if name == "tsne":
+def _source(spec: MapSpec, axes: str) -> list[Element]:
+    columns = ", ".join(spec.columns)
+    if spec.dimensions == 2:
         return [
-            slider("perplexity", "Roughly how many neighbours each row attends to"),
-            html.Div(
-                [
-                    html.P("Sizes and gaps are not measurements.", className="hint"),
-                    html.Div(switch("gradient", _GRADIENTS), title=_ON_GRADIENTS),
-                ],
-                className="beside",
-            ),
+            element("p", columns, title=columns),
+            study_parts.hint("Shown as it is, not turned."),
         ]
-    if name == "umap":
-        return [
-            slider("n_neighbors", "The size of each row's neighbourhood, itself included"),
-            slider("min_dist", "How tightly points may pack on the map", step=0.01),
-        ]
-    if name == "pca":
-        ignores = html.P("PCA ignores the metric.", className="hint")
-        return [html.P(id="variance"), ignores]
-    return [html.P(id="own-columns"), html.P("Shown as it is, not turned.", className="hint")]
+    drawn = select(_AXES.items(), axes, name="axes", data_setting=True, aria_label="Axes drawn")
+    return [element("label", "Drawn by", drawn), study_parts.hint("Scored on all three axes.")]
 
 
-def panel_class(status: Status | None, drawn: bool) -> str:
-    """`drawn` says that the picture answers the present settings. No status hides the panel."""
+def variance_shown(pca: Layout | None) -> list[str]:
+    return [f"Shows {pca.explained_variance:.0%} of the variance."] if pca else []
+
+
+def panel_class(status: Status | None, is_current: bool) -> str:
+    """`is_current` says that the picture answers the present settings. No status is no map."""
     state = status.state if status else "absent"
-    return f"card panel {state} {'current' if drawn else 'stale'}"
+    return f"card panel {state} {'current' if is_current else 'stale'}"
 
 
-def status_text(name: str, status: Status, estimated: bool = False) -> str:
-    if status.state == "failed":
-        return f"{PANELS[name]} failed. {status.message}"
-    if status.state == "compiling":
-        how_long = "about a minute" if name == "umap" else "a few seconds"
-        return (
-            f"Compiling: {status.compiled:,} functions so far. This happens only on first use and "
-            f"takes {how_long}; the rest of the page works meanwhile."
-        )
+def status_tree(spec: MapSpec, status: Status, is_estimated: bool) -> list[Element]:
     if status.state == "done":
-        return ""
-    if estimated:
-        return "Refining these estimates" + ("…" if not status.share else f" {status.share:.0%}")
-    return status.message + ("…" if status.share is None else f" {status.share:.0%}")
-
-
-def score_cells(fidelity: Fidelity | None, k: int) -> list[html.Div]:
-    def cell(label: str, value: str, explanation: str) -> html.Div:
-        named = html.Span(label, **data(short=_SHORT[label]))
-        return html.Div([html.B(value), named], title=f"{label.capitalize()}. {explanation}")
-
-    def score(name: str) -> html.Div:
-        value, explanation = (
-            f"{getattr(fidelity, name)[k - 1]:.3f}" if fidelity else "–",
-            _SCORES[name],
+        return []
+    if status.state == "failed":
+        return [f"{spec.label} failed. {status.message}"]
+    doing = "Refining these estimates" if is_estimated else status.message or "Opening"
+    words = f"{doing} {status.share:.0%}" if status.share else f"{doing}…"
+    if status.state == "compiling":
+        is_slow = spec.method is not None and spec.method.compiles_slowly
+        words = (
+            f"Compiling: {status.compiled:,} functions so far. This happens only on first use and "
+            f"takes {'about a minute' if is_slow else 'a few seconds'}; the rest of the page works "
+            "meanwhile."
         )
-        if fidelity and fidelity.margin:
-            value = f"≈ {value}"
-            explanation += (
-                f". An estimate from {fidelity.rows_scored:,} random rows, to within "
-                f"{getattr(fidelity.margin, name)[k - 1]:.4f} at 95% confidence"
-            )
-        return cell(name, value, explanation)
-
-    cells = list(map(score, _SCORES))
-    value, explanation = "–", "Rank correlation between distances in the data and on the map"
-    if fidelity and fidelity.distance_correlation is None:
-        value, explanation = "undefined", "All distances are equal, so they have no order"
-    elif fidelity and fidelity.distance_correlation_estimated:
-        value = f"≈ {fidelity.distance_correlation:.2f}"
-        explanation += ", estimated from a random sample of pairs"
-    elif fidelity:
-        value = f"{fidelity.distance_correlation:.3f}"
-    return [*cells, cell("distance rank corr.", value, explanation)]
+    bar = element("div", style={"width": f"{status.share or 0:.0%}"})
+    return [words, element("div", bar, className="progress")]

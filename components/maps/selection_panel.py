@@ -1,6 +1,7 @@
 """What the side panel says of nothing, of one row, and of a group."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,20 +9,35 @@ from dash import dcc, html
 
 from mapcheck.components.common.colouring import Colouring
 from mapcheck.components.common.legend import data, swatch
-from mapcheck.components.common.theme import PANELS
+from mapcheck.components.common.theme import in_either_theme
 from mapcheck.components.islands.island_detail import drafting
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted
-from mapcheck.compute.maps.fidelity.curves import Fidelity
+from mapcheck.compute.maps.fidelity.curves import Curves, Fidelity
 from mapcheck.compute.maps.fidelity.row_neighbours import Neighbourhood
+from mapcheck.compute.maps.map_spec import MapSpec
 from mapcheck.compute.sampling import is_large
 
 _ROWS_LISTED = 300
 _VALUES_LISTED = 40
 _GROUPS_LISTED = 5
+Maps = Mapping[str, MapSpec]
 _SIGNS = {"true": "●", "false": "✕", "missing": "○"}
+
+
+@dataclass(frozen=True)
+class GroupScores:
+    """Each mapping is by the name of a map."""
+
+    maps: Maps
+    of_all_rows: Mapping[str, Fidelity]
+    curves: Mapping[str, Curves]
+    """The group's own, where enough of its rows were scored."""
+    kept: Mapping[str, Ints]
+    """For every row, how many of its k nearest are kept. Only where the scores are exact."""
+    k: int
 
 
 def selection_card() -> html.Aside:
@@ -45,18 +61,22 @@ def selection_card() -> html.Aside:
 
 
 def overview(
-    reference: Reference, scores: Mapping[str, Fidelity], k: int, recalls: Sequence[float] = ()
+    reference: Reference,
+    maps: Maps,
+    scores: Mapping[str, Fidelity],
+    k: int,
+    recalls: Sequence[float] = (),
 ) -> list[Any]:
     parts: list[Any] = [html.H2("What these maps keep")]
     if scores:
         parts.append(html.P(f"Of a row’s {k} nearest rows in the data, on average:"))
-        parts.append(_bars({name: f.overlap[k - 1] * k for name, f in scores.items()}, k))
+        parts.append(_bars(maps, {name: f.overlap[k - 1] * k for name, f in scores.items()}, k))
     else:
         parts.append(html.P("The scores appear as each map is ready."))
-    parts += _on_estimates(scores)
+    parts += _on_estimates(maps, scores)
     if recalls:
         approximate = (
-            f"t-SNE and UMAP start from approximate neighbours: about {min(recalls):.0%} of the "
+            f"The fitted maps start from approximate neighbours: about {min(recalls):.0%} of the "
             "true ones, as measured on a sample. Scores use the true ones."
         )
         parts.append(html.P(approximate, className="hint"))
@@ -68,7 +88,9 @@ def overview(
     }
     if len(far) > 1:
         order = sorted(far, key=far.__getitem__)
-        low, high = (f"{far[name]:.2f} on {PANELS[name]}" for name in (order[0], order[-1]))
+        low, high = (
+            f"{far[name]:.2f} on {maps[name].label_in_sentence}" for name in (order[0], order[-1])
+        )
         agreement = f"from about {low} to {high}, where 1 is perfect"
         parts.append(
             html.P(f"Over all distances, near and far, the rank correlation runs {agreement}.")
@@ -91,7 +113,9 @@ def overview(
     ]
 
 
-def one_row(reference: Reference, around: Neighbourhood, colouring: Colouring) -> list[Any]:
+def one_row(
+    reference: Reference, maps: Maps, around: Neighbourhood, colouring: Colouring
+) -> list[Any]:
     kinds = {name: around.kinds(name) for name in around.map_ranks}
     names = _RowNames(reference, colouring)
 
@@ -116,28 +140,26 @@ def one_row(reference: Reference, around: Neighbourhood, colouring: Colouring) -
         html.H2([names.swatch(around.row), reference.ids[around.row]]),
         _values(reference, around.row, colouring.name),
         html.P(f"Of its {around.k} nearest rows in the data:"),
-        _bars({name: found.count("true") for name, found in kinds.items()}, around.k),
+        _bars(maps, {name: found.count("true") for name, found in kinds.items()}, around.k),
         html.Button("Zoom to its neighbours, or back", id="zoom-to-row", className="link"),
         html.P(["Rank from this row", *key], className="kind-key"),
-        _table(["Row", "Data", *(PANELS[name] for name in kinds)], lines, "neighbours"),
+        _table(["Row", "Data", *(maps[name].label for name in kinds)], lines, "neighbours"),
     ]
 
 
 def group(
     reference: Reference,
     rows: Ints,
-    scores: Mapping[str, Fidelity],
-    k: int,
+    found: GroupScores,
     colouring: Colouring,
     apart: Sequence[Any],
 ) -> list[Any]:
-    own = {name: f.curves(rows) for name, f in scores.items() if f.covers(rows)}
-    kept = {name: k - f.row_errors(k).count for name, f in scores.items() if not f.estimated}
+    maps, scores, own, kept, k = found.maps, found.of_all_rows, found.curves, found.kept, found.k
     names = _RowNames(reference, colouring)
     compared = [
         html.Tr(
             [
-                html.Td(PANELS[name]),
+                html.Td(maps[name].label),
                 *(
                     html.Td(
                         [
@@ -157,7 +179,7 @@ def group(
         html.Tr([names.cell(row), *(html.Td(str(counts[row])) for counts in kept.values())])
         for row in rows[:_ROWS_LISTED]
     ]
-    notes = _on_estimates(scores)
+    notes = _on_estimates(maps, scores)
     if len(own) < len(scores):
         notes.append(html.P("Too few of them were sampled for an estimate.", className="hint"))
     if is_large(len(reference)):
@@ -180,17 +202,17 @@ def group(
         *apart,
         html.H3("What the maps keep"),
         html.P(f"Of their {k} nearest rows in the data, on average:"),
-        _bars({name: curves.overlap[k - 1] * k for name, curves in own.items()}, k),
+        _bars(maps, {name: curves.overlap[k - 1] * k for name, curves in own.items()}, k),
         _table(["", "Trustworthiness", "Continuity"], compared, "compared"),
         html.P("The selection’s scores, with those of all rows in brackets.", className="hint"),
         *notes,
         html.P(f"{which}, and how many of their {k} nearest each map keeps:" if kept else which),
-        _table(["Row", *(PANELS[name] for name in kept)], lines, "members"),
+        _table(["Row", *(maps[name].label for name in kept)], lines, "members"),
     ]
 
 
-def _on_estimates(scores: Mapping[str, Fidelity]) -> list[html.P]:
-    sizes = {PANELS[name]: f.rows_scored for name, f in scores.items() if f.estimated}
+def _on_estimates(maps: Maps, scores: Mapping[str, Fidelity]) -> list[html.P]:
+    sizes = {maps[name].label: f.rows_scored for name, f in scores.items() if f.estimated}
     if not sizes:
         return []
     text = f"Estimates for {', '.join(sizes)}, from {min(sizes.values()):,} random rows."
@@ -212,14 +234,21 @@ class _RowNames:
         )
 
 
-def _bars(kept: Mapping[str, float], k: int) -> html.Div:
+def _bars(maps: Maps, kept: Mapping[str, float], k: int) -> html.Div:
     return html.Div(
         [
             part
             for name, value in kept.items()
             for part in (
-                html.Span(f"{PANELS[name]} keeps"),
-                html.Div(html.Div(className=name, style={"width": f"{value / k:.1%}"})),
+                html.Span(f"{maps[name].label} keeps", title=maps[name].label),
+                html.Div(
+                    html.Div(
+                        style={
+                            "width": f"{value / k:.1%}",
+                            "background": in_either_theme(maps[name]),
+                        }
+                    )
+                ),
                 html.B(str(value) if isinstance(value, int) else f"{value:.1f}"),
             )
         ],
@@ -269,5 +298,5 @@ def _make_up(colouring: Colouring, rows: Ints) -> html.Div:
 
 
 def _table(headings: Sequence[str], lines: list[html.Tr], kind: str) -> html.Table:
-    head = html.Thead(html.Tr([html.Th(heading) for heading in headings]))
+    head = html.Thead(html.Tr([html.Th(heading, title=heading) for heading in headings]))
     return html.Table([head, html.Tbody(lines)], className=kind)

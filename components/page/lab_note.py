@@ -6,10 +6,10 @@ from mapcheck.compute.errors import counted
 
 
 def lab_note(dataset: str) -> list[Element]:
-    if dataset not in EXAMPLES or not EXAMPLES[dataset].note:
+    if dataset not in EXAMPLES or not EXAMPLES[dataset].about:
         return []
-    what, to_try = EXAMPLES[dataset].note.split("\n")
-    note = [element("p", element("b", what), element("br"), to_try)]
+    example = EXAMPLES[dataset]
+    note = [element("p", element("b", example.about), element("br"), example.to_try)]
     sizes = {name: rows for rows, name in BRIDGES.items()}
     if dataset in sizes:
         rows, step = sizes[dataset], sorted(BRIDGES)[1]

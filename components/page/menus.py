@@ -1,5 +1,7 @@
 """The menus for exporting and presenting, and the bar of a presentation."""
 
+import json
+from collections.abc import Mapping
 from typing import Any
 
 from dash import html
@@ -7,10 +9,8 @@ from dash import html
 from mapcheck.components.common import study_parts
 from mapcheck.components.common.elements import element, select
 from mapcheck.components.common.legend import data
-from mapcheck.components.common.theme import PANELS
 from mapcheck.compute.data.csv_export import NOT_FEATURES
-
-_MAPS = {"": "All maps", **PANELS}
+from mapcheck.compute.maps.map_spec import MapSpec
 
 
 def buttons() -> list[Any]:
@@ -23,7 +23,7 @@ def buttons() -> list[Any]:
 
 def furniture() -> list[Any]:
     """Plain elements, as Dash has no popovers. assets/page.js builds them once."""
-    return [_export_menu(), _present_menu(), _bar()]
+    return [_menu("map-picker", "Maps on show"), _export_menu(), _present_menu(), _bar()]
 
 
 def _menu(name: str, label: str, *content: Any) -> Any:
@@ -72,8 +72,7 @@ def _present_menu() -> Any:
         aria_label="Note",
         maxlength=1000,
     )
-    maps = [(name, label) for name, label in _MAPS.items() if name != "own"]
-    only = select(maps, "", name="only", aria_label="Maps to present")
+    only = select([], "", id="present-only", name="only", aria_label="Maps to present")
     return _menu(
         "present-menu",
         "Present",
@@ -92,11 +91,25 @@ def _bar() -> Any:
         element("span", id="view-number"),
         _button("→", data_step=1, aria_label="Next view"),
         element("p", id="view-note", aria_live="polite"),
-        *(
-            study_parts.button(label, {"only": name}, className="button", data_only=name)
-            for name, label in _MAPS.items()
-        ),
+        element("span", id="present-maps"),
         _button("◐", data_click="toggle-theme", aria_label="Light or dark"),
         _button("End", id="end-presenting"),
         id="present-bar",
     )
+
+
+def map_choices(maps: Mapping[str, MapSpec], only: str) -> dict[str, list[Any]]:
+    """For presenting one map alone: when a view is saved, and in the bar."""
+    labels = {"": "All maps"} | {name: spec.label for name, spec in maps.items()}
+    buttons = [
+        study_parts.button(
+            label,
+            {"only": name},
+            className="button",
+            data_only=name,
+            aria_pressed=str(name == only).lower(),
+        )
+        for name, label in labels.items()
+    ]
+    options = [element("option", label, value=json.dumps(name)) for name, label in labels.items()]
+    return {"present-only": options, "present-maps": buttons}

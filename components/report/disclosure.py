@@ -25,7 +25,11 @@ class Disclosure:
         reference, verdicts = found.reference, found.verdicts
         table, ids = reference.dataset.table, reference.having("id") * with_ids
         whole = [max(ids, key=lambda name: table[name].nunique())] if ids else []
-        whole += [*columns, *filter(None, [found.grouping.column]), *reference.choices.map]
+        whole += [
+            *columns,
+            *filter(None, [found.grouping.column]),
+            *(name for one in found.maps.values() for name in one.spec.columns),
+        ]
         named = [d.column for one in found.contrasts for d in one.differences[:DIFFERENCES_SHOWN]]
         named += [column for island in verdicts.islands for column in island.explained_by[:1]]
         named += [island.described_by for island in verdicts.islands if island.described_by]
@@ -33,11 +37,11 @@ class Disclosure:
             claim = card.claim
             named += [*claim.external, *claim.nuisance]
             named += [claim.groups] if isinstance(claim.groups, str) else []
-        rules = [one.rule.text for one in found.contrasts if one.rule]
-        rules += [group.rule or "" for card in cards for group in card.groups]
-        text = " ".join([*verdicts.findings, *rules, *reference.warnings]).replace("'", " ")
-        words = f" {text} ".replace(",", " ").replace(". ", " ")
-        named += [name for name in table.columns if f" {name} " in words]
+            for group in (group for group in card.groups if group.rule):
+                # A card from before format 3 does not say which of the features its rule uses.
+                named += group.rule_columns or card.reference.features
+        named += [column for one in found.contrasts if one.rule for column in one.rule.columns]
+        named += verdicts.columns_named
         whole = list(dict.fromkeys(whole))
         return cls(whole, [name for name in dict.fromkeys(named) if name not in whole])
 
@@ -51,7 +55,8 @@ class Disclosure:
         more = len(self.summarised) - _MOST_NAMED
         some = joined([*self.summarised[:_MOST_NAMED], *([f"{more} more"] if more > 0 else [])])
         return (
-            f"It contains each row’s place on the maps and its errors{rows}. It names the features"
+            f"It contains each row’s place on the maps and its errors{rows}. It names the features "
+            "and any column that has a note on how it was read"
             + (f", and has summaries or plots of {some}" if some else "")
             + "."
         )

@@ -10,7 +10,7 @@ from mapcheck.components.claims.card_view import badge, card_view, definitions, 
 from mapcheck.components.claims.svg_charts import svg
 from mapcheck.components.common.elements import Element, element, select
 from mapcheck.components.common.legend import swatch
-from mapcheck.components.common.theme import LIGHT, PANELS
+from mapcheck.components.common.theme import LIGHT
 from mapcheck.components.common.verdict_marks import badge as boundary_badge
 from mapcheck.components.islands.island_figures import colour_of
 from mapcheck.components.maps.curve_charts import MEASURES
@@ -24,7 +24,8 @@ from mapcheck.compute.errors import joined
 from mapcheck.compute.evidence.report_content import ReportContent, ScoredMap
 
 _READING = (
-    "Rows that lie close on a map are usually close in the data. On t-SNE and UMAP, the size of an "
+    "Rows that lie close on a map are usually close in the data. On any map but PCA, the size of "
+    "an "
     "island, its density and the distances between islands are not measurements."
 )
 _SCORES = (
@@ -112,16 +113,15 @@ def _maps(found: ReportContent, linked: LinkedMaps) -> Element:
         element("div", *legend, data_legend=key, hidden=key != "colour 0", className="key")
         for key, legend in linked.legends.items()
     ]
-    panels = [_panel(name, one, linked.ks, found.k) for name, one in found.maps.items()]
+    panels = [_panel(one, len(found.reference), linked.ks, found.k) for one in found.maps.values()]
     drawn, total = len(linked.payload["ids"]), len(found.reference)
     sample = f" A random {drawn:,} of the {total:,} rows are drawn." if drawn < total else ""
     parts = controls, *legends, element("div", *panels, className="side-by-side")
     return element("section", element("h2", "The maps"), *parts, _hint(_READING + sample))
 
 
-def _panel(name: str, one: ScoredMap, ks: Sequence[int], chosen: int) -> Element:
-    given = one.method.model_dump(exclude={"name", "gradient"}) if one.method else {}
-    settings = ", ".join(f"{n} {v}".removesuffix(".0") for n, v in given.items() if v is not False)
+def _panel(one: ScoredMap, rows: int, ks: Sequence[int], chosen: int) -> Element:
+    name, label, settings = one.spec.name, one.spec.label, one.spec.in_words(rows)
     if one.layout.explained_variance is not None:
         settings = f"shows {one.layout.explained_variance:.0%} of the variance"
     about = "≈ " if one.fidelity.estimated else ""
@@ -135,19 +135,17 @@ def _panel(name: str, one: ScoredMap, ks: Sequence[int], chosen: int) -> Element
         )
         for k in ks
     ]
-    canvas = element("canvas", data_map=name, role="img", aria_label=f"The {PANELS[name]} map")
-    return element(
-        "figure", element("h3", PANELS[name]), _hint(settings or "as given"), canvas, *scores
-    )
+    canvas = element("canvas", data_map=name, role="img", aria_label=f"The map: {label}")
+    return element("figure", element("h3", label), _hint(settings or "as given"), canvas, *scores)
 
 
 def _curves(found: ReportContent) -> Element:
-    colours = {PANELS[name]: LIGHT.methods[name] for name in found.maps}
+    colours = {one.spec.label: LIGHT.colour_of_map(one.spec) for one in found.maps.values()}
     figures = []
     for measure, (title, gloss) in MEASURES.items():
         lines = tuple(
-            series(PANELS[name], one.fidelity.k, getattr(one.fidelity, measure))
-            for name, one in found.maps.items()
+            series(one.spec.label, one.fidelity.k, getattr(one.fidelity, measure))
+            for one in found.maps.values()
         )
         picture = Picture(kind="lines", series=lines, x="k", shaded=(found.k - 0.5, found.k + 0.5))
         heading = element("h3", title, element("span", gloss, className="hint"))
@@ -166,7 +164,7 @@ def _islands(found: ReportContent) -> Element:
             for one in apart.differences[:DIFFERENCES_SHOWN]
         )
         words = (
-            f"Against the rest{', on a sample' * apart.estimated}: {differences}."
+            f"Against the rest{', on a sample' if apart.estimated else ''}: {differences}."
             if differences
             else ""
         )

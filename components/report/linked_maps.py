@@ -14,8 +14,6 @@ from mapcheck.components.islands.island_figures import colour_of, middle_of
 from mapcheck.components.maps.error_overlay import Overlay, PenaltyScale
 from mapcheck.compute.evidence.report_content import ReportContent
 
-_OTHER_KS = (5, 15, 50)
-
 
 @dataclass(frozen=True, eq=False)
 class LinkedMaps:
@@ -44,15 +42,11 @@ class LinkedMaps:
             codes = dict.fromkeys(found.maps, packed(one.codes[drawn], "u1"))
             words = {"name": one.name, "labels": one.labels}
             paints[f"colour {n}"] = {"palette": one.palette, "codes": codes, **words}
-        most = min(len(one.fidelity.k) for one in found.maps.values())
-        ks = sorted({found.k, *(k for k in _OTHER_KS if k <= most)})
+        errors, ks = found.errors, list(found.errors)
         sample = min(
             (m.fidelity.rows_scored for m in found.maps.values() if m.fidelity.estimated),
             default=None,
         )
-        errors = {
-            k: {name: one.fidelity.row_errors(k) for name, one in found.maps.items()} for k in ks
-        }
         counts = {}
         for overlay in get_args(Overlay)[1:]:
             options[overlay] = "both errors" if overlay == "both" else f"{overlay} neighbours"

@@ -4,10 +4,11 @@ import numpy as np
 
 from mapcheck.components.common import charts, study_parts
 from mapcheck.components.common.elements import Element
-from mapcheck.components.common.theme import PANELS, Theme
-from mapcheck.compute.arrays import Floats
+from mapcheck.components.common.theme import Theme
 from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.findings import Reduction
+from mapcheck.compute.evidence.stability.cross_validation import mean_and_error
+from mapcheck.compute.maps.registry import METHODS
 
 _LISTED = (1, 2, 3, 5, 10, 20, 50)
 
@@ -22,10 +23,10 @@ def reduction(found: Reduction, theme: Theme) -> list[Element]:
     inputs = {
         "all features": found.features,
         **{counted(n, "component"): v for n, v in found.components.items() if n in _LISTED},
-        **{f"{PANELS[name]}, 2 coordinates": folds for name, folds in found.maps.items()},
+        **{f"{METHODS[name].label}, 2 coordinates": folds for name, folds in found.maps.items()},
     }
     lines = [
-        [name, *(f"{m:.3f} ± {e:.3f}" for m, e in zip(*_mean_and_error(folds), strict=True))]
+        [name, *(f"{m:.3f} ± {e:.3f}" for m, e in zip(*mean_and_error(folds), strict=True))]
         for name, folds in inputs.items()
     ]
     lines += [[name, "cannot place new rows", ""] for name in found.left_out]
@@ -35,14 +36,16 @@ def reduction(found: Reduction, theme: Theme) -> list[Element]:
 
 def _chart(found: Reduction, model: int, theme: Theme) -> Element:
     counts, colour = list(found.components), theme.methods["pca"]
-    mean, error = _mean_and_error(np.array([v[:, model] for v in found.components.values()]).T)
+    mean, error = mean_and_error(np.array([v[:, model] for v in found.components.values()]).T)
     ends = [0.9, 1.1 * counts[-1]]
     traces = [
         charts.band(counts, mean - error, mean + error, colour),
         charts.line(counts, mean, "components", colour),
         charts.line(ends, [found.features[:, model].mean()] * 2, "all features", theme.ink, "dash"),
         *(
-            charts.line(ends, [v[:, model].mean()] * 2, PANELS[name], theme.methods[name], "dash")
+            charts.line(
+                ends, [v[:, model].mean()] * 2, METHODS[name].label, theme.methods[name], "dash"
+            )
             for name, v in found.maps.items()
         ),
         charts.line(ends, [found.chance] * 2, "chance", theme.muted, "dot"),
@@ -50,7 +53,3 @@ def _chart(found: Reduction, model: int, theme: Theme) -> Element:
     lowest = min(found.chance, *(min(trace["y"]) for trace in traces))
     up = charts.axis(found.score, range=[max(lowest, -0.5) - 0.02, 1.02])
     return charts.chart(traces, charts.log_axis("principal components", _LISTED), up, theme)
-
-
-def _mean_and_error(folds: Floats) -> tuple[Floats, Floats]:
-    return folds.mean(axis=0), folds.std(axis=0, ddof=1) / np.sqrt(len(folds))

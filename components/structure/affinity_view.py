@@ -83,7 +83,7 @@ def affinity_graphs(
 
 def _curves(seen: RowAffinities, theme: Theme) -> list[Element]:
     def dots(values: Floats, name: str, method: str, symbol: str) -> charts.Trace:
-        marker = {"color": theme.methods[method], "size": 7, "symbol": symbol}
+        marker = {"color": theme.methods.get(method, theme.ink), "size": 7, "symbol": symbol}
         return charts.trace(seen.distances, values, name, mode="markers", marker=marker)
 
     along = np.linspace(seen.distances.min(), seen.distances.max(), 60)
@@ -93,7 +93,7 @@ def _curves(seen: RowAffinities, theme: Theme) -> list[Element]:
         charts.line(along, kernel, "", theme.blank),
         dots(seen.membership_out, "out", "umap", "circle"),
         dots(seen.membership_in, "in", "umap", "circle-open"),
-        dots(seen.union, "union", "own", "line-ew-open"),
+        dots(seen.union, "union", "neither", "line-ew-open"),
     ]
     across, scale = charts.axis("distance"), f"rho {seen.rho:.4g}, sigma {seen.sigma:.4g}"
     return [

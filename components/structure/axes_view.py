@@ -4,8 +4,8 @@ import numpy as np
 
 from mapcheck.components.common import charts, study_parts
 from mapcheck.components.common.elements import Element, element
+from mapcheck.components.common.plotly_text import as_label
 from mapcheck.components.common.theme import Theme
-from mapcheck.components.islands.island_figures import as_label
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.findings import Components
 
@@ -41,12 +41,12 @@ def components(
         study_parts.figure(
             "Scree", (f"the first {count}" if count < reference.matrix.shape[1] else ""), scree
         ),
-        study_parts.across(*(_loadings(found, number, reference) for number in shown)),
+        study_parts.across(*(_loadings(found, number, reference, theme) for number in shown)),
         study_parts.actions(*steps),
     )
 
 
-def _loadings(found: Components, number: int, reference: Reference) -> Element:
+def _loadings(found: Components, number: int, reference: Reference, theme: Theme) -> Element:
     loadings, cells = found.loadings[:, number - 1], []
     for dimension in np.argsort(-np.abs(loadings), kind="stable")[:_LOADINGS]:
         name, value = reference.dimension_name(int(dimension)), loadings[dimension]
@@ -54,7 +54,7 @@ def _loadings(found: Components, number: int, reference: Reference) -> Element:
         style = {"width": f"{width:.1%}", "marginLeft": f"{0.5 - width * (value < 0):.1%}"}
         cells += [
             element("span", name, title=name),
-            element("div", element("div", style=style, className="pca")),
+            element("div", element("div", style=style | {"background": theme.methods["pca"]})),
             element("b", f"{value:+.2f}"),
         ]
     gloss = f"{found.shares[number - 1]:.1%} of the variance · largest loadings"

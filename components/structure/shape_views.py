@@ -7,7 +7,7 @@ import numpy as np
 from mapcheck.components.common import charts, study_parts
 from mapcheck.components.common.elements import Element, element
 from mapcheck.components.common.map_figure import trace_of
-from mapcheck.components.common.theme import PANELS, Theme
+from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted
@@ -49,9 +49,9 @@ def branch_marks(
     return [rings], key if rows else []
 
 
-def topology(found: Topology, panel: str, reference: Reference, theme: Theme) -> list[Element]:
+def topology(found: Topology, label: str, reference: Reference, theme: Theme) -> list[Element]:
     assert found.map
-    sides = {"The data": found.data, PANELS[panel]: found.map}
+    sides = {"The data": found.data, label: found.map}
     barcodes = [
         study_parts.figure(name, "one typical run · long bars count", _barcode(side, theme))
         for name, side in sides.items()

@@ -5,8 +5,8 @@ import numpy as np
 from mapcheck.components.common import charts, study_parts
 from mapcheck.components.common.elements import Element, element
 from mapcheck.components.common.map_figure import trace_of
+from mapcheck.components.common.plotly_text import as_label
 from mapcheck.components.common.theme import Theme
-from mapcheck.components.islands.island_figures import as_label
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.reference import Reference

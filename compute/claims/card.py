@@ -8,13 +8,15 @@ from typing import Annotated, Any
 from pydantic import Field, ValidationError
 
 from mapcheck.compute.claims.checks import Check, Outcome
-from mapcheck.compute.claims.claim import CANNOT_SHOW, Claim, Frozen, MapName
+from mapcheck.compute.claims.claim import CANNOT_SHOW, Claim, Frozen
 from mapcheck.compute.data.choices import Choices
-from mapcheck.compute.data.dataset import Reading
+from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.maps.registry import TSNE, UMAP
+from mapcheck.compute.maps.map_spec import OWN, MapSpec
+from mapcheck.compute.maps.pca import PCA
+from mapcheck.compute.maps.registry import StoredEmbedding
 
-FORMAT = 2
+FORMAT = 3
 # Raise this with any change to the boundary test that can alter its answers.
 BOUNDARY_TEST = 2
 Id = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
@@ -52,6 +54,7 @@ class Group(Frozen):
     ids: tuple[str, ...]
     rule: str | None = None
     """In the features, for new data. Only a group that was given by its ids has one."""
+    rule_columns: tuple[str, ...] = ()
     precision: float | None = None
     coverage: float | None = None
 
@@ -83,23 +86,41 @@ class Card(Frozen):
     claim: Claim
     data: Data
     reference: ReferenceRecord
-    method: TSNE | UMAP = Field(discriminator="name")
+    method: StoredEmbedding
     """What the reruns and the nulls use, with its seed."""
+    map: MapSpec | None = None
+    """The one that the claim is about. From format 3; read it through `map_spec`."""
     seeds: dict[str, tuple[int, ...]] = Field(default_factory=dict)
     checks: tuple[Check, ...] = ()
     libraries: dict[str, str] = Field(default_factory=dict)
     boundary_test: int = 1
     """The version of that test by which the evidence was found."""
     groups: tuple[Group, ...] = ()
-    maps: dict[MapName, Drawing] = Field(default_factory=dict)
+    maps: dict[str, Drawing] = Field(default_factory=dict)
 
     @property
     def name(self) -> str:
         return f"{self.id}.{self.version}"
 
+    @property
+    def map_spec(self) -> MapSpec:
+        if self.map:
+            return self.map
+        if self.claim.method == OWN:
+            return MapSpec(name=OWN, columns=self.reference.choices.map)
+        return MapSpec.fitted(PCA() if self.claim.method == PCA.name else self.method)
+
     def asks_the_same(self, other: "Card") -> bool:
         ours, theirs = (
-            (one.claim, one.data.hash, one.reference.choices, one.method) for one in (self, other)
+            (
+                one.claim,
+                one.data.hash,
+                one.reference.choices,
+                one.method,
+                one.map_spec.axes,
+                one.map_spec.method,
+            )
+            for one in (self, other)
         )
         return ours == theirs
 
@@ -145,5 +166,8 @@ def card_in(text: bytes, called: str) -> tuple[Card, Any]:
     try:
         return Card.model_validate(record), contents
     except ValidationError as error:
-        where = ".".join(map(str, error.errors()[0]["loc"][:3]))
+        first = error.errors()[0]
+        if isinstance(cause := first.get("ctx", {}).get("error"), InputError):
+            raise InputError(f"{called} cannot be opened here. {cause}") from None
+        where = ".".join(map(str, first["loc"][:3]))
         raise InputError(f"{called} is damaged, at {where}. Export it again.") from None

@@ -4,11 +4,12 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
 
-from mapcheck.compute.neighbours.space import Metric
+from mapcheck.compute.maps.map_spec import OWN
+from mapcheck.compute.maps.registry import METHODS, USUAL_METHOD
+from mapcheck.compute.neighbours.metrics import MetricName
 
 Kind = Literal["clusters", "trajectory", "manifold", "neighbours"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-MapName = Literal["own", "pca", "tsne", "umap"]
 Note = Annotated[str, Field(max_length=2000)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=0, le=1000)]
@@ -67,7 +68,7 @@ class Claim(Frozen):
     """Whether the groups were chosen after looking at a map."""
     external: Names = ()
     nuisance: Names = ()
-    metrics: tuple[Metric, ...] = ()
+    metrics: tuple[MetricName, ...] = ()
     """Under which the boundary must hold, beside the reference's."""
     direction: Literal["forward", "backward"] = "forward"
     """In time, from the first group to the last."""
@@ -75,7 +76,8 @@ class Claim(Frozen):
     dimension: float | None = Field(default=None, gt=0, le=1000)
     components: Count | None = None
     loops: Count | None = None
-    method: MapName = "umap"
+    method: str = USUAL_METHOD
+    """The name of the map that it is about."""
     k: int | None = Field(default=None, ge=1)
     thresholds: Thresholds = Thresholds()
     decision: Note = ""
@@ -89,13 +91,22 @@ class Claim(Frozen):
     def _trimmed(cls, text: object) -> object:
         return text.strip() if isinstance(text, str) else text
 
-    @field_validator("kind", "method", "direction", mode="before")
+    @field_validator("kind", "direction", mode="before")
     @classmethod
     def _in_any_spelling(cls, word: object) -> object:
         if not isinstance(word, str):
             return word
         plain = word.strip().lower().replace("-", "").replace("neighbor", "neighbour")
         return f"{plain}s" if f"{plain}s" in KINDS else plain
+
+    @field_validator("method", mode="before")
+    @classmethod
+    def _names_a_map(cls, word: object) -> object:
+        if str(word).startswith(f"{OWN}:"):
+            return word
+        if (plain := str(word).strip().lower().replace("-", "")) not in (OWN, *METHODS):
+            raise ValueError(f"should be one of: {', '.join((OWN, *METHODS))}")
+        return plain
 
     @field_validator("boundary", mode="before")
     @classmethod

@@ -6,51 +6,28 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, field_validator
-
-from mapcheck.compute.claims.claim import Claim, Frozen, Thresholds
-from mapcheck.compute.data.dataset import Reading
+from mapcheck.compute.claims.claim import Claim, Thresholds
+from mapcheck.compute.data.load_options import OPTIONS, LoadOptions
 from mapcheck.compute.data.loading import load_dataset
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.readers.text import read_utf8
-from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.reference import Reference, map_named
 from mapcheck.compute.errors import InputError, as_input_error, quoted
-from mapcheck.compute.maps.registry import OWN_PARAMETERS, TSNE, UMAP, method_for
+from mapcheck.compute.maps.map_spec import OWN, MapSpec
+from mapcheck.compute.maps.method import SHARED_PARAMETERS, NeighbourEmbedding
+from mapcheck.compute.maps.registry import USUAL_METHOD, all_parameters, rerunnable
 
 _MOST_BYTES = 64 << 20
-_PARAMETERS = (*OWN_PARAMETERS["tsne"], *OWN_PARAMETERS["umap"], "init", "seed")
-
-
-class _Opening(Frozen):
-    """The flags of the command line."""
-
-    data: str
-    meta: str | None = None
-    features: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    categories: bool = False
-    coding: str | None = None
-    missing: str | None = None
-    log: bool | tuple[str, ...] = ()
-    batch: tuple[str, ...] = ()
-    scale: str | None = None
-    weights: dict[str, float] = Field(default_factory=dict)
-    principal_components: int | None = None
-    sample: int | None = None
-    metric: str | None = None
-    map: tuple[str, ...] = ()
-
-    @field_validator("features", "exclude", "log", "map", "batch", mode="before")
-    @classmethod
-    def _one_or_many(cls, given: Any) -> Any:
-        return [given] if isinstance(given, str) else given
+_PARAMETERS = (*(one.name for one in all_parameters()), *SHARED_PARAMETERS)
+_LOAD_KEYS = {option.claim_key or name: name for name, option in OPTIONS.items()}
 
 
 @dataclass(frozen=True, eq=False)
 class ClaimFile:
     claim: Claim
     reference: Reference
-    method: TSNE | UMAP
+    spec: MapSpec
+    method: NeighbourEmbedding
     paths: list[Path]
     """Of the data, and of any annotations."""
 
@@ -62,34 +39,44 @@ def read_claim(path: Path) -> ClaimFile:
         return {name: value for name, value in given.items() if name in names}
 
     stated = among({*Claim.model_fields, "provenance"})
-    if given.get("map"):
-        stated.setdefault("method", "own")
-    elif "perplexity" in given:
-        stated.setdefault("method", "tsne")
+    stated.setdefault("method", _map_meant(given))
     if isinstance(given.get("groups"), list):
         raise InputError(
             'groups is a list, but it should name a column: groups = "region". To use some of '
             'its values, add values = ["north", "south"].'
         )
-    if "sheet" in given:
-        given["sheet"] = str(given["sheet"])
     with as_input_error():
-        claim, opening = Claim(**stated), _Opening(**among(_Opening.model_fields))
-        reading = Reading(**among(Reading.model_fields))
-    choices = opening.model_dump()
-    names = filter(None, (choices.pop("data"), choices.pop("meta")))
-    paths = [path.parent / Path(name.replace("\\", "/")).expanduser() for name in names]
-    if not paths:
+        claim = Claim(**stated)
+    options = LoadOptions.of(**{_LOAD_KEYS[key]: value for key, value in among(_LOAD_KEYS).items()})
+    paths = [_path_in(path, key, given[key]) for key in ("data", "meta") if given.get(key)]
+    if not given["data"]:
         raise InputError("data is empty, but it should name the file that the claim is about.")
-    choices["components"] = choices.pop("principal_components")
-    if isinstance(claim.groups, str) and not choices["features"]:
+    changes: dict[str, Any] = {"meta": next(iter(paths[1:]), None)}
+    if isinstance(claim.groups, str) and not options.features:
         # Groups that are coded as numbers would otherwise be taken for a feature.
-        choices["exclude"] += (claim.groups,)
-    dataset = load_dataset(paths[0], next(iter(paths[1:]), None), reading, **choices)
-    reference, name = build_reference(dataset), "tsne" if claim.method == "tsne" else "umap"
-    method = method_for(name, len(reference), **among(_PARAMETERS))
-    assert isinstance(method, TSNE | UMAP)
-    return ClaimFile(claim, reference, method, paths)
+        changes["exclude"] = (*options.exclude, claim.groups)
+    reference = build_reference(load_dataset(paths[0], options.model_copy(update=changes)))
+    parameters = among(_PARAMETERS)
+    spec = map_named(reference, claim.method, parameters)
+    method = spec.rerun_method(len(reference), parameters)
+    used = {*type(method).model_fields, *type(spec.method or method).model_fields}
+    if unused := [name for name in parameters if name not in used]:
+        raise InputError(f"{method.label} has no parameter {quoted(unused[0])}.")
+    return ClaimFile(claim.model_copy(update={"method": spec.name}), reference, spec, method, paths)
+
+
+def _map_meant(given: dict[str, Any]) -> str:
+    """The user's own, or else the method whose scale is given."""
+    if given.get("map"):
+        return OWN
+    scaled = [name for name, method in rerunnable().items() if given.keys() & method.limits(0)]
+    return scaled[0] if scaled else USUAL_METHOD
+
+
+def _path_in(claim: Path, key: str, name: object) -> Path:
+    if not isinstance(name, str):
+        raise InputError(f"{key} is {quoted(name)}, but it should be the name of a file.")
+    return claim.parent / Path(name.replace("\\", "/")).expanduser()
 
 
 def _keys_in(path: Path) -> dict[str, Any]:
@@ -106,14 +93,16 @@ def _keys_in(path: Path) -> dict[str, Any]:
             "kind = \"clusters\", and a Windows path takes 'single' ones."
         ) from None
     given = {name.strip().lower().replace("-", "_"): value for name, value in found.items()}
-    known = [*Claim.model_fields, *_Opening.model_fields, *Reading.model_fields, *_PARAMETERS]
-    for name in given.keys() - {*known, "provenance"}:
+    known = [*Claim.model_fields, "data", *_LOAD_KEYS, *_PARAMETERS]
+    if unknown := [name for name in given if name not in (*known, "provenance")]:
+        name = unknown[0]
         meant = get_close_matches(name, known, 1)
         advice = f"Did you mean {meant[0]}?" if meant else "docs/claims.md lists the keys."
         if name in Thresholds.model_fields:
             advice = "It belongs under [thresholds]."
         raise InputError(f"{called} has the unknown key {quoted(name)}. {advice}")
-    for name in (name for name in ("statement", "kind", "data") if name not in given):
+    if lacking := [name for name in ("statement", "kind", "data") if name not in given]:
+        name = lacking[0]
         raise InputError(
             f'{called} lacks {name}. Add a line such as {name} = "...", above any table.'
         )

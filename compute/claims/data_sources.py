@@ -20,6 +20,7 @@ from mapcheck.compute.data.limits import check_bytes
 from mapcheck.compute.data.loading import annotate, read_dataset
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.string_dtype import TEXT
 from mapcheck.compute.errors import InputError, listed
 from mapcheck.compute.storage.serialise import packed, unpacked
 from mapcheck.compute.storage.workspace import Workspace
@@ -32,7 +33,7 @@ def hash_of(dataset: Dataset) -> str:
     numbers = table.select_dtypes("number")
     digest.update(np.nan_to_num(numbers.to_numpy("<f8"), nan=-1e308).tobytes())
     for name in table.columns.difference(numbers.columns, sort=False):
-        digest.update("\0".join(pd.Series(table[name], dtype="str").fillna("")).encode())
+        digest.update("\0".join(pd.Series(table[name], dtype=TEXT).fillna("")).encode())
     for values in (vectors.values for vectors in dataset.vectors.values()):
         is_sparse = sparse.issparse(values)
         for part in (values.data, values.indices, values.indptr) if is_sparse else (values,):
@@ -93,9 +94,12 @@ def reference_on(dataset: Dataset, card: Card) -> Reference:
         )
     if [c.name for c in dataset.columns(choices) if c.role == "feature"] != list(features):
         choices = choices.but(features=features, categories=False)
-    needs_map = card.claim.method == "own" or set(choices.map) <= present
+    if lacking := [name for name in card.map_spec.columns if name not in present]:
+        raise InputError(f"The card's map has the columns {listed(lacking)}; the data has not.")
     roles = {name: role for name, role in choices.roles.items() if name in present}
-    return build_reference(dataset, choices.but(roles=roles, map=choices.map * needs_map))
+    first_map = choices.map if set(choices.map) <= present else ()
+    more_maps = [columns for columns in choices.more_maps if set(columns) <= present]
+    return build_reference(dataset, choices.but(roles=roles, map=first_map, more_maps=more_maps))
 
 
 def as_contents(dataset: Dataset) -> dict[str, Any]:

@@ -1,8 +1,8 @@
 """Freeze a claim, and run it through the gate of its kind."""
 
 import secrets
-from dataclasses import replace
 from datetime import UTC, datetime
+from importlib.metadata import version
 from typing import Any
 
 from mapcheck.compute.claims.card import BOUNDARY_TEST, Card, Data, Drawing, ReferenceRecord, Source
@@ -13,12 +13,14 @@ from mapcheck.compute.claims.gates import clusters, manifold, neighbourhoods, tr
 from mapcheck.compute.claims.gates.context import ClaimContext
 from mapcheck.compute.claims.membership import described, labels_of, members_of
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.jobs.study import Results, Study
-from mapcheck.compute.maps.registry import DEFAULT_K, TSNE, UMAP, Limits
+from mapcheck.compute.maps.limits import DEFAULT_K, check_at_most, curve_length, most_k
+from mapcheck.compute.maps.map_spec import MapSpec
+from mapcheck.compute.maps.method import NeighbourEmbedding
+from mapcheck.compute.maps.pca import PCA
 from mapcheck.compute.storage.cache import library_versions
-from mapcheck.compute.studies.map_tasks import LARGEST_K, MapTasks
+from mapcheck.compute.studies.map_tasks import MapTasks, plan_map
 from mapcheck.compute.studies.variants import Variant
 
 _GATES = {
@@ -32,7 +34,8 @@ _GATES = {
 def freeze(
     reference: Reference,
     claim: Claim,
-    method: TSNE | UMAP,
+    spec: MapSpec,
+    method: NeighbourEmbedding,
     dataset: str,
     files: tuple[Source, ...],
     author: str | None = None,
@@ -62,6 +65,7 @@ def freeze(
             warnings=reference.warnings,
         ),
         method=method,
+        map=spec,
         seeds={
             "map": (method.seed,),
             "reruns and subsamples": tuple(variant.method.seed for variant in reruns),
@@ -73,10 +77,10 @@ def freeze(
 
 def gate(reference: Reference, card: Card) -> Study[Card]:
     """Concludes with the card, filled in."""
-    context = ClaimContext(reference, card.claim, card.method)
+    context = ClaimContext(reference, card.claim, card.map_spec, card.method)
     checks = _GATES[card.claim.kind](context)
-    linear = replace(context, claim=card.claim.model_copy(update={"method": "pca"}))
-    maps = {card.claim.method: context.map, "pca": linear.map}
+    maps = {card.claim.method: context.map, PCA.name: plan_map(reference, PCA())}
+    extras = {m.extra for m in (card.method, card.map_spec.method) if m and m.extra}
 
     def conclude(result: Results) -> Card:
         found = checks.conclude(result)
@@ -86,7 +90,7 @@ def gate(reference: Reference, card: Card) -> Study[Card]:
             "summary": summary,
             "checks": tuple(found),
             "maps": {name: _drawing(context, tasks, result) for name, tasks in maps.items()},
-            "libraries": library_versions(),
+            "libraries": library_versions() | {name: version(name) for name in extras},
             "boundary_test": BOUNDARY_TEST,
         }
         return card.model_copy(update=evidence)
@@ -101,11 +105,8 @@ def _settled(reference: Reference, claim: Claim) -> Claim:
     def spelt(names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(str(column_of(reference, name).name) for name in reference.dataset.find(names))
 
-    limits = Limits(len(reference))
-    k = claim.k or min(DEFAULT_K, limits.k)
-    limits.check("k", k, min(limits.k, LARGEST_K))
-    if claim.method == "own" and reference.own_map is None:
-        raise InputError("The claim is about your own map, but none is named. Name its columns.")
+    k = claim.k or min(DEFAULT_K, most_k(len(reference)))
+    check_at_most("k", k, curve_length(len(reference)), len(reference))
     changes: dict[str, Any] = {"external": spelt(claim.external), "nuisance": spelt(claim.nuisance)}
     if isinstance(claim.groups, str):
         changes["groups"] = str(column_of(reference, claim.groups).name)

@@ -53,8 +53,9 @@ def described(reference: Reference, claim: Claim, members: Members) -> tuple[Gro
         group = Group(name=name, ids=tuple(reference.ids[row] for row in rows))
         is_by_ids = isinstance(claim.groups, dict) and not isinstance(claim.groups[name], str)
         if is_by_ids and (rule := contrast(reference, rows).rule):
-            learnt = {"rule": rule.text, "precision": rule.precision, "coverage": rule.coverage}
-            group = group.model_copy(update=learnt)
+            learnt = {"rule": rule.text, "rule_columns": rule.columns}
+            scores = {"precision": rule.precision, "coverage": rule.coverage}
+            group = group.model_copy(update={**learnt, **scores})
         groups.append(group)
     return tuple(groups)
 

@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from mapcheck.compute.errors import as_input_error
-from mapcheck.compute.maps.registry import FEWEST_ROWS
-from mapcheck.compute.neighbours.space import Metric
+from mapcheck.compute.maps.limits import FEWEST_ROWS
+from mapcheck.compute.neighbours.metrics import MetricName
 
 Role = Literal["feature", "annotation", "id", "ignored"]
 Scale = Literal["none", "standard", "robust", "unit"]
@@ -18,6 +18,7 @@ Coding = Literal["onehot", "ordinal", "frequency"]
 ROLES: tuple[Role, ...] = get_args(Role)
 EVERY_FEATURE = "*"
 MOST_COMPONENTS = 500
+MAP_DIMENSIONS = (2, 3)
 
 _LISTS = ("features", "log", "map", "more_batches")
 
@@ -26,7 +27,7 @@ class Choices(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     scale: Scale = "none"
-    metric: Metric = "euclidean"
+    metric: MetricName = "euclidean"
     features: tuple[str, ...] = ()
     """If any are named, these and no others."""
     categories: bool = False
@@ -45,9 +46,11 @@ class Choices(BaseModel):
     even_by: str | None = None
     """A column whose values get equal shares of the sample, as far as their rows go."""
     map: tuple[str, ...] = ()
-    """The user's own: two columns of numbers, or one of vectors."""
+    """The user's own: two or three columns of numbers, or one of vectors."""
+    more_maps: tuple[tuple[str, ...], ...] = ()
+    """Further ones. The rows in use are those that all of them place."""
 
-    @field_validator("scale", "metric", "missing", "coding", mode="before")
+    @field_validator("scale", "missing", "coding", mode="before")
     @classmethod
     def _in_any_case(cls, word: object) -> object:
         return word.lower().replace("-", "") if isinstance(word, str) else word
@@ -58,6 +61,14 @@ class Choices(BaseModel):
     @property
     def batches(self) -> list[str]:
         return list(dict.fromkeys(filter(None, (self.batch, *self.more_batches))))
+
+    @property
+    def maps(self) -> list[tuple[str, ...]]:
+        return list(dict.fromkeys(filter(None, (self.map, *self.more_maps))))
+
+    @property
+    def map_columns(self) -> list[str]:
+        return [name for columns in self.maps for name in columns]
 
     def but(self, **changes: Any) -> "Choices":
         with as_input_error():
@@ -72,11 +83,22 @@ class Choices(BaseModel):
                 continue
             if isinstance(value, dict):
                 value = tuple(f"{column}:{setting}" for column, setting in sorted(value.items()))
+            if name == "more_maps":
+                value = tuple(json.dumps(columns, separators=(",", ":")) for columns in value)
             if isinstance(value, bool):
                 value = int(value)
             values = value if isinstance(value, tuple) else () if value is None else (value,)
             pairs += [(name, item) for item in values or ("",)]
         return urlencode(pairs, safe=":/*")
+
+
+class ReferenceSpec(BaseModel):
+    """A stored dataset or an example, by its id, and the choices that make its reference."""
+
+    model_config = ConfigDict(frozen=True)
+
+    dataset: str
+    choices: Choices
 
 
 def centring(columns: Sequence[str]) -> dict[str, Any]:
@@ -94,8 +116,17 @@ def choices_in(pairs: Iterable[tuple[str, str]]) -> dict[str, Any]:
     for name, values in given.items():
         if name in ("roles", "weights"):
             found[name] = dict(value.rpartition(":")[::2] for value in values)
+        elif name == "more_maps":
+            found[name] = list(map(_list_in, values))
         elif name in _LISTS:
             found[name] = values
         else:
             found[name] = values[-1] if values else Choices.model_fields[name].default
     return found
+
+
+def _list_in(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text

@@ -7,6 +7,7 @@ import pandas as pd
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.string_dtype import TEXT, text_columns
 from mapcheck.compute.data.table import unique_names
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 
@@ -33,20 +34,20 @@ def rows_as_csv(
     positions = reference.positions[rows]
     ours: dict[str, Any] = {"row": positions + 1}
     if islands:
-        ours["island"] = _defused(pd.Series(islands, dtype="str")).array[rows]
+        ours["island"] = _defused(pd.Series(islands, dtype=TEXT)).array[rows]
     for name, (coords, fidelity) in maps.items():
         errors = fidelity.row_errors(k)
-        ours[f"{name}_x"], ours[f"{name}_y"] = coords[rows].T
+        ours |= {f"{name}_{axis}": at for axis, at in zip("xyz", coords[rows].T, strict=False)}
         parts = errors.count, errors.false_penalty, errors.missing_penalty
         for label, part in zip(("errors", "false_penalty", "missing_penalty"), parts, strict=True):
             # Blank in rows that an estimate did not sample.
             column = pd.Series(part, errors.rows, "Int64").reindex(range(len(reference)))
             ours[f"{name}_{label}_k{k}"] = column.array[rows]
     theirs = reference.dataset.table[columns].iloc[positions].reset_index(drop=True)
-    for name in theirs.select_dtypes("str"):
+    for name in text_columns(theirs):
         theirs[name] = _defused(theirs[name])
     names, _ = unique_names(["reference", *ours, *columns])
-    theirs.columns = pd.Index(_defused(pd.Series(names[len(ours) + 1 :], dtype="str")))
+    theirs.columns = pd.Index(_defused(pd.Series(names[len(ours) + 1 :], dtype=TEXT)))
     results = pd.DataFrame(ours)
     table = pd.concat([results[["row"]], theirs, results.drop(columns="row")], axis=1)
     choices = reference.choices.query()

@@ -10,9 +10,10 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict
 
 from mapcheck.compute.arrays import Floats
-from mapcheck.compute.data.choices import Choices, Role
+from mapcheck.compute.data.choices import MAP_DIMENSIONS, Choices, Role
 from mapcheck.compute.data.columns import names
 from mapcheck.compute.data.columns.cells import as_text
+from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.vectors import Vectors
 from mapcheck.compute.errors import InputError, listed, quoted
 
@@ -34,17 +35,8 @@ class Column(_Frozen):
     def is_of_a_map(self) -> bool:
         """Such a column would explain a map's islands by repeating them."""
         phrase = names.phrase_of(self.name)
-        named = bool(names.map_named_by(phrase)) or names.names_our_result(phrase)
+        named = bool(names.map_axis(phrase)) or names.names_our_result(phrase)
         return named and self.role != "feature"
-
-
-class Reading(_Frozen):
-    """What the user has said about how to read the file. None leaves it to be worked out."""
-
-    sheet: str | None = None
-    header: bool | None = None
-    encoding: str | None = None
-    transpose: bool = False
 
 
 class Description(_Frozen):
@@ -93,13 +85,13 @@ class Dataset:
 
     def columns(self, choices: Choices) -> list[Column]:
         """With the roles that these choices give them."""
-        only = set(choices.features)
+        only, on_maps = set(choices.features), choices.map_columns
 
         def settled(column: Column) -> Column:
             change = None
             if column.name in choices.roles:
                 change = choices.roles[column.name], "your choice"
-            elif column.name in choices.map and column.name not in only:
+            elif column.name in on_maps and column.name not in only:
                 change = "annotation", "your map"
             elif column.name in only:
                 change = "feature", "your choice"
@@ -128,11 +120,13 @@ class Dataset:
 
     def own_map(self, axes: tuple[str, ...]) -> Floats:
         if len(axes) == 1 and axes[0] in self.vectors:
-            if (width := self.vectors[axes[0]].width) != 2:
-                raise InputError(f"{quoted(axes[0])} has {width:,} dimensions, but a map has two.")
+            if (width := self.vectors[axes[0]].width) not in MAP_DIMENSIONS:
+                raise InputError(
+                    f"{quoted(axes[0])} has {width:,} dimensions, but a map has two or three."
+                )
             return self.vectors[axes[0]].dense().astype(float)  # type: ignore[no-any-return]
-        if len(set(axes)) != 2:
-            raise InputError(f"A map needs two columns, X and Y, not {listed(axes)}.")
+        if len(set(axes)) not in MAP_DIMENSIONS:
+            raise InputError(f"A map needs two columns, X and Y, or three, not {listed(axes)}.")
         for name in axes:
             if name in self.vectors or self.table[name].dtype.kind not in "iuf":
                 raise InputError(f"{quoted(name)} must hold numbers to be an axis of a map.")

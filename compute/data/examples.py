@@ -9,6 +9,7 @@ import pandas as pd
 from mapcheck.compute.data import synthetic
 from mapcheck.compute.data.choices import Scale
 from mapcheck.compute.data.dataset import Dataset
+from mapcheck.compute.data.load_options import LoadOptions
 from mapcheck.compute.data.loading import annotate, opening_with, read_dataset
 
 
@@ -18,15 +19,14 @@ class Example:
     make: Callable[[], tuple[pd.DataFrame, pd.DataFrame]]
     """Gives the features and the annotations."""
     scale: Scale = "standard"
-    note: str = ""
-    """Two lines on what to try."""
+    about: str = ""
+    to_try: str = ""
     is_listed: bool = True
 
     def load(self) -> Dataset:
         features, known = self.make()
-        return opening_with(
-            annotate(read_dataset(features, name=self.title), known), scale=self.scale
-        )
+        dataset = annotate(read_dataset(features, name=self.title), known)
+        return opening_with(dataset, LoadOptions(scale=self.scale))
 
 
 def _from_sklearn(name: str, label: str) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -41,8 +41,9 @@ def _bridge(rows: int) -> Example:
     return Example(
         "Lab: sparse bridge" + (f" of {rows} rows" if not is_whole else ""),
         partial(synthetic.sparse_bridge, bridge=rows),
-        note="Two dense stretches of one curve, joined by a thin bridge that the maps tear.\n"
-        "Islands shows the rows that join them. Thin the bridge, and see its two ends come apart.",
+        about="Two dense stretches of one curve, joined by a thin bridge that the maps tear.",
+        to_try="Islands shows the rows that join them. Thin the bridge, and see its two ends come "
+        "apart.",
         is_listed=is_whole,
     )
 
@@ -58,20 +59,23 @@ EXAMPLES = {
     "three-populations": Example(
         "Lab: three populations",
         synthetic.three_populations,
-        note="Three far-apart Gaussians in 20 dimensions: this is what real groups look like.\n"
-        "Move any slider and they stay. Islands finds gaps, and in Stability they beat every null.",
+        about="Three far-apart Gaussians in 20 dimensions: this is what real groups look like.",
+        to_try="Move any slider and they stay. Islands finds gaps, and in Stability they beat "
+        "every null.",
     ),
     "gaussian-null": Example(
         "Lab: Gaussian null",
         synthetic.gaussian_null,
-        note="24 independent columns of noise: there is nothing here to find.\n"
-        "Lower the perplexity, then lasso a clump and test it, or try the line-up in Stability.",
+        about="24 independent columns of noise: there is nothing here to find.",
+        to_try="Lower the perplexity, then lasso a clump and test it, or try the line-up in "
+        "Stability.",
     ),
     "case-estate": Example(
         "Lab: case estate",
         synthetic.case_estate,
-        note="Cases that vary smoothly, from two systems that record six fields differently.\n"
-        "Colour by outcome, then by source. In Islands, drop those fields and watch the split go.",
+        about="Cases that vary smoothly, from two systems that record six fields differently.",
+        to_try="Colour by outcome, then by source. In Islands, drop those fields and watch the "
+        "split go.",
     ),
 }
 FIRST_EXAMPLE = "digits"

@@ -1,7 +1,7 @@
 """From a file, a frame or an array to a dataset, with the choices that it opens with."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,15 +13,18 @@ from scipy import sparse
 from mapcheck.compute.data.choices import EVERY_FEATURE, Choices, centring
 from mapcheck.compute.data.columns.join import with_annotations
 from mapcheck.compute.data.columns.roles import guess_roles
-from mapcheck.compute.data.columns.suggestions import looks_transposed, suggest_map, suggest_scaling
-from mapcheck.compute.data.dataset import Column, Dataset, Description, File, Reading
+from mapcheck.compute.data.columns.suggestions import looks_transposed, suggest_scaling
+from mapcheck.compute.data.dataset import Column, Dataset, Description, File
+from mapcheck.compute.data.load_options import LoadOptions, Reading
 from mapcheck.compute.data.matrix import as_matrix
+from mapcheck.compute.data.own_maps import first_map_in, maps_named
 from mapcheck.compute.data.preprocess.transpose import transposed
 from mapcheck.compute.data.readers.arrow import from_arrow
 from mapcheck.compute.data.readers.dispatch import read_file
 from mapcheck.compute.data.readers.h5ad import from_anndata
 from mapcheck.compute.data.readers.npy import from_sparse
 from mapcheck.compute.data.table import Table
+from mapcheck.compute.neighbours.metrics import metric_named
 
 Source = Any
 """A path, a DataFrame, an AnnData, an Arrow or Polars table, or an array, dense or sparse."""
@@ -68,30 +71,26 @@ def annotate(dataset: Dataset, source: Source) -> Dataset:
     return replace(joined, files=files).described(annotated_by=names)
 
 
-def opening_with(
-    dataset: Dataset,
-    *,
-    features: Sequence[str] = (),
-    exclude: Sequence[str] = (),
-    log: Sequence[str] | bool = (),
-    weights: Mapping[str, float] | None = None,
-    batch: Sequence[str] | None = None,
-    map: Sequence[str] = (),
-    **others: Any,
-) -> Dataset:
+def opening_with(dataset: Dataset, options: LoadOptions | None = None) -> Dataset:
     """Take the choices that were given, and fit the rest to the data."""
-    every = log is True or log in (EVERY_FEATURE, [EVERY_FEATURE], (EVERY_FEATURE,))
-    choices = Choices().but(
-        features=dataset.find(features),
-        roles=dict.fromkeys(dataset.find(exclude), "annotation"),
-        log=[EVERY_FEATURE] if every else dataset.find(log or ()),  # type: ignore[arg-type]
-        weights={n: w for name, w in (weights or {}).items() for n in dataset.find([name])},
-        map=dataset.find(map),
-        **centring(dataset.find(batch or ())),
-        **{name: value for name, value in others.items() if value is not None},
-    )
+    options, find = options or LoadOptions(), dataset.find
+    logged = (EVERY_FEATURE,) if options.log is True else options.log
+    first_map, *more_maps = maps_named(dataset, options.map) or [()]
+    by_name = {
+        "features": find(options.features),
+        "roles": dict.fromkeys(find(options.exclude), "annotation"),
+        "log": logged if logged == (EVERY_FEATURE,) else find(logged),
+        "weights": {n: w for name, w in options.weights.items() for n in find([name])},
+        "even_by": next(iter(find(options.even_by or ())), None),
+        "map": first_map,
+        "more_maps": more_maps,
+        **centring(find(options.batch)),
+    }
+    # Any other option that is a choice too is taken as it stands.
+    plain = {n: v for n, v in options if n in Choices.model_fields and v is not None}
+    choices = Choices().but(**{**plain, **by_name})
     columns = dataset.columns(choices)
-    only_categories = sum(c.kind == "category" for c in columns) > 1 and not features
+    only_categories = sum(c.kind == "category" for c in columns) > 1 and not options.features
     if only_categories and not any(column.role == "feature" for column in columns):
         choices = choices.but(categories=True)
         columns = dataset.columns(choices)
@@ -99,24 +98,28 @@ def opening_with(
         dataset = dataset.described(notes=(*dataset.about.notes, note))
     scale, metric, _ = suggest_scaling(dataset, [c for c in columns if c.role == "feature"])
     choices = choices.but(
-        scale=others.get("scale") or scale,
-        metric=others.get("metric") or metric,
-        map=choices.map or suggest_map(dataset, columns),
+        scale=options.scale or (scale if _suits_any_data(options.metric) else "none"),
+        metric=options.metric or metric,
+        map=choices.map or first_map_in(dataset, columns),
     )
     return dataset.described(choices=choices)
 
 
-def load_dataset(
-    source: Source, meta: Source | None = None, reading: Reading | None = None, **choices: Any
-) -> Dataset:
-    dataset = read_dataset(source, reading)
-    if meta is not None:
-        dataset = annotate(dataset, meta)
+def load_dataset(source: Source, options: LoadOptions | None = None) -> Dataset:
+    options = options or LoadOptions()
+    dataset = read_dataset(source, options.reading)
+    if options.meta is not None:
+        dataset = annotate(dataset, options.meta)
     if _is_bare(source):
         # A bare array is the reference space as it stands.
-        choices["scale"] = choices.get("scale") or "none"
-        choices["metric"] = choices.get("metric") or "euclidean"
-    return opening_with(dataset, **choices)
+        as_it_stands = {"scale": options.scale or "none", "metric": options.metric or "euclidean"}
+        options = options.model_copy(update=as_it_stands)
+    return opening_with(dataset, options)
+
+
+def _suits_any_data(metric: str | None) -> bool:
+    """Any other metric wants the values as they were measured."""
+    return metric is None or metric_named(metric).suits_any_data
 
 
 def _as_file(source: Source) -> File | None:

@@ -1,17 +1,22 @@
 """The reference space: a dataset plus the choices that decide who is whose neighbour."""
 
-import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.arrays import Floats, Ints, digest_of
 from mapcheck.compute.data.choices import Choices, Role, Scale
 from mapcheck.compute.data.dataset import Column, Dataset
+from mapcheck.compute.data.own_maps import name_of, own_map_specs
 from mapcheck.compute.data.preprocess.scaling import SCALE_LABELS
-from mapcheck.compute.errors import counted
-from mapcheck.compute.neighbours.space import Metric, Space
+from mapcheck.compute.errors import InputError, counted, quoted
+from mapcheck.compute.maps.map_spec import OWN, MapSpec
+from mapcheck.compute.maps.registry import method_from
+from mapcheck.compute.neighbours.metrics import MetricName
+from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.sampling import drawn_rows
 
 
@@ -75,7 +80,7 @@ class Reference:
         return self.choices.scale
 
     @property
-    def metric(self) -> Metric:
+    def metric(self) -> MetricName:
         return self.choices.metric
 
     @cached_property
@@ -88,10 +93,27 @@ class Reference:
         return [self.row_names[position] for position in self.positions]
 
     @cached_property
+    def own_maps(self) -> dict[str, MapSpec]:
+        """Every map that came with the data, by name."""
+        return own_map_specs(self.dataset, self.choices)
+
+    @property
+    def chosen_maps(self) -> list[MapSpec]:
+        return [spec for spec in self.own_maps.values() if spec.columns in self.choices.maps]
+
+    def own_map_named(self, name: str) -> MapSpec | None:
+        """By "own", or by "own:" and its columns."""
+        for spec in self.own_maps.values():
+            if name in (spec.name, name_of(spec.columns)):
+                return spec
+        return None
+
+    def map_coordinates(self, columns: tuple[str, ...]) -> Floats:
+        return np.ascontiguousarray(self.dataset.own_map(columns)[self.positions])
+
+    @property
     def own_map(self) -> Floats | None:
-        if not self.choices.map:
-            return None
-        return np.ascontiguousarray(self.dataset.own_map(self.choices.map)[self.positions])
+        return self.map_coordinates(self.choices.map) if self.choices.map else None
 
     @property
     def drawn(self) -> Ints | slice:
@@ -129,7 +151,12 @@ class Reference:
         return [rows, features, scaling, self.metric]
 
 
-def digest_of(array: Floats | Ints) -> str:
-    digest = hashlib.sha256(str(array.shape).encode())
-    digest.update(np.ascontiguousarray(array).data)
-    return digest.hexdigest()
+def map_named(reference: Reference, name: str, parameters: Mapping[str, Any]) -> MapSpec:
+    """One of the user's, or a method's with its own among these parameters."""
+    if name != OWN and not name.startswith(f"{OWN}:"):
+        return MapSpec.fitted(method_from(name, len(reference), parameters))
+    if spec := reference.own_map_named(name):
+        return spec
+    if name == OWN:
+        raise InputError("This is about your own map, but none is named. Name its columns.")
+    raise InputError(f"The data has no map {quoted(name)}. Name its columns with map.")

@@ -56,6 +56,6 @@ def most_telling_annotation(reference: Reference) -> str | None:
         # Less what so many groups would account for by chance.
         return float(spread - (len(groups) - 1) * points.var(axis=0).sum())
 
-    axes = reference.choices.map
+    axes = reference.choices.map_columns
     candidates = [name for name in reference.annotations if name not in axes]
     return max(candidates[:_MOST_CANDIDATES], key=between_groups, default=None)

@@ -12,6 +12,7 @@ from pandas.api import types
 from mapcheck.compute.arrays import Matrix
 from mapcheck.compute.data.columns.cells import tidy_words, typed
 from mapcheck.compute.data.limits import check_size
+from mapcheck.compute.data.string_dtype import TEXT
 from mapcheck.compute.data.vectors import Vectors, from_objects, from_text
 from mapcheck.compute.errors import InputError
 
@@ -99,7 +100,7 @@ def _vectors_in(name: str, column: "pd.Series[Any]", notes: list[str]) -> Vector
         column = column.astype(object)
     if column.dtype == object and (found := from_objects(name, column, notes)):
         return found
-    return from_text(name, column.astype("str"), notes) if types.is_string_dtype(column) else None
+    return from_text(name, column.astype(TEXT), notes) if types.is_string_dtype(column) else None
 
 
 def _plain(column: "pd.Series[Any]", decimal: str, notes: list[str]) -> "pd.Series[Any]":
@@ -109,14 +110,14 @@ def _plain(column: "pd.Series[Any]", decimal: str, notes: list[str]) -> "pd.Seri
         notes.append(f"{column.name!r}: durations were read as seconds.")
         return pd.Series(column.dt.total_seconds())
     if types.is_bool_dtype(column) or isinstance(column.dtype, pd.CategoricalDtype):
-        return tidy_words(column.astype("str"), notes)
+        return tidy_words(column.astype(TEXT), notes)
     if types.is_integer_dtype(column) and not column.hasnans:
         return column.astype(np.int64)
     if types.is_any_real_numeric_dtype(column):
         return column.astype(np.float64)
     if column.dtype == object:
         column = column.map(_as_words, na_action="ignore")
-    return typed(column.astype("str"), decimal, notes)
+    return typed(column.astype(TEXT), decimal, notes)
 
 
 def _as_words(cell: object) -> str:

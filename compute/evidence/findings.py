@@ -147,6 +147,10 @@ class Dimension(Finding):
     k: Ints = field(repr=False)
     curves: dict[str, Floats] = field(repr=False)
     """For each estimator: its values over `k`, and the low and high ends of their intervals."""
+    in_words: str = field(repr=False)
+    """Such as "about 2.1 dimensions (1.9 to 2.3)"."""
+    on_rows: str = field(repr=False)
+    """A sentence on whether the rows are enough."""
 
 
 @dataclass(frozen=True, eq=False)

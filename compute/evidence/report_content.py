@@ -6,14 +6,14 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.explain.contrast import Contrast
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Report
-from mapcheck.compute.maps.fidelity.curves import Fidelity
+from mapcheck.compute.maps.fidelity.curves import Fidelity, RowErrors
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.maps.registry import Method
+from mapcheck.compute.maps.map_spec import MapSpec
 
 
 @dataclass(frozen=True, eq=False)
 class ScoredMap:
-    method: Method | None
+    spec: MapSpec
     layout: Layout
     fidelity: Fidelity
 
@@ -23,6 +23,8 @@ class ReportContent:
     reference: Reference
     k: int
     maps: dict[str, ScoredMap]
+    errors: dict[int, dict[str, RowErrors]]
+    """For each k that the reader can choose, in rising order, and each map."""
     source: str
     """Where the islands come from, in words."""
     grouping: Grouping

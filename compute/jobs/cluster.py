@@ -12,7 +12,7 @@ import time
 from concurrent import futures
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any
 
 import dask.config
 import psutil
@@ -21,13 +21,18 @@ from distributed.comm.core import connect
 from distributed.system import MEMORY_LIMIT
 
 from mapcheck.compute.errors import InputError, quoted
-from mapcheck.compute.jobs.lanes import Lane
+from mapcheck.compute.jobs.lanes import WORKER_LANES, Lane
 
 log = logging.getLogger(__name__)
 
-_CORES_PER_TSNE_WORKER = 4
-_BYTES_PER_TSNE_WORKER = 4 << 30
-_MOST_TSNE_WORKERS = 4
+_CORES_PER_FITTING_WORKER = 4
+_BYTES_PER_FITTING_WORKER = 4 << 30
+_MOST_FITTING_WORKERS = 4
+_OWN_PROCESS_GROUP: dict[str, Any]
+if sys.platform == "win32":
+    _OWN_PROCESS_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    _OWN_PROCESS_GROUP = {"process_group": 0}
 _SECONDS_BEFORE_RESTART = 1.0
 _SECONDS_TO_FIND_A_WORKER, _SECONDS_TO_CONNECT = 120, 10
 
@@ -49,16 +54,21 @@ class Cluster:
             self.client = _connect(remote) if remote else _start_local(stack)
             stack.callback(self.client.close)
             self._stack = stack.pop_all()
-        self._stream = self.client.scheduler_comm
+        self._first_stream = self._stream
+
+    @property
+    def _stream(self) -> object:
+        """A private part of dask. Without it, a new scheduler shows only when a task fails."""
+        return getattr(self.client, "scheduler_comm", None)
 
     @property
     def is_up(self) -> bool:
         """A client that has joined a scheduler again has lost its data and its subscriptions."""
-        return self.client.status == "running" and self.client.scheduler_comm is self._stream
+        return self.client.status == "running" and self._stream is self._first_stream
 
     def has_no_workers(self) -> bool:
         """As far as the scheduler says in time."""
-        with suppress(OSError, RuntimeError, futures.CancelledError):
+        with suppress(AttributeError, OSError, RuntimeError, futures.CancelledError):
             if scheduler := self.client.scheduler:
                 return not self.client.sync(scheduler.ncores, callback_timeout=2)
         return False
@@ -117,10 +127,10 @@ async def _greet(address: str, how: dict[str, Any]) -> None:
 
 def _start_local(stack: ExitStack) -> Client:
     # Started first, so that they import while the scheduler starts.
-    cores = (os.cpu_count() or 1) // _CORES_PER_TSNE_WORKER
-    more = min(cores, MEMORY_LIMIT // _BYTES_PER_TSNE_WORKER, _MOST_TSNE_WORKERS) - 1
-    workers = [_LocalWorker(lane) for lane in get_args(Lane)]
-    workers += [_LocalWorker("tsne") for _ in range(more)]
+    cores = (os.cpu_count() or 1) // _CORES_PER_FITTING_WORKER
+    more = min(cores, MEMORY_LIMIT // _BYTES_PER_FITTING_WORKER, _MOST_FITTING_WORKERS) - 1
+    workers = [_LocalWorker(lane) for lane in WORKER_LANES]
+    workers += [_LocalWorker("fitting") for _ in range(more)]
     for worker in workers:
         stack.callback(worker.stop)
 
@@ -169,7 +179,7 @@ class _LocalWorker:
         self._process = self._spawn()
 
     def join(self, orders: dict[str, Any]) -> None:
-        line = json.dumps({**orders, "lane": self._lane}).encode() + b"\n"
+        line = json.dumps({**orders, "lane": self._lane, "server": os.getpid()}).encode() + b"\n"
         threading.Thread(target=self._supervise, args=(line,), daemon=True).start()
 
     def stop(self) -> None:
@@ -186,11 +196,11 @@ class _LocalWorker:
             bufsize=0,
             env={"OMP_WAIT_POLICY": "passive", **os.environ},
             # Ctrl-C is for the server, which then stops its workers in order.
-            process_group=0,
+            **_OWN_PROCESS_GROUP,
         )
         if psutil.POSIX:
             # The page comes first, then the first picture, then the long fits.
-            yielding = 4 if self._lane == "pca" else 10
+            yielding = 4 if self._lane == "quick" else 10
             with suppress(psutil.Error):
                 psutil.Process(process.pid).nice(psutil.Process().nice() + yielding)
         return process

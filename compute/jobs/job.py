@@ -12,9 +12,8 @@ from distributed.client import ClosedClientError
 from mapcheck.compute.jobs.connection import Connection, Link
 from mapcheck.compute.jobs.scatter import MissingOnWorker
 from mapcheck.compute.jobs.status import Status
-from mapcheck.compute.jobs.worker_progress import AbandonedError
-from mapcheck.compute.studies import steps
-from mapcheck.compute.studies.map_tasks import LargeArgument, Task
+from mapcheck.compute.jobs.task import LargeArgument, Task
+from mapcheck.compute.jobs.worker_progress import AbandonedError, run_on_worker
 
 _PAUSE_SECONDS, _MOST_LOSSES = 0.5, 2
 _NO_SCHEDULER = Status("waiting", "The dask scheduler is not answering. Waiting for it")
@@ -74,7 +73,7 @@ def _submit(link: Link, job: Job, lacking: str | None) -> Any:
     place = {"workers": [lacking], "allow_other_workers": True} if lacking else {}
     job.woken.clear()
     future = cluster.client.submit(
-        steps.run,
+        run_on_worker,
         task.function,
         *arguments,
         key=job.run_key,

@@ -5,7 +5,8 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent import futures
-from typing import Any, TypeVar, get_args
+from functools import partial
+from typing import Any, TypeVar
 
 from distributed import KilledWorker
 
@@ -13,29 +14,35 @@ from mapcheck.compute.errors import InputError
 from mapcheck.compute.jobs.cluster import Remote
 from mapcheck.compute.jobs.connection import Connection
 from mapcheck.compute.jobs.job import Job, dispatch
-from mapcheck.compute.jobs.lanes import Lane
 from mapcheck.compute.jobs.leases import Leases, keys_in
+from mapcheck.compute.jobs.server_lane import Returned, ServerLane, server_task
 from mapcheck.compute.jobs.status import Status
+from mapcheck.compute.jobs.task import Task
 from mapcheck.compute.storage.cache import ResultCache
-from mapcheck.compute.studies import steps
-from mapcheck.compute.studies.map_tasks import Task
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
-_LIBRARIES = {"pca": "pca", "tsne": "tsne.opentsne", "umap": "umap.umap_learn"}
 
 
 class Jobs:
     def __init__(
-        self, cache: ResultCache, remote: Remote | None = None, exists: Callable[[str], bool] = bool
+        self,
+        cache: ResultCache,
+        remote: Remote | None = None,
+        exists: Callable[[str], bool] = bool,
+        warm_ups: Sequence[Task[Any]] = (),
     ) -> None:
-        """`exists` tells whether a dataset is still there, as another process may delete it."""
+        """`exists` tells whether a dataset is still there, as another process may delete it.
+
+        `warm_ups` run on local workers as they start, one to a lane.
+        """
         self._exists, self._datasets = exists, set[str]()
         self._cache = cache
         self._remote = remote
         self._connection: Connection | None = None
         self._jobs: dict[str, Job] = {}
-        self._warm_ups: dict[Lane, Job] = {}
+        self._warm_ups = {} if remote else {task.lane: Job(task) for task in warm_ups}
+        self._server_lane = ServerLane()
         self._leases = Leases()
         self._changed = threading.Condition()
         self._closed = threading.Event()
@@ -61,6 +68,7 @@ class Jobs:
             self._leases.end(dataset)
             self._settle()
         self._cache.forget(dataset)
+        self._server_lane.clear()
         if self._connection and (link := self._connection.link):
             link.scatter.clear()
 
@@ -69,7 +77,6 @@ class Jobs:
         viewer: str,
         turn: int,
         tasks: Sequence[Task[Any]],
-        retry: bool = False,
         guesses: Sequence[Task[Any]] = (),
         dataset: str = "",
     ) -> None:
@@ -81,33 +88,45 @@ class Jobs:
             if not self._leases.renew(viewer, turn, tasks, guesses, dataset):
                 return
             self._datasets |= {dataset} - {""}
-            if retry:
-                keys = keys_in(tasks)
-                self._jobs = {k: j for k, j in self._jobs.items() if not (j.problem and k in keys)}
             for task in tasks:
                 self._job_for(task, dataset)
             self._settle()
+            # Wakes any earlier request of this page, which has nothing more to wait for.
+            self._changed.notify_all()
+
+    def forget_failures(self) -> None:
+        """So that they are tried again by whoever next wants them."""
+        with self._changed:
+            self._jobs = {key: job for key, job in self._jobs.items() if not job.problem}
+
+    def computed(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Run a call in the server's lane, and wait for it. For a click that needs its answer."""
+        return self.finished(server_task(partial(function, *arguments), (function, arguments)))
+
+    def finished(self, task: Task[Returned[T]]) -> T:
+        result: Returned[T] | None = self.result(task)
+        return (result or self._server_lane.submit(task, lambda: True).result()).value
+
+    def is_overtaken(self, viewer: str, turn: int) -> bool:
+        return self._leases.is_overtaken(viewer, turn)
 
     def has_ended(self, task: Task[Any]) -> bool:
         """Whether asking for it would need no worker."""
         job = self._jobs.get(task.key)
-        return job.ended if job else task.key in self._cache
+        if job:
+            return job.ended
+        return bool(self._kept(task)) if task.lane == "server" else task.key in self._cache
 
-    def frame(self, key: str, after: int, seconds: float) -> tuple[int, bytes] | None:
-        """A running fit's latest frame and its number. Empty if no newer one comes in time."""
+    def frame(self, task: Task[Any]) -> tuple[int, bytes] | None:
+        """A running fit's latest frame and its number."""
         with self._changed:
-            if (job := self._jobs.get(key)) is None:
-                return None
-            self._changed.wait_for(lambda: job.ended or job.frames > after, seconds)
-            if job.ended:
-                return None
-            return job.frames, job.frame if job.frames > after else b""
+            job = self._jobs.get(task.key)
+            return (job.frames, job.frame) if job and job.frames and not job.ended else None
 
-    def wait(self, tasks: Sequence[Task[Any]], seconds: float) -> None:
-        """Until one of these ends, at the longest."""
+    def wait(self, has_news: Callable[[], bool], seconds: float) -> None:
+        """At the longest. `has_news` is asked again whenever a job ends or has a new frame."""
         with self._changed:
-            jobs = [self._jobs[task.key] for task in tasks if task.key in self._jobs]
-            self._changed.wait_for(lambda: not jobs or any(job.ended for job in jobs), seconds)
+            self._changed.wait_for(has_news, seconds)
 
     def status(self, task: Task[Any]) -> Status:
         with self._changed:
@@ -118,11 +137,19 @@ class Jobs:
         job = self._jobs.get(task.key)
         if job and isinstance(job.result, task.kind):
             return job.result
+        return self._kept(task)
+
+    def _kept(self, task: Task[T]) -> T | None:
+        if task.lane == "server":
+            found: T | None = self._server_lane.result(task.key)
+            return found
         return self._cache.get(task.key, task.kind)
 
     def _status(self, job: Job) -> Status:
         if job.ended:
             return Status("failed", job.problem) if job.problem else Status("done")
+        if job.task.lane == "server":
+            return Status("running", job.task.doing)
         if job.report:
             return job.report
         waiting = [self._status(need) for need in job.needs if not need.ended]
@@ -140,7 +167,7 @@ class Jobs:
     def _job_for(self, task: Task[Any], dataset: str) -> Job:
         if task.key not in self._jobs:
             job = self._jobs[task.key] = Job(task, dataset)
-            job.result = self._cache.get(task.key, task.kind)
+            job.result = self._kept(task)
             if job.result is None:
                 job.needs = [self._job_for(need, dataset) for need in task.needs]
                 threading.Thread(target=self._run, args=(job,), daemon=True).start()
@@ -165,10 +192,7 @@ class Jobs:
         with self._changed:
             if self._connection is None:
                 self._connection = Connection(self._remote, self._hear)
-                for lane in () if self._remote else get_args(Lane):
-                    module = f"mapcheck.compute.maps.{_LIBRARIES[lane]}"
-                    task = Task(lane, type(None), "Starting up", lane, steps.warm_up, (module,), 9)
-                    job = self._warm_ups[lane] = Job(task)
+                for job in self._warm_ups.values():
                     threading.Thread(target=self._run, args=(job,), daemon=True).start()
                 threading.Thread(target=self._drop_deserted, daemon=True).start()
             return self._connection
@@ -199,7 +223,7 @@ class Jobs:
             began = time.monotonic()
             job.result = self._compute(job)
             # One that was cancelled at its very end may be of a dataset that is now deleted.
-            if job.result is not None and not job.cancelled:
+            if job.result is not None and not job.cancelled and job.task.lane != "server":
                 self._cache.put(job.task.key, job.result, job.dataset)
                 facts = {"doing": job.task.doing, "key": job.task.key[:16], "dataset": job.dataset}
                 log.info(
@@ -221,6 +245,8 @@ class Jobs:
             self._settle()
 
     def _compute(self, job: Job) -> Any:
+        if job.task.lane == "server":
+            return self._server_lane.submit(job.task, lambda: not job.cancelled).result()
         connection = self._connected()
         connection.started.result()
         for need in job.needs:

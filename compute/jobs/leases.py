@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mapcheck.compute.studies.map_tasks import Task
+from mapcheck.compute.jobs.task import Task
 
 # A page asks again several times a second while it waits. Silence means that it has gone.
 LEASE_SECONDS = 10.0
@@ -40,12 +40,16 @@ class Leases:
         dataset: str,
     ) -> bool:
         """A request from an earlier turn is refused."""
-        if viewer in self._leases and turn < self._leases[viewer].turn:
+        if self.is_overtaken(viewer, turn):
             return False
         self._leases[viewer] = _Lease(
             turn, keys_in(tasks), deque(guesses), time.monotonic(), dataset
         )
         return True
+
+    def is_overtaken(self, viewer: str, turn: int) -> bool:
+        lease = self._leases.get(viewer)
+        return lease is not None and turn < lease.turn
 
     def end(self, dataset: str) -> None:
         self._leases = {v: lease for v, lease in self._leases.items() if lease.dataset != dataset}

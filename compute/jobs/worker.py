@@ -1,4 +1,4 @@
-"""A local worker process. It lives as long as its standard input stays open."""
+"""A local worker process. It lives as long as the server that started it."""
 
 import asyncio
 import faulthandler
@@ -7,12 +7,18 @@ import logging
 import os
 import sys
 import threading
+import time
+from contextlib import suppress
 
 import dask.config
+import psutil
 from distributed import Security, Worker
+
+from mapcheck.compute.maps.lazy_numba import allow_lazy_compilation
 
 # The scheduler drops a worker after five silent minutes, which would leave its lane with none.
 _SECONDS_STUCK = 180
+_SECONDS_BETWEEN_LOOKS = 0.5
 
 
 async def _exit_if_stuck() -> None:
@@ -22,14 +28,19 @@ async def _exit_if_stuck() -> None:
         await asyncio.sleep(5)
 
 
-def _exit_with_parent() -> None:
-    sys.stdin.read()
+def _exit_with(server: int) -> None:
+    """Not by reading standard input to its end: on Windows that can deadlock an import of scipy."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(server)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
     os._exit(0)
 
 
 async def _work() -> None:
     orders = json.loads(sys.stdin.readline() or sys.exit())
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with, args=(orders["server"],), daemon=True).start()
+    allow_lazy_compilation()
     dask.config.set(
         {"distributed.worker.profile.enabled": False, "distributed.worker.http.routes": []}
     )

@@ -1,6 +1,7 @@
 """How a task on a worker tells the server where it is, and learns that it should stop."""
 
 import math
+import threading
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -10,6 +11,7 @@ import numpy as np
 from distributed import get_worker
 
 from mapcheck.compute.arrays import Floats
+from mapcheck.compute.jobs.scatter import MissingOnWorker, WorkerCopies
 from mapcheck.compute.sampling import drawn_rows
 
 TOPIC = "mapcheck-progress"
@@ -17,6 +19,8 @@ _SECONDS_BETWEEN_REPORTS = 0.1
 _POINTS_PER_FRAME = 10_000
 # A frame takes time to make, in proportion to the rows.
 _SECONDS_PER_FRAME_ROW = 4e-6
+# numba's parallel code is not safe to enter from two threads, which a team's workers may have.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class AbandonedError(Exception):
@@ -33,8 +37,7 @@ class WorkerProgress:
         self._send(share=None)
 
     def __call__(self, share: float) -> None:
-        # Cancelling does not stop a running task; it only marks it.
-        if self._worker.state.tasks[self._key].state == "cancelled":
+        if self._is_cancelled():
             raise AbandonedError
         if time.monotonic() > self._next_share:
             self._next_share = time.monotonic() + _SECONDS_BETWEEN_REPORTS
@@ -66,6 +69,13 @@ class WorkerProgress:
         listening: AbstractContextManager[None] = event.install_listener("numba:compile", Counter())
         return listening
 
+    def _is_cancelled(self) -> bool:
+        """dask only marks a running task, in a private place. Without that, it runs to its end."""
+        try:
+            return bool(self._worker.state.tasks[self._key].state == "cancelled")
+        except (AttributeError, KeyError):
+            return False
+
     def _send(self, **news: Any) -> None:
         self._worker.log_event(TOPIC, {"key": self._key, **news})
 
@@ -78,3 +88,14 @@ def as_frame(coords: Floats) -> bytes:
     centred = coords[::step] - (coords.min(axis=0) + coords.max(axis=0)) / 2
     scaled = centred * (np.iinfo(np.int16).max / (np.abs(centred).max() or 1))
     return np.append(step, scaled).astype("<i2").tobytes()
+
+
+def run_on_worker(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a task's function, telling the server how it is getting on."""
+    values = [value.value() if isinstance(value, WorkerCopies) else value for value in arguments]
+    if missing := [value for value in values if isinstance(value, MissingOnWorker)]:
+        return missing[0]
+    with _ONE_AT_A_TIME:
+        progress = WorkerProgress()
+        with progress.reporting_compiles():
+            return function(*values, progress)

@@ -5,9 +5,10 @@ import numpy as np
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.maps.registry import TSNE, UMAP
+from mapcheck.compute.maps.method import FitInputs, Method
 from mapcheck.compute.neighbours.graph import Graph
-from mapcheck.compute.neighbours.space import near_unit_size, tie_order
+from mapcheck.compute.neighbours.metrics import MetricName
+from mapcheck.compute.neighbours.space import tie_order
 from mapcheck.compute.progress import Frames, Progress, no_progress
 
 # In typical neighbour distances. Past this a row is simply far, and float32 would overflow.
@@ -15,43 +16,37 @@ _FARTHEST = 1e6
 
 
 def fit_map(
-    method: TSNE | UMAP,
+    method: Method,
     matrix: Floats | None,
-    graph: Graph,
+    metric: MetricName,
+    graph: Graph | None,
     pca: Layout,
     progress: Progress = no_progress,
     frames: Frames = no_progress,
 ) -> Layout:
-    """The matrix is needed only if `method.reads_matrix`."""
-    start = pca.coords / np.abs(pca.coords).max()
+    """The method's `reads_matrix` and `graph_width` say whether those two are needed."""
+    method.check_installed()
+    start, rows = pca.coords / np.abs(pca.coords).max(), len(pca.coords)
     # Whatever a library does in row order, a file's sorting must not show in the map.
-    order = tie_order(len(start))
-    place = np.argsort(order)
-    width = method.graph_width
-    neighbours = place.astype(np.int32)[graph.neighbours[order, :width]]
-    graph = Graph(neighbours, in_typical_units(graph.distances[order, :width]), graph.recall)
-    # Each library takes seconds to import, so only the one in use is.
-    if isinstance(method, TSNE):
-        from mapcheck.compute.maps.tsne.opentsne import fit_tsne
+    order = tie_order(rows)
+    place, width = np.argsort(order), method.graph_width
+    shuffled = Graph(np.empty((rows, 0), np.int32), np.empty((rows, 0)))
+    if graph and width:
+        neighbours = place.astype(np.int32)[graph.neighbours[order, :width]]
+        shuffled = Graph(neighbours, in_typical_units(graph.distances[order, :width]), graph.recall)
 
-        def watch(settling: Floats) -> None:
-            frames(lambda: procrustes_aligned(np.asarray(settling)[place], start))
+    def watch(settling: Floats) -> None:
+        frames(lambda: procrustes_aligned(np.asarray(settling, float)[place], start))
 
-        coords = fit_tsne(method, graph, start[order], progress, watch)
-    else:
-        from mapcheck.compute.maps.umap.umap_learn import fit_umap
-
-        points = start
-        if method.reads_matrix:
-            assert matrix is not None
-            points = near_unit_size(matrix - matrix.mean(axis=0))
-        coords = fit_umap(method, points[order], graph, start[order], progress)
+    points = matrix[order] if matrix is not None and method.reads_matrix else np.empty((rows, 0))
+    given = FitInputs(points, shuffled, start[order], metric, progress, watch)
+    coords = np.asarray(method.fit(given), float)
     if not np.isfinite(coords).all():
         raise InputError(
             f"{method.label} could not place every row with these settings. "
             "Try a larger neighbourhood or a random start."
         )
-    return Layout(procrustes_aligned(coords[place], start), neighbour_recall=graph.recall)
+    return Layout(procrustes_aligned(coords[place], start), neighbour_recall=shuffled.recall)
 
 
 def procrustes_aligned(coords: Floats, target: Floats) -> Floats:
@@ -67,6 +62,6 @@ def typical_distance(distances: Floats) -> float:
 
 
 def in_typical_units(distances: Floats) -> Floats:
-    """Both methods are free of scale on paper, but their bandwidth searches are not."""
+    """The methods are free of scale on paper, but their bandwidth searches are not."""
     distances /= typical_distance(distances)
     return np.minimum(distances, _FARTHEST, out=distances)

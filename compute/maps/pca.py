@@ -1,13 +1,32 @@
 """The first two principal components. scikit-learn takes longer to import than this to run."""
 
+from typing import ClassVar
+
 import numpy as np
-from scipy.linalg import eigh
 
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.maps.layout import Layout
+from mapcheck.compute.maps.method import Method
 from mapcheck.compute.threads import one_blas_thread
 
 _MOST_COLUMNS_FOR_COVARIANCE = 1000
+
+
+class PCA(Method):
+    """Every other method starts from it and is turned to match it, so `fit_pca` runs first."""
+
+    name: ClassVar[str] = "pca"
+    label: ClassVar[str] = "PCA"
+    keeps: ClassVar[str] = "keeps linear variance"
+    caution: ClassVar[str] = (
+        "Far on this map is far in the data, but close need not be close: it shows two directions "
+        "only."
+    )
+    colours: ClassVar[tuple[str, str]] = ("#0b8a74", "#35c4a8")
+
+    @classmethod
+    def preload(cls) -> None:
+        import scipy.linalg  # noqa: F401
 
 
 def fit_pca(matrix: Floats) -> Layout:
@@ -26,6 +45,8 @@ def fit_pca(matrix: Floats) -> Layout:
 
 def leading_axes(centred: Floats, count: int) -> Floats:
     """One to a column, each with its largest loading positive."""
+    from scipy.linalg import eigh
+
     rows, columns = centred.shape
     count = min(count, columns, rows - 1)
     if columns <= max(count, _MOST_COLUMNS_FOR_COVARIANCE):

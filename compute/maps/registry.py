@@ -1,141 +1,86 @@
-"""The three methods. Each holds only its own parameters, so perplexity never refits UMAP."""
+"""The methods. To add one, write a `Method` in a module of its own, and list it in `METHODS`."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BeforeValidator, PlainSerializer
 
-from mapcheck.compute.errors import InputError, as_input_error, quoted
+from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.maps.method import SHARED_PARAMETERS, Method, NeighbourEmbedding
+from mapcheck.compute.maps.pacmap import PaCMAP
+from mapcheck.compute.maps.parameters import Parameter
+from mapcheck.compute.maps.pca import PCA
+from mapcheck.compute.maps.tsne import TSNE
+from mapcheck.compute.maps.umap import UMAP
 
-Init = Literal["pca", "random", "library"]
-GradientName = Literal["fast", "stock"]
-Seed = Annotated[int, Field(ge=0, lt=2**32)]
-
-DEFAULT_K = 15
-DEFAULT_PERPLEXITY = 30
-DEFAULT_N_NEIGHBORS = 15
-DEFAULT_MIN_DIST = 0.1
-FEWEST_ROWS = 5
-# Memory grows with rows x neighbours; this keeps it from becoming rows x rows.
-MOST_NEIGHBOURS = 3000
-
-
-@dataclass(frozen=True)
-class Limits:
-    """The largest values that a number of rows allows."""
-
-    rows: int
-
-    @property
-    def k(self) -> int:
-        return (self.rows - 1) // 2
-
-    @property
-    def perplexity(self) -> int:
-        return (self.rows - 1) // 3
-
-    @property
-    def n_neighbors(self) -> int:
-        return self.rows - 1
-
-    def check(self, name: str, value: float, most: float) -> None:
-        if value > most:
-            raise InputError(
-                f"{name} is {value:g}, but {self.rows:,} rows allow at most {most:g}. Lower it."
-            )
-
-    def check_k(self, name: str, k: int) -> None:
-        if k < 1:
-            raise InputError(f"{name} is {k}, but it should be at least 1.")
-        self.check(name, k, self.k)
-        if k > MOST_NEIGHBOURS:
-            raise InputError(f"{name} is {k:,}, but the limit is {MOST_NEIGHBOURS:,}. Lower it.")
-
-
-class _Method(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-    label: ClassVar[str]
-
-    @property
-    def reads_matrix(self) -> bool:
-        """Whether a fit needs more than the neighbour graph and the PCA."""
-        return False
-
-
-class PCA(_Method):
-    label: ClassVar[str] = "PCA"
-    name: Literal["pca"] = "pca"
-
-    @property
-    def graph_width(self) -> int:
-        return 0
-
-
-class TSNE(_Method):
-    label: ClassVar[str] = "t-SNE"
-    name: Literal["tsne"] = "tsne"
-    perplexity: float = Field(ge=1, le=MOST_NEIGHBOURS / 3)
-    init: Init = "pca"
-    seed: Seed = 0
-    gradient: GradientName = "fast"
-    """Ours, or openTSNE's own with its longer schedule."""
-
-    @field_validator("init")
-    @classmethod
-    def _opentsne_starts_from_pca(cls, init: Init) -> Init:
-        return "pca" if init == "library" else init
-
-    @property
-    def graph_width(self) -> int:
-        return int(3 * self.perplexity)
-
-
-class UMAP(_Method):
-    label: ClassVar[str] = "UMAP"
-    name: Literal["umap"] = "umap"
-    n_neighbors: int = Field(ge=2, le=MOST_NEIGHBOURS)
-    min_dist: float = Field(default=DEFAULT_MIN_DIST, ge=0, le=1)
-    init: Init = "pca"
-    seed: Seed = 0
-    densmap: bool = False
-    """Whether it also tries to keep each row's local density."""
-
-    @property
-    def reads_matrix(self) -> bool:
-        return self.init == "library"
-
-    @property
-    def graph_width(self) -> int:
-        # umap-learn counts the row itself.
-        return self.n_neighbors - 1
-
-
-Method = PCA | TSNE | UMAP
-# Beside the start and the seed, which they share.
-OWN_PARAMETERS = {
-    "pca": (),
-    "tsne": ("perplexity", "gradient"),
-    "umap": ("n_neighbors", "min_dist", "densmap"),
+# Add to the end: `page_settings` gives a parameter's plain name to the first method that has it.
+METHODS: dict[str, type[Method]] = {
+    method.name: method
+    for method in (
+        PCA,
+        TSNE,
+        UMAP,
+        PaCMAP,
+    )
 }
-METHOD_NAMES = tuple(OWN_PARAMETERS)
-MAP_NAMES = {"own": "Your map", "pca": PCA.label, "tsne": TSNE.label, "umap": UMAP.label}
+DEFAULT_METHODS = (PCA.name, TSNE.name, UMAP.name)
+# Whose islands are judged, and who reruns a map, where nothing else says.
+USUAL_METHOD = UMAP.name
 
 
-def method_for(name: str, rows: int, **parameters: Any) -> Method:
-    """A method, checked against the number of rows. Defaults shrink to fit; given values do not."""
-    limits = Limits(rows)
-    spelling = str(name).lower().replace("-", "")
-    with as_input_error():
-        if spelling == "pca":
-            # Accepted so that one loop can run all three methods.
-            return PCA(**{key: parameters[key] for key in parameters.keys() - {"seed", "init"}})
-        if spelling == "tsne":
-            tsne = TSNE(**{"perplexity": min(DEFAULT_PERPLEXITY, limits.perplexity), **parameters})
-            limits.check("perplexity", tsne.perplexity, limits.perplexity)
-            return tsne
-        if spelling == "umap":
-            fitting = min(DEFAULT_N_NEIGHBORS, limits.n_neighbors)
-            umap = UMAP(**{"n_neighbors": fitting, **parameters})
-            limits.check("n_neighbors", umap.n_neighbors, limits.n_neighbors)
-            return umap
-    raise InputError(f"There is no method {quoted(name)}. Use one of: {', '.join(METHOD_NAMES)}.")
+def method_named(name: str) -> type[Method]:
+    if (method := METHODS.get(str(name).strip().lower().replace("-", ""))) is None:
+        raise InputError(f"There is no method {quoted(name)}. Use one of: {', '.join(METHODS)}.")
+    return method
+
+
+def method_for(name: str, rows: int, /, **parameters: Any) -> Method:
+    """Any method accepts a start and a seed, so that one loop can run them all."""
+    kind = method_named(name)
+    kind.check_installed()
+    unused = {shared for shared in SHARED_PARAMETERS if shared not in kind.model_fields}
+    return kind.for_rows(rows, **{n: value for n, value in parameters.items() if n not in unused})
+
+
+def method_from(name: str, rows: int, given: Mapping[str, Any]) -> Method:
+    """With its own parameters among those of all methods. None stands for a default."""
+    fields = method_named(name).model_fields
+    return method_for(name, rows, **{n: given[n] for n in fields if given.get(n) is not None})
+
+
+def rerunnable() -> dict[str, type[NeighbourEmbedding]]:
+    return {
+        name: method
+        for name, method in METHODS.items()
+        if issubclass(method, NeighbourEmbedding) and method.is_installed()
+    }
+
+
+def all_parameters() -> list[Parameter]:
+    return [parameter for method in METHODS.values() for parameter in method.parameters()]
+
+
+def page_settings() -> dict[str, Parameter]:
+    """Each has its own control, and its name in a link: n_neighbors, pacmap_n_neighbors."""
+    settings: dict[str, Parameter] = {}
+    for one in all_parameters():
+        settings[f"{one.method}_{one.name}" if one.name in settings else one.name] = one
+    return settings
+
+
+def method_record(method: Method) -> dict[str, Any]:
+    return {"name": method.name, **method.model_dump()}
+
+
+def _from_record(record: Any) -> Any:
+    if not isinstance(record, Mapping):
+        return record
+    parameters = dict(record)
+    return method_named(parameters.pop("name", None)).model_validate(parameters)
+
+
+# For the fields of models, which store a method as its name and its parameters.
+StoredMethod = Annotated[Method, BeforeValidator(_from_record), PlainSerializer(method_record)]
+StoredEmbedding = Annotated[
+    NeighbourEmbedding, BeforeValidator(_from_record), PlainSerializer(method_record)
+]

@@ -8,7 +8,8 @@ import numpy as np
 from mapcheck.compute.arrays import Floats, Ints, Ints32, Singles
 from mapcheck.compute.neighbours.exact import keys_of, nearest
 from mapcheck.compute.neighbours.graph import Graph
-from mapcheck.compute.neighbours.space import LARGEST, SQUARES, SUM, Space
+from mapcheck.compute.neighbours.metrics import LARGEST, SQUARES, SUM
+from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.progress import Progress, no_progress, part_of
 
 _WANTED_RECALL = 0.95
@@ -57,7 +58,7 @@ class _Index:
         # Single precision keeps its digits only near the origin.
         self._centre = np.median(space.points[training[:1001]], axis=0)
         self._centres = faiss.IndexFlatL2(width)
-        self._lists: Any = faiss.IndexIVFFlat(self._centres, width, lists, _METRICS[space.combine])
+        self._lists: Any = faiss.IndexIVFFlat(self._centres, width, lists, _METRICS[space.norm])
         self._lists.cp.niter = _TRAINING_ROUNDS
         self._lists.train(self._singles(training))
         # In tie order, so that the order of the file decides nothing.

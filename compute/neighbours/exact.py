@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints, Ints32
-from mapcheck.compute.neighbours import kernels
+from mapcheck.compute.neighbours import brute_force, kernels
 from mapcheck.compute.neighbours.float32_tiles import TILE_COLUMNS, Float32Keys
 from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.neighbours.space import Space
@@ -21,6 +21,8 @@ def nearest(
     space: Space, width: int, progress: Progress = no_progress, rows: Ints | None = None
 ) -> Graph:
     """The `width` nearest of some rows, or of all. A narrow graph is a slice of a wide one."""
+    if not space.has_norm:
+        return brute_force.nearest(space, width, progress, _or_all(space, rows))
     rough, places = Float32Keys(space), _places(space, rows)
     neighbours, keys = np.empty((len(places), width), np.int32), np.empty((len(places), width))
 
@@ -44,6 +46,8 @@ def ranks_of(
     space: Space, targets: Ints32, progress: Progress = no_progress, rows: Ints | None = None
 ) -> Ints32:
     """The rank of row `targets[i, j]` as seen from the ith row, where 1 is the nearest."""
+    if not space.has_norm:
+        return brute_force.ranks_of(space, targets, progress, _or_all(space, rows))
     rough, places = Float32Keys(space), _places(space, rows)
     ranks = np.empty(targets.shape, np.int32)
 
@@ -74,12 +78,18 @@ def keys_of(space: Space, first: Ints, second: Ints) -> Floats:
     """As `Space.keys`, compiled. `first` is broadcast to the shape of `second`."""
     keys = np.empty(second.shape)
     pairs = np.broadcast_to(first, second.shape).flatten(), second.flatten()
-    kernels.fill_keys(space.points, space.combine, *pairs, keys.ravel())
+    if not space.has_norm:
+        return space.keys(*pairs).reshape(second.shape)
+    kernels.fill_keys(space.points, space.norm, *pairs, keys.ravel())
     return keys
 
 
 def _asking(space: Space, places: Ints) -> tuple[Any, ...]:
-    return space.points, space.combine, space.tie_order, places
+    return space.points, space.norm, space.tie_order, places
+
+
+def _or_all(space: Space, rows: Ints | None) -> Ints:
+    return np.arange(len(space)) if rows is None else rows
 
 
 def _places(space: Space, rows: Ints | None) -> Ints:

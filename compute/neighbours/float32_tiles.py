@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from mapcheck.compute.arrays import Floats, Ints, Singles
 from mapcheck.compute.neighbours import kernels
-from mapcheck.compute.neighbours.space import SQUARES, Space
+from mapcheck.compute.neighbours.metrics import SQUARES
+from mapcheck.compute.neighbours.space import Space
 
 TILE_COLUMNS = 1024
 # From here on a matrix product beats taking differences.
@@ -30,7 +31,7 @@ class Float32Keys:
     def __init__(self, space: Space) -> None:
         self._space = space
         self._width = space.points.shape[1]
-        self._by_product = space.combine == SQUARES and self._width >= _COLUMNS_FOR_PRODUCT
+        self._by_product = space.norm == SQUARES and self._width >= _COLUMNS_FOR_PRODUCT
         # Errors grow with the distance from the origin, so it goes amid the rows.
         sample = space.points[space.tie_order[:_PROBED]]
         self._centre = np.median(sample, axis=0)
@@ -50,7 +51,7 @@ class Float32Keys:
             if self._by_product:
                 np.matmul(left, self._points[first : first + count].T, out=tile[:, :count])
             else:
-                kernels.fill_tile(left, self._points, first, count, self._space.combine, tile)
+                kernels.fill_tile(left, self._points, first, count, self._space.norm, tile)
             kernels.mask_tile(tile, places, first, count)
             yield first, count, tile
 
@@ -80,13 +81,13 @@ class Float32Keys:
             return 6 * each * sizes + _UNDERFLOW, 3 * each + 4 * _SINGLE
         # Rounding the points costs 4 |a| sqrt(key) <= |a|^2 / 50 + 200 key roundings of a square,
         # and 2 |a| of a plain difference. The sum costs one for each column.
-        share = 0.03 if self._space.combine == SQUARES else 2.1
+        share = 0.03 if self._space.norm == SQUARES else 2.1
         return share * rounding * sizes + _UNDERFLOW, 1.01 * (self._width + 210) * _SINGLE
 
     def _single_serves(self, sample: Floats) -> bool:
         probes = sample[:_PROBES]
         keys = np.empty((len(probes), len(sample)), np.float32)
-        kernels.fill_tile(probes, sample.T.copy(), 0, len(sample), self._space.combine, keys)
+        kernels.fill_tile(probes, sample.T.copy(), 0, len(sample), self._space.norm, keys)
         near = np.where(keys > 0, keys, np.inf).min(axis=1)
         slack, relative = self._bounds(self._space.combined(probes), _SINGLE)
         return bool(np.quantile(slack / near, 0.75) + relative < _MOST_DOUBT)

@@ -9,25 +9,25 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from mapcheck.compute.arrays import Floats, Ints, Ints32, Singles
-from mapcheck.compute.neighbours.space import NOISE_BITS, SQUARES, SUM
+from mapcheck.compute.neighbours.metrics import SQUARES, SUM
+from mapcheck.compute.neighbours.space import NOISE_BITS
 
 BUCKETS = 256
 _LANES = 64
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc"})
-def _exact_key(points: Floats, a: int, b: int, combine: int) -> float:
+def _exact_key(points: Floats, a: int, b: int, norm: int) -> float:
     key = 0.0
-    if combine == SQUARES:
+    if norm == SQUARES:
         for column in range(points.shape[1]):
             gap = points[a, column] - points[b, column]
             key += gap * gap
-    elif combine == SUM:
+    elif norm == SUM:
         for column in range(points.shape[1]):
             key += abs(points[a, column] - points[b, column])
     else:
@@ -38,14 +38,14 @@ def _exact_key(points: Floats, a: int, b: int, combine: int) -> float:
 
 
 @njit(cache=True, nogil=True)
-def fill_keys(points: Floats, combine: int, first: Ints, second: Ints, keys: Floats) -> None:
+def fill_keys(points: Floats, norm: int, first: Ints, second: Ints, keys: Floats) -> None:
     for pair in range(len(keys)):
-        keys[pair] = _exact_key(points, first[pair], second[pair], combine)
+        keys[pair] = _exact_key(points, first[pair], second[pair], norm)
 
 
 @njit(cache=True, nogil=True, fastmath={"contract", "nnan", "nsz"})
 def fill_tile(
-    left: NDArray[Any], columns: NDArray[Any], first: int, count: int, combine: int, tile: Singles
+    left: NDArray[Any], columns: NDArray[Any], first: int, count: int, norm: int, tile: Singles
 ) -> None:
     """Rough keys by taking differences. `columns` has one row for each dimension."""
     for line in range(len(left)):
@@ -54,11 +54,11 @@ def fill_tile(
             keys[n] = 0
         for dimension in range(left.shape[1]):
             here, there = left[line, dimension], columns[dimension, first : first + count]
-            if combine == SQUARES:
+            if norm == SQUARES:
                 for n in range(count):
                     gap = np.float32(here - there[n])
                     keys[n] += gap * gap
-            elif combine == SUM:
+            elif norm == SUM:
                 for n in range(count):
                     keys[n] += abs(np.float32(here - there[n]))
             else:
@@ -92,6 +92,14 @@ def _hits(_context: Any, keys: Any, start: Any, limit: Any) -> Any:
     return types.uint64(keys, types.int64, types.float32), emit
 
 
+@intrinsic
+def _trailing_zeros(_context: Any, bits: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], ir.IntType(1)(0))
+
+    return types.int64(types.uint64), emit
+
+
 @njit(cache=True, nogil=True)
 def _within(keys: Singles, count: int, limit: np.float32, found: Ints32) -> int:
     """List the columns up to a limit. Most lanes hold none, and are passed with one branch."""
@@ -99,7 +107,7 @@ def _within(keys: Singles, count: int, limit: np.float32, found: Ints32) -> int:
     for start in range(0, count, _LANES):
         hits: Any = _hits(keys, start, limit)  # type: ignore[call-arg]
         while hits:
-            found[np.uint64(total)] = start + np.int64(trailing_zeros(hits))
+            found[np.uint64(total)] = start + _trailing_zeros(hits)
             total += 1
             hits &= hits - np.uint64(1)
     return total
@@ -125,7 +133,7 @@ def _cutoff(guesses: Singles, count: int, width: int, high: np.float32) -> np.fl
 @njit(cache=True, nogil=True)
 def gather_nearest(
     points: Floats,
-    combine: int,
+    norm: int,
     order: Ints,
     places: Ints,
     slack: Floats,
@@ -163,7 +171,7 @@ def gather_nearest(
             exact, row, before, size = keys[line], order[places[line]], size, 0
             for n in range(before):
                 other, guess = mine[n], rough[n]
-                key = _exact_key(points, row, order[other], combine)
+                key = _exact_key(points, row, order[other], norm)
                 if size == width and key >= exact[width - 1]:
                     continue
                 size = min(size + 1, width)
@@ -196,7 +204,7 @@ def fill_starts(high: Floats, starts: Ints32) -> None:
 @njit(cache=True, nogil=True, error_model="numpy")
 def count_passed(
     points: Floats,
-    combine: int,
+    norm: int,
     order: Ints,
     places: Ints,
     first: int,
@@ -223,7 +231,7 @@ def count_passed(
             if guess >= low[line, slot]:
                 key = keys[line, slot]
                 if other != targets[line, slot]:
-                    key = _exact_key(points, order[places[line]], order[other], combine)
+                    key = _exact_key(points, order[places[line]], order[other], norm)
                 while slot < width and (key, other) >= (keys[line, slot], targets[line, slot]):
                     slot += 1
             passed[line, slot] += 1

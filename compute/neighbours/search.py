@@ -8,7 +8,7 @@ from mapcheck.compute.sampling import is_large
 
 
 def neighbour_graph(space: Space, width: int, progress: Progress = no_progress) -> Graph:
-    if not is_large(len(space)):
+    if not (is_large(len(space)) and space.has_norm):
         return nearest(space, width, progress)
     from mapcheck.compute.neighbours.approximate import approximate_nearest
 

@@ -6,52 +6,49 @@ rows, and a row is never its own neighbour.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, get_args
 
 import numpy as np
 
-from mapcheck.compute.arrays import Floats, Ints, Mask
-from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.neighbours.metrics import LARGEST, SQUARES, Metric, MetricName, metric_named
 
-Metric = Literal["euclidean", "cosine", "manhattan", "correlation", "chebyshev"]
-METRICS: tuple[Metric, ...] = get_args(Metric)
-
-# How the differences of two points combine into a key, which orders like their distance.
-SQUARES, SUM, LARGEST = 0, 1, 2
 # Bits dropped from a key, so that rounding noise cannot split a true tie.
 NOISE_BITS = 12
 
 _TIE_SEED = 0
-# Squares of such numbers, and of their last digits, fit in single precision.
-_SAFE_SIZE = 2.0**24
 _CELLS_PER_CHUNK = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
+    """A key is a number that orders like a distance, and is quicker to work out."""
+
     points: Floats
     metric: Metric
     tie_order: Ints
     """Row numbers, in the order in which they win ties."""
 
     @classmethod
-    def of(cls, matrix: Floats, metric: Metric = "euclidean") -> "Space":
+    def of(cls, matrix: Floats, metric: MetricName = "euclidean") -> "Space":
         """Where it can, this shares the matrix, which may be most of the memory."""
-        if metric in ("cosine", "correlation"):
-            matrix = _unit_rows(matrix, metric)
-        elif not 1 / _SAFE_SIZE < max(matrix.max(), -matrix.min()) < _SAFE_SIZE:
-            matrix = near_unit_size(matrix)
+        measure = metric_named(metric)
         # One type of array, so that the compiled loops are compiled once.
-        points = np.ascontiguousarray(matrix).view()
+        points = np.ascontiguousarray(measure.prepared(matrix)).view()
         points.flags.writeable = False
-        return cls(points, metric, tie_order(len(matrix)))
+        return cls(points, measure, tie_order(len(matrix)))
 
     def __len__(self) -> int:
         return len(self.points)
 
     @property
-    def combine(self) -> int:
-        return {"manhattan": SUM, "chebyshev": LARGEST}.get(self.metric, SQUARES)
+    def has_norm(self) -> bool:
+        return self.metric.norm is not None
+
+    @property
+    def norm(self) -> int:
+        if self.metric.norm is None:
+            raise TypeError(f"The {self.metric.name} distance is no norm of differences.")
+        return self.metric.norm
 
     @cached_property
     def places(self) -> Ints:
@@ -60,23 +57,30 @@ class Space:
 
     def combined(self, gaps: Floats) -> Floats:
         """The key of each row of differences, before it is rounded."""
-        if self.combine == SQUARES:
+        if self.norm == SQUARES:
             return np.asarray(np.einsum("ij,ij->i", gaps, gaps))
-        return np.asarray((np.max if self.combine == LARGEST else np.sum)(np.abs(gaps), axis=1))
+        return np.asarray((np.max if self.norm == LARGEST else np.sum)(np.abs(gaps), axis=1))
 
     def keys(self, first: Ints, second: Ints) -> Floats:
-        """For each pair of rows, a number that orders like their distance."""
-        keys = np.empty(len(first))
-        step = max(1, _CELLS_PER_CHUNK // self.points.shape[1])
-        for start in range(0, len(first), step):
-            part = slice(start, start + step)
-            keys[part] = self.combined(self.points[first[part]] - self.points[second[part]])
-        bits = keys.view(np.int64) + (1 << NOISE_BITS - 1)
-        return (bits >> NOISE_BITS << NOISE_BITS).view(np.float64)
+        """Of some pairs of rows."""
+        keys, points = np.empty(len(first)), self.points
+        if self.has_norm:
+            step = max(1, _CELLS_PER_CHUNK // points.shape[1])
+            for start in range(0, len(first), step):
+                part = slice(start, start + step)
+                keys[part] = self.combined(points[first[part]] - points[second[part]])
+        elif len(first):
+            order = np.argsort(first, kind="stable")
+            for pairs in np.split(order, np.flatnonzero(np.diff(first[order])) + 1):
+                keys[pairs] = self.metric.distances(
+                    points[first[pairs[:1]]], points[second[pairs]]
+                )[0]
+        return without_rounding_noise(keys)
 
     def distances(self, keys: Floats) -> Floats:
         """The distances that keys stand for, up to one common factor."""
-        return np.sqrt(keys) if self.metric == "euclidean" else keys
+        is_squared = self.metric.norm == SQUARES and not self.metric.is_angular
+        return np.sqrt(keys) if is_squared else keys
 
     def ranks_from(self, row: int) -> Ints:
         """Every row's rank as seen from one row: 1 for the nearest, 0 for the row itself."""
@@ -91,40 +95,6 @@ def tie_order(rows: int) -> Ints:
     return np.random.default_rng(_TIE_SEED).permutation(rows)
 
 
-def as_metric(name: str) -> Metric:
-    for metric in METRICS:
-        if metric == str(name).lower():
-            return metric
-    raise InputError(f"There is no metric {quoted(name)}. Use one of: {', '.join(METRICS)}.")
-
-
-def undefined_rows(matrix: Floats, metric: Metric) -> Mask:
-    """Rows that have no direction, and so no angle to any other."""
-    if metric == "cosine":
-        return np.asarray(~matrix.any(axis=1))
-    if metric == "correlation":
-        return np.asarray(matrix.max(axis=1) == matrix.min(axis=1))
-    return np.zeros(len(matrix), bool)
-
-
-def why_undefined(metric: Metric) -> str:
-    return "with every feature zero" if metric == "cosine" else "with every feature equal"
-
-
-def near_unit_size(matrix: Floats, axis: int | None = None) -> Floats:
-    """Scale by a power of two, which is exact, so that squares stay in floating-point range."""
-    largest = np.maximum(matrix.max(axis, keepdims=True), -matrix.min(axis, keepdims=True))
-    return np.asarray(np.ldexp(matrix, -np.frexp(largest)[1]))
-
-
-def _unit_rows(matrix: Floats, metric: Metric) -> Floats:
-    # Between unit rows |u - v|^2 = 2 (1 - cos), which keeps its digits where 1 - u.v loses them.
-    rows = near_unit_size(matrix, axis=1)
-    if metric == "correlation":
-        rows -= rows.mean(axis=1, keepdims=True)
-    aimless = undefined_rows(matrix, metric)
-    if aimless.any():
-        # They get an axis of their own, at right angles to every other row.
-        rows = np.column_stack([rows * ~aimless[:, None], aimless])
-    rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
-    return rows
+def without_rounding_noise(keys: Floats) -> Floats:
+    bits = keys.view(np.int64) + (1 << NOISE_BITS - 1)
+    return (bits >> NOISE_BITS << NOISE_BITS).view(np.float64)

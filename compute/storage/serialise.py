@@ -12,6 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from mapcheck.compute.data.dataset import Dataset, Description
+from mapcheck.compute.data.string_dtype import with_text_type
 from mapcheck.compute.data.vectors import Vectors
 
 _SPARSE_PARTS = ("data", "indices", "indptr")
@@ -39,7 +40,7 @@ def packed(dataset: Dataset) -> dict[str, Any]:
 
 def unpacked(arrays: Mapping[str, Any], about: Description) -> Dataset:
     names = pd.Index([column.name for column in about.columns if column.kind != "vector"])
-    text = pd.read_parquet(io.BytesIO(arrays["parquet"].tobytes()))
+    text = with_text_type(pd.read_parquet(io.BytesIO(arrays["parquet"].tobytes())))
     blocks = [text.reindex(range(arrays["rows"][0]))]
     for kind in (key.removeprefix("places_") for key in arrays if key.startswith("places_")):
         columns = names[arrays[f"places_{kind}"]]

@@ -1,6 +1,6 @@
 """What the maps do to distances and to density, and what each method worked from."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,30 +11,36 @@ from mapcheck.compute.evidence.explain.outcomes import Outcome
 from mapcheck.compute.evidence.findings import Affinities, Components, Densities, Distances
 from mapcheck.compute.evidence.ranks import spearman
 from mapcheck.compute.evidence.structure import affinities, distances, principal_axes
-from mapcheck.compute.jobs.study import Results, Study, step
+from mapcheck.compute.jobs.study import Results, Study
+from mapcheck.compute.jobs.task import Task, task_of
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.maps.registry import DEFAULT_K, MAP_NAMES, TSNE, UMAP
-from mapcheck.compute.studies.map_tasks import Task, graph_task
+from mapcheck.compute.maps.limits import DEFAULT_K
+from mapcheck.compute.maps.map_spec import MapSpec
+from mapcheck.compute.maps.tsne import TSNE
+from mapcheck.compute.maps.umap import UMAP
+from mapcheck.compute.studies.map_tasks import MapTasks, graph_task
 
-Layouts = Mapping[str, Task[Layout]]
+Maps = Sequence[tuple[MapSpec, MapTasks]]
 
 _FEWEST_ISLANDS = 4
 _KEPT, _PARTLY_KEPT = 0.7, 0.4
 _CARRIES = 0.1
 
 
-def global_distances(reference: Reference, layouts: Layouts, labels: Ints) -> Study[Distances]:
+def global_distances(reference: Reference, maps: Maps, labels: Ints) -> Study[Distances]:
+    layouts = {spec.name: tasks.whole for spec, tasks in maps}
     space, graph = (reference, reference.metric), graph_task(reference, 0)
     doing = "Comparing distances"
     diagrams = {
-        n: step(distances.shepard, distances.Shepard, doing, *space, m) for n, m in layouts.items()
+        n: task_of(distances.shepard, distances.Shepard, doing, *space, m)
+        for n, m in layouts.items()
     }
     layers = {
-        "data": step(
+        "data": task_of(
             distances.connectivity_of_data, distances.Connectivity, doing, *space, graph, labels
         ),
         **{
-            n: step(distances.connectivity_of_map, distances.Connectivity, doing, m, labels)
+            n: task_of(distances.connectivity_of_map, distances.Connectivity, doing, m, labels)
             for n, m in layouts.items()
         },
     }
@@ -54,7 +60,7 @@ def global_distances(reference: Reference, layouts: Layouts, labels: Ints) -> St
             else f"over all {one.pairs:,} pairs"
         )
         return Distances(
-            _ranked("The order of distances", correlation),
+            _ranked("The order of distances", correlation, maps),
             f"Spearman’s rank correlation, {pairs} of rows. Two islands’ distance is an estimate: "
             "the mean over 500 pairs of their rows. A high score does not make any one gap a "
             "measurement.",
@@ -68,10 +74,11 @@ def global_distances(reference: Reference, layouts: Layouts, labels: Ints) -> St
     return Study([*diagrams.values(), *layers.values()], conclude)
 
 
-def densities(reference: Reference, layouts: Layouts) -> Study[Densities]:
+def densities(reference: Reference, maps: Maps) -> Study[Densities]:
+    layouts = {spec.name: tasks.whole for spec, tasks in maps}
     graph = graph_task(reference, 0)
     tasks = {
-        n: step(distances.density, distances.Density, "Measuring density", graph, m)
+        n: task_of(distances.density, distances.Density, "Measuring density", graph, m)
         for n, m in layouts.items()
     }
 
@@ -79,7 +86,7 @@ def densities(reference: Reference, layouts: Layouts) -> Study[Densities]:
         found = {name: result(task) for name, task in tasks.items()}
         correlation = {name: one.correlation for name, one in found.items()}
         return Densities(
-            _ranked("Local density", correlation),
+            _ranked("Local density", correlation, maps),
             f"Spearman’s rank correlation of each row’s distance to its {DEFAULT_K}th nearest. "
             "t-SNE and UMAP even density out by design; UMAP’s option densMAP tries to keep it.",
             correlation,
@@ -90,12 +97,13 @@ def densities(reference: Reference, layouts: Layouts) -> Study[Densities]:
     return Study(list(tasks.values()), conclude)
 
 
-def _ranked(what: str, scores: dict[str, float]) -> str:
+def _ranked(what: str, scores: dict[str, float], maps: Maps) -> str:
+    called = {spec.name: spec.label_in_sentence for spec, _ in maps}
     verbs: dict[str, list[str]] = {"kept": [], "partly kept": [], "lost": []}
     for name, score in sorted(scores.items(), key=lambda entry: -np.nan_to_num(entry[1])):
         if not np.isnan(score):
             verb = "kept" if score >= _KEPT else "partly kept" if score >= _PARTLY_KEPT else "lost"
-            verbs[verb].append(f"{MAP_NAMES[name]} ({score:.2f})")
+            verbs[verb].append(f"{called[name]} ({score:.2f})")
     parts = [f"{verb} by {joined(names)}" for verb, names in verbs.items() if names]
     return f"{what} is {'; '.join(parts) or 'undefined, as all the distances are equal'}."
 
@@ -103,7 +111,7 @@ def _ranked(what: str, scores: dict[str, float]) -> str:
 def components(
     reference: Reference, shown: tuple[int, int], column: str | None
 ) -> Study[Components]:
-    task = step(
+    task = task_of(
         principal_axes.principal_axes, principal_axes.Axes, "Finding the components", reference
     )
     outcome = Outcome.of(reference, column) if column else None
@@ -150,13 +158,17 @@ def components(
 
 
 def affinity_graphs(
-    reference: Reference, tsne: TSNE, umap: UMAP, name: str, layout: Task[Layout], row: int | None
+    reference: Reference, tsne: TSNE, umap: UMAP, called: str, layout: Task[Layout], row: int | None
 ) -> Study[Affinities]:
     graph, doing = graph_task(reference, umap.graph_width), "Weighing the neighbours"
-    edges = step(affinities.fuzzy_edges, affinities.Edges, doing, graph, umap, layout, lane="umap")
+    edges = task_of(
+        affinities.fuzzy_edges, affinities.Edges, doing, graph, umap, layout, lane="compiling"
+    )
     wide = graph_task(reference, max(tsne.graph_width, umap.graph_width))
     given = wide, reference.metric, tsne, umap, row
-    from_row = step(affinities.row_affinities, affinities.RowAffinities, doing, *given, lane="umap")
+    from_row = task_of(
+        affinities.row_affinities, affinities.RowAffinities, doing, *given, lane="compiling"
+    )
     seen = [] if row is None else [from_row]
 
     def conclude(result: Results) -> Affinities:
@@ -164,7 +176,7 @@ def affinity_graphs(
         drawn = f" A random {len(found.weights):,} of the {found.count:,} edges are drawn."
         return Affinities(
             f"The fuzzy neighbour graph has {counted(found.strong, 'strong edge')}, and "
-            f"{MAP_NAMES[name]} tears {f'{found.torn:,}' if found.torn else 'none'} of them.",
+            f"{called} tears {f'{found.torn:,}' if found.torn else 'none'} of them.",
             f"An edge is strong from a membership of {affinities.STRONG}, and torn if it is "
             f"{affinities.TORN} times as long on the map as the neighbourhoods at its ends."
             f"{drawn * (len(found.weights) < found.count)}",

@@ -13,8 +13,8 @@ from mapcheck.compute.evidence.explain.confounds import carriers
 from mapcheck.compute.evidence.islands.grouping import Grouping, grouping_by_column
 from mapcheck.compute.evidence.islands.island_report import Report
 from mapcheck.compute.evidence.stability.null_models import draw_null
-from mapcheck.compute.jobs.study import LocalRunner
-from mapcheck.compute.maps.registry import METHOD_NAMES, method_for
+from mapcheck.compute.jobs.local_runner import LocalRunner
+from mapcheck.compute.maps.registry import DEFAULT_METHODS, method_for
 from mapcheck.compute.studies.island_study import assess
 from mapcheck.compute.studies.map_tasks import plan_map
 
@@ -62,7 +62,7 @@ class Lab:
         yield "negative", "two halves of one end", "none", ends(data, (0, 0.2), (0.2, 0.4))
 
     def _populations(self, data: Reference) -> Iterator[tuple[str, str, str, str]]:
-        for name in METHOD_NAMES:
+        for name in DEFAULT_METHODS:
             report = self._judged(data, Grouping.on_map(self._map(data, name)))
             found = f"{len(report.islands)}, {_kinds(report)}"
             yield "positive", f"the islands of {method_for(name, len(data)).label}", "3, gap", found
@@ -101,7 +101,7 @@ class Lab:
             yield kind, test, expected, found
 
     def _map(self, data: Reference, name: str) -> Floats:
-        return self._here.shown(plan_map(data, method_for(name, len(data))).layout).coords
+        return self._here.in_stages(plan_map(data, method_for(name, len(data))).layout).coords
 
     def _cut(self, data: Reference, count: int) -> str:
         from sklearn.cluster import KMeans

@@ -1,119 +1,166 @@
-"""Break a map into tasks, each keyed by exactly what its result depends on."""
+"""Break a map into tasks: the PCA, the neighbour graph, the fit and its scores."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from mapcheck.compute import sampling
-from mapcheck.compute.arrays import Floats
-from mapcheck.compute.data.reference import Reference, digest_of
-from mapcheck.compute.jobs.lanes import Lane
+from mapcheck.compute.arrays import Floats, digest_of
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.jobs.lanes import WORKER_LANES, WorkerLane
+from mapcheck.compute.jobs.task import LargeArgument, Task
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.maps.registry import PCA, Limits, Method
+from mapcheck.compute.maps.limits import curve_length
+from mapcheck.compute.maps.map_spec import MapSpec
+from mapcheck.compute.maps.method import Method
+from mapcheck.compute.maps.pca import PCA
+from mapcheck.compute.maps.registry import DEFAULT_METHODS, METHODS, method_record
 from mapcheck.compute.neighbours.graph import Graph
+from mapcheck.compute.neighbours.metrics import MetricName
 from mapcheck.compute.storage.cache import key_of
 from mapcheck.compute.studies import steps
 
-T = TypeVar("T")
-
-LARGEST_K = 100
 # A larger matrix stays with the one worker that searches it, which then does all the scoring.
 _MOST_BYTES_IN_EVERY_LANE = 128 << 20
+# Priorities. The first picture goes first, and then whatever completes a map that is on screen.
+_FIRST, _SECOND = 2, 1
 
 
 @dataclass(frozen=True, eq=False)
-class LargeArgument:
-    """A large argument, which travels to the cluster once."""
+class BareMatrix:
+    """A caller's array, which is a reference space as it stands."""
 
-    key: str
-    value: Any
+    matrix: Floats
+    metric: MetricName
 
+    def __len__(self) -> int:
+        return len(self.matrix)
 
-@dataclass(frozen=True, eq=False)
-class Task(Generic[T]):
-    key: str
-    kind: type[T]
-    doing: str
-    lane: Lane
-    function: Callable[..., T]
-    arguments: tuple[Any, ...]
-    """A Task among them stands for its result."""
-    priority: int = 0
-    after: tuple["Task[Any]", ...] = ()
-    """Tasks that go first, though their results are not used."""
-
-    @property
-    def needs(self) -> list["Task[Any]"]:
-        return [part for part in (*self.arguments, *self.after) if isinstance(part, Task)]
-
-    def with_needs(self) -> Iterator["Task[Any]"]:
-        yield self
-        for need in self.needs:
-            yield from need.with_needs()
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self.matrix)
 
 
-@dataclass(frozen=True)
-class MapTasks:
+Points = Reference | BareMatrix
+
+
+class MapTasks(NamedTuple):
     layout: Task[Layout]
+    """The two axes that are drawn."""
+    whole: Task[Layout]
+    """All the axes, which are scored. The same task, unless the map has three."""
     fidelity: Task[Fidelity]
     preview: Task[Fidelity] | None
     """A quick estimate, where the scores take long."""
 
 
-def plan_map(reference: Reference, method: Method | None, exact: bool = False) -> MapTasks:
-    matrix = _matrix(reference)
-    layout = pca = _pca(reference)
-    if method is None:
-        assert reference.own_map is not None
-        layout = given_map(reference.own_map)
-    elif not isinstance(method, PCA):
-        key = key_of("fit", matrix.key, reference.metric, method.model_dump())
-        graph = graph_task(reference, method.graph_width)
-        arguments = (method, matrix if method.reads_matrix else None, graph, pca)
-        layout = Task(key, Layout, f"Fitting {method.label}", method.name, steps.fit, arguments)
+def plan_map(reference: Reference, source: MapSpec | Method, exact: bool = False) -> MapTasks:
+    spec = source if isinstance(source, MapSpec) else MapSpec.fitted(source)
+    if spec.method is None:
+        return plan_given_map(reference, reference.map_coordinates(spec.columns), spec.axes, exact)
+    layout = fit_task(reference, spec.method)
+    return _with_scores(reference, layout, layout, exact)
 
-    # Ahead of other fits in its lane, as it completes a map that is already on screen.
-    priority, sample = int(layout.lane != "pca"), sampling.rows_scored(len(reference), exact)
-    return MapTasks(
-        layout, _score(reference, layout, sample, priority), _preview(reference, layout)
-    )
+
+def plan_given_map(
+    reference: Reference, coords: Floats, axes: tuple[int, int] = (0, 1), exact: bool = False
+) -> MapTasks:
+    drawn = np.ascontiguousarray(coords[:, axes])
+    return _with_scores(reference, given_map(drawn), given_map(coords), exact)
+
+
+def _with_scores(
+    reference: Reference, layout: Task[Layout], whole: Task[Layout], exact: bool
+) -> MapTasks:
+    priority = 0 if whole.lane == "quick" else _SECOND
+    fidelity = _score(reference, whole, sampling.rows_scored(len(reference), exact), priority)
+    return MapTasks(layout, whole, fidelity, _preview(reference, whole))
+
+
+def fit_task(points: Points, method: Method, width: int | None = None) -> Task[Layout]:
+    """`width` is for a caller that knows the most neighbours that it will ever need."""
+    if isinstance(method, PCA):
+        return _pca(points)
+    method.check_installed()
+    matrix, graph = _matrix(points), None
+    if method.graph_width:
+        graph = graph_task(points, method.graph_width, width)
+    library = method.extra and version(method.extra)
+    key = key_of("fit", matrix.key, points.metric, method_record(method), library)
+    given = method, matrix if method.reads_matrix else None, points.metric, graph, _pca(points)
+    return Task(key, Layout, f"Fitting {method.label}", lane_of(type(method)), steps.fit, given)
 
 
 def given_map(coords: Floats) -> Task[Layout]:
     own = LargeArgument(digest_of(coords), coords)
-    return Task(key_of("own", own.key), Layout, "Reading", "pca", steps.as_layout, (own,), 2)
+    return Task(key_of("own", own.key), Layout, "Reading", "quick", steps.as_layout, (own,), _FIRST)
 
 
-def graph_task(reference: Reference, needed: int) -> Task[Graph]:
-    width, pca = sampling.rounded_width(needed, len(reference)), _pca(reference)
-    key = key_of("graph", reference.digest, reference.metric, width)
-    arguments = (_matrix(reference), reference.metric, width)
+def graph_task(points: Points, needed: int, width: int | None = None) -> Task[Graph]:
+    rows, pca = len(points), _pca(points)
+    # An approximate graph is no slice of a wider one, and a map must depend on its spec alone.
+    if width is None or sampling.is_large(rows):
+        width = sampling.rounded_width(needed, rows)
+    width = min(max(needed, width), rows - 1)
+    key = key_of("graph", points.digest, points.metric, width)
+    given = _matrix(points), points.metric, width
     # PCA is the first picture, and must not find its worker taken.
-    first: tuple[Task[Any], ...] = (_preview(reference, pca) or pca,)
-    return Task(key, Graph, "Finding neighbours", "pca", steps.graph, arguments, 1, first)
+    first: tuple[Task[Any], ...] = (_preview(points, pca) or pca,)
+    return Task(key, Graph, "Finding neighbours", "quick", steps.graph, given, _SECOND, first)
 
 
-def _matrix(reference: Reference) -> LargeArgument:
-    return LargeArgument(reference.digest, reference.matrix)
+def scores_task(
+    points: Points, layouts: Sequence[Task[Layout]], max_k: int, exact: bool, width: int = 0
+) -> Task[list[Fidelity]]:
+    """For this process alone: several maps in one pass, with the graph of their fits' `width`."""
+    sample = sampling.rows_scored(len(points), exact)
+    is_shared = width >= max_k and not sampling.is_large(len(points))
+    graph = graph_task(points, max_k, width) if is_shared else None
+    key = key_of("scores", points.digest, points.metric, max_k, sample, [m.key for m in layouts])
+    given = _matrix(points), points.metric, graph, max_k, sample, *layouts
+    return Task(key, list, "Scoring", "quick", steps.score_several, given)
 
 
-def _pca(reference: Reference) -> Task[Layout]:
-    key = key_of("pca", reference.digest)
-    return Task(key, Layout, "Fitting", "pca", steps.pca, (_matrix(reference),), 2)
+def lane_of(method: type[Method]) -> WorkerLane:
+    if method is PCA:
+        return "quick"
+    return "compiling" if method.compiles_slowly else "fitting"
+
+
+def preload_tasks() -> list[Task[None]]:
+    """For each lane, one that imports the libraries of the methods that every page shows."""
+    tasks = []
+    for lane in WORKER_LANES:
+        methods = [METHODS[name] for name in DEFAULT_METHODS if lane_of(METHODS[name]) == lane]
+        tasks.append(Task(lane, type(None), "Starting up", lane, steps.preload, (methods,), 9))
+    return tasks
+
+
+def _matrix(points: Points) -> LargeArgument:
+    return LargeArgument(points.digest, points.matrix)
+
+
+def _pca(points: Points) -> Task[Layout]:
+    key = key_of("pca", points.digest)
+    return Task(key, Layout, "Fitting PCA", "quick", steps.pca, (_matrix(points),), _FIRST)
 
 
 def _score(
-    reference: Reference, layout: Task[Layout], sample: int | None, priority: int
+    points: Points, layout: Task[Layout], sample: int | None, priority: int
 ) -> Task[Fidelity]:
-    max_k = min(LARGEST_K, Limits(len(reference)).k)
-    key = key_of("fidelity", reference.digest, reference.metric, layout.key, max_k, sample)
-    graph = None if sample or sampling.is_large(len(reference)) else graph_task(reference, max_k)
-    lane = "pca" if reference.matrix.nbytes > _MOST_BYTES_IN_EVERY_LANE else layout.lane
-    arguments = (_matrix(reference), reference.metric, graph, layout, max_k, sample)
-    return Task(key, Fidelity, "Scoring", lane, steps.score, arguments, priority)
+    max_k = curve_length(len(points))
+    key = key_of("fidelity", points.digest, points.metric, layout.key, max_k, sample)
+    graph = None if sample or sampling.is_large(len(points)) else graph_task(points, max_k)
+    lane = "quick" if points.matrix.nbytes > _MOST_BYTES_IN_EVERY_LANE else layout.lane
+    given = _matrix(points), points.metric, graph, max_k, sample, layout
+    return Task(key, Fidelity, "Scoring", lane, steps.score, given, priority)
 
 
-def _preview(reference: Reference, layout: Task[Layout]) -> Task[Fidelity] | None:
-    wanted = len(reference) > sampling.MOST_ROWS_WITHOUT_PREVIEW
-    return _score(reference, layout, sampling.ROWS_OF_A_PREVIEW, 2) if wanted else None
+def _preview(points: Points, layout: Task[Layout]) -> Task[Fidelity] | None:
+    wanted = len(points) > sampling.MOST_ROWS_WITHOUT_PREVIEW
+    return _score(points, layout, sampling.ROWS_OF_A_PREVIEW, _FIRST) if wanted else None

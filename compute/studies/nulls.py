@@ -16,8 +16,9 @@ from mapcheck.compute.evidence.stability.null_models import (
     clumping_of,
     draw_null,
 )
-from mapcheck.compute.jobs.study import Results, Study, step
-from mapcheck.compute.maps.registry import TSNE, UMAP
+from mapcheck.compute.jobs.study import Results, Study
+from mapcheck.compute.jobs.task import task_of
+from mapcheck.compute.maps.method import NeighbourEmbedding
 from mapcheck.compute.storage.cache import key_of
 from mapcheck.compute.studies.variants import Variant, on_sample
 
@@ -28,13 +29,13 @@ _DRAWS = 3
 _LEAST_LEAD = 0.05
 
 
-def nulls(reference: Reference, method: TSNE | UMAP) -> Study[Nulls]:
+def nulls(reference: Reference, method: NeighbourEmbedding) -> Study[Nulls]:
     base = Variant.of(reference, method, _MOST_ROWS)
     variants = {"real": [base]}
     variants.update((kind, _draws(base, kind, range(_DRAWS))) for kind in NULLS)
     looks = {
         name: [
-            step(clumping_of, Clumping, "Judging", v.reference, reference.metric, v.layout)
+            task_of(clumping_of, Clumping, "Judging", v.reference, reference.metric, v.layout)
             for v in some
         ]
         for name, some in variants.items()
@@ -65,7 +66,7 @@ def nulls(reference: Reference, method: TSNE | UMAP) -> Study[Nulls]:
     return Study([*shown, *(task for tasks in looks.values() for task in tasks)], conclude)
 
 
-def _on_nulls(method: TSNE | UMAP, real: Clumping, found: list[NullMap]) -> str:
+def _on_nulls(method: NeighbourEmbedding, real: Clumping, found: list[NullMap]) -> str:
     lead = f"The real {method.label}, with {counted(real.islands, 'island')},"
     beaten, level = (
         " or the ".join(NULL_NAMES[one.name] for one in found if one.is_beaten == wanted)
@@ -78,7 +79,9 @@ def _on_nulls(method: TSNE | UMAP, real: Clumping, found: list[NullMap]) -> str:
     return f"{lead} is more clumped than the {beaten}, but not than the {level}."
 
 
-def line_up(reference: Reference, method: TSNE | UMAP, kind: Null, turn: int) -> Study[LineUp]:
+def line_up(
+    reference: Reference, method: NeighbourEmbedding, kind: Null, turn: int
+) -> Study[LineUp]:
     """Each turn has new nulls, and the real map in a new place."""
     base, others = Variant.of(reference, method, _MOST_ROWS), PANELS_OF_A_LINE_UP - 1
     variants = _draws(base, kind, range(turn * others, (turn + 1) * others))
@@ -89,10 +92,9 @@ def line_up(reference: Reference, method: TSNE | UMAP, kind: Null, turn: int) ->
         f"One of these {PANELS_OF_A_LINE_UP} {method.label} maps is of the real data. The "
         f"others are of a null: {NULL_NAMES[kind]}. Which is real?"
     )
-    meaning = NULL_MEANINGS[kind]
     caveat = (
         f"Someone who has not seen the real map picks it by chance 1 time in "
-        f"{PANELS_OF_A_LINE_UP}. The null {meaning[0].lower()}{meaning[1:]}"
+        f"{PANELS_OF_A_LINE_UP}. {NULL_MEANINGS[kind]}"
         f"{on_sample(base.reference, reference)}"
     )
 

@@ -17,8 +17,10 @@ from mapcheck.compute.evidence.stability.cross_validation import (
     on_components,
     on_map,
 )
-from mapcheck.compute.jobs.study import Results, Study, low_priority, step
-from mapcheck.compute.maps.registry import TSNE, UMAP
+from mapcheck.compute.jobs.study import Results, Study
+from mapcheck.compute.jobs.task import low_priority, task_of
+from mapcheck.compute.maps.method import NeighbourEmbedding
+from mapcheck.compute.studies.map_tasks import lane_of
 from mapcheck.compute.studies.variants import on_sample, subsampled
 
 ALL = "all features"
@@ -28,7 +30,7 @@ _LEAST_DIFFERENCE = 0.02
 
 
 def reduction(
-    reference: Reference, methods: Mapping[str, TSNE | UMAP], column: str
+    reference: Reference, methods: Mapping[str, NeighbourEmbedding], column: str
 ) -> Study[Reduction]:
     name = Outcome.of(reference, column).name
     if reference.features == [name]:
@@ -44,25 +46,24 @@ def reduction(
     outcome = Outcome.of(sample, name)
     part = sample.part(np.flatnonzero(known := ~np.isnan(outcome.values)))
     given = part, reference.scale, outcome.values[known], outcome.is_class
-    linear = low_priority(step(on_components, Scores, "Cross-validating", *given))
+    linear = low_priority(task_of(on_components, Scores, "Cross-validating", *given))
     maps = {
         key: low_priority(
-            step(
+            task_of(
                 on_map,
                 Scores,
                 f"Placing new rows by {m.label}",
                 *given,
                 reference.metric,
                 m,
-                lane=m.name,
+                lane=lane_of(type(m)),
             )
         )
         for key, m in methods.items()
-        if not (isinstance(m, UMAP) and m.densmap)
+        if m.places_new_rows
     }
-    left_out = (["your map"] if reference.choices.map else []) + (
-        ["densMAP"] if len(maps) < len(methods) else []
-    )
+    left_out = [spec.label_in_sentence for spec in reference.chosen_maps]
+    left_out += [m.variant(len(part)) or m.label for key, m in methods.items() if key not in maps]
     score = "balanced accuracy" if outcome.is_class else "R²"
     chance = 1 / len(np.unique(outcome.values[known])) if outcome.is_class else 0
     caveat = f"{FOLDS} folds, with the scaler and the reducer fitted inside each."

@@ -1,49 +1,55 @@
 """The maps, scores and verdicts of a report."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
 from typing import Any
 
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.evidence.explain.confounds import explanations, factors_of
 from mapcheck.compute.evidence.explain.contrast import contrast
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.verdicts import report_on
 from mapcheck.compute.evidence.report_content import ReportContent, ScoredMap
-from mapcheck.compute.jobs.study import Study
-from mapcheck.compute.maps.registry import MAP_NAMES, TSNE, UMAP, Limits, Method
-from mapcheck.compute.studies.island_study import plan_islands, plan_reruns
-from mapcheck.compute.studies.map_tasks import LARGEST_K, Task, plan_map
+from mapcheck.compute.jobs.study import Results, Study
+from mapcheck.compute.jobs.task import Task
+from mapcheck.compute.maps.limits import LARGEST_K, check_at_most, curve_length
+from mapcheck.compute.maps.map_spec import MapSpec
+from mapcheck.compute.maps.method import NeighbourEmbedding
+from mapcheck.compute.studies.island_study import explain, plan_islands, plan_reruns
+from mapcheck.compute.studies.map_tasks import plan_map
+
+_OTHER_KS = (5, 15, 50)
 
 
-def gather_report(
-    conclude: Callable[..., Any],
+def plan_report(
     reference: Reference,
-    methods: Mapping[str, Method | None],
+    specs: Sequence[MapSpec],
     k: int,
+    grouping: Grouping,
     source: str,
-    grouping: Grouping | None,
-    rerun_with: TSNE | UMAP | None,
-) -> ReportContent:
-    """`conclude(doing, plan, *arguments)` runs a study. Without a grouping, `source` is a map."""
-    Limits(len(reference)).check("k", k, LARGEST_K)
-    maps = {}
-    for name, method in methods.items():
-        tasks = plan_map(reference, method)
-        found = conclude(f"Mapping with {MAP_NAMES[name]}", _all, tasks.layout, tasks.fidelity)
-        maps[name] = ScoredMap(method, *found)
-    origin = f"the column {grouping.column}" if grouping and grouping.column else "named lassos"
-    if grouping is None:
-        grouping = Grouping.on_map(maps[source].layout.coords)
-        origin = MAP_NAMES[source].replace("Your", "the data’s own")
-    judging, reruns = plan_islands(reference, grouping), None
-    graph, judged = conclude("Judging the boundaries", _all, judging.graph, judging.pairs)
-    if rerun_with:
-        reruns = conclude("Testing stability", plan_reruns, reference, grouping.labels, rerun_with)
-    explained = explanations(factors_of(reference), grouping, graph.neighbours)
-    verdicts = report_on(reference, grouping, judged, explained, reruns)
-    contrasts = [contrast(reference, one.rows, without=grouping.column) for one in verdicts.islands]
-    return ReportContent(reference, k, maps, origin, grouping, verdicts, contrasts)
+    rerun_with: NeighbourEmbedding | None,
+) -> Study[ReportContent]:
+    """`source` says in words where the groups come from."""
+    check_at_most("k", k, LARGEST_K, len(reference))
+    maps = [(spec, plan_map(reference, spec)) for spec in specs]
+    judging = plan_islands(reference, grouping)
+    reruns = plan_reruns(reference, grouping.labels, rerun_with) if rerun_with else None
+
+    def conclude(result: Results) -> ReportContent:
+        scored = {s.name: ScoredMap(s, result(t.layout), result(t.fidelity)) for s, t in maps}
+        explained = explain(reference, grouping, result(judging.graph))
+        stability = reruns.conclude(result) if reruns else None
+        verdicts = report_on(reference, grouping, result(judging.pairs), explained, stability)
+        apart = [contrast(reference, one.rows, without=grouping.column) for one in verdicts.islands]
+        ks = sorted({k, *(other for other in _OTHER_KS if other <= curve_length(len(reference)))})
+        errors = {n: {name: one.fidelity.row_errors(n) for name, one in scored.items()} for n in ks}
+        return ReportContent(reference, k, scored, errors, source, grouping, verdicts, apart)
+
+    tasks: list[Task[Any]] = [task for _, one in maps for task in (one.layout, one.fidelity)]
+    tasks += [judging.graph, judging.pairs, *(reruns.tasks if reruns else ())]
+    return Study(tasks, conclude)
 
 
-def _all(*tasks: Task[Any]) -> Study[list[Any]]:
-    return Study(list(tasks), lambda result: list(map(result, tasks)))
+def source_in_words(grouping: Grouping, spec: MapSpec) -> str:
+    """`spec` is the map that the groups were found on, if they were."""
+    if grouping.source == "map":
+        return spec.called if spec.method else f"the data’s own {spec.called}"
+    return f"the column {grouping.column}" if grouping.column else "named lassos"

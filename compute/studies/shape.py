@@ -16,10 +16,11 @@ from mapcheck.compute.evidence.findings import (
 )
 from mapcheck.compute.evidence.ranks import spearman
 from mapcheck.compute.evidence.structure import dimension, ordering, topology
-from mapcheck.compute.jobs.study import Results, Study, low_priority, step
+from mapcheck.compute.jobs.study import Results, Study
+from mapcheck.compute.jobs.task import Task, low_priority, task_of
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.maps.registry import MAP_NAMES
-from mapcheck.compute.studies.map_tasks import Task, graph_task
+from mapcheck.compute.neighbours.classical_scaling import note_on_scaling
+from mapcheck.compute.studies.map_tasks import graph_task
 from mapcheck.compute.studies.variants import on_sample, subsampled
 
 _FIRMNESS = {0.9: "is stable", 0.7: "holds only roughly", -np.inf: "is unstable"}
@@ -28,10 +29,14 @@ _FOLLOWS = 0.5
 
 def intrinsic_dimension(reference: Reference) -> Study[Dimension]:
     part = subsampled(reference)
-    task = step(
+    task = task_of(
         dimension.growth, dimension.DimensionCurves, "Measuring the dimension", part, part.metric
     )
-    return Study([task], lambda result: _dimension(result(task), on_sample(part, reference)))
+    return Study([task], lambda result: _dimension(result(task), _limits(part, reference)))
+
+
+def _limits(part: Reference, whole: Reference) -> str:
+    return f"{on_sample(part, whole)} {note_on_scaling(whole.metric)}".rstrip()
 
 
 def _dimension(found: dimension.DimensionCurves, sampled: str) -> Dimension:
@@ -42,7 +47,7 @@ def _dimension(found: dimension.DimensionCurves, sampled: str) -> Dimension:
     enough = f"{found.rows:,} distinct rows are enough to show that."
     if value > most:
         enough = f"{found.rows:,} distinct rows can show only about {most:.0f}: it may be more."
-    lead = f"The data has about {value:.1f} dimensions ({low:.1f} to {high:.1f})"
+    lead = f"about {value:.1f} dimensions ({low:.1f} to {high:.1f})"
     if found.plateau is None:
         lead += " at the largest scale, but the estimate never levels off: it depends on the scale"
     else:
@@ -56,7 +61,7 @@ def _dimension(found: dimension.DimensionCurves, sampled: str) -> Dimension:
         caveat += f" Measured on the {found.axes} principal axes that stand above a floor of noise."
     curves = np.stack([found.values, found.low, found.high], axis=1)
     return Dimension(
-        f"{lead}. {enough}",
+        f"The data has {lead}. {enough}",
         caveat + sampled,
         value,
         (low, high),
@@ -64,19 +69,23 @@ def _dimension(found: dimension.DimensionCurves, sampled: str) -> Dimension:
         found.plateau is not None,
         found.k,
         dict(zip(dimension.ESTIMATORS, curves, strict=True)),
+        lead,
+        enough,
     )
 
 
 def persistent_features(
-    reference: Reference, name: str, layout: Task[Layout] | None
+    reference: Reference, label: str, layout: Task[Layout] | None
 ) -> Study[Topology]:
     part, doing = subsampled(reference), "Counting pieces, loops and branches"
     rows = reference.rows_of(part)
     tasks = [
-        low_priority(step(topology.shape_of_data, topology.TopologyRuns, doing, part, part.metric))
+        low_priority(
+            task_of(topology.shape_of_data, topology.TopologyRuns, doing, part, part.metric)
+        )
     ]
     if layout:
-        tasks.append(step(topology.shape_of_map, topology.TopologyRuns, doing, layout, rows))
+        tasks.append(task_of(topology.shape_of_map, topology.TopologyRuns, doing, layout, rows))
 
     def conclude(result: Results) -> Topology:
         data, *maps = (_features(result(task), rows) for task in tasks)
@@ -84,13 +93,15 @@ def persistent_features(
         for seen in maps:
             counts = [(f.components, f.loops, len(f.branch_points)) for f in (data, seen)]
             shows = "the same" if counts[0] == counts[1] else seen.in_words
-            summary += f" {MAP_NAMES[name]} shows {shows}."
+            summary += f" {label} shows {shows}."
         caveat = (
             "The median count in 12 runs: three scales, by four random samples of up to 1,500 "
             "rows. Small loops and short arms do not show. Two components are parted by an "
             "empty stretch, and not just a thin one."
         )
-        return Topology(summary, caveat, data, maps[0] if maps else None)
+        return Topology(
+            summary, caveat + _limits(reference, reference), data, maps[0] if maps else None
+        )
 
     return Study(tasks, conclude)
 
@@ -117,7 +128,7 @@ def trajectory(
     times = times_of(reference, column) if column else None
     name = str(column_of(reference, column).name) if column else ""
     given = reference, reference.metric, graph_task(reference, 0), start, end
-    task = step(ordering.ordering, ordering.Ordering, "Ordering the rows", *given)
+    task = task_of(ordering.ordering, ordering.Ordering, "Ordering the rows", *given)
 
     def conclude(result: Results) -> Trajectory:
         found = result(task)

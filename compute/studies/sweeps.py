@@ -10,12 +10,14 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.findings import Atlas, PerRow, SmallMap, Surface
 from mapcheck.compute.evidence.stability.agreement import HOLDS, Agreement, agreement
-from mapcheck.compute.jobs.study import Results, Study, step
+from mapcheck.compute.jobs.study import Results, Study
+from mapcheck.compute.jobs.task import Task, task_of
 from mapcheck.compute.maps.fit import procrustes_aligned
-from mapcheck.compute.maps.registry import DEFAULT_K, TSNE, UMAP
+from mapcheck.compute.maps.limits import DEFAULT_K
+from mapcheck.compute.maps.method import NeighbourEmbedding
 from mapcheck.compute.studies.island_study import recovery_task
-from mapcheck.compute.studies.map_tasks import Task, plan_map
-from mapcheck.compute.studies.variants import Variant, Varied, on_sample
+from mapcheck.compute.studies.map_tasks import plan_map
+from mapcheck.compute.studies.variants import Variant, on_sample
 
 Across = Literal["seed", "metric", "sample"]
 ACROSS: tuple[Across, ...] = get_args(Across)
@@ -35,7 +37,11 @@ _HALF_SHARED = 1 / 3
 
 
 def atlas(
-    reference: Reference, method: TSNE | UMAP, varied: Varied, k: int, even_by: str | None = None
+    reference: Reference,
+    method: NeighbourEmbedding,
+    varied: str,
+    k: int,
+    even_by: str | None = None,
 ) -> Study[Atlas]:
     base, present = Variant.of(reference, method), plan_map(reference, method).layout
     variants = [(v, _agreeing(reference, method, v)) for v in base.sweep(varied, even_by)]
@@ -69,7 +75,7 @@ def atlas(
     return Study([present, *tasks], conclude, is_gradual=True)
 
 
-def _on_atlas(maps: list[SmallMap], method: TSNE | UMAP, varied: Varied) -> str:
+def _on_atlas(maps: list[SmallMap], method: NeighbourEmbedding, varied: str) -> str:
     counts = [one.islands for one in maps if one.islands is not None]
     if len(counts) < len(maps):
         return f"Drawing {len(maps)} {method.label} maps that differ only in {varied}."
@@ -83,7 +89,7 @@ def _on_atlas(maps: list[SmallMap], method: TSNE | UMAP, varied: Varied) -> str:
 
 def surface(
     reference: Reference,
-    method: TSNE | UMAP,
+    method: NeighbourEmbedding,
     across: Across,
     measure: Measure | Ints,
     name: str = "These rows",
@@ -91,11 +97,12 @@ def surface(
     """`measure` may be some rows, to see whether they come back as an island."""
     base = Variant.of(reference, method)
     scales = sorted(
-        {v.scale: v for v in (*base.scales(), base.scaled(1))}.values(), key=lambda v: v.scale
+        {v.method.scale: v for v in (*base.scales(), base.scaled(1))}.values(),
+        key=lambda v: v.method.scale,
     )
     spreads = {"seed": Variant.starts, "metric": Variant.metrics, "sample": Variant.subsamples}
     alone = {
-        "scale": [variant for variant in scales if variant.scale != base.scale],
+        "scale": [variant for variant in scales if variant.method.scale != base.method.scale],
         **{how: spread(base) for how, spread in spreads.items()},
     }
     alone["metric"] = [v for v in alone["metric"] if v.reference.metric != reference.metric]
@@ -134,7 +141,7 @@ def surface(
         return Surface(
             _on_surface(f"{subject} on {method.label}", means, shaky),
             caveat,
-            [f"{base.scale_name} {scale.label}" for scale in scales],
+            [f"{method.scale_name} {scale.label}" for scale in scales],
             [variant.label for variant in spreads[across](base)],
             np.array([[value_of(result(task)) for task in line] for line in grid]),
             means,
@@ -160,7 +167,7 @@ def _on_surface(subject: str, means: dict[str, float], shaky: list[str]) -> str:
     )
 
 
-def instability(reference: Reference, methods: Mapping[str, TSNE | UMAP]) -> Study[PerRow]:
+def instability(reference: Reference, methods: Mapping[str, NeighbourEmbedding]) -> Study[PerRow]:
     runs, part = {}, reference
     for name, method in methods.items():
         base = Variant.of(reference, method)
@@ -181,7 +188,7 @@ def instability(reference: Reference, methods: Mapping[str, TSNE | UMAP]) -> Stu
         )
         caveat = (
             f"One less the Jaccard overlap of a row’s {DEFAULT_K} nearest, over 12 reruns with "
-            "other starts, scales and samples. Only fitted t-SNE and UMAP are rerun."
+            "other starts, scales and samples. PCA and your own maps are not rerun."
         )
         return PerRow(
             f"The mean instability is {means}.", caveat + on_sample(part, reference), values
@@ -190,6 +197,8 @@ def instability(reference: Reference, methods: Mapping[str, TSNE | UMAP]) -> Stu
     return Study([task for reruns in runs.values() for _, task in reruns], conclude)
 
 
-def _agreeing(reference: Reference, method: TSNE | UMAP, variant: Variant) -> Task[Agreement]:
+def _agreeing(
+    reference: Reference, method: NeighbourEmbedding, variant: Variant
+) -> Task[Agreement]:
     maps = plan_map(reference, method).layout, variant.layout
-    return step(agreement, Agreement, "Comparing", *maps, reference.rows_of(variant.reference))
+    return task_of(agreement, Agreement, "Comparing", *maps, reference.rows_of(variant.reference))

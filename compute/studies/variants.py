@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Any, Literal, get_args
+from typing import Any
 
 import numpy as np
 
@@ -10,24 +10,26 @@ from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.preprocess.scaling import SCALE_LABELS
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.jobs.study import low_priority
+from mapcheck.compute.jobs.task import Task, low_priority
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.maps.registry import FEWEST_ROWS, TSNE, UMAP, Limits
-from mapcheck.compute.neighbours.space import METRICS, Metric
+from mapcheck.compute.maps.limits import FEWEST_ROWS
+from mapcheck.compute.maps.method import Method, NeighbourEmbedding
+from mapcheck.compute.maps.parameters import Slider
+from mapcheck.compute.neighbours.metrics import METRICS
 from mapcheck.compute.sampling import sampled_rows
-from mapcheck.compute.studies.map_tasks import Task, plan_map
+from mapcheck.compute.studies.map_tasks import plan_map
 
-Varied = Literal["perplexity", "n_neighbors", "min_dist", "seed", "metric", "scaling", "subsample"]
-VARIED: tuple[Varied, ...] = get_args(Varied)
+# What the atlas can vary in any method, beside its own sliders.
+VARIED_IN_ALL = {
+    "seed": "seed and initialisation",
+    "metric": "metric",
+    "scaling": "scaling",
+    "subsample": "subsample",
+}
 REPEATS = 4
 
 _MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 10_000, 1000, 20_000_000
-_STOPS = {
-    "perplexity": (2, 5, 10, 20, 30, 50, 100, 200),
-    "n_neighbors": (3, 5, 10, 15, 30, 50, 100, 200),
-    "min_dist": (0, 0.05, 0.1, 0.25, 0.5, 0.99),
-}
 _SCALES = (0.5, 2 / 3, 1.5, 2.5)
 _SHARES = (0.1, 0.25, 0.5, 0.75)
 _SUBSAMPLE = 0.8
@@ -36,14 +38,16 @@ _SUBSAMPLE = 0.8
 @dataclass(frozen=True, eq=False)
 class Variant:
     reference: Reference
-    method: TSNE | UMAP
+    method: NeighbourEmbedding
     label: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
     """The method's parameters that were changed; likewise the reference's choices."""
     choices: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, reference: Reference, method: TSNE | UMAP, most: int = _MOST_ROWS) -> "Variant":
+    def of(
+        cls, reference: Reference, method: NeighbourEmbedding, most: int = _MOST_ROWS
+    ) -> "Variant":
         """On a random sample, if the data is large."""
         return cls(reference, method).on(subsampled(reference, most))
 
@@ -55,27 +59,17 @@ class Variant:
     def fidelity(self) -> Task[Fidelity]:
         return low_priority(plan_map(self.reference, self.method).fidelity)
 
-    @property
-    def scale_name(self) -> str:
-        return "perplexity" if isinstance(self.method, TSNE) else "n_neighbors"
-
-    @property
-    def scale(self) -> float:
-        return float(getattr(self.method, self.scale_name))
-
     def but(self, label: str, **settings: Any) -> "Variant":
-        method = self.method.model_validate({**self.method.model_dump(), **settings})
-        return replace(self, label=label, method=method, settings=settings)
+        return replace(self, label=label, method=self.method.but(**settings), settings=settings)
 
     def on(self, reference: Reference, label: str = "", **choices: Any) -> "Variant":
-        most = getattr(Limits(len(reference)), self.scale_name)
-        method = self.but("", **{self.scale_name: min(self.scale, most)}).method
-        return Variant(reference, method, label, {}, choices)
+        return Variant(reference, self.method.within(len(reference)), label, {}, choices)
 
     def scaled(self, factor: float) -> "Variant":
-        most = getattr(Limits(len(self.reference)), self.scale_name)
-        size = self.scale if factor == 1 else min(max(2, round(factor * self.scale)), most)
-        return self.but(f"{size:g}", **{self.scale_name: size})
+        name, size = self.method.scale_name, self.method.scale
+        if factor != 1:
+            size = min(max(2, round(factor * size)), self.method.limits(len(self.reference))[name])
+        return self.but(f"{size:g}", **{name: size})
 
     def scales(self) -> list["Variant"]:
         return [self.scaled(factor) for factor in _SCALES]
@@ -86,10 +80,12 @@ class Variant:
     def metrics(self) -> list["Variant"]:
         reference = self.reference
         # In fewer dimensions, an angle between rows says next to nothing.
-        usable: list[Metric] = [
-            metric
-            for metric in METRICS
-            if reference.matrix.shape[1] > 2 or metric not in ("cosine", "correlation")
+        is_narrow = reference.matrix.shape[1] <= 2
+        usable = [
+            name
+            for name, metric in METRICS.items()
+            if (metric.suits_any_data or name == reference.metric)
+            and not (metric.is_angular and is_narrow)
         ]
         return [
             self.on(replace(reference, choices=reference.choices.but(metric=m)), m, metric=m)
@@ -108,16 +104,17 @@ class Variant:
             "subsample": self.subsamples(),
         }
 
-    def sweep(self, varied: Varied, even_by: str | None = None) -> list["Variant"]:
-        if varied in _STOPS:
-            most = getattr(Limits(len(self.reference)), varied, 1)
-            stops = [stop for stop in _STOPS[varied] if stop <= most] or [most]
+    def sweep(self, varied: str, even_by: str | None = None) -> list["Variant"]:
+        if slider := sliders_of(self.method).get(varied):
+            most = self.method.limits(len(self.reference)).get(varied, np.inf)
+            stops = [stop for stop in slider.sweep or slider.stops if stop <= most] or [most]
             return [self.but(f"{varied} {stop:g}", **{varied: stop}) for stop in stops]
         if varied == "seed":
-            starts = [("pca", 0), ("pca", 1), *(("random", seed) for seed in range(REPEATS))]
-            starts += [("library", seed) for seed in (0, 1) if isinstance(self.method, UMAP)]
-            names = {"pca": "PCA start", "random": "random start", "library": "UMAP’s own start"}
-            return [self.but(f"{names[i]}, seed {s}", init=i, seed=s) for i, s in starts]
+            starts = [("pca", "PCA start", seed) for seed in (0, 1)]
+            starts += [("random", "random start", seed) for seed in range(REPEATS)]
+            if own := self.method.own_start:
+                starts += [("library", own, seed) for seed in (0, 1)]
+            return [self.but(f"{name}, seed {s}", init=init, seed=s) for init, name, s in starts]
         if varied == "metric":
             return self.metrics()
         if varied == "scaling":
@@ -159,6 +156,15 @@ class Variant:
 
     def _seeds(self) -> list[int]:
         return [(self.method.seed + 1 + n) % 2**32 for n in range(REPEATS)]
+
+
+def sliders_of(method: Method) -> dict[str, Slider]:
+    return {one.name: one.control for one in method.parameters() if isinstance(one.control, Slider)}
+
+
+def variable_in(method: Method) -> dict[str, str]:
+    """What an atlas can vary, each with its label."""
+    return {name: name for name in sliders_of(method)} | VARIED_IN_ALL
 
 
 # Every scale of a surface uses the same few, and each is a copy of most of the matrix.

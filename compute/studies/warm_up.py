@@ -4,11 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from mapcheck.compute.data.load_options import LoadOptions
 from mapcheck.compute.data.loading import load_dataset
 from mapcheck.compute.data.preprocess.pipeline import build_reference
-from mapcheck.compute.jobs.study import LocalRunner
-from mapcheck.compute.maps.registry import method_for
-from mapcheck.compute.neighbours.space import METRICS
+from mapcheck.compute.jobs.local_runner import LocalRunner
+from mapcheck.compute.maps.lazy_numba import allow_lazy_compilation
+from mapcheck.compute.maps.parameters import Switch
+from mapcheck.compute.maps.registry import METHODS, method_for
+from mapcheck.compute.neighbours.metrics import METRICS
 from mapcheck.compute.studies.map_tasks import plan_map
 
 # Small and large maps have routines of their own.
@@ -16,17 +19,19 @@ _FEW_ROWS, _MANY_ROWS = 100, 1100
 
 
 def warm() -> None:
-    points, runner = np.random.default_rng(0).normal(size=(_MANY_ROWS, 5)), LocalRunner()
+    allow_lazy_compilation()
+    points, runner = np.random.default_rng(0).uniform(size=(_MANY_ROWS, 5)), LocalRunner()
 
     def fit(rows: int, name: str, metric: str = "euclidean", **parameters: Any) -> None:
-        reference = build_reference(load_dataset(points[:rows], metric=metric))
+        reference = build_reference(load_dataset(points[:rows], LoadOptions(metric=metric)))
         runner.result(plan_map(reference, method_for(name, rows, **parameters)).fidelity)
 
-    for rows in (_FEW_ROWS, _MANY_ROWS):
-        fit(rows, "tsne")
-        fit(rows, "umap")
-    fit(_FEW_ROWS, "umap", init="library")
-    fit(_FEW_ROWS, "umap", densmap=True)
+    for method in (method for method in METHODS.values() if method.is_installed()):
+        fit(_FEW_ROWS, method.name)
+        fit(_MANY_ROWS, method.name)
+        for one in method.parameters():
+            for value in one.control.labels if isinstance(one.control, Switch) else ():
+                fit(_FEW_ROWS, method.name, **{one.name: value})
     for metric in METRICS:
         fit(_FEW_ROWS, "pca", metric)
 

@@ -3,7 +3,7 @@ import pytest
 import mapcheck
 from mapcheck import InputError
 from mapcheck.app.runtime import Runtime
-from mapcheck.app.state.url_state import open_view
+from mapcheck.app.state.opening import open_view
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_a_link_restores_the_view(runtime):
 )
 def test_an_edited_link_gets_a_message_and_the_nearest_view(runtime, name, value, used, cause):
     opened = open_view(runtime, {"data": "wine", "seed": "4", name: value})
-    assert cause in opened.problems[0]
+    assert cause in opened.problems[0].cause
     settings = {**dict(opened.view), **dict(opened.reference.choices)}
     assert (settings[name], opened.view.seed, opened.selected.size) == (used, 4, 0)
 
@@ -60,4 +60,4 @@ def test_ranges_follow_the_number_of_rows(runtime, blobs, rows, most):
     opened = open_view(runtime, {"data": name})
     assert tuple(opened.ranges[slider][1] for slider in ("perplexity", "n_neighbors", "k")) == most
     assert opened.problems == []
-    assert list(opened.view.maps(opened.reference)) == ["pca", "tsne", "umap"]
+    assert list(opened.view.shown_maps(opened.reference)) == ["pca", "tsne", "umap"]

@@ -19,11 +19,12 @@ from mapcheck.compute.claims.replay import compared
 from mapcheck.compute.jobs import cluster
 from mapcheck.compute.jobs.cluster import Cluster, Remote
 from mapcheck.compute.jobs.job_table import Jobs
-from mapcheck.compute.jobs.study import LocalRunner, low_priority
+from mapcheck.compute.jobs.local_runner import LocalRunner
+from mapcheck.compute.jobs.task import LargeArgument, Task, low_priority
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.registry import method_for
 from mapcheck.compute.storage.cache import ResultCache
-from mapcheck.compute.studies.map_tasks import LargeArgument, Task, plan_map
+from mapcheck.compute.studies.map_tasks import plan_map
 from tests.claiming import ON_REGIONS, populations, write_claim
 from tests.jobs import finish, gated, start, until
 from tests.serving import free_port

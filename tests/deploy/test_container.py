@@ -116,7 +116,7 @@ def test_the_dockerfile_installs_warms_and_starts_without_privileges():
                     content = table.add_prefix("v").to_csv(index=False).encode()
                     for data in (visitor.upload("t.csv", content)["dataset"], "wine"):
                         visitor.view(f"?data={data}")
-                        assert len(visitor.page["shown.data"]["scored"]) == 3
+                        assert visitor.maps_scored == 3
             finally:
                 server.terminate()
             assert server.wait(60) == 0

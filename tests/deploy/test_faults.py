@@ -64,7 +64,7 @@ def server(home):
 
 def scored(visitor, query):
     visitor.view(query)
-    return len(visitor.page["shown.data"]["scored"]), visitor.page["notice.children"]
+    return visitor.maps_scored, visitor.page["notice.children"]
 
 
 def test_a_worker_is_killed_in_a_fit(server):
@@ -77,7 +77,7 @@ def test_a_worker_is_killed_in_a_fit(server):
     assert "Its worker stopped" in str(visitor.page["status-tsne.children"])
     visitor.follow(retry=True)
     until(lambda: not visitor.follow())
-    assert len(visitor.page["shown.data"]["scored"]) == 3
+    assert visitor.maps_scored == 3
 
 
 @pytest.mark.parametrize("fault", ["corrupted", "deleted"])
@@ -151,10 +151,10 @@ def test_a_stale_or_edited_link_says_why(server, query, message):
 def test_a_request_out_of_range_starts_no_job(server, change):
     _, _, visitor = server
     visitor.open("?data=wine")
-    visitor.page["fits.data"] |= change
+    visitor.view_asked |= change
     assert not visitor.follow()
     assert next(iter(change)) in visitor.page["notice.children"]
-    assert "shown.data" not in visitor.page
+    assert "points-pca.data" not in visitor.page
 
 
 def test_the_server_is_killed_while_it_saves_a_card(tmp_path, monkeypatch):
@@ -183,5 +183,8 @@ def test_a_dataset_is_deleted_by_another_process_in_a_fit(server, home):
     key = visitor.page["points-pca.data"]["map"]
     assert key in ResultCache(home / "cache")
     housekeeping.delete_dataset(Workspace(home / "workspace"), dataset)
-    assert (visitor.follow(), "deleted" in visitor.page["status-tsne.children"]) == (False, True)
+    assert (visitor.follow(), "deleted" in str(visitor.page["status-tsne.children"])) == (
+        False,
+        True,
+    )
     until(lambda: key not in ResultCache(home / "cache"), 30)

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from mapcheck.app.runtime import Runtime
-from mapcheck.app.state.url_state import open_view
+from mapcheck.app.state.opening import open_view
 from mapcheck.cli import main
 from mapcheck.components.claims.card_view import card_view
 from mapcheck.components.common.theme import LIGHT

@@ -1,15 +1,17 @@
 """What the Claims tab does: freeze a draft, hand out a report, and move cards in and out."""
 
+from functools import partial
 from typing import Any
 
 from dash import Dash, Input, Output, State, no_update
 from flask import Flask, Response, g, request
 
 from mapcheck.app.polling.request import NotYetError, PageRequest
-from mapcheck.app.polling.scene import Json, file_name
 from mapcheck.app.runtime import Runtime
+from mapcheck.app.state.url_state import Json
 from mapcheck.app.tabs.claims.draft import Draft, editing
 from mapcheck.app.tabs.claims.report_offer import report_of
+from mapcheck.app.tabs.maps.download import file_name
 from mapcheck.app.tabs.study_page import StudyPage
 from mapcheck.compute.claims import exchange
 from mapcheck.compute.claims.card_store import Cards, TakenError
@@ -32,7 +34,7 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
         prevent_initial_call=True,
     )
     def save_draft(typed: Json, view: Json) -> tuple[str, Any]:
-        page = StudyPage(PageRequest.once(runtime, view))
+        page = StudyPage(PageRequest.for_click(runtime, view))
         try:
             draft = Draft.on(page, cards)
         except NotYetError:
@@ -40,7 +42,9 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
         reference, dataset = page.reference, page.view.reference.dataset
         files = sources_of(reference.dataset.files, with_paths=False)
         claim = draft.filled(typed["claim"])
-        card = freeze(reference, claim, draft.method, dataset, files, g.get("user"))
+        given = reference, claim, draft.spec, draft.method, dataset, files, g.get("user")
+        # Each card is a new one, so this call is never taken for an earlier one.
+        card = runtime.jobs.computed(partial(freeze, *given))
         if base := draft.base:
             if card.asks_the_same(base):
                 raise InputError(f"Nothing has changed since version {base.version}.")
@@ -61,7 +65,7 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
         prevent_initial_call=True,
     )
     def download_report(_stamp: float, view: Json) -> Json:
-        page = StudyPage(PageRequest.once(runtime, view))
+        page = StudyPage(PageRequest.for_click(runtime, view))
         try:
             content = report_of(page, cards)
         except NotYetError:

@@ -4,8 +4,11 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
-from mapcheck.app.polling.request import Answer, NotYetError, PageRequest
+from mapcheck.app.polling.protocol import Answer
+from mapcheck.app.polling.request import NotYetError, PageRequest
 from mapcheck.app.runtime import Runtime
+from mapcheck.app.state.map_settings import panels_text
+from mapcheck.app.state.url_state import Json
 from mapcheck.app.tabs.claims.draft import Draft, editing
 from mapcheck.app.tabs.claims.report_offer import offer
 from mapcheck.app.tabs.study_page import StudyPage
@@ -14,7 +17,6 @@ from mapcheck.components.claims.card_view import card_view
 from mapcheck.components.claims.claim_form import form
 from mapcheck.components.common import study_parts
 from mapcheck.components.common.elements import element
-from mapcheck.components.islands.island_figures import island_map
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.claims.data_sources import hash_of, reference_on
@@ -23,12 +25,15 @@ from mapcheck.compute.claims.membership import labels_of
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.jobs.study import Study
+from mapcheck.compute.maps.map_spec import OWN
+from mapcheck.compute.maps.method import SHARED_PARAMETERS
+from mapcheck.compute.maps.registry import DEFAULT_METHODS, page_settings
 
 _SAVE_LASSO = "Keep this selection, and lasso another"
 
 
 def answer(request: PageRequest, cards: Cards) -> Answer:
-    page, own = StudyPage(request), request.memo(hash_of, request.reference.dataset)
+    page, own = StudyPage(request), request.computed(hash_of, request.reference.dataset)
     chosen = request.view.card or next((h.name for h in cards.headings() if h.hash == own), NEW)
     try:
         if chosen == REPORT:
@@ -48,7 +53,7 @@ def answer(request: PageRequest, cards: Cards) -> Answer:
 
 def _draft(page: StudyPage, cards: Cards) -> list[Any]:
     draft, reference = Draft.on(page, cards), page.reference
-    claim, key = draft.claim, page.layouts[draft.claim.method].key
+    claim = draft.claim
     if len(page.selected) > 1 and claim.kind in ("clusters", "trajectory"):
         page.controls.append(
             study_parts.button(
@@ -57,12 +62,9 @@ def _draft(page: StudyPage, cards: Cards) -> list[Any]:
         )
     if draft.members:
         labels = labels_of(draft.members, len(reference))
-        grouping, coords = Grouping(tuple(draft.members), labels), page.layout(claim.method).coords
-        page.mark(island_map(coords, key, reference.drawn, grouping, None, page.theme), [])
-    size = draft.method.model_dump(include={"perplexity", "n_neighbors"}).popitem()
-    scale = (
-        f"k = {claim.k}, and {draft.method.label} with {size[0]} {size[1]:g}, as on the Maps tab"
-    )
+        page.mark_groups(draft.spec, Grouping(tuple(draft.members), labels))
+    method = draft.method
+    scale = f"k = {claim.k}, and {method.label} with {method.in_words(len(reference))}"
     heading = (
         f"Version {draft.seen + 1}, from version {draft.base.version}"
         if draft.base
@@ -94,7 +96,7 @@ def _card(request: PageRequest, cards: Cards, name: str) -> list[Any]:
             )
             card = cards.card(name)
     latest = cards.latest(card.id)
-    settings = {**card.method.model_dump(exclude={"name"}), "k": card.claim.k}
+    settings = {**_settings_of(card), "k": card.claim.k}
     link = f"data={card.data.dataset}&{card.reference.choices.query(usual)}&{urlencode(settings)}"
     edit = urlencode({"tab": "claims", "card": editing(name, latest), "panel": card.claim.method})
     return [card_view(card, request.theme, card_actions(card, latest, f"{link}&{edit}", link))]
@@ -103,3 +105,16 @@ def _card(request: PageRequest, cards: Cards, name: str) -> list[Any]:
 def _gate(runtime: Runtime, cards: Cards, name: str) -> Study[Card]:
     card = cards.card(name)
     return gate(reference_on(runtime.dataset(card.data.dataset), card), card)
+
+
+def _settings_of(card: Card) -> Json:
+    """As a link spells them, with a panel for the map that the card is about."""
+    spec, settings = card.map_spec, {name: getattr(card.method, name) for name in SHARED_PARAMETERS}
+    for method in filter(None, (card.method, spec.method)):
+        own = {name: one for name, one in page_settings().items() if one.method == method.name}
+        settings |= {name: getattr(method, one.name) for name, one in own.items()}
+    if spec.name not in (OWN, *DEFAULT_METHODS):
+        settings["panels"] = panels_text([spec.name, *DEFAULT_METHODS])
+    if spec.axes != (0, 1):
+        settings["axes"] = "".join("xyz"[axis] for axis in spec.axes)
+    return settings

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from mapcheck.app.state.lassos import LASSOS, lassos_in, stored_rows
-from mapcheck.app.tabs.islands.island_evidence import BY_COLUMN, grouping_from
+from mapcheck.app.state.lassos import BY_COLUMN, LASSOS, lassos_in, stored_rows
+from mapcheck.app.state.map_settings import maps_offered
 from mapcheck.app.tabs.structure.trajectory_ends import TIME_WORDS
 from mapcheck.app.tabs.study_page import OUTCOME_WORDS, StudyPage
 from mapcheck.components.claims.claim_form import KIND_LABELS
-from mapcheck.components.common.theme import PANELS
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.card_store import Cards
@@ -21,7 +20,9 @@ from mapcheck.compute.data.columns.names import names_a_batch, phrase_of
 from mapcheck.compute.errors import as_input_error, counted, joined
 from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.islands.detect import MOST_ISLANDS
-from mapcheck.compute.maps.registry import TSNE, UMAP
+from mapcheck.compute.maps.map_spec import MapSpec
+from mapcheck.compute.maps.method import NeighbourEmbedding
+from mapcheck.compute.maps.registry import USUAL_METHOD
 
 SELECTION = "the selection"
 _EDITING = re.compile(r"edit:([0-9a-f.]+):(\d{1,6})")
@@ -37,7 +38,9 @@ def editing(name: str, latest: int) -> str:
 class Draft:
     claim: Claim
     members: Members
-    method: TSNE | UMAP
+    spec: MapSpec
+    """The map that it is about."""
+    method: NeighbourEmbedding
     base: Card | None
     seen: int
     """The latest version of the base that its editor knows of."""
@@ -49,21 +52,25 @@ class Draft:
         base = cards.card(named[1]) if named else None
         kind = page.choose("kind", "Kind", KIND_LABELS, base.claim.kind if base else None)
         source = _source(page, kind, base)
-        panel = source if source in page.layouts else page.panel()
-        page.layout(panel)
-        fields: dict[str, Any] = {"kind": kind, "method": panel, "k": page.view.k}
+        is_of_islands = source in maps_offered(page.reference)
+        spec = page.request.map_named(source) if is_of_islands else page.choose_map()
+        page.layout(spec)
+        fields: dict[str, Any] = {"kind": kind, "method": spec.name, "k": page.view.k}
         if source != "card":
-            fields |= {"values": (), **_groups(page, source, panel)}
+            fields |= {"values": (), **_groups(page, source, spec)}
         start = base.claim.model_dump() if base else {"statement": "-"}
         with as_input_error():
             claim = Claim(**start | fields)
-        members = members_of(page.reference, claim)
-        claim = claim if base else claim.model_copy(update=_suggested(page, claim, members))
-        method = page.method("tsne" if panel == "tsne" else "umap")
-        return cls(claim, members, method, base, int(named[2]) if named else 0)
+        members = page.request.computed(members_of, page.reference, claim)
+        if not base:
+            claim = claim.model_copy(update=_suggested(page, claim, members, spec))
+        method = page.request.rerun_method(spec)
+        return cls(claim, members, spec, method, base, int(named[2]) if named else 0)
 
     def filled(self, typed: dict[str, Any]) -> Claim:
-        typed, held = dict(typed), self.claim.model_dump()
+        # A list with no box ticked is not sent.
+        typed = {"external": (), "nuisance": (), "metrics": (), **typed}
+        held = self.claim.model_dump()
         ends = [typed.pop(name) for name in ("from", "to") if name in typed]
         if ends and isinstance(held["groups"], str):
             held["values"] = ends
@@ -84,7 +91,8 @@ def _source(page: StudyPage, kind: str, base: Card | None) -> str:
         options["none"] = "none: all the rows"
     if lassos := lassos_in(view.lassos):
         options[LASSOS] = f"your {counted(len(lassos), 'named lasso')}"
-    options |= {name: f"the islands of {PANELS[name]}" for name in reversed(page.layouts)}
+    maps = {USUAL_METHOD: "", **maps_offered(reference)}
+    options |= {n: f"the islands of {page.request.map_named(n).label_in_sentence}" for n in maps}
     for name in reference.annotations[:_MOST_COLUMNS]:
         if 1 < table[name].nunique() <= MOST_ISLANDS:
             options[BY_COLUMN + name] = f"column: {name}"
@@ -94,7 +102,7 @@ def _source(page: StudyPage, kind: str, base: Card | None) -> str:
     return page.choose("groups", "Groups", options, of_the_tab)
 
 
-def _groups(page: StudyPage, source: str, panel: str) -> dict[str, Any]:
+def _groups(page: StudyPage, source: str, spec: MapSpec) -> dict[str, Any]:
     if source == "none" or source.startswith(BY_COLUMN):
         column = source.removeprefix(BY_COLUMN) if source != "none" else None
         return {"groups": column, "drawn_on_map": False, "found_as_islands": False}
@@ -103,7 +111,7 @@ def _groups(page: StudyPage, source: str, panel: str) -> dict[str, Any]:
         named = lassos_in(page.view.lassos).items()
         members = {n: stored_rows(page.request.runtime, page.view.reference, s) for n, s in named}
     elif source != "selection":
-        islands = grouping_from(page.request, page.reference, source, page.layout(panel))
+        islands = page.islands(spec)
         members = {name: islands.rows(n) for n, name in enumerate(islands.names)}
     ids = np.array(page.reference.ids, object)
     return {
@@ -113,7 +121,7 @@ def _groups(page: StudyPage, source: str, panel: str) -> dict[str, Any]:
     }
 
 
-def _suggested(page: StudyPage, claim: Claim, members: Members) -> dict[str, Any]:
+def _suggested(page: StudyPage, claim: Claim, members: Members, spec: MapSpec) -> dict[str, Any]:
     """By their names alone: to suggest the column that differs most would be to pick the result."""
     usable = [
         c.name for c in page.reference.columns if c.role == "annotation" and not c.is_of_a_map
@@ -131,9 +139,10 @@ def _suggested(page: StudyPage, claim: Claim, members: Members) -> dict[str, Any
         [rows] = members.values()
         candidates = [name for name in candidates if not _picks(page, name, rows)]
     external = [name for name in candidates if name not in (claim.groups, *nuisance)][:1]
-    names, map_name = list(members), PANELS[claim.method].replace("Your", "your")
+    names, map_name = list(members), spec.label_in_sentence
+    more = " and the others" if names[6:] else ""
     statements = {
-        "clusters": f"{joined(names[:6])}{' and the others' * bool(names[6:])} are real groups"
+        "clusters": f"{joined(names[:6])}{more} are real groups"
         if names[1:]
         else f"{joined(names)} is a real group, apart from the rest",
         "trajectory": "the rows lie along one path, in the order of time",

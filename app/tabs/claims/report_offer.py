@@ -3,16 +3,17 @@
 from typing import Any
 
 from mapcheck.app.report_file import as_html, cards_on
-from mapcheck.app.tabs.islands.island_evidence import grouping_from
+from mapcheck.app.tabs.islands.island_evidence import grouping_from, is_a_map
 from mapcheck.app.tabs.study_page import StudyPage
 from mapcheck.components.claims.claim_form import report_offer
-from mapcheck.components.common.theme import PANELS
 from mapcheck.components.report.disclosure import Disclosure
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.card_store import Cards
+from mapcheck.compute.claims.data_sources import hash_of
 from mapcheck.compute.errors import counted, joined
 from mapcheck.compute.evidence.report_content import ReportContent
-from mapcheck.compute.studies.report_study import gather_report
+from mapcheck.compute.maps.registry import USUAL_METHOD
+from mapcheck.compute.studies.report_study import plan_report, source_in_words
 
 _MOST_COLUMNS = 30
 
@@ -20,7 +21,7 @@ _MOST_COLUMNS = 30
 def offer(page: StudyPage, cards: Cards) -> list[Any]:
     found, *_, listed = parts = _parts(page, cards)
     facts = {
-        "Maps": f"{joined([PANELS[name] for name in found.maps])}, as on the Maps tab",
+        "Maps": f"{joined([one.spec.label for one in found.maps.values()])}, as on the Maps tab",
         "Islands": f"from {found.source}, as on the Islands tab. {found.verdicts.summary}",
         "Cards": f"{counted(len({card.id for card in listed}), 'card')} on this data",
     }
@@ -45,13 +46,11 @@ def _parts(page: StudyPage, cards: Cards) -> tuple[ReportContent, list[str], boo
         "none": "only its number",
     }
     included = page.choose("include", "Of each row, include", options)
-    source, grouping = view.islands, None
-    if source not in request.maps:
-        grouping = grouping_from(request, reference, source, request.result(page.layouts["umap"]))
-    methods = {name: spec.method for name, spec in request.maps.items()}
-    rerun_with = page.method("tsne" if source == "tsne" else "umap")
-    found = gather_report(
-        request.conclusion, reference, methods, view.k, source, grouping, rerun_with
-    )
-    listed = cards_on(cards, reference)
+    spec = request.map_named(view.islands if is_a_map(view.islands) else USUAL_METHOD)
+    layout = request.result(request.tasks_of(spec).layout)
+    grouping = grouping_from(request, reference, view.islands, spec, layout)
+    given = reference, list(request.maps.values()), view.k, grouping
+    source, rerun_with = source_in_words(grouping, spec), request.rerun_method(spec)
+    found = request.conclusion("Preparing the report", plan_report, *given, source, rerun_with)
+    listed = cards_on(cards, request.computed(hash_of, reference.dataset))
     return found, list(dict.fromkeys(columns[included])), included != "none", listed

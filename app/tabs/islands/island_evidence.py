@@ -3,32 +3,29 @@
 from dataclasses import dataclass
 from typing import Any
 
-from mapcheck.app.polling.request import PageRequest
-from mapcheck.app.state.lassos import LASSOS, lassos_in, stored_rows
-from mapcheck.app.state.url_state import Fits
-from mapcheck.compute.data.choices import centring
+from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.state.lassos import BY_COLUMN, LASSOS, lassos_in, stored_rows
+from mapcheck.app.state.map_settings import MapSettings
+from mapcheck.compute.data.choices import ReferenceSpec, centring
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.evidence.boundary.pairs import Pairs
 from mapcheck.compute.evidence.explain.confounds import (
     Explanation,
     carriers,
-    explanations,
-    factors_of,
 )
 from mapcheck.compute.evidence.islands.grouping import Grouping, grouping_by_column
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.studies.island_study import plan_islands
-from mapcheck.compute.studies.map_tasks import graph_task
-from mapcheck.compute.studies.specs import ReferenceSpec
-
-BY_COLUMN = "column:"
+from mapcheck.compute.maps.map_spec import MapSpec
+from mapcheck.compute.maps.registry import USUAL_METHOD
+from mapcheck.compute.studies.island_study import explain, islands_of, plan_islands
+from mapcheck.compute.studies.map_tasks import graph_task, plan_map
 
 
 @dataclass(frozen=True, eq=False)
 class IslandEvidence:
     reference: Reference
-    panel: str
+    spec: MapSpec
     """The map that the groups are shown on."""
     key: str
     layout: Layout | None = None
@@ -37,29 +34,28 @@ class IslandEvidence:
     problem: str = ""
 
     @classmethod
-    def into(cls, request: PageRequest, fits: Fits, source: str) -> "IslandEvidence":
-        reference = request.runtime.reference(fits.reference)
-        specs = fits.maps(reference)
-        panel = source if source in specs else "umap"
-        task = request.runtime.tasks(specs[panel]).layout
-        known = reference, panel, task.key
-        if (layout := request.peek(task)) is None:
-            return cls(*known, problem=request.problem)
+    def gathered(cls, request: PageRequest, settings: MapSettings, source: str) -> "IslandEvidence":
+        reference = request.runtime.reference(settings.reference)
+        spec = settings.map_named(reference, source if is_a_map(source) else USUAL_METHOD)
+        task = plan_map(reference, spec).layout
+        layout = grouping = explained = None
         try:
-            grouping = grouping_from(request, reference, source, layout)
+            layout = request.result(task)
+            grouping = grouping_from(request, reference, source, spec, layout)
+            graph = request.result(graph_task(reference, 0))
+            explained = request.computed(explain, reference, grouping, graph)
+        except NotYetError:
+            pass
         except InputError as error:
-            return cls(*known, layout, problem=str(error))
-        explained = None
-        if graph := request.peek(graph_task(reference, 0)):
-            explained = request.memo(_explained, reference, grouping, graph.neighbours)
-        return cls(*known, layout, grouping, explained, request.problem)
+            return cls(reference, spec, task.key, layout, problem=str(error))
+        return cls(reference, spec, task.key, layout, grouping, explained, request.problem)
 
     def judged(self, request: PageRequest) -> Pairs | None:
         grouping = self.grouping
         return request.peek(plan_islands(self.reference, grouping).pairs) if grouping else None
 
 
-def remedied(request: PageRequest, remedy: str) -> tuple[Fits, dict[str, Any]]:
+def remedied(request: PageRequest, remedy: str) -> tuple[MapSettings, dict[str, Any]]:
     """The view without a batch, and the choices that make it: "centre:site" or "drop:site"."""
     how, _, column = remedy.partition(":")
     choices = request.reference.choices
@@ -67,27 +63,27 @@ def remedied(request: PageRequest, remedy: str) -> tuple[Fits, dict[str, Any]]:
         raise InputError(f"There is no column {quoted(column)}.")
     changes: dict[str, Any] = centring([*choices.batches, column])
     if how == "drop":
-        dropped = dict.fromkeys(request.memo(carriers, request.reference, column), "annotation")
+        dropped = dict.fromkeys(request.computed(carriers, request.reference, column), "annotation")
         changes = {"roles": {**choices.roles, **dropped}}
     spec = ReferenceSpec(dataset=request.view.reference.dataset, choices=choices.but(**changes))
     return request.view.model_copy(update={"reference": spec}), changes
 
 
-def _explained(reference: Reference, grouping: Grouping, neighbours: Any) -> list[Explanation]:
-    return explanations(factors_of(reference), grouping, neighbours)
+def is_a_map(source: str) -> bool:
+    return source != LASSOS and not source.startswith(BY_COLUMN)
 
 
 def grouping_from(
-    request: PageRequest, reference: Reference, source: str, layout: Layout
+    request: PageRequest, reference: Reference, source: str, spec: MapSpec, layout: Layout
 ) -> Grouping:
     if source.startswith(BY_COLUMN):
         column = source.removeprefix(BY_COLUMN)
-        return request.memo(grouping_by_column, reference, column, request.view.origin)
+        return request.computed(grouping_by_column, reference, column, request.view.origin)
     if source != LASSOS:
-        return request.memo(Grouping.on_map, layout.coords)
+        return request.computed(islands_of, spec, layout)
     members = {
         name: stored_rows(request.runtime, request.view.reference, saved)
         for name, saved in lassos_in(request.view.lassos).items()
     }
-    lassos = request.memo(Grouping.of_lassos, members, len(reference))
-    return request.memo(Grouping.with_origin, lassos, reference, request.view.origin)
+    lassos = request.computed(Grouping.of_lassos, members, len(reference))
+    return request.computed(Grouping.with_origin, lassos, reference, request.view.origin)

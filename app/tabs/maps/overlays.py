@@ -1,45 +1,80 @@
-"""The overlays of the Maps tab that take workers."""
+"""The overlays: false and missing neighbours, and the measures that take a study."""
 
 from collections.abc import Mapping
-from contextlib import suppress
+from typing import Any, get_args
 
 import numpy as np
 
-from mapcheck.app.polling.request import Answer, NotYetError, PageRequest
+from mapcheck.app.polling.protocol import Answer
+from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.state.url_state import Json
+from mapcheck.app.tabs.maps.scores import best_scores, k_on_show
 from mapcheck.app.tabs.structure.structure_views import components_shown
 from mapcheck.app.tabs.study_page import StudyPage
 from mapcheck.components.common import shading, study_parts
+from mapcheck.components.common.theme import Theme
+from mapcheck.components.maps.error_overlay import PenaltyScale, RowMeasure
 from mapcheck.compute.arrays import Floats
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.findings import Finding
+from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.studies import geometry, sweeps
 
 _Measured = tuple[shading.Shading, Mapping[str, Floats], str]
 
 
-def answer(request: PageRequest) -> Answer:
-    page = StudyPage(request)
+def errors(request: PageRequest) -> Answer:
+    kind, k, theme = request.view.overlay, k_on_show(request), request.theme
+    if kind == "none" or kind in get_args(RowMeasure):
+        return Answer({"overlay-legend": []}, {"penalties": {"data": None}})
+    scores, reference = best_scores(request), request.reference
+    scale, paints = request.computed(_painted, reference, scores, kind, k, theme)
+    maps = {request.tasks_of(request.maps[name]).layout.key: one for name, one in paints.items()}
+    fewest = min((f.rows_scored for f in scores.values() if f.estimated), default=None)
+    penalties = {"k": k, "maps": maps, "unscored": theme.other}
+    return Answer({"overlay-legend": scale.legend(k, fewest)}, {"penalties": {"data": penalties}})
+
+
+def _painted(
+    reference: Reference, scores: Mapping[str, Fidelity], kind: Any, k: int, theme: Theme
+) -> tuple[PenaltyScale, dict[str, Json]]:
+    found = {name: fidelity.row_errors(k) for name, fidelity in scores.items()}
+    scale = PenaltyScale.fitting(kind, found.values(), theme)
+    drawn = np.arange(len(reference))[reference.drawn]
+    return scale, {name: scale.painted(one, drawn) for name, one in found.items()}
+
+
+def measures(request: PageRequest) -> Answer:
+    page, overlay = StudyPage(request), request.view.overlay
     measure = {"instability": _instability, "density": _density, "residual": _residual}
-    legend = [
-        study_parts.hint(request.problem or f"The overlay of {request.view.overlay} is on its way.")
-    ]
+    if overlay not in measure:
+        return Answer({"measure-legend": []}, {"measures": {"data": None}})
     maps = {}
-    with suppress(NotYetError):
-        shades, values, meaning = measure[request.view.overlay](page)
+    try:
+        shades, values, meaning = measure[overlay](page)
         drawn = request.reference.drawn
-        maps = {page.layouts[name].key: shades.paint(one[drawn]) for name, one in values.items()}
+        maps = {
+            page.layout_task(name).key: shades.paint(one[drawn]) for name, one in values.items()
+        }
         legend = [*shades.legend(), study_parts.hint(meaning)]
-    measures = {"maps": maps, "unscored": request.theme.blank}
-    return Answer({"measure-legend": legend}, {"measures": {"data": measures}})
+    except NotYetError:
+        legend = [study_parts.hint(request.problem or f"The overlay of {overlay} is on its way.")]
+    except InputError as error:
+        legend = [study_parts.hint(str(error))]
+    painted = {"maps": maps, "unscored": request.theme.blank}
+    return Answer({"measure-legend": legend}, {"measures": {"data": painted}})
 
 
 def _instability(page: StudyPage) -> _Measured:
-    methods = {name: page.method(name) for name in ("tsne", "umap")}
+    if not (methods := page.methods_on_show):
+        raise InputError("None of these maps can be rerun. Show a t-SNE or a UMAP of ours.")
     found = page.request.conclusion("Rerunning", sweeps.instability, page.reference, methods)
     return shading.instability_shading(page.theme), found.values, _in_full(found)
 
 
 def _density(page: StudyPage) -> _Measured:
-    given = page.reference, page.layouts
+    given = page.reference, page.maps_with()
     found = page.request.conclusion("Measuring density", geometry.densities, *given)
     changes = {name: on_map - found.in_data for name, on_map in found.on_map.items()}
     meaning = f"{found.summary} The colour is the change in a row’s percentile of density."
@@ -57,7 +92,7 @@ def _residual(page: StudyPage) -> _Measured:
         f"Each row’s distance from the plane of principal components {shown[0]} and {shown[1]}: "
         "what that picture leaves out. The same on every map."
     )
-    return shades, dict.fromkeys(page.layouts, errors), meaning
+    return shades, dict.fromkeys(page.request.maps, errors), meaning
 
 
 def _in_full(found: Finding) -> str:

@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from mapcheck.app.polling.request import Answer, PageRequest
+from mapcheck.app.polling.protocol import Answer
+from mapcheck.app.polling.request import PageRequest
 from mapcheck.app.state.url_state import View
 from mapcheck.app.tabs.structure.trajectory_ends import trajectory
 from mapcheck.app.tabs.study_page import StudyPage, Views, answer_with
 from mapcheck.components.common.shading import density_shading
-from mapcheck.components.islands.island_figures import island_map
 from mapcheck.components.structure import affinity_view, axes_view, distance_views, shape_views
 from mapcheck.compute.evidence.structure.principal_axes import component_count
-from mapcheck.compute.maps.registry import TSNE, UMAP
+from mapcheck.compute.maps.tsne import TSNE
+from mapcheck.compute.maps.umap import UMAP
 from mapcheck.compute.studies import geometry, shape
 
 
@@ -24,25 +25,24 @@ def components_shown(view: View, shape: tuple[int, ...]) -> tuple[int, int]:
 
 
 def _distances(page: StudyPage) -> list[Any]:
-    panel = page.panel()
-    layout, reference = page.layout(panel), page.reference
-    islands, key = page.islands(layout), page.layouts[panel].key
-    page.title = f"The islands of {page.title}"
-    page.mark(island_map(layout.coords, key, reference.drawn, islands, None, page.theme), [])
-    given = reference, page.layouts, islands.labels
+    spec = page.choose_map()
+    page.layout(spec)
+    islands, maps = page.islands(spec), page.maps_with(spec)
+    page.title = f"The islands of {spec.label_in_sentence}"
+    page.mark_groups(spec, islands)
+    given = page.reference, maps, islands.labels
     found = page.request.conclusion("Comparing distances", geometry.global_distances, *given)
-    return distance_views.distances(found, islands.names, page.theme)
+    return distance_views.distances(found, [one for one, _ in maps], islands.names, page.theme)
 
 
 def _density(page: StudyPage) -> list[Any]:
-    panel = page.panel()
-    page.layout(panel)
-    given = page.reference, page.layouts
-    found = page.request.conclusion("Measuring density", geometry.densities, *given)
-    shading = density_shading(page.theme)
-    change = (found.on_map[panel] - found.in_data)[page.reference.drawn]
+    spec = page.choose_map()
+    page.layout(spec)
+    maps, shading = page.maps_with(spec), density_shading(page.theme)
+    found = page.request.conclusion("Measuring density", geometry.densities, page.reference, maps)
+    change = (found.on_map[spec.name] - found.in_data)[page.reference.drawn]
     page.mark({"paint": shading.paint(change)}, shading.legend())
-    return distance_views.density(found, page.view.densmap, page.theme)
+    return distance_views.density(found, [one for one, _ in maps], page.theme)
 
 
 def _components(page: StudyPage) -> list[Any]:
@@ -59,12 +59,12 @@ def _components(page: StudyPage) -> list[Any]:
     return axes_view.components(found, reference, outcome, page.theme)
 
 
-def _what_they_saw(page: StudyPage) -> list[Any]:
-    panel, selected = page.panel(), page.selected
-    coords, row = page.layout(panel).coords, int(selected[0]) if len(selected) == 1 else None
-    tsne, umap = page.method("tsne"), page.method("umap")
+def _affinities(page: StudyPage) -> list[Any]:
+    spec, selected = page.choose_map(), page.selected
+    coords, row = page.layout(spec).coords, int(selected[0]) if len(selected) == 1 else None
+    tsne, umap = (page.request.map_named(method.name).method for method in (TSNE, UMAP))
     assert isinstance(tsne, TSNE) and isinstance(umap, UMAP)
-    given = page.reference, tsne, umap, panel, page.layouts[panel], row
+    given = page.reference, tsne, umap, spec.label_in_sentence, page.layout_task(spec.name), row
     found = page.request.conclusion("Weighing the neighbours", geometry.affinity_graphs, *given)
     lines, legend = affinity_view.graph_on(coords, found, row, page.theme)
     page.mark({"extra": lines}, legend + page.legend)
@@ -77,19 +77,22 @@ def _dimension(page: StudyPage) -> list[Any]:
 
 
 def _topology(page: StudyPage) -> list[Any]:
-    panel = page.panel()
-    coords, given = page.layout(panel).coords, (page.reference, panel, page.layouts[panel])
+    spec = page.choose_map()
+    coords, given = (
+        page.layout(spec).coords,
+        (page.reference, spec.label, page.request.tasks_of(spec).whole),
+    )
     found = page.request.conclusion("Counting", shape.persistent_features, *given)
     marks, legend = shape_views.branch_marks(coords, found.data, page.theme)
     page.mark({"extra": marks}, legend + page.legend)
-    return shape_views.topology(found, panel, page.reference, page.theme)
+    return shape_views.topology(found, spec.label, page.reference, page.theme)
 
 
 _VIEWS: Views = {
     "distances": ("Distances", _distances),
     "density": ("Density", _density),
     "components": ("PCA opened up", _components),
-    "graph": ("What each method saw", _what_they_saw),
+    "graph": ("What each method saw", _affinities),
     "dimension": ("Dimension", _dimension),
     "topology": ("Topology", _topology),
     "trajectory": ("Trajectory", trajectory),

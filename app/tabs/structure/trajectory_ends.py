@@ -19,11 +19,11 @@ _SAVED, _ROW = "rows:", "row:"
 
 
 def trajectory(page: StudyPage) -> list[Any]:
-    reference, panel = page.reference, page.panel()
+    reference, spec = page.reference, page.choose_map()
     timed = (n for n in reference.annotations if TIME_WORDS & {*phrase_of(n).split()})
     time = page.column("time", "Time", next(timed, None), "(none)")
-    layout = page.layout(panel)
-    islands, places = page.islands(layout), dict[str, tuple[str, Ints | None]]()
+    layout = page.layout(spec)
+    islands, places = page.islands(spec), dict[str, tuple[str, Ints | None]]()
     if time:
         first, last = ends_in_time(times_of(reference, time))
         places |= {"earliest": ("the earliest rows", first), "latest": ("the latest rows", last)}

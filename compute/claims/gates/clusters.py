@@ -25,10 +25,10 @@ from mapcheck.compute.evidence.islands.sentences import SHORT_VERDICTS
 from mapcheck.compute.evidence.islands.verdicts import pairs_in
 from mapcheck.compute.evidence.stability.agreement import Separation, kept_apart, kept_together
 from mapcheck.compute.evidence.stability.null_models import KMeansSplit, kmeans_split
-from mapcheck.compute.jobs.study import Results, Study, low_priority, step
+from mapcheck.compute.jobs.study import Results, Study
+from mapcheck.compute.jobs.task import Task, low_priority, task_of
 from mapcheck.compute.studies import steps
 from mapcheck.compute.studies.island_study import plan_islands
-from mapcheck.compute.studies.map_tasks import Task
 from mapcheck.compute.studies.variants import Variant, on_sample
 
 _ROWS_OF_A_NULL = 3000
@@ -76,7 +76,7 @@ class _Gate:
         self._maps = {"seeds": base.starts(), "scales": base.scales()}
         self._apart = {
             how: [
-                step(on_a_map, Separation, "Comparing", self._labels(v.reference), v.layout)
+                task_of(on_a_map, Separation, "Comparing", self._labels(v.reference), v.layout)
                 for v in variants
             ]
             for how, variants in self._maps.items()
@@ -90,7 +90,7 @@ class _Gate:
         small = Variant.of(reference, context.method, _ROWS_OF_A_NULL)
         self._null = small.on(null_of(small.reference, "copula"))
         given = self._null.reference, reference.metric, self._null.layout, len(self._names)
-        self._cut = step(kmeans_split, KMeansSplit, "Judging a null", *given)
+        self._cut = task_of(kmeans_split, KMeansSplit, "Judging a null", *given)
 
     def study(self) -> Study[list[Check]]:
         judgings = filter(None, (*self._samples.values(), *self._metrics.values()))
@@ -106,7 +106,9 @@ class _Gate:
         labels = self._labels(part)
         if np.bincount(labels + 1, minlength=len(self._names) + 1)[1:].min() < 2:
             return None
-        return low_priority(step(steps.pairs, Pairs, "Judging", part, part.metric, labels, False))
+        return low_priority(
+            task_of(steps.pairs, Pairs, "Judging", part, part.metric, labels, False)
+        )
 
     def _checks(self, result: Results) -> Iterator[Check]:
         def weakest(task: Task[Pairs] | None) -> Kind:
@@ -164,7 +166,7 @@ class _Gate:
 
     def _on_maps(self, how: str, shares: list[float]) -> Check:
         held, variants = sum(share >= _APART for share in shares), self._maps[how]
-        prefix = f"{variants[0].scale_name} " if how == "scales" else ""
+        prefix = f"{variants[0].method.scale_name} " if how == "scales" else ""
         labels = [prefix + variant.label for variant in variants]
         varied = "from random starts" if how == "seeds" else "at other scales"
         where = "islands" if self._is_of_gaps else "regions"

@@ -17,7 +17,8 @@ from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.explain.confounds import Factor, factors_named
 from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.stability.null_models import Null, draw_null
-from mapcheck.compute.maps.registry import PCA, TSNE, UMAP
+from mapcheck.compute.maps.map_spec import MapSpec
+from mapcheck.compute.maps.method import NeighbourEmbedding
 from mapcheck.compute.studies.map_tasks import MapTasks, plan_map
 
 SHUFFLES = 20
@@ -27,7 +28,9 @@ SHUFFLES = 20
 class ClaimContext:
     reference: Reference
     claim: Claim
-    method: TSNE | UMAP
+    spec: MapSpec
+    """The map that the claim is about."""
+    method: NeighbourEmbedding
     """For the reruns and the nulls."""
 
     @cached_property
@@ -36,9 +39,8 @@ class ClaimContext:
 
     @property
     def map(self) -> MapTasks:
-        """The one that the claim is about."""
-        methods = {"own": None, "pca": PCA()}
-        return plan_map(self.reference, methods.get(self.claim.method, self.method))
+        method = self.spec.method
+        return plan_map(self.reference, method.within(len(self.reference)) if method else self.spec)
 
     @cached_property
     def defining(self) -> list[str]:
@@ -70,7 +72,7 @@ class ClaimContext:
                 "features: in the Data tab, or with the key exclude."
             )
         is_of_a_map = any(c.name == name and c.is_of_a_map for c in reference.columns)
-        if is_of_a_map or name in reference.choices.map:
+        if is_of_a_map or name in reference.choices.map_columns:
             return "it comes from a map."
         if name in self.defining and self.claim.kind == "clusters":
             return "it defines the groups, so it cannot but differ between them."

@@ -155,10 +155,10 @@ class _Gate:
         is_open = not found.enough_rows and found.estimate <= high
         # Noise can only make it high, and has not faded while it still falls.
         is_open |= not found.levels_off and found.estimate >= low
-        finding = found.summary.rpartition(". ")[0] + "." if found.enough_rows else found.summary
+        limit = "" if found.enough_rows else f" {found.on_rows}"
         return {
             "status": "unknown" if is_open else status_of(holds),
-            "finding": finding[0].lower() + finding[1:],
+            "finding": f"the data has {found.in_words}.{limit}",
             "value": found.estimate,
             "threshold": stated,
             "tolerance": 0.05 * stated,

@@ -1,6 +1,7 @@
 """A map's neighbourhoods: faithful at k, and alike in an outside variable."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,9 @@ from mapcheck.compute.evidence.explain.confounds import factors_named
 from mapcheck.compute.evidence.explain.external_variables import as_shares, centred, sharing
 from mapcheck.compute.evidence.explain.outcomes import Outcome
 from mapcheck.compute.evidence.stability.agreement import nearest_on
-from mapcheck.compute.jobs.study import Results, Study, low_priority
-from mapcheck.compute.maps.registry import MAP_NAMES, Limits
+from mapcheck.compute.jobs.study import Results, Study
+from mapcheck.compute.jobs.task import low_priority
+from mapcheck.compute.maps.limits import most_k
 from mapcheck.compute.studies.variants import Variant
 
 _SCORES = {"trustworthiness": "false", "continuity": "missing"}
@@ -30,27 +32,29 @@ class _Gate:
     def __init__(self, context: ClaimContext) -> None:
         assert context.claim.k
         self._context, self._k, self._least = context, context.claim.k, context.claim.thresholds
-        self._name = MAP_NAMES[context.claim.method].replace("Your", "your")
+        self._name = context.spec.label_in_sentence
         everything = [np.arange(len(context.reference))]
         self._rows = np.sort(np.concatenate([*context.members.values()] or everything))
         small = Variant.of(context.reference, context.method, _ROWS_OF_A_NULL)
-        self._null = ClaimContext(null_of(small.reference, "shuffled"), context.claim, small.method)
+        self._null = replace(
+            context, reference=null_of(small.reference, "shuffled"), method=small.method
+        )
         self._values: dict[str, Floats] = {}
         self._passed: list[str] = []
 
     def study(self) -> Study[list[Check]]:
         real, null = self._context.map, self._null.map
         tasks: list[Any] = [
-            real.layout,
+            real.whole,
             real.fidelity,
-            low_priority(null.layout),
+            low_priority(null.whole),
             low_priority(null.fidelity),
         ]
         return Study(tasks, lambda result: list(self._checks(result)))
 
     def _checks(self, result: Results) -> Iterator[Check]:
         yield from self._fidelity(result)
-        near = nearest_on(result(self._context.map.layout).coords, self._k)
+        near = nearest_on(result(self._context.map.whole).coords, self._k)
         self._values, self._passed = {}, []
         yield from self._context.outside(
             lambda n: self._shared(n, near), "that neighbours should share"
@@ -129,16 +133,16 @@ class _Gate:
 
     def _on_null(self, result: Results) -> Check:
         null, least = self._null, self._least
-        k = min(self._k, Limits(len(null.reference)).k)
+        k = min(self._k, most_k(len(null.reference)))
         fidelity, rows = result(null.map.fidelity), self._context.reference.rows_of(null.reference)
         scores = {name: float(getattr(fidelity, name)[k - 1]) for name in _SCORES}
         passes = all(score >= getattr(least, name) for name, score in scores.items())
-        near = nearest_on(result(null.map.layout).coords, k)
+        near = nearest_on(result(null.map.whole).coords, k)
         for name, values in self._values.items():
             shared = sharing(values[rows] - values[rows].mean(axis=0), near, np.arange(len(rows)))
             scores[f"sharing of {name}"] = shared
             passes &= shared >= least.sharing
-        done = "scored" if self._context.claim.method == "own" else "mapped and scored"
+        done = "mapped and scored" if self._context.spec.method else "scored"
         return on_null(
             passes,
             f"Each column was shuffled, and that null was {done} in the same way.",

@@ -11,6 +11,7 @@ import pandas as pd
 from pandas.api import types
 from pandas.tseries.api import guess_datetime_format
 
+from mapcheck.compute.data.string_dtype import TEXT
 from mapcheck.compute.errors import counted, quoted
 
 _BLANK_TEXT = ("", "NA", "N/A", "n/a", "NaN", "nan", "NaT", "NULL", "null", "#N/A", "<NA>", "\\N")
@@ -116,8 +117,8 @@ def as_text(column: "pd.Series[Any]") -> "pd.Series[str]":
     """Values as they are shown: 3 and not 3.0, a date without midnight, and nothing for a blank."""
     if types.is_float_dtype(column):
         spelling = "{:.7g}" if column.dtype == np.float32 else "{:.12g}"
-        return column.map(spelling.format, na_action="ignore").astype("str").fillna("")
-    return column.astype("str").fillna("")
+        return column.map(spelling.format, na_action="ignore").astype(TEXT).fillna("")
+    return column.astype(TEXT).fillna("")
 
 
 def in_natural_order(labels: "pd.Index[str]") -> "pd.Index[str]":

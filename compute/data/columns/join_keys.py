@@ -13,6 +13,7 @@ from mapcheck.compute.data.columns import names
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.columns.roles import guess_roles
 from mapcheck.compute.data.dataset import Dataset
+from mapcheck.compute.data.string_dtype import is_text
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, quoted
 
@@ -86,7 +87,7 @@ def _pairs(dataset: Dataset, meta: Table) -> Iterator[tuple[str, str]]:
     table, extra = dataset.table, meta.frame
     named = {name.casefold(): name for name in extra.columns if name not in meta.unnamed}
     our_ids = sorted(
-        ids_of(dataset), key=lambda n: (counts_rows(table[n]), table[n].dtype != "str")
+        ids_of(dataset), key=lambda n: (counts_rows(table[n]), not is_text(table[n].dtype))
     )
     their_ids = [column.name for column in guess_roles(meta) if column.role == "id"]
     distinct = [name for name in extra.columns[:_COLUMNS_TRIED] if _could_be_a_key(extra[name])]
@@ -105,7 +106,7 @@ def _pairs(dataset: Dataset, meta: Table) -> Iterator[tuple[str, str]]:
                 theirs in meta.unnamed or names.names_an_id(phrase) or names.names_a_unit(phrase)
             )
             # Two columns of numbers can share values by chance: a rank holds every row number.
-            if table[ours].dtype == "str" or is_id:
+            if is_text(table[ours].dtype) or is_id:
                 yield ours, theirs
 
     counters = [name for name in our_ids if counts_rows(table[name])]

@@ -1,6 +1,7 @@
 """What a column's name says about it."""
 
 import re
+from collections.abc import Iterable
 
 _ID_WORDS = {"id", "uuid", "guid", "barcode", "sku", "mrn", "ssn", "isbn", "entrez", "pmid"}
 _ID_NAMES = {"index", "idx", "row", "rowid", "rowname", "rownames", "obs names", "key", "no", "nr"}
@@ -33,12 +34,15 @@ _KIND_WORDS |= {"state", "population", "category", "topic", "condition", "treatm
 _CODE_WORDS = {"group", "category", "type", "year", "zip", "zipcode", "postcode"}
 _TIME_NAMES = {"date", "timestamp", "datetime"}
 _MOMENT_WORDS = {*_TIME_NAMES, "when", "day", "time", "at", "created", "updated", "dob", "joined"}
+_MAP_METHOD = r"umap|t ?sne|pacmap|trimap|phate|densmap|localmap|largevis|isomap|n?mds"
+_AXIS = r"[xyz]|\d+|one|two|three"
+# Such as "UMAP_1", "wnnUMAP2", "tsne_harmony_x", "umap 3d z", "pca_x" and "x_umap".
 _MAP_AXIS = re.compile(
-    r"(?:x )?(umap|t ?sne|pca(?= ?[xy]))(?: 2d)? ?([xy012]|one|two)|([xy]) (umap|t ?sne)"
+    rf"(?:x )?(?P<map>.*?(?:{_MAP_METHOD})(?: .+(?= ))?|pca(?= ?[xyz]$)) ?(?P<axis>{_AXIS})"
+    rf"|(?P<axis_first>[xyz]) (?P<map_last>{_MAP_METHOD})"
 )
-_OUR_RESULT = re.compile(
-    r"(own|pca|tsne|umap) (errors|false penalty|missing penalty) k\d+|own [xy]"
-)
+_AXIS_ORDER = {"x": 1, "y": 2, "z": 3, "one": 1, "two": 2, "three": 3}
+_OUR_RESULT = re.compile(r".+ (errors|false penalty|missing penalty) k\d+|own [xyz]")
 _COMPONENT_STEMS = {"pc", "pca", "x_pca", "obsm/x_pca", "component", "comp", "pcs"}
 _EMBEDDING_STEMS = {"emb", "embed", "embedding", "embeddings", "vec", "vector", "dim", "latent"}
 
@@ -110,10 +114,21 @@ def hints_at_a_date(phrase: str) -> bool:
     return not _MOMENT_WORDS.isdisjoint(phrase.split())
 
 
-def map_named_by(phrase: str) -> str | None:
-    """The method whose axis this is."""
-    found = _MAP_AXIS.fullmatch(phrase)
-    return (found[1] or found[4]).replace(" ", "") if found else None
+def map_axis(phrase: str) -> tuple[str, int] | None:
+    """The map whose axis this is, and a number that puts its axes in order."""
+    if (found := _MAP_AXIS.fullmatch(phrase)) is None:
+        return None
+    axis = found["axis"] or found["axis_first"]
+    return found["map"] or found["map_last"], _AXIS_ORDER.get(axis) or int(axis[:9])
+
+
+def axes_by_map(columns: Iterable[str]) -> dict[str, list[str]]:
+    """Of the columns that are named like axes, those of each map in their order."""
+    found: dict[str, list[str]] = {}
+    axes = {name: axis for name in columns if (axis := map_axis(phrase_of(name)))}
+    for name in sorted(axes, key=lambda name: axes[name][1]):
+        found.setdefault(axes[name][0], []).append(name)
+    return found
 
 
 def names_our_result(phrase: str) -> bool:

@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api import types
 
 from mapcheck.compute.arrays import Floats
-from mapcheck.compute.data.choices import Role
+from mapcheck.compute.data.choices import MAP_DIMENSIONS, Role
 from mapcheck.compute.data.columns import names
 from mapcheck.compute.data.dataset import Column, Kind
 from mapcheck.compute.data.table import Table
@@ -19,6 +19,7 @@ Guess = tuple[Role, str]
 
 _MOST_CATEGORIES = 50
 _LONGEST_ID = 40
+_MOST_AXES = max(MAP_DIMENSIONS)
 _CELLS_PER_CHUNK = 1 << 22
 # So many numbered columns are one vector, and a few numbers beside them describe it.
 _FEWEST_IN_A_VECTOR = 8
@@ -93,9 +94,12 @@ class _Numbers:
         self._first, self._last = labels[:1], labels[-1:]
         self._leading = labels[:3]
         self._has_x = "x" in phrases.values()
-        self._only_axes = not table.vectors and all(
-            names.map_named_by(phrases[n]) for n in table.frame.select_dtypes("number").columns
-        )
+        numeric = table.frame.select_dtypes("number").columns
+        # UMAP_1 to UMAP_10 are an embedding to check, not a picture of one.
+        maps = [axes for axes in names.axes_by_map(numeric).values() if len(axes) <= _MOST_AXES]
+        self._axes = {name for axes in maps for name in axes}
+        if len(self._axes) == len(numeric) and not table.vectors:
+            self._axes = set()
 
     def guess(self, name: str, values: Floats) -> Guess:
         phrase = self._phrases[name]
@@ -103,7 +107,7 @@ class _Numbers:
             return "ignored", "empty"
         if (values == values[0]).all():
             return "ignored", "the same in every row"
-        if names.map_named_by(phrase) and not self._only_axes:
+        if name in self._axes:
             return "annotation", "named like the axis of a map"
         if names.names_our_result(phrase):
             return "annotation", "a result from mapcheck"
@@ -185,6 +189,7 @@ def _guess_vectors(table: Table) -> dict[str, Guess]:
     # A pair of coordinates, or a colour, beside many measurements is not what the table is about.
     rivals = [n for n, width in widths.items() if width > min(4, numeric) or n == "X"]
     rivals = [name for name in rivals if widths[name] > 2] or rivals
+    rivals = [name for name in rivals if widths[name] > _MOST_AXES or name == "X"] or rivals
 
     def merit(name: str) -> tuple[bool, ...]:
         words = names.phrase_of(name).split()
@@ -196,7 +201,9 @@ def _guess_vectors(table: Table) -> dict[str, Guess]:
     return {
         name: ("feature", f"vectors of {width:,} numbers")
         if name == main
-        else ("ignored", "could be a map" if width == 2 else f"other vectors, of {width:,} numbers")
+        else ("ignored", "could be a map")
+        if width in MAP_DIMENSIONS
+        else ("ignored", f"other vectors, of {width:,} numbers")
         for name, width in widths.items()
     }
 

@@ -11,7 +11,7 @@ from mapcheck.compute.data.columns import names
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.table import Table
-from mapcheck.compute.neighbours.space import Metric
+from mapcheck.compute.neighbours.metrics import MetricName
 
 _FEWEST_EMBEDDING_COLUMNS = 16
 _ALIKE_SPREADS = 5
@@ -22,9 +22,9 @@ _MEASURED = {"gene", "genes", "geneid", "symbol", "probe", "transcript", "otu", 
 _SAMPLE = re.compile(r"(sample|patient|donor|subject|gsm|[sed]rr)[\W_]?\d|tcga-|[acgt]{12}", re.I)
 
 
-def suggest_scaling(dataset: Dataset, features: Sequence[Column]) -> tuple[Scale, Metric, str]:
+def suggest_scaling(dataset: Dataset, features: Sequence[Column]) -> tuple[Scale, MetricName, str]:
     """Standardise, unless the columns are the axes of one space. The last part says why."""
-    mixed: tuple[Scale, Metric, str] = "standard", "euclidean", "the columns may differ in unit"
+    mixed: tuple[Scale, MetricName, str] = "standard", "euclidean", "the columns may differ in unit"
     labels, kinds = [column.name for column in features], {column.kind for column in features}
     rows = slice(None, None, max(1, len(dataset.table) // _ROWS_LOOKED_AT))
     if kinds == {"vector"} and len(features) == 1:
@@ -56,24 +56,6 @@ def suggest_scaling(dataset: Dataset, features: Sequence[Column]) -> tuple[Scale
     if (few_axes or len(labels) >= _FEWEST_EMBEDDING_COLUMNS) and _alike(whole):
         return "none", "euclidean", "the columns spread alike, as the axes of one space do"
     return mixed
-
-
-def suggest_map(dataset: Dataset, columns: Sequence[Column]) -> tuple[str, ...]:
-    """A UMAP or t-SNE that came with the data, if it places every row."""
-    for method in ("umap", "tsne"):
-        spare = [column for column in columns if column.role != "feature"]
-        whole = [c.name for c in spare if c.kind == "vector" and method in c.name.lower()]
-        axes = [
-            column.name
-            for column in spare
-            if column.kind == "number"
-            and names.map_named_by(names.phrase_of(column.name)) == method
-        ]
-        found = [(name,) for name in whole if dataset.vectors[name].width == 2]
-        for option in (*found, *([tuple(sorted(axes))] if len(axes) == 2 else [])):
-            if np.isfinite(dataset.own_map(option)).all():
-                return option
-    return ()
 
 
 def looks_transposed(table: Table, columns: Sequence[Column]) -> bool:

@@ -9,10 +9,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from mapcheck.compute.arrays import Floats, Ints, Mask, Matrix
+from mapcheck.compute.arrays import Floats, Ints, Mask, Matrix, near_unit_size
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.errors import counted, listed, quoted
-from mapcheck.compute.neighbours.space import Metric, Space, near_unit_size
+from mapcheck.compute.neighbours.metrics import LARGEST, SQUARES, MetricName
+from mapcheck.compute.neighbours.space import Space
 
 _NEAR_COPY = 0.98
 _KINDRED = 0.85
@@ -24,18 +25,22 @@ _MOST_DIMENSIONS_COMPARED = 2000
 _CELLS_LOOKED_AT = 1 << 22
 
 
-def shares_of(matrix: Floats, metric: Metric) -> tuple[Floats, bool]:
-    """Each dimension's part in the distances, and whether that is from a sample of pairs."""
-    points = Space.of(matrix, metric).points
+def shares_of(matrix: Floats, metric: MetricName) -> tuple[Floats, bool]:
+    """Each dimension's part in the distances, and whether that is from a sample of pairs.
+
+    Under a metric with no norm it is only a guide: the part in the summed absolute differences.
+    """
+    space = Space.of(matrix, metric)
+    points, norm = space.points, space.metric.norm
     rows, width = points.shape
     step = max(1, _CELLS_LOOKED_AT // width)
-    if metric not in ("manhattan", "chebyshev"):
+    if norm == SQUARES:
         mean = points.mean(axis=0)
         chunks = (points[start : start + step] - mean for start in range(0, rows, step))
         return np.sum([np.einsum("ij,ij->j", chunk, chunk) for chunk in chunks], axis=0), False
     first, second = np.random.default_rng(0).integers(rows, size=(2, min(step, 100_000)))
     gaps = np.abs(points[first] - points[second])
-    if metric == "chebyshev":
+    if norm == LARGEST:
         gaps *= gaps == gaps.max(axis=1, keepdims=True)
     return gaps.sum(axis=0), True
 

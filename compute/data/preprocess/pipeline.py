@@ -12,8 +12,8 @@ from mapcheck.compute.data.preprocess.encoding import encoded
 from mapcheck.compute.data.preprocess.pca_reduction import reduced
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, counted, listed, quoted
-from mapcheck.compute.maps.registry import FEWEST_ROWS
-from mapcheck.compute.neighbours.space import undefined_rows, why_undefined
+from mapcheck.compute.maps.limits import FEWEST_ROWS
+from mapcheck.compute.neighbours.metrics import metric_named
 
 _COMPONENTS_OF_SPARSE = 50
 _SAMPLE_SEED = 0
@@ -32,23 +32,23 @@ class _Builder:
     def __init__(self, dataset: Dataset, choices: Choices) -> None:
         _check_names(dataset, choices)
         self.dataset, self.choices = dataset, choices
-        self.columns = dataset.columns(choices)
+        self.metric, self.columns = metric_named(choices.metric), dataset.columns(choices)
         self.features = [column for column in self.columns if column.role == "feature"]
         if not self.features and len(dataset.table) == 1:
             raise InputError(
                 f"{quoted(dataset.about.name)} has 1 row, and a map needs at least {FEWEST_ROWS}."
             )
         if not self.features:
-            raise InputError(_no_features(dataset.about.name, self.columns))
+            raise InputError(_no_features(dataset, self.columns))
         self.notes: list[str] = []
         self.positions = np.arange(len(dataset.table))
         self.matrix, self.parts = encoded(dataset, self.features, choices.coding, self.notes)
 
     def build(self) -> Reference:
         choices = self.choices
-        if choices.metric == "correlation" and self.matrix.shape[1] < 3:
+        if self.matrix.shape[1] < (fewest := self.metric.fewest_columns):
             raise InputError(
-                "The correlation between rows needs at least 3 features, not "
+                f"The {choices.metric} between rows needs at least {fewest} features, not "
                 f"{self.matrix.shape[1]}. Use another metric."
             )
         self._choose_rows()
@@ -97,9 +97,10 @@ class _Builder:
         self._leave_out(missing == cells, "with no feature values")
         if choices.missing == "drop":
             self._leave_out(missing[self.positions] > 0, "with a missing value")
-        if choices.map:
-            axes = self.dataset.own_map(choices.map)[self.positions]
-            self._leave_out(np.asarray(~np.isfinite(axes).all(axis=1)), "with no place on your map")
+        for columns in choices.maps:
+            placed = np.isfinite(self.dataset.own_map(columns)[self.positions]).all(axis=1)
+            which = ", ".join(columns) if choices.more_maps else "your map"
+            self._leave_out(np.asarray(~placed), f"with no place on {which}")
         if choices.sample and choices.sample < (rows := len(self.positions)):
             kept = np.sort(self._sampling_order()[: choices.sample])
             self.matrix, self.positions = self.matrix[kept], self.positions[kept]
@@ -185,9 +186,9 @@ class _Builder:
         return kept
 
     def _leave_out_undefined(self) -> None:
-        metric = self.choices.metric
-        why = f"{why_undefined(metric)} (no {metric} distance)"
-        self._leave_out(undefined_rows(self.matrix, metric), why)
+        self.metric.check(self.matrix)
+        why = f"{self.metric.why_undefined} (no {self.metric.name} distance)"
+        self._leave_out(self.metric.undefined_rows(self.matrix), why)
 
     def _leave_out(self, unwanted: Mask, why: str) -> None:
         if unwanted.any():
@@ -209,19 +210,26 @@ class _Builder:
 def _check_names(dataset: Dataset, choices: Choices) -> None:
     batch = [name for name in (*choices.batches, choices.even_by) if name]
     log = set(choices.log) - {EVERY_FEATURE}
-    for name in (*choices.features, *choices.roles, *log, *choices.weights, *choices.map, *batch):
+    for name in (
+        *choices.features,
+        *choices.roles,
+        *log,
+        *choices.weights,
+        *choices.map_columns,
+        *batch,
+    ):
         if name not in dataset.table and name not in dataset.vectors:
             raise InputError(f"There is no column {quoted(name)}.")
     if vectors := [name for name in batch if name in dataset.vectors]:
         raise InputError(f"{quoted(vectors[0])} holds vectors, and so cannot name batches.")
 
 
-def _no_features(name: str, columns: list[Column]) -> str:
-    if any(column.reason == "your choice" for column in columns):
+def _no_features(dataset: Dataset, columns: list[Column]) -> str:
+    if any(column.role == "feature" for column in dataset.about.columns):
         return "That would leave no feature to map. Make another column a feature first."
     found = "; ".join(f"{quoted(column.name)}: {column.reason}" for column in columns[:4])
     more = f"; and {len(columns) - 4:,} more" if len(columns) > 4 else ""
     return (
-        f"{quoted(name)} has no column of measurements to map ({found}{more}). "
+        f"{quoted(dataset.about.name)} has no column of measurements to map ({found}{more}). "
         "A map needs numbers that vary from row to row."
     )

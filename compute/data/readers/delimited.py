@@ -19,6 +19,7 @@ from mapcheck.compute.data.readers.row_checks import (
     too_many_cells,
     without_extra_rows,
 )
+from mapcheck.compute.data.string_dtype import TEXT
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, counted, quoted
 
@@ -173,7 +174,7 @@ def _read_cells(
             header=None,
             names=range(width),
             index_col=False,
-            dtype=dict.fromkeys(set(range(width)) - plain, "str"),
+            dtype=dict.fromkeys(set(range(width)) - plain, TEXT),
             keep_default_na=False,
             na_values=[""],
             quoting=quoting,
@@ -187,9 +188,11 @@ def _read_cells(
             raise too_many_cells(f"Line {start + int(found[1]):,}", int(found[2]), width) from None
         found = re.search(r"starting at row (\d+)", str(error))
         raise OpenQuoteError(f"near line {start + int(found[1]) + 1:,}" if found else "") from None
-    odd: Any = frame.select_dtypes(include=["object", "uint64", "bool"], exclude="str").columns
+    odd: Any = [
+        name for name, dtype in frame.dtypes.items() if str(dtype) in ("object", "uint64", "bool")
+    ]
     # The copy gathers the columns into blocks, without which a wide table is slow at every step.
-    return (frame.astype(dict.fromkeys(odd, "str")) if len(odd) else frame).copy()
+    return (frame.astype(dict.fromkeys(odd, TEXT)) if len(odd) else frame).copy()
 
 
 def _is_plain(cells: tuple[str, ...]) -> bool:

@@ -13,8 +13,8 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from mapcheck.compute.data.dataset import Reading
 from mapcheck.compute.data.limits import check_size
+from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.readers.delimited import read_delimited
 from mapcheck.compute.data.readers.sheet_cleanup import fill_merged, without_jottings
 from mapcheck.compute.data.readers.sheets import named_sheet

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from mapcheck.compute.data.limits import check_bytes, check_size
+from mapcheck.compute.data.string_dtype import TEXT
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.data.vectors import Vectors
 from mapcheck.compute.errors import InputError
@@ -26,16 +27,19 @@ def read_h5ad(path: Path) -> Table:
             sum(_bytes_in(file[key]) for key in file if key.split(".")[0] not in ("X", "raw"))
         )
         x_bytes = _bytes_in(file["X"]) if "X" in file else 0
+        # Without X there is nothing to leave on disk, and anndata 0.14 cannot open it backed.
+        backed: Any = "r" if "X" in file else None
     # anndata warns of old layouts and repeated names, neither of which matters here.
     with warnings.catch_warnings(action="ignore"):
         try:
-            data = anndata.read_h5ad(path, backed="r")
+            data = anndata.read_h5ad(path, backed=backed)
         except Exception as error:
             raise InputError(f"anndata cannot read the file: {error}".splitlines()[0]) from None
         try:
             return from_anndata(data, x_bytes)
         finally:
-            data.file.close()
+            if data.isbacked:
+                data.file.close()
 
 
 def from_anndata(data: Any, x_bytes: int | None = None) -> Table:
@@ -47,20 +51,30 @@ def from_anndata(data: Any, x_bytes: int | None = None) -> Table:
         if values.ndim == 2 and values.dtype.kind in "iufb" and values.shape[1]:
             vectors[f"obsm/{key}"] = Vectors.of(values)
     try:
-        if data.n_vars and x_bytes != 0 and (x := data.X) is not None:
+        if data.n_vars and (x := _x_of(data)) is not None:
             check_bytes(x_bytes or 0, "X")
             values = x.to_memory() if hasattr(x, "to_memory") else x
             vectors["X"] = Vectors.of(values, tuple(map(str, data.var_names)))
         else:
             # Without X, the measurements are in the layers.
-            for key, layer in data.layers.items():
-                vectors[f"layers/{key}"] = Vectors.of(layer, tuple(map(str, data.var_names)))
+            for key in filter(None, data.layers):
+                vectors[f"layers/{key}"] = Vectors.of(
+                    data.layers[key], tuple(map(str, data.var_names))
+                )
     except InputError as error:
         if not any(entry.width > 2 for entry in vectors.values()):
             raise
         notes.append(f"X was not read. {error}")
-    names = pd.Index(data.obs_names.astype("str"), name="obs_names")
+    names = pd.Index(data.obs_names.astype(TEXT), name="obs_names")
     return Table.from_frame(data.obs.set_axis(names)).with_vectors(vectors).noting(*notes)
+
+
+def _x_of(data: Any) -> Any:
+    try:
+        return data.X
+    except KeyError:
+        # A backed file that has none.
+        return None
 
 
 def _bytes_in(node: Any) -> int:

@@ -5,6 +5,7 @@ import csv
 import pandas as pd
 
 from mapcheck.compute.data.columns.cells import is_number, typed
+from mapcheck.compute.data.string_dtype import TEXT
 from mapcheck.compute.data.table import Table, unique_names
 from mapcheck.compute.errors import quoted
 
@@ -42,7 +43,7 @@ def read_labels(text: bytes, rows: int, tabs_only: bool) -> Table | None:
         if not named
         else []
     )
-    column = pd.Series(lines[named:], name=name, dtype="str")
+    column = pd.Series(lines[named:], name=name, dtype=TEXT)
     # Among tokens that all differ, "null" and "NA" are tokens too.
     tokens = column.nunique() > _MOST * len(column) and column.map(is_number).mean() < 0.5
     return Table(pd.DataFrame({name: column if tokens else typed(column, ".", notes)})).noting(

@@ -8,6 +8,7 @@ import pandas as pd
 from mapcheck.compute.data.columns.cells import is_number
 from mapcheck.compute.data.limits import check_size, most_rows
 from mapcheck.compute.data.readers.totals import summary_rows
+from mapcheck.compute.data.string_dtype import text_columns
 from mapcheck.compute.errors import InputError, counted, quoted
 
 _SUMMARY = re.compile(r"(grand )?totals?|sum|summe|gesamt|mean|average", re.IGNORECASE)
@@ -22,7 +23,7 @@ def without_extra_rows(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Drop empty rows, comments, and the footnotes and totals under a table."""
     if len(cells) == 2 * most_rows():
         check_size(len(cells), 0)
-    words: pd.DataFrame = cells.select_dtypes("str").apply(
+    words: pd.DataFrame = cells[text_columns(cells)].apply(
         lambda column: column.str.strip(" \t").replace("", None)
     )
     filled = cells.select_dtypes("number").count(axis=1) + words.count(axis=1)
@@ -71,7 +72,7 @@ def check_shape(cells: pd.DataFrame, width: int, separator: str) -> None:
     """Refuse rows whose values would land in the wrong columns."""
     if cells.empty:
         raise InputError("The file has a header but no rows.")
-    words: pd.DataFrame = cells.select_dtypes("str")
+    words: pd.DataFrame = cells[text_columns(cells)]
     for _, column in words.items():
         broken = column.str.contains("\n", regex=False) & ~column.str.endswith(("]", ")"))
         for row, cell in column[broken].items():
@@ -81,13 +82,12 @@ def check_shape(cells: pd.DataFrame, width: int, separator: str) -> None:
     if len(long := np.flatnonzero(counts[:, width:].any(axis=1))):
         row = long[0]
         raise too_many_cells(f"Row {row + 1:,}", np.flatnonzero(counts[row])[-1] + 1, width)
-    if separator == " ":
-        if len(short := np.flatnonzero(~counts[:, width - 1])):
-            row = short[0]
-            raise InputError(
-                f"Row {row + 1:,} has {counted(counts[row].sum(), 'cell')}, but the table has "
-                f"{width:,} columns. Between spaces, write a missing value as NA."
-            )
+    if separator == " " and len(short := np.flatnonzero(~counts[:, width - 1])):
+        raise InputError(
+            f"Row {short[0] + 1:,} has {counted(counts[short[0]].sum(), 'cell')}, but the table "
+            "has "
+            f"{width:,} columns. Between spaces, write a missing value as NA."
+        )
 
 
 def too_many_cells(where: str, found: int, width: int) -> InputError:

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from mapcheck.compute.data.limits import check_size
+from mapcheck.compute.data.string_dtype import TEXT
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError
 
@@ -48,7 +49,7 @@ def read_word_vectors(text: bytes) -> Table | None:
             tokens.append(token.decode())
     names = [f"dim {number}" for number in range(1, width + 1)]
     table = Table.from_array(values[: len(tokens)], names)
-    frame = pd.concat([pd.Series(tokens, name="token", dtype="str"), table.frame], axis=1)
+    frame = pd.concat([pd.Series(tokens, name="token", dtype=TEXT), table.frame], axis=1)
     table = replace(table, frame=frame, is_embedding=True)
     if declared and int(declared[1]) != len(tokens):
         return table.noting(

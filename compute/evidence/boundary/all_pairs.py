@@ -10,7 +10,7 @@ from mapcheck.compute.evidence.boundary.pairs import BINS, Pairs, pairs_of
 from mapcheck.compute.evidence.boundary.partition import Partition
 from mapcheck.compute.evidence.boundary.point_cloud import MOST_COMPONENTS
 from mapcheck.compute.evidence.islands.continua import weakest_pairs
-from mapcheck.compute.neighbours.space import Metric
+from mapcheck.compute.neighbours.metrics import MetricName
 from mapcheck.compute.progress import Progress, no_progress
 from mapcheck.compute.threads import one_blas_thread
 
@@ -20,7 +20,7 @@ _ROWS_OF_A_MEAN = 2000
 
 def judge_pairs(
     matrix: Floats,
-    metric: Metric,
+    metric: MetricName,
     labels: Ints,
     progress: Progress = no_progress,
     vary_components: bool = False,

@@ -9,13 +9,15 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import pairwise_distances_argmin, pairwise_distances_argmin_min
 from sklearn.neighbors import NearestNeighbors
 
-from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.arrays import Floats, Ints, near_unit_size
 from mapcheck.compute.evidence.adjacency import links_of
 from mapcheck.compute.evidence.boundary.denoise import originals, without_steps
 from mapcheck.compute.evidence.boundary.pairs import FEWEST_IN_A_GROUP, MOST_ROWS_OF_A_TEST
 from mapcheck.compute.evidence.boundary.point_cloud import MOST_COMPONENTS, principal_axes
+from mapcheck.compute.neighbours.classical_scaling import coordinate_space
 from mapcheck.compute.neighbours.exact import nearest
-from mapcheck.compute.neighbours.space import Metric, Space, near_unit_size
+from mapcheck.compute.neighbours.metrics import MetricName
+from mapcheck.compute.neighbours.space import Space
 
 _ROWS_PER_CELL, _MOST_CELLS = 100, 10
 _ROWS_FITTED = 3000
@@ -27,12 +29,12 @@ _ANCHORS = 30
 
 
 class Partition:
-    def __init__(self, matrix: Floats, metric: Metric, labels: Ints) -> None:
-        self.metric = metric
+    def __init__(self, matrix: Floats, metric: MetricName, labels: Ints) -> None:
         self.originals, place = np.unique(originals(matrix), return_inverse=True)
         if len(self.originals) < len(matrix):
             matrix = matrix[self.originals]
-        self.points = Space.of(without_steps(matrix)[0], metric).points
+        space = coordinate_space(without_steps(matrix)[0], metric)
+        self.points, self.metric = space.points, space.metric
         self.groups = int(labels.max() + 1)
 
         # Copies that are in different groups go to any one of them.

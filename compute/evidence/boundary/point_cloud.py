@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csgraph, csr_array, eye_array
 from sklearn.utils.extmath import randomized_svd
 
-from mapcheck.compute.arrays import Floats, Ints32, Matrix
+from mapcheck.compute.arrays import Floats, Ints32, Matrix, near_unit_size
 from mapcheck.compute.evidence.adjacency import links_of, neighbours_needed
 from mapcheck.compute.neighbours.exact import nearest
-from mapcheck.compute.neighbours.space import Metric, Space, near_unit_size
+from mapcheck.compute.neighbours.metrics import SQUARES, Metric
+from mapcheck.compute.neighbours.space import Space
 
 # Fewer rows tell fewer axes from noise.
 _FEWEST_COMPONENTS, MOST_COMPONENTS, _ROWS_PER_COMPONENT = 10, 50, 40
@@ -31,8 +32,7 @@ class PointCloud:
         count = np.clip(len(points) // _ROWS_PER_COMPONENT, _FEWEST_COMPONENTS, MOST_COMPONENTS)
         if centred.shape[1] > count:
             reduced = centred @ principal_axes(centred, count)
-        is_euclidean = metric not in ("manhattan", "chebyshev")
-        space = Space.of(reduced) if is_euclidean else Space.of(centred, metric)
+        space = Space.of(reduced) if metric.norm == SQUARES else Space.of(centred, metric.name)
         neighbours = nearest(space, neighbours_needed(len(points))).neighbours
         return cls(reduced.astype(np.float32), neighbours)
 

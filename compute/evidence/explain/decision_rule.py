@@ -25,6 +25,7 @@ class Rule:
     coverage: float
     """Of the group's held-out rows, the share that meet it."""
     held_out: int
+    columns: tuple[str, ...]
 
 
 def find_rule(
@@ -41,12 +42,16 @@ def find_rule(
         np.abs(effects_of(variables.values[learning], inside[learning])) * variables.is_feature
     )
     tried = [n for n in np.argsort(-effects, kind="stable")[:_VARIABLES_TRIED] if effects[n]]
-    conditions = [found for n in tried for found in _conditions(variables, n, inside, learning)]
+    conditions = [
+        (variables.columns[n], *found)
+        for n in tried
+        for found in _conditions(variables, n, inside, learning)
+    ]
     if not conditions:
         return None
-    texts, tests = zip(*conditions, strict=True)
+    columns, texts, tests = zip(*conditions, strict=True)
     meets, own = np.array(tests), weights * inside
-    met, chosen, score = np.ones(len(inside), bool), list[str](), 0.0
+    met, chosen, score = np.ones(len(inside), bool), list[int](), 0.0
     while len(chosen) < _MOST_CONDITIONS:
         counted = met & learning
         caught = meets[:, counted] @ np.c_[own, weights][counted]
@@ -55,12 +60,13 @@ def find_rule(
             break
         best = int(scores.argmax())
         met, score = met & meets[best], scores[best]
-        chosen.append(texts[best])
+        chosen.append(best)
     if not (met & ~learning).any() or not chosen:
         return None
     hits = own[met & ~learning].sum()
     precision, coverage = hits / weights[met & ~learning].sum(), hits / own[~learning].sum()
-    return Rule(" and ".join(chosen), float(precision), float(coverage), int((~learning).sum()))
+    text, used = " and ".join(texts[n] for n in chosen), tuple(columns[n] for n in chosen)
+    return Rule(text, float(precision), float(coverage), int((~learning).sum()), used)
 
 
 def rounded(value: float, step: float) -> str:

@@ -15,10 +15,11 @@ from mapcheck.compute.evidence.islands.sentences import are_different, named
 _MOST_SENTENCES = 3
 
 
-def headline(grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> str:
+def headline(grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> list[str]:
+    """The first sentence is the answer."""
     if not pairs:
-        return "There is one island, so there is no boundary to test."
-    return _Headline(grouping, judged, pairs).text()
+        return ["There is one island, so there is no boundary to test."]
+    return _Headline(grouping, judged, pairs).sentences()
 
 
 class _Headline:
@@ -34,13 +35,20 @@ class _Headline:
         weakest = (pairs[n] for n in weakest_pairs(judged, grouping.sizes))
         self._weakest = dict(zip(names, weakest, strict=True))
 
-    def text(self) -> str:
+    def sentences(self) -> list[str]:
         if len(self._components) == 1:
-            return self._continuum(self._components[0], self._these.capitalize()) + self._cause()
+            return [
+                f"{self._continuum(self._components[0], self._these.capitalize())}.",
+                self._cause(),
+            ]
         real = [continuum for continuum in self._components if self._is_real(continuum)]
         merged = [continuum for continuum in self._components if len(continuum) > 1]
-        sentences = [self._lead(real), *self._continua(merged, real), *self._open(real, merged)]
-        return " ".join(sentences)
+        return [
+            self._lead(real),
+            *self._alone(real),
+            *self._continua(merged, real),
+            *self._open(real, merged),
+        ]
 
     def _called(self, names: list[str], capital: bool = False) -> str:
         """A bare number would read as a count."""
@@ -74,9 +82,7 @@ class _Headline:
             return f"{these.capitalize()} make {len(real)} {ones}, {between}."
         alone = [continuum[0] for continuum in real if len(continuum) == 1]
         if len(alone) < len(real):
-            lead = f"{these.capitalize()} hold {counted(len(real), 'real group')}."
-            stand = "stand on their" if alone[1:] else "stands on its"
-            return f"{lead} {self._called(alone, capital=True)} {stand} own." if alone else lead
+            return f"{these.capitalize()} hold {counted(len(real), 'real group')}."
         if alone:
             are = "are" if alone[1:] else "is"
             return f"{len(alone)} of {these} {are} real and distinct: {named(alone)}."
@@ -85,6 +91,14 @@ class _Headline:
             return f"{lead}: {self._called(self._apart)} are distinct from one another."
         return f"Cannot tell whether any of {these} is a real group."
 
+    def _alone(self, real: list[list[str]]) -> list[str]:
+        """Where the lead counts groups and continua together, which are the single groups."""
+        alone = [continuum[0] for continuum in real if len(continuum) == 1]
+        if not 0 < len(alone) < len(real) < len(self._components):
+            return []
+        stand = "stand on their" if alone[1:] else "stands on its"
+        return [f"{self._called(alone, capital=True)} {stand} own."]
+
     def _continua(self, merged: list[list[str]], real: list[list[str]]) -> list[str]:
         if len(merged) > _MOST_SENTENCES:
             return [f"{sum(map(len, merged))} of them are pieces of {len(merged)} continua."]
@@ -92,8 +106,8 @@ class _Headline:
         for continuum in merged:
             sentence = self._continuum(continuum, self._called(continuum, capital=True))
             if continuum in real and len(real) < len(self._components):
-                sentence = f"{sentence[:-1]}, and together they are distinct from the rest."
-            said.append(sentence)
+                sentence += ", and together they are distinct from the rest"
+            said.append(f"{sentence}.")
         return said
 
     def _continuum(self, continuum: list[str], called: str) -> str:
@@ -101,17 +115,17 @@ class _Headline:
             p for p in self._pairs if p.a in continuum and p.b in continuum and p.boundary == "none"
         ]
         if all(are_different(pair, self._grouping) for pair in inside):
-            return f"{called} are different, but they grade into each other."
+            return f"{called} are different, but they grade into each other"
         if any(are_different(pair, self._grouping) for pair in inside):
-            return f"{called} are one continuum, though some differ and grade into each other."
-        return f"{called} are one continuum."
+            return f"{called} are one continuum, though some differ and grade into each other"
+        return f"{called} are one continuum"
 
     def _cause(self) -> str:
         if self._grouping.labels_from == "elsewhere":
-            return " No boundary parts them in these features."
+            return "No boundary parts them in these features."
         if self._grouping.source == "map":
-            return " The map made the gaps."
-        return " Each line between them is an arbitrary cut."
+            return "The map made the gaps."
+        return "Each line between them is an arbitrary cut."
 
     def _open(self, real: list[list[str]], merged: list[list[str]]) -> list[str]:
         """Of the groups that neither stand alone nor belong to one continuum."""

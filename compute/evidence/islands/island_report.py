@@ -69,7 +69,9 @@ class Continuum:
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    summary: str
+    lead: str
+    """The answer, in one sentence."""
+    details: str
     islands: list[Island]
     pairs: list[Pair]
     findings: list[str]
@@ -78,6 +80,12 @@ class Report:
     continua: list[Continuum]
     """Groups with no boundary among them. Of a clustering, these are the clusters to merge."""
     labels_from: LabelsFrom
+    columns_named: list[str] = field(repr=False)
+    """Those that the findings speak of."""
+
+    @property
+    def summary(self) -> str:
+        return f"{self.lead} {self.details}".strip()
 
     @property
     def names_by_continuum(self) -> list[str]:

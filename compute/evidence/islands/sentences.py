@@ -40,6 +40,10 @@ def named(names: Sequence[str]) -> str:
     return joined([*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"])
 
 
+def density_alone(pair: Pair) -> str:
+    return "" if pair.density_ratio is None else f"{min(pair.density_ratio, 1):.0%}"
+
+
 def density(pair: Pair) -> str:
     """Such as "12% (5 to 25%)"."""
     if pair.density_ratio is None or pair.density_interval is None:

@@ -18,6 +18,7 @@ from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.headline import headline
 from mapcheck.compute.evidence.islands.island_report import Continuum, Island, Pair, Report
 from mapcheck.compute.evidence.stability.agreement import Reruns
+from mapcheck.compute.neighbours.classical_scaling import note_on_scaling
 
 _MOST_EXPLAINING, _MOST_SPLITS = 8, 4
 _JUST_ITS_STEPS = 0.97
@@ -37,16 +38,21 @@ def report_on(
         _island(grouping, n, pair, explained, reruns) for n, pair in enumerate(weakest or [None])
     ]
     left_out = (
-        f" Not tested: {counted(grouping.untested, 'smaller group')}." if grouping.untested else ""
+        f"Not tested: {counted(grouping.untested, 'smaller group')}." if grouping.untested else ""
     )
+    lead, *rest = headline(grouping, judged, pairs)
+    rest += filter(None, (_on_steps(reference, grouping, pairs), left_out))
+    findings, columns = _findings(grouping, causes, islands, pairs)
     return Report(
-        headline(grouping, judged, pairs) + _on_steps(reference, grouping, pairs) + left_out,
+        lead,
+        " ".join(rest),
         islands,
         pairs,
-        _findings(grouping, causes, islands, pairs),
+        findings,
         _notes(reference, grouping, pairs, reruns),
         _continua(grouping, judged, pairs),
         grouping.labels_from,
+        columns,
     )
 
 
@@ -142,7 +148,8 @@ def _continua(grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> list[Cont
 
 def _findings(
     grouping: Grouping, causes: list[Explanation], islands: list[Island], pairs: list[Pair]
-) -> list[str]:
+) -> tuple[list[str], list[str]]:
+    """The sentences, and the columns that they name."""
     found, plural = [], f"{grouping.noun}s"
     best = [one for one in causes if one.overall >= EXPLAINS][:3]
     behind = Counter(column for island in islands for column in island.explained_by[:1])
@@ -167,13 +174,15 @@ def _findings(
     splits.sort(key=lambda split: (not split[0].could_be_a_batch, -split[0].between[split[1:]]))
     found += [make_up.of_a_split(one, grouping.names, a, b) for one, a, b in splits[:_MOST_SPLITS]]
 
-    for one in sorted((e for e in causes if e.hides_inside), key=lambda e: -e.hides_inside)[:3]:
+    hidden = sorted((e for e in causes if e.hides_inside), key=lambda e: -e.hides_inside)[:3]
+    for one in hidden:
         assert one.mixing
         found.append(
             f"Inside {f'the {plural}' if pairs else 'it'}, rows are sorted by {one.factor.name}: "
             f"{one.mixing[0]:.0%} of neighbours share it, against {one.mixing[1]:.0%} by chance."
         )
-    return found
+    named = [*(best if pairs else []), *(one for one, _, _ in splits[:_MOST_SPLITS]), *hidden]
+    return found, [*behind, *(one.factor.column for one in named)]
 
 
 def _notes(
@@ -187,8 +196,10 @@ def _notes(
             f"Large groups were tested on random samples, of about {MOST_ROWS_OF_A_TEST:,} rows a "
             "pair. The rows between them are those of the sample."
         )
-    if reruns is not None and reruns.estimate:
-        notes.append(f"Stability:{reruns.estimate.lower()}")
+    if scaled := note_on_scaling(reference.metric):
+        notes.append(scaled)
+    if reruns is not None:
+        notes.append(reruns.note)
     return notes
 
 
@@ -210,7 +221,7 @@ def _on_steps(reference: Reference, grouping: Grouping, pairs: list[Pair]) -> st
             values = reference.matrix[rows, column]
             if share_explained(values, grouping.labels[rows]) >= _JUST_ITS_STEPS:
                 name = reference.dimension_name(column)
-                return f" They follow the steps of {name}, which do not count as gaps."
+                return f"They follow the steps of {name}, which do not count as gaps."
     return ""
 
 

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.islands.detect import find_islands
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.maps.registry import DEFAULT_K, FEWEST_ROWS
+from mapcheck.compute.maps.limits import DEFAULT_K, FEWEST_ROWS
 from mapcheck.compute.progress import Progress
 
 # Hennig's line for a cluster that has been found again.
@@ -32,8 +32,15 @@ class Reruns:
     jaccard: Floats
     """Reruns by groups; likewise `merged`."""
     merged: Ints
-    estimate: str
-    """Says so, if a sample was used."""
+    method: str
+    """With its settings, in words."""
+    sample: int | None
+    """The number of rows, if not all were used."""
+
+    @property
+    def note(self) -> str:
+        estimate = f" They are estimates, on {self.sample:,} random rows." if self.sample else ""
+        return f"The reruns vary {self.method}.{estimate}"
 
     @property
     def held(self) -> np.typing.NDArray[np.bool_]:

@@ -13,8 +13,9 @@ import numpy as np
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.choices import Scale
 from mapcheck.compute.evidence.explain.outcomes import FOLDS
-from mapcheck.compute.maps.registry import DEFAULT_K, TSNE, UMAP
-from mapcheck.compute.neighbours.space import Metric
+from mapcheck.compute.maps.limits import DEFAULT_K
+from mapcheck.compute.maps.method import NeighbourEmbedding
+from mapcheck.compute.neighbours.metrics import MetricName
 from mapcheck.compute.progress import Progress
 
 MODELS = ("linear model", "nearest neighbours")
@@ -55,14 +56,12 @@ def on_map(
     scale: Scale,
     outcome: Floats,
     is_class: bool,
-    metric: Metric,
-    method: TSNE | UMAP,
+    metric: MetricName,
+    method: NeighbourEmbedding,
     progress: Progress,
 ) -> Scores:
-    from mapcheck.compute.maps.transform import fit_and_place
-
     def inputs(train: Floats, test: Floats) -> Iterator[tuple[Floats, Floats]]:
-        yield fit_and_place(method, metric, train, test)
+        yield method.fit_and_transform(metric, train, test)
 
     return _cross_validated(matrix, scale, outcome, is_class, inputs, progress)
 
@@ -108,3 +107,8 @@ def _scores(
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         models = pipeline.make_pipeline(preprocessing.StandardScaler(), linear), near
         return [score(truth, model.fit(train, known).predict(test)) for model in models]
+
+
+def mean_and_error(folds: Floats) -> tuple[Floats, Floats]:
+    """Over the folds, with its standard error."""
+    return folds.mean(axis=0), folds.std(axis=0, ddof=1) / np.sqrt(len(folds))

@@ -11,7 +11,7 @@ from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.islands.continua import shown_apart
 from mapcheck.compute.evidence.islands.detect import find_islands
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.neighbours.space import Metric
+from mapcheck.compute.neighbours.metrics import MetricName
 from mapcheck.compute.progress import Progress
 
 Null = Literal["shuffled", "gaussian", "copula"]
@@ -53,7 +53,7 @@ class KMeansSplit:
 
 
 def kmeans_split(
-    matrix: Floats, metric: Metric, layout: Layout, count: int, progress: Progress
+    matrix: Floats, metric: MetricName, layout: Layout, count: int, progress: Progress
 ) -> KMeansSplit:
     """Groups as a hopeful eye would pick them from a map, and what lies between them."""
     from sklearn.cluster import KMeans
@@ -82,7 +82,7 @@ def draw_null(kind: Null, matrix: Floats, seed: int) -> Floats:
     )
 
 
-def clumping_of(matrix: Floats, metric: Metric, layout: Layout, progress: Progress) -> Clumping:
+def clumping_of(matrix: Floats, metric: MetricName, layout: Layout, progress: Progress) -> Clumping:
     from sklearn.cluster import KMeans
     from sklearn.metrics import silhouette_score
 

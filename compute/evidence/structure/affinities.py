@@ -9,9 +9,10 @@ from mapcheck.compute.arrays import Floats, Ints, Mask, Matrix
 from mapcheck.compute.evidence.adjacency import links_of
 from mapcheck.compute.evidence.stability.agreement import nearest_on
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.maps.registry import TSNE, UMAP
+from mapcheck.compute.maps.tsne import TSNE
+from mapcheck.compute.maps.umap import UMAP
 from mapcheck.compute.neighbours.graph import Graph
-from mapcheck.compute.neighbours.space import Metric
+from mapcheck.compute.neighbours.metrics import MetricName, metric_named
 from mapcheck.compute.progress import Progress
 
 STRONG, TORN = 0.5, 5
@@ -59,7 +60,7 @@ def fuzzy_union(a: Floats, b: Floats) -> Floats:
 
 
 def row_affinities(
-    graph: Graph, metric: Metric, tsne: TSNE, umap: UMAP, row: int, _progress: Progress
+    graph: Graph, metric: MetricName, tsne: TSNE, umap: UMAP, row: int, _progress: Progress
 ) -> RowAffinities:
     from openTSNE.affinity import joint_probabilities_nn
 
@@ -80,7 +81,7 @@ def row_affinities(
         graph.neighbours[rows, :width], units, [tsne.perplexity], False, "point-wise", len(rho)
     )
     # The graph holds the squared chord between unit rows, which is twice such a distance.
-    unit = 0.5 if metric in ("cosine", "correlation") else 1
+    unit = 0.5 if metric_named(metric).is_angular else 1
     return RowAffinities(
         others,
         unit * distances[nearest],

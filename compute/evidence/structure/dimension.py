@@ -7,7 +7,9 @@ from scipy.special import digamma
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.neighbours.space import Metric, Space
+from mapcheck.compute.neighbours.classical_scaling import coordinate_space
+from mapcheck.compute.neighbours.metrics import MetricName
+from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.progress import Progress
 
 ESTIMATORS = ("ratio of two radii", "Levina and Bickel")
@@ -50,12 +52,12 @@ class DimensionCurves:
         return len(values) - 1 if values[-1] < _A_LINE else None
 
 
-def growth(matrix: Floats, metric: Metric, progress: Progress) -> DimensionCurves:
+def growth(matrix: Floats, metric: MetricName, progress: Progress) -> DimensionCurves:
     from mapcheck.compute.evidence.boundary.denoise import without_noise
     from mapcheck.compute.neighbours.exact import nearest
 
     # Dimension does not depend on how the differences of two points are combined.
-    points, axes = Space.of(matrix, metric).points, 0
+    points, axes = coordinate_space(matrix, metric).points, 0
     signal = without_noise(points)
     is_most = signal.var(axis=0).sum() >= _SIGNAL * points.var(axis=0).sum()
     if is_most and 2 * signal.shape[1] < points.shape[1]:

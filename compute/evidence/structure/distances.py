@@ -11,9 +11,10 @@ from mapcheck.compute.evidence.adjacency import links_of
 from mapcheck.compute.evidence.ranks import percentiles, spearman
 from mapcheck.compute.evidence.stability.agreement import nearest_on
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.maps.registry import DEFAULT_K
+from mapcheck.compute.maps.limits import DEFAULT_K
 from mapcheck.compute.neighbours.graph import Graph
-from mapcheck.compute.neighbours.space import Metric, Space
+from mapcheck.compute.neighbours.metrics import MetricName
+from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.progress import Progress
 
 MOST_K = 30
@@ -51,7 +52,7 @@ class Density:
     correlation: float
 
 
-def shepard(matrix: Floats, metric: Metric, layout: Layout, _progress: Progress) -> Shepard:
+def shepard(matrix: Floats, metric: MetricName, layout: Layout, _progress: Progress) -> Shepard:
     from mapcheck.compute.maps.fidelity.scoring import pairs_of_rows
 
     first, second, sampled = pairs_of_rows(len(matrix))
@@ -63,7 +64,7 @@ def shepard(matrix: Floats, metric: Metric, layout: Layout, _progress: Progress)
 
 
 def connectivity_of_data(
-    matrix: Floats, metric: Metric, graph: Graph, labels: Ints, _progress: Progress
+    matrix: Floats, metric: MetricName, graph: Graph, labels: Ints, _progress: Progress
 ) -> Connectivity:
     return Connectivity(_between(Space.of(matrix, metric), labels), _components(graph.neighbours))
 
@@ -75,7 +76,10 @@ def connectivity_of_map(layout: Layout, labels: Ints, _progress: Progress) -> Co
 
 def density(graph: Graph, layout: Layout, _progress: Progress) -> Density:
     coords, k = layout.coords, min(DEFAULT_K, (len(layout.coords) - 1) // 2)
-    radii = graph.distances[:, k - 1], np.hypot(*(coords - coords[nearest_on(coords, k)[:, -1]]).T)
+    radii = (
+        graph.distances[:, k - 1],
+        np.linalg.norm(coords - coords[nearest_on(coords, k)[:, -1]], axis=1),
+    )
     return Density(percentiles(-radii[0]), percentiles(-radii[1]), spearman(*radii))
 
 

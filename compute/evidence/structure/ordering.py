@@ -11,8 +11,9 @@ from mapcheck.compute.evidence.adjacency import links_of
 from mapcheck.compute.evidence.boundary.pairs import FEWEST_IN_A_GROUP
 from mapcheck.compute.evidence.ranks import spearman
 from mapcheck.compute.evidence.structure.geodesic import Geodesics
+from mapcheck.compute.neighbours.classical_scaling import coordinate_space
 from mapcheck.compute.neighbours.graph import Graph
-from mapcheck.compute.neighbours.space import Metric, Space
+from mapcheck.compute.neighbours.metrics import MetricName, metric_named
 from mapcheck.compute.progress import Progress
 
 NEIGHBOURS = 10
@@ -46,15 +47,15 @@ class Ordering:
 
 def ordering(
     matrix: Floats,
-    metric: Metric,
+    metric: MetricName,
     graph: Graph,
     start: Ints | None,
     end: Ints | None,
     progress: Progress,
 ) -> Ordering:
     """An end that is not given is the farthest place from the other."""
-    points = Space.of(matrix, metric).points
-    lengths = np.sqrt(graph.distances) if metric in ("cosine", "correlation") else graph.distances
+    points = coordinate_space(matrix, metric).points
+    lengths = np.sqrt(graph.distances) if metric_named(metric).is_angular else graph.distances
     graph = Graph(graph.neighbours, lengths)
     routes = Geodesics(points, graph, NEIGHBOURS)
     if start is None:
@@ -94,7 +95,7 @@ def ordering(
 
 
 def _thinning(
-    matrix: Floats, metric: Metric, places: Floats, on_the_way: Mask
+    matrix: Floats, metric: MetricName, places: Floats, on_the_way: Mask
 ) -> tuple[bool, float]:
     """Whether a gap lies between the ends, and where a valley does. One stray links any graph."""
     from mapcheck.compute.evidence.boundary.all_pairs import judge_pairs

@@ -10,7 +10,9 @@ from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.adjacency import links_of, neighbours_needed
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.neighbours.space import Metric, Space
+from mapcheck.compute.neighbours.classical_scaling import coordinate_space
+from mapcheck.compute.neighbours.metrics import MetricName
+from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.progress import Progress, part_of
 
 FEWEST_ROWS = 100
@@ -45,12 +47,14 @@ class TopologyRuns:
     """Of the runs, in how many each branch point recurs."""
 
 
-def shape_of_data(matrix: Floats, metric: Metric, progress: Progress) -> TopologyRuns:
+def shape_of_data(matrix: Floats, metric: MetricName, progress: Progress) -> TopologyRuns:
     from mapcheck.compute.evidence.boundary.denoise import originals, without_noise, without_steps
 
     rows = np.unique(originals(matrix))
     rows = rows if len(rows) >= FEWEST_ROWS else np.arange(len(matrix))
-    found = _shape(without_noise(Space.of(without_steps(matrix[rows])[0], metric).points), progress)
+    found = _shape(
+        without_noise(coordinate_space(without_steps(matrix[rows])[0], metric).points), progress
+    )
     return replace(found, branch_rows=rows[found.branch_rows])
 
 

@@ -8,19 +8,28 @@ import openTSNE
 from openTSNE import affinity, initialization, nearest_neighbors
 
 from mapcheck.compute.arrays import Floats
-from mapcheck.compute.maps.registry import TSNE
+from mapcheck.compute.maps.fit import fit_map
+from mapcheck.compute.maps.method import FitInputs
+from mapcheck.compute.maps.pca import fit_pca
+from mapcheck.compute.maps.transform import distances_to_train
+from mapcheck.compute.maps.tsne import TSNE
 from mapcheck.compute.maps.tsne.gradient import Gradient
-from mapcheck.compute.neighbours.graph import Graph
+from mapcheck.compute.neighbours.metrics import MetricName
+from mapcheck.compute.neighbours.search import neighbour_graph
+from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.progress import Progress, Watch
-from mapcheck.compute.threads import ThreadPool, cores
+from mapcheck.compute.threads import ThreadPool, openmp_threads
 
 _EARLY_ITERATIONS, _LATE_ITERATIONS = 125, 375
 _STOCK_ITERATIONS_PER_REPORT = 5
 # With fewer, handing out the work costs more than it saves.
 _ROWS_PER_THREAD = 600
+# The defaults of openTSNE's transform.
+_PERPLEXITY_OF_NEW_ROWS, _NEIGHBOURS_OF_NEW_ROWS = 5, 25
 
 
-def fit_tsne(method: TSNE, graph: Graph, start: Floats, progress: Progress, watch: Watch) -> Floats:
+def fit_tsne(method: TSNE, given: FitInputs) -> Floats:
+    graph, start, progress, watch = given.graph, given.pca, given.progress, given.watch
     if method.init == "random":
         initial = initialization.random(len(start), random_state=method.seed)
     else:
@@ -28,10 +37,25 @@ def fit_tsne(method: TSNE, graph: Graph, start: Floats, progress: Progress, watc
     watch(initial)
     index = nearest_neighbors.PrecomputedNeighbors(graph.neighbours, graph.distances)
     affinities = affinity.PerplexityBasedNN(
-        knn_index=index, perplexity=method.perplexity, n_jobs=cores()
+        knn_index=index, perplexity=method.perplexity, n_jobs=openmp_threads()
     )
     fit = _fit_stock if method.gradient == "stock" else _fit_fast
     return fit(affinities, initial, progress, watch)
+
+
+def fit_and_transform(
+    method: TSNE, metric: MetricName, train: Floats, test: Floats
+) -> tuple[Floats, Floats]:
+    method, (among, to_train) = method.within(len(train)), distances_to_train(metric, train, test)
+    graph = neighbour_graph(Space.of(train, metric), method.graph_width)
+    coords = fit_map(method, None, metric, graph, fit_pca(train)).coords
+    perplexity = method.but(perplexity=_PERPLEXITY_OF_NEW_ROWS).within(len(train)).perplexity
+    affinities = affinity.PerplexityBasedNN(among, perplexity=perplexity, metric="precomputed")
+    embedding = openTSNE.TSNEEmbedding(coords, affinities, negative_gradient_method="bh")
+    k = min(_NEIGHBOURS_OF_NEW_ROWS, len(train) - 1)
+    placed = embedding.transform(to_train, perplexity=perplexity, k=k)
+    # The transform centres the map that it places rows on.
+    return np.array(embedding), np.array(placed)
 
 
 def _fit_fast(affinities: Any, initial: Floats, progress: Progress, watch: Watch) -> Floats:

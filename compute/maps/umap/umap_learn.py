@@ -2,24 +2,24 @@
 
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numba
 import numpy as np
 
-from mapcheck.compute.arrays import Floats
-from mapcheck.compute.maps.lazy_numba import compiling_on_first_call
-from mapcheck.compute.maps.registry import UMAP
-from mapcheck.compute.neighbours.graph import Graph
+from mapcheck.compute.arrays import Floats, near_unit_size
+from mapcheck.compute.maps.lazy_numba import import_compiled
+from mapcheck.compute.maps.method import FitInputs
+from mapcheck.compute.maps.pca import fit_pca
+from mapcheck.compute.maps.transform import distances_to_train
+from mapcheck.compute.maps.umap import UMAP
+from mapcheck.compute.neighbours.metrics import MetricName
 from mapcheck.compute.progress import Progress
-from mapcheck.compute.threads import cores, one_blas_thread
+from mapcheck.compute.threads import SharedContext, cores, numba_parallel, one_blas_thread
 
-with compiling_on_first_call():
-    from umap import layouts, umap_
+_umap = import_compiled("umap")
 
-Estimator = umap_.UMAP
-# Up to here the parallel layout has a routine of its own, which breaks a map into crumbs.
-_MOST_ROWS_CLASSIC = 1024
 _CLASSIC: dict[str, Any] = {"compatibility_layout": True}
 # At its defaults the parallel layout keeps neighbours less well than the classic one.
 _PARALLEL: dict[str, Any] = {
@@ -33,61 +33,102 @@ _PARALLEL: dict[str, Any] = {
 _ROWS_PER_THREAD = 2000
 
 
-def is_classic(method: UMAP, rows: int) -> bool:
-    return rows <= _MOST_ROWS_CLASSIC or method.densmap
-
-
 def bandwidths(method: UMAP, distances: Floats) -> tuple[Floats, Floats]:
     """Each row's rho and sigma, as a fit finds them."""
     with_itself = np.column_stack([np.zeros(len(distances)), distances]).astype(np.float32)
-    sigma, rho = umap_.smooth_knn_dist(
-        with_itself,
-        float(method.n_neighbors),
-        local_connectivity=1.0,
-        compatibility_layout=is_classic(method, len(distances)),
-    )
+    with numba_parallel():
+        sigma, rho = _umap.umap_.smooth_knn_dist(
+            with_itself,
+            float(method.n_neighbors),
+            local_connectivity=1.0,
+            compatibility_layout=method.is_classic(len(distances)),
+        )
     return rho.astype(float), sigma.astype(float)
 
 
-def fit_umap(
-    method: UMAP, points: Floats, graph: Graph, start: Floats, progress: Progress
-) -> Floats:
-    """Of the starts, only the library's own reads `points`."""
-    rows = len(points)
+def fit_umap(method: UMAP, given: FitInputs) -> Floats:
+    graph, rows = given.graph, len(given.pca)
     # umap-learn wants each row listed first among its own neighbours.
     neighbours = np.column_stack([np.arange(rows), graph.neighbours]).astype(np.int32)
     distances = np.column_stack([np.zeros(rows), graph.distances]).astype(np.float32)
-    # As umap-learn's own PCA start: it spans 20, with a little noise to part duplicates.
-    noise = np.random.default_rng(method.seed).normal(0, 1e-4, start.shape)
-    starts = {"pca": 20 * start + noise, "random": "random", "library": "auto"}
-    model = umap_.UMAP(
-        n_neighbors=method.n_neighbors,
-        min_dist=method.min_dist,
-        densmap=method.densmap,
-        init=starts[method.init],
-        random_state=method.seed,
-        precomputed_knn=(neighbours, distances),
-        n_jobs=max(1, min(rows // _ROWS_PER_THREAD, cores(), numba.get_num_threads())),
-        **(_CLASSIC if is_classic(method, rows) else _PARALLEL),
-        tqdm_kwds={"progress": progress},
-    )
+    starts = {"pca": _spread_out(given.pca, method.seed), "random": "random", "library": "auto"}
+    # Of the starts, only the library's own reads the points.
+    points = given.pca
+    if method.reads_matrix:
+        points = near_unit_size(given.matrix - given.matrix.mean(axis=0))
     # The result depends on the BLAS thread count.
-    with one_blas_thread(), warnings.catch_warnings():
+    with (
+        numba_parallel(),
+        one_blas_thread(),
+        _hearing_epochs() as can_hear,
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", r"precomputed_knn\[2\]")
+        model = _umap.UMAP(
+            n_neighbors=method.n_neighbors,
+            min_dist=method.min_dist,
+            densmap=method.densmap,
+            init=starts[method.init],
+            random_state=method.seed,
+            precomputed_knn=(neighbours, distances),
+            n_jobs=max(1, min(rows // _ROWS_PER_THREAD, cores(), numba.get_num_threads())),
+            **(_CLASSIC if method.is_classic(rows) else _PARALLEL),
+            tqdm_kwds={"progress": given.progress} if can_hear else None,
+        )
         return np.asarray(model.fit_transform(points.astype(np.float32)), dtype=np.float64)
 
 
-def _epochs(epochs: range, progress: Progress | None = None, **options: Any) -> Iterator[int]:
-    """In place of umap-learn's progress bar, as it has no callback.
+def fit_and_transform(
+    method: UMAP, metric: MetricName, train: Floats, test: Floats
+) -> tuple[Floats, Floats]:
+    among, to_train = distances_to_train(metric, train, test)
+    start: Floats | str = "random"
+    if method.init == "pca":
+        pca = fit_pca(train).coords
+        start = _spread_out(pca / np.abs(pca).max(), method.seed)
+    model = _umap.UMAP(
+        n_neighbors=min(method.n_neighbors, len(train) - 2),
+        min_dist=method.min_dist,
+        metric="precomputed",
+        init=start,
+        random_state=method.seed,
+        n_jobs=1,
+        **_CLASSIC,
+    )
+    with numba_parallel(), one_blas_thread(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "using precomputed metric|Transforming new data with")
+        return model.fit_transform(among).astype(float), model.transform(to_train).astype(float)
+
+
+def _spread_out(pca: Floats, seed: int) -> Floats:
+    """As umap-learn's own PCA start: it spans 20, with a little noise to part duplicates."""
+    return np.asarray(20 * pca + np.random.default_rng(seed).normal(0, 1e-4, pca.shape))
+
+
+@SharedContext
+@contextmanager
+def _hearing_epochs() -> Iterator[bool]:
+    """umap-learn has no callback, so its progress bar is replaced while any fit of ours runs.
 
     Cancelling raises, and a tqdm that is left by an exception keeps a lock that all bars share.
+    Where there is no bar to replace, a fit reports no progress and cannot be cancelled.
     """
-    if progress is None:
-        yield from _bar(epochs, **options)
+    layouts: Any = getattr(_umap, "layouts", None)
+    if (bar := getattr(layouts, "tqdm", None)) is None:
+        yield False
         return
+
+    def epochs(steps: range, progress: Progress | None = None, **options: Any) -> Any:
+        return bar(steps, **options) if progress is None else _reported(steps, progress)
+
+    layouts.tqdm = epochs
+    try:
+        yield True
+    finally:
+        layouts.tqdm = bar
+
+
+def _reported(epochs: range, progress: Progress) -> Iterator[int]:
     for done, epoch in enumerate(epochs, 1):
         yield epoch
         progress(done / len(epochs))
-
-
-_bar, layouts.tqdm = layouts.tqdm, _epochs  # type: ignore[attr-defined, assignment]

@@ -8,7 +8,7 @@ from mapcheck.compute.claims.card import card_in
 from mapcheck.compute.claims.data_sources import from_contents, reference_on
 from mapcheck.compute.claims.gate import gate
 from mapcheck.compute.claims.replay import compared
-from mapcheck.compute.jobs.study import LocalRunner
+from mapcheck.compute.jobs.local_runner import LocalRunner
 
 CARD = Path(__file__).parents[2] / "formats/1/card.json"
 

@@ -7,7 +7,7 @@ from mapcheck.compute.claims.claim import Claim
 from mapcheck.compute.claims.gate import freeze
 from mapcheck.compute.data.loading import load_dataset
 from mapcheck.compute.data.preprocess.pipeline import build_reference
-from mapcheck.compute.maps.registry import UMAP
+from mapcheck.compute.maps.umap import UMAP
 from mapcheck.compute.storage.workspace import Workspace
 
 

@@ -8,7 +8,7 @@ from benchmarks.shapes import ONE_PIECE, TWO_PIECES, spirals
 from mapcheck import InputError
 from mapcheck.compute.data.synthetic import case_estate, sparse_bridge
 from mapcheck.compute.evidence.boundary.dip import CONFIDENCE, Dip, scan
-from mapcheck.compute.neighbours.space import METRICS
+from mapcheck.compute.neighbours.metrics import METRICS
 
 A, B = np.arange(200), np.arange(200, 400)
 

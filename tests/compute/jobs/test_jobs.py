@@ -136,12 +136,13 @@ def test_the_latest_frame_can_be_fetched_while_a_fit_runs(jobs, tmp_path):
         return Layout(np.zeros((1, 2)))
 
     task = task_of("settles", settles)
-    until(lambda: jobs.want("page", 0, [task]) or jobs.frame(task.key, 0, 1)[0])
-    number, frame = jobs.frame(task.key, 0, 0)
+    until(lambda: jobs.want("page", 0, [task]) or jobs.frame(task))
+    number, frame = jobs.frame(task)
     assert np.frombuffer(frame, "<i2").tolist() == [1, -32767, -16383, 32767, 16383, 0, 0]
-    assert jobs.frame(task.key, number, 0) == (number, b"")
+    assert number == 1
     (tmp_path / "go").touch()
-    assert jobs.frame(task.key, number, 30) is None
+    jobs.wait(lambda: jobs.has_ended(task), 30)
+    assert jobs.frame(task) is None
 
 
 def test_failures_are_explained_and_a_dead_worker_is_replaced(jobs, tmp_path):
@@ -173,7 +174,7 @@ def test_compiling_is_reported_as_such(jobs, tmp_path):
         while not (tmp_path / "go").exists():
             time.sleep(0.02)
 
-    task = task_of("compiles", compiles, "umap")
+    task = task_of("compiles", compiles, "compiling")
     until(lambda: jobs.want("page", 0, [task]) or jobs.status(task).message == "Testing")
     until(lambda: jobs.status(task).state == "compiling", 8)
     (tmp_path / "go").touch()

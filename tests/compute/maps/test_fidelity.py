@@ -12,7 +12,7 @@ from sklearn.manifold import trustworthiness
 
 import mapcheck
 from mapcheck.compute.maps.fidelity.curves import Curves
-from mapcheck.compute.neighbours.space import METRICS
+from mapcheck.compute.neighbours.metrics import METRICS
 
 seeds = st.integers(0, 2**31)
 sizes = st.integers(5, 60)

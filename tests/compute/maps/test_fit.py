@@ -12,7 +12,7 @@ from mapcheck.compute.maps.fit import fit_map, procrustes_aligned
 from mapcheck.compute.maps.pca import fit_pca
 from mapcheck.compute.maps.registry import method_for
 from mapcheck.compute.neighbours.exact import nearest
-from mapcheck.compute.neighbours.space import METRICS, Space
+from mapcheck.compute.neighbours.space import Space
 
 DIGITS = load_digits().data[:300]
 NOISE = np.random.default_rng(0).normal(size=(60, 4))
@@ -82,15 +82,21 @@ def test_umap_does_not_depend_on_the_number_of_threads(monkeypatch):
 
 
 def test_frames_lead_from_the_start_to_the_map():
-    inputs = method_for("tsne", 300), None, nearest(Space.of(DIGITS), 100), fit_pca(DIGITS)
+    inputs = (
+        method_for("tsne", 300),
+        None,
+        "euclidean",
+        nearest(Space.of(DIGITS), 100),
+        fit_pca(DIGITS),
+    )
     frames = []
     layout = fit_map(*inputs, frames=lambda now: frames.append(now()))
-    assert np.corrcoef(frames[0][:, 0], inputs[3].coords[:, 0])[0, 1] > 0.99
+    assert np.corrcoef(frames[0][:, 0], inputs[4].coords[:, 0])[0, 1] > 0.99
     assert frames[-1] == pytest.approx(layout.coords)
 
 
 @pytest.mark.parametrize("method", ["tsne", "umap"])
-@pytest.mark.parametrize("metric", METRICS[1:])
+@pytest.mark.parametrize("metric", ["cosine", "manhattan", "correlation", "chebyshev"])
 def test_a_map_follows_its_metric(method, metric):
     data = NOISE * np.random.default_rng(1).lognormal(size=(60, 1)) + [0, 0, 0, 1]
     fitted = mapcheck.project(data, method, metric=metric)
@@ -125,7 +131,13 @@ def test_awkward_numbers_give_a_finite_map(method, shape):
 
 @pytest.mark.parametrize("name", ["tsne", "umap"])
 def test_a_fit_reports_progress_and_can_be_stopped_by_it(name):
-    inputs = method_for(name, 300), DIGITS, nearest(Space.of(DIGITS), 100), fit_pca(DIGITS)
+    inputs = (
+        method_for(name, 300),
+        DIGITS,
+        "euclidean",
+        nearest(Space.of(DIGITS), 100),
+        fit_pca(DIGITS),
+    )
     heard = []
     fit_map(*inputs, heard.append)
     assert heard == sorted(heard)

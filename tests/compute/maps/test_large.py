@@ -12,7 +12,8 @@ from mapcheck.cli import main
 from mapcheck.compute import sampling
 from mapcheck.compute.neighbours.approximate import approximate_nearest
 from mapcheck.compute.neighbours.exact import nearest
-from mapcheck.compute.neighbours.space import METRICS, Space
+from mapcheck.compute.neighbours.metrics import METRICS
+from mapcheck.compute.neighbours.space import Space
 
 RANDOM = np.random.default_rng(0)
 DATA = RANDOM.normal(size=(3000, 6)) * [5, 4, 1, 1, 1, 1] + 8 * RANDOM.integers(2, size=(3000, 6))

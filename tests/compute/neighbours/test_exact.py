@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from mapcheck.compute.maps.fidelity.row_neighbours import Neighbourhood
 from mapcheck.compute.neighbours.exact import nearest, ranks_of
-from mapcheck.compute.neighbours.space import METRICS, Space
+from mapcheck.compute.neighbours.metrics import METRICS
+from mapcheck.compute.neighbours.space import Space
 
 
 @given(

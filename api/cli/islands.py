@@ -1,0 +1,110 @@
+"""mapcheck islands"""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from mapcheck.cli._flags import add_file_flags, add_group_flags, add_method_flags, reference_from
+from mapcheck.cli._output_files import output_path, write_rows
+from mapcheck.cli._terminal import print_heading, print_json, printable, progress_bar, receipt
+from mapcheck.compute.data.csv_export import rows_as_csv
+from mapcheck.compute.data.reference import Reference, map_named
+from mapcheck.compute.errors import joined
+from mapcheck.compute.evidence.explain.contrast import contrast
+from mapcheck.compute.evidence.islands.grouping import Grouping, grouping_by_column
+from mapcheck.compute.evidence.islands.grouping_origin import ORIGINS
+from mapcheck.compute.evidence.islands.island_report import Report
+from mapcheck.compute.jobs.local_runner import LocalRunner
+from mapcheck.compute.maps.map_spec import OWN
+from mapcheck.compute.maps.registry import USUAL_METHOD
+from mapcheck.compute.studies.island_study import assess, islands_of
+from mapcheck.compute.studies.map_tasks import plan_map
+
+_COLUMNS_NAMED = 3
+_OF_A_PAIR = (
+    *("a", "b", "boundary", "decided_by", "density_ratio", "density_interval", "p_value"),
+    *("overlap", "via", "estimated", "on_components", "explained_by", "summary"),
+)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_file_flags(parser)
+    add_method_flags(parser, f"one of {{methods}} (default: the first --map, or {USUAL_METHOD})")
+    add_group_flags(parser)
+    parser.add_argument("--out", metavar="FILE", help="write each row's island as CSV")
+
+
+def run(options: Namespace) -> None:
+    reference, runner = reference_from(options), LocalRunner(progress_bar)
+    out = output_path(options.out, options.file, options.meta)
+    name = options.method or (OWN if options.map else USUAL_METHOD)
+    spec = map_named(reference, name, vars(options))
+    if options.groups:
+        grouping = grouping_by_column(reference, options.groups, options.labels_from)
+    else:
+        grouping = islands_of(spec, runner.in_stages(plan_map(reference, spec).layout))
+    rerun_with = spec.rerun_method(len(reference), vars(options))
+    report = assess(runner, reference, grouping, None if options.no_stability else rerun_with)
+    if out:
+        columns = reference.having("id", "annotation")
+        write_rows(out, rows_as_csv(reference, columns, {}, 0, islands=grouping.of_each_row))
+    if options.json:
+        print_json({**receipt(reference), **_as_json(report, reference)})
+        return
+    print_heading(reference)
+    _print_report(report, reference, grouping)
+    if not options.groups:
+        print(printable(f"The islands are from {spec.described(len(reference))}."))
+
+
+def _as_json(report: Report, reference: Reference) -> dict[str, Any]:
+    fields = (
+        "name",
+        "size",
+        "boundary",
+        "nearest",
+        "stability",
+        "merges_with",
+        "explained_by",
+        "summary",
+    )
+    pairs = [
+        {
+            **{name: getattr(pair, name) for name in _OF_A_PAIR},
+            "rows_between": (reference.positions[pair.rows_between] + 1).tolist(),
+        }
+        for pair in report.pairs
+    ]
+    return {
+        "summary": report.summary,
+        "islands": [{name: getattr(island, name) for name in fields} for island in report.islands],
+        "pairs": pairs,
+        "findings": report.findings,
+        "notes": report.notes,
+        "continua": [{"groups": one.groups, "why": one.why} for one in report.continua],
+        "labels_from": report.labels_from,
+    }
+
+
+def _print_report(report: Report, reference: Reference, grouping: Grouping) -> None:
+    print(printable(report.summary), end="\n\n")
+    for island in report.islands:
+        print(printable(island.summary))
+        found = contrast(reference, island.rows, without=grouping.column)
+        for difference in found.differences[:_COLUMNS_NAMED]:
+            means, effect = " against ".join(difference.values), difference.in_words
+            print(
+                f"    {printable(difference.name)}: {means} ({effect})"
+                + (" (estimate)" if found.estimated else "")
+            )
+        if rule := found.rule:
+            shares = f"precision {rule.precision:.0%}, coverage {rule.coverage:.0%}"
+            print(f"    rule: {printable(rule.text)} ({shares} on held-out rows)")
+    print()
+    if grouping.noun == "cluster":
+        for one in report.continua:
+            print(printable(f"Merge {joined(one.groups)}. {one.why}"))
+    if grouping.source == "labels":
+        origin = ORIGINS[report.labels_from]
+        print(f"The labels are taken to come from {origin}. --labels-from changes that.")
+    for line in (*report.findings, *report.notes):
+        print(printable(line))

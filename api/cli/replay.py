@@ -1,0 +1,103 @@
+"""mapcheck replay"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from mapcheck.cli._card_files import (
+    add_card_output_flags,
+    export_card,
+    kept_and_run,
+    open_card,
+    print_card,
+    run_gate,
+    stored_cards,
+)
+from mapcheck.cli._output_files import output_path
+from mapcheck.cli._terminal import printable
+from mapcheck.compute.claims import data_sources
+from mapcheck.compute.claims.card import Card
+from mapcheck.compute.claims.card_store import Cards
+from mapcheck.compute.claims.gate import freeze
+from mapcheck.compute.claims.membership import for_new_data
+from mapcheck.compute.claims.replay import compared
+from mapcheck.compute.data.dataset import Dataset, File
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError, joined
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("card", metavar="CARD", help="a file, or a name from `mapcheck cards`")
+    add("--data", metavar="NEW", help="test the claim on this data; exit 1 unless supported")
+    add("--meta", metavar="FILE", help="annotations of the new data")
+    add("--groups", metavar="COLUMN", help="the groups in the new data")
+    add_card_output_flags(parser)
+
+
+def run(options: Namespace) -> int:
+    cards = stored_cards()
+    then, contents, folder = open_card(cards, options.card)
+    if then.outcome is None:
+        raise InputError("This card has no outcome yet. Open it in the Claims tab to finish it.")
+    inputs = [Path(name).expanduser() for name in (options.data, options.meta) if name]
+    out = output_path(options.out, Path(options.card), *inputs)
+    if options.data:
+        reference, now = _on_new_data(cards, then, inputs, options.groups)
+    elif options.meta or options.groups:
+        raise InputError("--meta and --groups describe new data. Give it with --data.")
+    else:
+        reference = data_sources.reference_on(_data_of(cards, then, contents, folder), then)
+        again = freeze(
+            reference, then.claim, then.map_spec, then.method, then.data.dataset, then.data.files
+        )
+        now = run_gate(reference, again.model_copy(update={"id": then.id, "version": then.version}))
+    found = compared(then, now)
+    export_card(now, reference.dataset, out, options)
+    print_card(
+        now, options.json, alike=found.is_alike, differences=found.differences, notes=found.notes
+    )
+    if not options.json:
+        lead = "It replays alike." if found.is_alike else "It differs from the card:"
+        print("", lead, *(f"  {printable(n)}" for n in found.differences + found.notes), sep="\n")
+    return int(now.outcome != "supported" if options.data else not found.is_alike)
+
+
+def _data_of(held: Cards, card: Card, contents: Any, folder: Path | None) -> Dataset:
+    if contents:
+        return data_sources.from_contents(contents, card)
+    if folder and (dataset := data_sources.in_files(card, folder)):
+        return dataset
+    if found := data_sources.in_workspace(held.workspace, card):
+        return found[1]
+    names = joined([source.path or source.name for source in card.data.files]) or card.data.name
+    raise InputError(
+        f"The card's data ({names}) is not here. Put it beside the card, or name it with --data."
+    )
+
+
+def _on_new_data(
+    held: Cards, then: Card, paths: list[Path], column: str | None
+) -> tuple[Reference, Card]:
+    claim = then.claim
+    if column:
+        values = claim.values if column == claim.groups else ()
+        claim = claim.model_copy(update={"groups": column, "values": values})
+    claim = for_new_data(claim, then.groups)
+    files = [File(path, path.name) for path in paths]
+    try:
+        reference = data_sources.reference_on(data_sources.read(then, *paths), then)
+        card = freeze(
+            reference,
+            claim,
+            then.map_spec,
+            then.method,
+            "",
+            data_sources.sources_of(files, with_paths=True),
+        )
+    except InputError as error:
+        if len(paths) < len(then.data.files):
+            raise InputError(f"{error} The card had a --meta file too.") from None
+        raise
+    card = card.model_copy(update={"version": then.version + 1})
+    return reference, kept_and_run(held, reference, card, then.id)

@@ -1,0 +1,66 @@
+"""What goes to and fro in a poll."""
+
+import hashlib
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Any
+
+from plotly.io.json import to_json_plotly
+from pydantic import BaseModel, Field
+
+from mapcheck.app.state.url_state import View
+
+if TYPE_CHECKING:
+    from mapcheck.app.polling.request import PageRequest
+
+
+class Selection(BaseModel):
+    key: str
+    """The `rows_key` of the reference that it was made in."""
+    rows: list[Annotated[int, Field(ge=0, lt=2**31)]]
+
+
+class Poll(BaseModel):
+    viewer: str = Field(max_length=64)
+    turn: int
+    """Rises with every change on the page. A poll of an earlier turn changes nothing."""
+    view: View
+    theme: str = "light"
+    selection: Selection | None = None
+    seen: dict[str, str] = {}
+    """The stamp of each piece that the page has, by its address."""
+    is_follow_up: bool = False
+    retry: bool = False
+    cancelled: str = ""
+    """The stamp of a study that the user has stopped."""
+
+
+@dataclass
+class Answer:
+    """Pieces of the page. Each dict is by the id of an element."""
+
+    trees: dict[str, Any] = field(default_factory=dict)
+    """Plain elements, to become its children."""
+    props: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """For a Dash component."""
+    frames: dict[str, str | None] = field(default_factory=dict)
+    """For a panel: its map as it settles, or None once that is over."""
+
+    def pieces(self) -> dict[str, Any]:
+        """By address, such as "trees study-body"."""
+        kinds = {"trees": self.trees, "props": self.props, "frames": self.frames}
+        return {f"{kind} {id}": piece for kind, some in kinds.items() for id, piece in some.items()}
+
+
+@dataclass(frozen=True)
+class Part:
+    draw: Callable[["PageRequest"], Answer]
+    """It may raise NotYetError, to leave the page as it is."""
+    reads: Collection[str]
+    """The fields of the view that it depends on, and "theme" or "selected" if it does on those."""
+    status_bar: str | None = None
+    """Where the progress of its studies shows, with a button to cancel them."""
+
+
+def stamp_of(value: Any) -> str:
+    return hashlib.sha256(to_json_plotly(value).encode()).hexdigest()[:12]

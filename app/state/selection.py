@@ -1,0 +1,52 @@
+"""The selected rows: keeping them for a link, and finding them by a search."""
+
+from typing import Any
+
+import numpy as np
+from dash import Dash, Input, Output, State, no_update
+from dash.exceptions import PreventUpdate
+
+from mapcheck.app.runtime import Runtime
+from mapcheck.app.state.url_state import Json
+from mapcheck.compute.arrays import Ints
+from mapcheck.compute.data.choices import ReferenceSpec
+from mapcheck.compute.data.row_search import find_rows
+from mapcheck.compute.errors import InputError
+
+
+def register(app: Dash, runtime: Runtime) -> None:
+    @app.callback(
+        Output("selection-link", "data"), Input("selection", "data"), State("opened", "data")
+    )
+    def keep(selection: Json | None, opened: Json | None) -> Json:
+        if not opened:
+            raise PreventUpdate
+        spec = ReferenceSpec(**opened["reference"])
+        reference = runtime.reference(spec)
+        positions = reference.positions[selected_rows(selection, opened["key"], len(reference))]
+        link: Json = {"row": int(positions[0]) + 1} if positions.size == 1 else {}
+        if positions.size > 1:
+            link = {"selection": runtime.workspace.save_selection(spec.dataset, positions)}
+        return {"key": opened["key"], "link": link}
+
+    @app.callback(
+        Output("selection", "data", allow_duplicate=True),
+        Output("search-answer", "children"),
+        Input("search", "n_submit"),
+        State("search", "value"),
+        State("opened", "data"),
+        prevent_initial_call=True,
+    )
+    def search(_submits: int, text: str | None, opened: Json) -> tuple[Any, str]:
+        if not text or not text.strip():
+            return no_update, ""
+        try:
+            rows, how = find_rows(runtime.reference(ReferenceSpec(**opened["reference"])), text)
+        except InputError as error:
+            return no_update, str(error)
+        return {"key": opened["key"], "rows": rows.tolist()}, f"Found {how}."
+
+
+def selected_rows(selection: Json | None, key: str, count: int) -> Ints:
+    rows = np.array(selection["rows"] if selection and selection["key"] == key else [], np.int64)
+    return np.unique(rows[(rows >= 0) & (rows < count)])

@@ -1,0 +1,53 @@
+"""The download of rows, with their coordinates, islands and errors."""
+
+import re
+from pathlib import PurePath
+
+from dash import Dash, Input, Output, State, set_props
+
+from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.runtime import Runtime
+from mapcheck.app.state.url_state import Json
+from mapcheck.app.tabs.islands.island_evidence import IslandEvidence
+from mapcheck.app.tabs.maps.scores import best_scores, k_on_show
+from mapcheck.compute.data.csv_export import NOT_FEATURES, rows_as_csv
+from mapcheck.compute.data.reference import Reference
+
+
+def register(app: Dash, runtime: Runtime) -> None:
+    @app.callback(
+        Output("download", "data"),
+        Input("download-rows", "n_clicks"),
+        State("selection", "data"),
+        State("view", "data"),
+        prevent_initial_call=True,
+    )
+    def download(_clicks: int, selection: Json | None, view: Json) -> Json:
+        request = PageRequest.for_click(runtime, view, selection)
+        reference, rows, scores = request.reference, request.selected, best_scores(request)
+        grouping = IslandEvidence.gathered(request, request.view, request.view.islands).grouping
+        layouts = {
+            name: request.peek(request.tasks_of(request.maps[name]).whole) for name in scores
+        }
+        maps = {name: (layout.coords, scores[name]) for name, layout in layouts.items() if layout}
+        text = rows_as_csv(
+            reference,
+            list(reference.dataset.table.columns),
+            maps,
+            k_on_show(request),
+            rows if rows.size else slice(None),
+            grouping.of_each_row if grouping else (),
+        )
+        notice = NOT_FEATURES
+        if unready := [spec.label for name, spec in request.maps.items() if name not in maps]:
+            notice = f"The download has no {' or '.join(unready)} columns: not ready yet."
+        elif any(score.estimated for score in scores.values()):
+            notice = "The scores are estimates, so only the sampled rows have errors listed."
+        set_props("notice", {"children": notice})
+        name = file_name(reference, "rows.csv")
+        # The mark tells Excel that the text is UTF-8.
+        return {"content": "\ufeff" + text, "filename": name, "type": "text/csv"}
+
+
+def file_name(reference: Reference, ending: str) -> str:
+    return re.sub(r"[^\w-]+", "-", PurePath(reference.dataset.about.name).stem) + f"-{ending}"

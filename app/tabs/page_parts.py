@@ -1,0 +1,38 @@
+"""The parts of the page that a poll draws, and what each depends on."""
+
+from functools import partial
+
+from mapcheck.app.polling.protocol import Part
+from mapcheck.app.state.map_settings import MapSettings
+from mapcheck.app.state.url_state import View
+from mapcheck.app.tabs import stability_views
+from mapcheck.app.tabs.claims import card_page
+from mapcheck.app.tabs.islands import overview
+from mapcheck.app.tabs.maps import overlays, panels, scores, selection_details
+from mapcheck.app.tabs.structure import structure_views
+from mapcheck.compute.claims.card_store import Cards
+
+_MAPS = frozenset(MapSettings.model_fields)
+_OF_A_STUDY = (View.model_fields.keys() | {"theme"}) - {"overlay", "deck", "only", "enlarged"}
+_OF_THE_ISLANDS = _OF_A_STUDY - {"k", "colour", "row", "selection"}
+
+
+def parts_of(view: View, cards: Cards) -> dict[str, Part]:
+    """Those of the Maps tab are always kept up, so that it is ready when the user comes back."""
+    parts = {
+        "panels": Part(panels.headings, _MAPS | {"enlarged", "only"}),
+        "pictures": Part(panels.pictures, _MAPS),
+        "scores": Part(scores.answer, _MAPS | {"k", "theme", "selected"}),
+        "errors": Part(overlays.errors, _MAPS | {"k", "theme", "overlay"}),
+        "selection": Part(selection_details.answer, _MAPS | {"k", "theme", "colour", "selected"}),
+    }
+    tabs = {
+        "maps": Part(overlays.measures, _MAPS | {"theme", "overlay", "across", "up"}, "maps"),
+        "islands": Part(overview.answer, _OF_THE_ISLANDS, "islands"),
+        "stability": Part(stability_views.answer, _OF_A_STUDY, "study"),
+        "structure": Part(structure_views.answer, _OF_A_STUDY, "study"),
+        "claims": Part(partial(card_page.answer, cards=cards), _OF_A_STUDY, "study"),
+    }
+    if view.tab in tabs:
+        parts[f"{view.tab} tab"] = tabs[view.tab]
+    return parts

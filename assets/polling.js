@@ -1,0 +1,99 @@
+// Asks the server for whatever takes time, and puts each piece in its place as it comes.
+// app/polling/__init__.py describes the protocol.
+(() => {
+  window.dash_clientside ??= {};
+  const dash = window.dash_clientside;
+  const OFFLINE = "The server is not answering. This page carries on when it is back.";
+  const PAUSE_MS = 1500;
+  const FIRST_PATIENCE_MS = 20000;
+  const viewer = Math.random().toString(36).slice(2);
+  const seen = {};
+  let state = null;
+  let turn = 0;
+  let study = "";
+  let cancelled = "";
+  let patience = FIRST_PATIENCE_MS;
+
+  const say = (text) => dash.set_props("notice", { children: text });
+  const mark = (name, isOn) =>
+    document.getElementById("tabs").toggleAttribute(`data-${name}`, isOn);
+  const PLACERS = {
+    trees: (id, tree) => dash.page.render(tree, id),
+    props: (id, props) => dash.set_props(id, props),
+    frames: (id, frame) => dash.frames.show(id, frame),
+  };
+
+  async function post(details) {
+    const answer = await fetch("_poll", {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify({ ...state, viewer, turn, seen, cancelled, ...details }),
+      signal: AbortSignal.timeout(patience),
+    });
+    if (!answer.ok) throw new Error(`status ${answer.status}`);
+    return answer.json();
+  }
+
+  function setOffline(isOffline) {
+    if (isOffline !== dash.polling.isOffline) say(isOffline ? OFFLINE : "");
+    dash.polling.isOffline = isOffline;
+  }
+
+  function apply(reply) {
+    for (const [address, stamp, piece] of reply.pieces ?? []) {
+      const [kind, id] = address.split(" ");
+      PLACERS[kind](id, piece);
+      seen[address] = stamp;
+    }
+    study = reply.study ?? study;
+    if (cancelled !== study) cancelled = "";
+    mark("busy", Boolean(reply.marks?.busy));
+    mark("waiting", Boolean(reply.marks?.waiting));
+    if (reply.problem) say(reply.problem);
+  }
+
+  // Runs until the server has no more to send, or until a newer turn takes over.
+  async function follow(retry = false) {
+    turn += 1;
+    const mine = turn;
+    let details = { retry };
+    while (mine === turn) {
+      let reply;
+      try {
+        reply = await post(details);
+      } catch (error) {
+        if (mine !== turn) return;
+        if (error.name === "TimeoutError") patience *= 2;
+        setOffline(true);
+        await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+        continue;
+      }
+      if (mine !== turn) return;
+      patience = FIRST_PATIENCE_MS;
+      setOffline(false);
+      apply(reply);
+      if (!reply.again) return;
+      details = { is_follow_up: true };
+    }
+  }
+
+  dash.polling = {
+    isOffline: false,
+
+    ask(view, theme, selection) {
+      const now = { view, theme, selection };
+      if (!view || !theme || JSON.stringify(now) === JSON.stringify(state)) return;
+      state = now;
+      mark("busy", true);
+      mark("remedying", Boolean(view.remedy));
+      follow();
+    },
+  };
+
+  document.addEventListener("click", ({ target }) => {
+    const action = target.closest("[data-run]")?.dataset.run;
+    if (!action) return;
+    cancelled = action === "cancel" ? study : "";
+    follow(action === "retry");
+  });
+})();

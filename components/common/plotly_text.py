@@ -1,0 +1,17 @@
+"""Users' text in a figure, where plotly would read it as HTML and as a template."""
+
+import html
+
+_LONGEST_LABEL = 18
+
+
+def as_label(label: str) -> str:
+    return as_plain_text(shortened(label))
+
+
+def as_plain_text(label: str) -> str:
+    return html.escape(label, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+
+
+def shortened(label: str) -> str:
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"

@@ -1,0 +1,146 @@
+"""What a user may say about reading a file and building its reference space.
+
+This is the one list. The flags of the commands, the keywords of `mapcheck.load` with their
+docstring, and the keys of a claim file are all made from it. `loading.load_dataset` turns it into
+`Choices`, in which every name is the data's own and nothing is left to be guessed.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from mapcheck.compute.errors import as_input_error
+from mapcheck.compute.neighbours.metrics import METRICS
+
+Form = Literal["text", "number", "switch", "yes or no", "names", "pairs"]
+
+
+@dataclass(frozen=True)
+class Option:
+    help: str
+    form: Form = "text"
+    """How it is written on the command line. Names and pairs may be repeated."""
+    metavar: str | None = None
+    flag: str | None = None
+    """Where that is not its name; likewise its key in a claim file."""
+    claim_key: str | None = None
+    needs_file: bool = True
+    """False if it also applies to the example that the dashboard opens on."""
+
+
+def _one_or_many(given: Any) -> Any:
+    """A name may be a number, as those of a DataFrame's columns can be."""
+    if given is None or isinstance(given, bool):
+        return given or ()
+    if isinstance(given, str) or not hasattr(given, "__iter__"):
+        return (str(given),)
+    return tuple(one if isinstance(one, list | tuple) else str(one) for one in given)
+
+
+def _by_text(given: Any) -> Any:
+    return {str(name): value for name, value in dict(given or {}).items()}
+
+
+def _as_text(given: Any) -> Any:
+    return None if given is None else str(given)
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
+
+
+class Reading(BaseModel):
+    """How to read the file. None leaves it to be worked out."""
+
+    model_config = ConfigDict(frozen=True)
+
+    sheet: Annotated[
+        str | None,
+        BeforeValidator(_as_text),
+        Option("Of a workbook, by name or number; or an array of an .npz"),
+    ] = None
+    header: Annotated[bool | None, Option("Whether the columns have names", "yes or no")] = None
+    encoding: Annotated[
+        str | None, Option("Of text, such as cp1251 (default: Unicode, or else cp1252)")
+    ] = None
+    transpose: Annotated[bool, Option("The file has one column for each row", "switch")] = False
+
+
+class LoadOptions(Reading):
+    model_config = ConfigDict(extra="forbid")
+
+    meta: Annotated[
+        Any, Option("Annotations, joined by id or else by position", metavar="FILE")
+    ] = None
+    map: Annotated[
+        tuple[str | Names, ...],
+        BeforeValidator(_one_or_many),
+        Option(
+            "A map of your own: two or three columns, or one such as obsm/X_umap. "
+            "Give several to compare them",
+            "names",
+            "XCOL,YCOL",
+        ),
+    ] = ()
+    features: Annotated[Names, Option("Use only these columns", "names", "A,B")] = ()
+    exclude: Annotated[Names, Option("Do not use these columns", "names", "A,B")] = ()
+    categories: Annotated[bool, Option("Use categories too, but not likely labels", "switch")] = (
+        False
+    )
+    coding: Annotated[
+        str | None, Option("Of categories: onehot (default), ordinal or frequency")
+    ] = None
+    missing: Annotated[
+        str | None, Option("Fill with the median (default), mean or zero; or drop the rows")
+    ] = None
+    log: Annotated[
+        Literal[True] | tuple[str, ...],
+        BeforeValidator(_one_or_many),
+        Option("Take log(1 + x) of these columns, or with '*' of all", "names", "A,B"),
+    ] = ()
+    batch: Annotated[
+        Names, Option("Centre the features within the values of these columns", "names", "A,B")
+    ] = ()
+    scale: Annotated[
+        str | None,
+        Option("none, standard, robust or unit (default: chosen from the data)", needs_file=False),
+    ] = None
+    weights: Annotated[
+        Mapping[str, float],
+        BeforeValidator(_by_text),
+        Option("Multiply columns by these numbers, after scaling", "pairs", "A=2", flag="weight"),
+    ] = Field(default_factory=dict)
+    components: Annotated[
+        int | None,
+        Option(
+            "Reduce to so many principal components",
+            "number",
+            "N",
+            claim_key="principal_components",
+        ),
+    ] = None
+    sample: Annotated[
+        int | None, Option("Use a seeded random sample of so many rows", "number", "N")
+    ] = None
+    even_by: Annotated[
+        str | None,
+        Option("Give this column's values equal shares of the sample", metavar="COLUMN"),
+    ] = None
+    metric: Annotated[str | None, Option(f"One of: {', '.join(METRICS)}", needs_file=False)] = None
+
+    @classmethod
+    def of(cls, **given: Any) -> "LoadOptions":
+        """None stands for an option's default."""
+        with as_input_error():
+            return cls(**{name: value for name, value in given.items() if value is not None})
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(**{name: getattr(self, name) for name in Reading.model_fields})
+
+
+OPTIONS = {
+    name: next(note for note in field.metadata if isinstance(note, Option))
+    for name, field in LoadOptions.model_fields.items()
+}

@@ -1,0 +1,71 @@
+"""The maps that came with the data: finding them, and naming them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mapcheck.compute.data.choices import MAP_DIMENSIONS, Choices
+from mapcheck.compute.data.columns.names import axes_by_map
+from mapcheck.compute.data.dataset import Column, Dataset
+from mapcheck.compute.maps.map_spec import OWN, MapSpec
+from mapcheck.compute.maps.registry import USUAL_METHOD, rerunnable
+
+Axes = tuple[str, ...]
+"""Two or three columns of numbers, or one of vectors."""
+
+
+def maps_named(dataset: Dataset, given: Sequence[str | Sequence[str]]) -> list[Axes]:
+    """Each entry is a map, as "x,y" or "obsm/X_umap". Single columns go together, as "x", "y"."""
+    maps: list[Axes] = []
+    singles: list[str] = []
+    for entry in given:
+        columns = dataset.find(entry)
+        if all(name in dataset.vectors for name in columns):
+            maps += [(name,) for name in columns]
+        elif len(columns) == 1:
+            singles += columns
+        else:
+            maps.append(tuple(columns))
+    return list(dict.fromkeys([tuple(singles), *maps] if singles else maps))
+
+
+def maps_in(dataset: Dataset, columns: Sequence[Column]) -> list[Axes]:
+    """Among the columns that are no features: narrow vectors, and numbers named like axes."""
+    spare = [column for column in columns if column.role != "feature"]
+    vectors = [c.name for c in spare if c.kind == "vector"]
+    named = axes_by_map(c.name for c in spare if c.kind == "number").values()
+    return [
+        *((name,) for name in vectors if dataset.vectors[name].width in MAP_DIMENSIONS),
+        *(tuple(axes) for axes in named if len(axes) in MAP_DIMENSIONS),
+    ]
+
+
+def first_map_in(dataset: Dataset, columns: Sequence[Column]) -> Axes:
+    """The one to show unasked. It is named after a method that we know, and places every row."""
+    found = maps_in(dataset, columns)
+    for method in sorted(rerunnable(), key=lambda name: name != USUAL_METHOD):
+        for axes in sorted(found, key=lambda axes: len(axes[0])):
+            is_named = method in axes[0].lower().replace("-", "").replace(" ", "")
+            if is_named and np.isfinite(dataset.own_map(axes)).all():
+                return axes
+    return ()
+
+
+def own_map_specs(dataset: Dataset, choices: Choices) -> dict[str, MapSpec]:
+    """Those that were chosen, and then any others that the data holds."""
+    every = list(dict.fromkeys([*choices.maps, *maps_in(dataset, dataset.columns(choices))]))
+    specs = [
+        MapSpec(
+            name=OWN if axes == choices.map else name_of(axes),
+            called=", ".join(axes).removeprefix("obsm/") if every[1:] else "map",
+            columns=axes,
+            dimensions=len(axes) if axes[1:] else dataset.vectors[axes[0]].width,
+            number=number,
+        )
+        for number, axes in enumerate(every)
+    ]
+    return {spec.name: spec for spec in specs}
+
+
+def name_of(axes: Axes) -> str:
+    return f"{OWN}:{','.join(axes)}"
