@@ -86,7 +86,7 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
         ),
         pick("Scaling", "scale", SCALE_LABELS, on_scaling),
         count("Components", "components", 2, MOST_COMPONENTS, "not reduced"),
-        pick("MetricName", "metric", {metric: metric for metric in METRICS}),
+        pick("Metric", "metric", {metric: metric for metric in METRICS}),
         html.H2("Your own map"),
         *_own_map(reference),
         element(

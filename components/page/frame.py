@@ -94,8 +94,8 @@ def _header() -> html.Header:
 def _maps_tab() -> html.Div:
     seed_note = html.P(
         [
-            "From a PCA start the seed barely moves t‑SNE. ",
-            html.Button("Use random starts", id="random-starts", className="link"),
+            "From PCA, a seed barely moves t‑SNE. ",
+            html.Button("Try random", id="random-starts", className="link"),
         ],
         id="seed-note",
         className="hint",
@@ -110,7 +110,7 @@ def _maps_tab() -> html.Div:
             ),
             slider("k", "How many nearest rows count as neighbours", kind=""),
             field(
-                "MetricName",
+                "Metric",
                 choice("metric", {m: m for m in METRICS}),
                 "Distance in the data",
                 "narrow",

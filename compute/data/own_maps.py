@@ -1,6 +1,7 @@
 """The maps that came with the data: finding them, and naming them."""
 
 from collections.abc import Sequence
+from os.path import commonprefix
 
 import numpy as np
 
@@ -54,10 +55,13 @@ def first_map_in(dataset: Dataset, columns: Sequence[Column]) -> Axes:
 def own_map_specs(dataset: Dataset, choices: Choices) -> dict[str, MapSpec]:
     """Those that were chosen, and then any others that the data holds."""
     every = list(dict.fromkeys([*choices.maps, *maps_in(dataset, dataset.columns(choices))]))
+    called = list(map(_shortened, every))
+    if len(set(called)) < len(called):
+        called = [", ".join(axes) for axes in every]
     specs = [
         MapSpec(
             name=OWN if axes == choices.map else name_of(axes),
-            called=", ".join(axes).removeprefix("obsm/") if every[1:] else "map",
+            called=called[number] if every[1:] else "map",
             columns=axes,
             dimensions=len(axes) if axes[1:] else dataset.vectors[axes[0]].width,
             number=number,
@@ -65,6 +69,14 @@ def own_map_specs(dataset: Dataset, choices: Choices) -> dict[str, MapSpec]:
         for number, axes in enumerate(every)
     ]
     return {spec.name: spec for spec in specs}
+
+
+def _shortened(axes: Axes) -> str:
+    """The "X_umap" of "obsm/X_umap", and the "tSNE" of "tSNE_1" and "tSNE_2"."""
+    if len(axes) == 1:
+        return axes[0].removeprefix("obsm/")
+    stem = commonprefix(axes).rstrip(" _-.")
+    return stem if len(stem) > 2 else ", ".join(axes)
 
 
 def name_of(axes: Axes) -> str:

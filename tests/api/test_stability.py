@@ -6,6 +6,7 @@ from scipy.stats import skew, spearmanr
 import mapcheck
 from mapcheck import InputError, stability
 from mapcheck.cli import main
+from mapcheck.compute.evidence.stability import cross_validation
 from mapcheck.compute.evidence.stability.null_models import draw_null
 from mapcheck.compute.studies import lab
 
@@ -88,7 +89,26 @@ def test_reduction_loses_an_outcome_in_a_small_component():
     assert max(found.components[2].mean(), found.maps["tsne"].mean()) < 0.62
 
 
-def test_nothing_leaks_into_the_folds():
+def test_nothing_leaks_into_the_folds(monkeypatch):
+    """What is fitted in a fold cannot change with a row that the fold holds out."""
+    frame = pd.DataFrame(NOISE[:60, :4]).add_prefix("x").assign(coin=["heads", "tails"] * 30)
+    seen = []
+    monkeypatch.setattr(cross_validation, "_scores", lambda train, *_: seen.append(train) or [0, 0])
+
+    def training_inputs(table):
+        seen.clear()
+        stability.reduction(mapcheck.load(table, scale="standard"), "coin", "tsne")
+        return list(seen)
+
+    changed = frame.copy()
+    changed.loc[7, "x0"] = 50
+    pairs = zip(training_inputs(frame), training_inputs(changed), strict=True)
+    unchanged = sum(np.array_equal(first, second) for first, second in pairs)
+    # All features, one to four components and the map, in the one fold of five without that row.
+    assert (unchanged, len(seen)) == (6, 30)
+
+
+def test_noise_predicts_nothing_and_an_outcome_is_not_its_own_feature():
     frame = pd.DataFrame(NOISE).add_prefix("x").assign(coin=["heads", "tails"] * 75)
     assert stability.reduction(mapcheck.load(frame), "coin").summary.startswith("Nothing here")
     found = stability.reduction(mapcheck.load(frame), "x0")

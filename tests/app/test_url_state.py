@@ -61,3 +61,17 @@ def test_ranges_follow_the_number_of_rows(runtime, blobs, rows, most):
     assert tuple(opened.ranges[slider][1] for slider in ("perplexity", "n_neighbors", "k")) == most
     assert opened.problems == []
     assert list(opened.view.shown_maps(opened.reference)) == ["pca", "tsne", "umap"]
+
+
+@pytest.mark.parametrize(
+    ("panels", "shown", "cause"),
+    [
+        ("pacmap,PCA", ["pca", "pacmap"], None),
+        ("t-SNE own:gone", ["tsne"], "no map 'own:gone'"),
+        ("isomap", ["pca", "tsne", "umap"], "no method 'isomap'"),
+    ],
+)
+def test_a_link_picks_the_panels(runtime, panels, shown, cause):
+    opened = open_view(runtime, {"data": "wine", "panels": panels})
+    assert list(opened.view.shown_maps(opened.reference)) == shown
+    assert [cause in problem.cause for problem in opened.problems] == ([True] if cause else [])

@@ -106,11 +106,12 @@ def test_k_overlays_and_colour_repaint_without_resending_coordinates(visit):
     user.choose("colour", "alcohol")
     repainted()
     assert user.link["overlay"] == "none"
-    assert not any(answer.status == 200 and '"points-' in answer.text() for answer in user.answers)
+    assert not any(answer.status == 200 and "points-" in answer.text() for answer in user.answers)
 
 
 def test_tsne_shows_frames_and_then_the_map_of_its_settings(visit):
     user = visit("?data=digits").settled()
+    user.page.click("#variant-tsne")
     user.page.check("#gradient input[value=stock]")
     frames = user.page.locator("#panel-tsne .frames")
     expect(frames).to_be_visible()

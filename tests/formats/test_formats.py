@@ -1,6 +1,8 @@
 """What a released version has stored must open whole. The numbered folders are never edited."""
 
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -51,9 +53,16 @@ def test_a_stored_card_of_format_1_is_drawn_and_finds_its_data(runtime):
     assert text.count("<svg") == 1 + len(card.checks)
 
 
-@pytest.mark.parametrize("folder", ["1", "2"])
+@pytest.mark.parametrize("folder", ["1", "2", "3"])
 def test_an_exported_card_imports_and_replays_alike(folder, capsys):
     card = str(FIRST.with_name(folder) / "card.json")
     assert main(["cards", "import", card]) == 0
     assert main(["replay", card]) == 0
     assert ("The method has changed" in capsys.readouterr().out) == (folder == "1")
+
+
+@pytest.mark.slow
+def test_a_program_for_the_first_release_still_runs(tmp_path):
+    script = Path(__file__).with_name("released_script.py")
+    out = subprocess.check_output([sys.executable, script], cwd=tmp_path, text=True)
+    assert out.splitlines()[-1] == "passed"

@@ -4,6 +4,7 @@ import pytest
 from sklearn.decomposition import PCA
 
 import mapcheck
+from mapcheck.compute.evidence.explain.outcomes import Outcome
 
 RANDOM = np.random.default_rng(3)
 COUNTS = RANDOM.integers(0, 9, 120)
@@ -90,3 +91,10 @@ def test_genes_by_samples_are_noticed_and_turned(corner, row, column):
 
 def test_an_ordinary_table_gets_no_warning(blobs):
     assert mapcheck.load(blobs).warnings == ()
+
+
+def test_a_name_that_ends_in_quality_is_a_measurement_like_any_other(blobs):
+    scores = np.random.default_rng(0).integers(1, 30, len(blobs))
+    data = mapcheck.load(blobs.assign(sleep_quality=scores, quality=scores[::-1]))
+    assert ("sleep_quality" in data.features, "quality" in data.annotations) == (True, True)
+    assert not Outcome.of(data, "quality").is_class

@@ -8,6 +8,7 @@ from sklearn.datasets import load_digits
 from tqdm.auto import tqdm
 
 import mapcheck
+from mapcheck.compute.evidence.islands.detect import find_islands
 from mapcheck.compute.maps.fit import fit_map, procrustes_aligned
 from mapcheck.compute.maps.pca import fit_pca
 from mapcheck.compute.maps.registry import method_for
@@ -43,7 +44,7 @@ def test_turning_undoes_a_rotation_and_a_reflection_and_keeps_distances():
     assert pdist(procrustes_aligned(NOISE[:, 2:], target)) == pytest.approx(pdist(NOISE[:, 2:]))
 
 
-@pytest.mark.parametrize("method", ["tsne", "umap"])
+@pytest.mark.parametrize("method", ["tsne", "umap", "pacmap"])
 @pytest.mark.parametrize("init", ["pca", "random", "library"])
 def test_maps_are_good_repeatable_and_turned(method, init):
     coords = mapcheck.project(DIGITS, method, init=init, seed=3).coords
@@ -81,6 +82,28 @@ def test_umap_does_not_depend_on_the_number_of_threads(monkeypatch):
     assert (mapcheck.project(data, "umap").coords == alone).all()
 
 
+def test_the_stock_layout_is_umap_learns_own_from_the_same_neighbours():
+    import umap
+
+    data = load_digits().data
+    stock, fast = (mapcheck.project(data, "umap", layout=name) for name in ("stock", "fast"))
+    assert (stock.parameters["init"], fast.parameters["init"]) == ("library", "pca")
+    theirs = umap.UMAP(random_state=0, n_jobs=1, compatibility_layout=True).fit_transform(data)
+    ours, others, usual = (
+        find_islands(coords).max() + 1 for coords in (stock.coords, fast.coords, theirs)
+    )
+    assert abs(ours - usual) <= 2 < others - usual
+
+
+def test_a_start_that_is_given_outranks_that_of_the_stock_layout():
+    assert method_for("umap", 5000, layout="stock", init="pca").variant(5000) == "classic layout"
+    assert method_for("umap", 5000, layout="stock").variant(5000).endswith("spectral start")
+    assert [method_for("umap", n).variant(n) for n in (1024, 1025)] == [
+        "classic layout",
+        "parallel layout",
+    ]
+
+
 def test_frames_lead_from_the_start_to_the_map():
     inputs = (
         method_for("tsne", 300),
@@ -95,7 +118,7 @@ def test_frames_lead_from_the_start_to_the_map():
     assert frames[-1] == pytest.approx(layout.coords)
 
 
-@pytest.mark.parametrize("method", ["tsne", "umap"])
+@pytest.mark.parametrize("method", ["tsne", "umap", "pacmap"])
 @pytest.mark.parametrize("metric", ["cosine", "manhattan", "correlation", "chebyshev"])
 def test_a_map_follows_its_metric(method, metric):
     data = NOISE * np.random.default_rng(1).lognormal(size=(60, 1)) + [0, 0, 0, 1]
@@ -120,7 +143,7 @@ AWKWARD = {
 }
 
 
-@pytest.mark.parametrize("method", ["pca", "tsne", "umap"])
+@pytest.mark.parametrize("method", ["pca", "tsne", "umap", "pacmap"])
 @pytest.mark.parametrize("shape", AWKWARD)
 def test_awkward_numbers_give_a_finite_map(method, shape):
     coords = mapcheck.project(AWKWARD[shape], method).coords
@@ -129,7 +152,7 @@ def test_awkward_numbers_give_a_finite_map(method, shape):
     assert np.ptp(coords) > 0
 
 
-@pytest.mark.parametrize("name", ["tsne", "umap"])
+@pytest.mark.parametrize("name", ["tsne", "umap", "pacmap"])
 def test_a_fit_reports_progress_and_can_be_stopped_by_it(name):
     inputs = (
         method_for(name, 300),

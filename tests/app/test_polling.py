@@ -1,0 +1,75 @@
+import threading
+from contextlib import closing
+
+import pytest
+
+from mapcheck.app import create_app
+from mapcheck.app.runtime import Runtime
+from mapcheck.app.state.opening import open_view
+from mapcheck.app.state.url_state import rows_key
+from mapcheck.app.tabs.maps import selection_details
+
+
+@pytest.fixture(scope="module")
+def runtime(tmp_path_factory):
+    with closing(Runtime(tmp_path_factory.mktemp("home"))) as runtime:
+        yield runtime
+
+
+class Page:
+    def __init__(self, runtime, viewer, **link):
+        self.opened = open_view(runtime, {"data": "wine", "panels": "pca", **link})
+        self.client = create_app(runtime).server.test_client()
+        view = self.opened.view.model_dump(mode="json")
+        self.poll = {"viewer": viewer, "turn": 0, "view": view, "seen": {}}
+
+    def send(self, **more):
+        return self.client.post("/_poll", json=self.poll | more).json
+
+    def settle(self, selection=None, **view):
+        """The pieces that one change brings, by address."""
+        self.poll |= {"turn": self.poll["turn"] + 1, "selection": selection}
+        self.poll["view"] |= view
+        pieces, reply = {}, None
+        while reply is None or reply["again"]:
+            reply = self.send(is_follow_up=reply is not None)
+            assert not reply["problem"]
+            for address, stamp, piece in reply["pieces"]:
+                pieces[address], self.poll["seen"][address] = piece, stamp
+        return pieces
+
+
+def test_a_change_brings_only_what_it_changes_and_a_lost_piece_comes_again(runtime):
+    page = Page(runtime, "one")
+    assert page.settle()["props points-pca"]["data"]["map"]
+    assert page.settle() == {}
+    after_k = page.settle(k=5)
+    assert ("trees scores-pca" in after_k, "props points-pca" in after_k) == (True, False)
+    del page.poll["seen"]["props points-pca"]
+    assert list(page.settle()) == ["props points-pca"]
+
+
+def test_a_poll_of_an_earlier_turn_gets_nothing(runtime):
+    page = Page(runtime, "two")
+    page.settle()
+    assert page.send(turn=0, seen={}) == {"turn": 0}
+
+
+def test_statistics_run_off_the_thread_that_answers(runtime, monkeypatch):
+    threads, plain = [], selection_details.contrast
+
+    def contrast(*given):
+        threads.append(threading.current_thread())
+        return plain(*given)
+
+    monkeypatch.setattr(selection_details, "contrast", contrast)
+    page = Page(runtime, "three")
+    key = rows_key(page.opened.view.reference, page.opened.reference)
+    pieces = page.settle({"key": key, "rows": list(range(40))})
+    assert "What sets it apart" in str(pieces["trees selection-body"])
+    assert len(threads) == 1 and threads[0] is not threading.current_thread()
+
+
+@pytest.mark.parametrize("body", [{"view": None}, {"turn": "x"}, {"selection": {"rows": [2**70]}}])
+def test_a_malformed_poll_gets_a_message(runtime, body):
+    assert Page(runtime, "four").send(**body)["problem"].endswith(".")
