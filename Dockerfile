@@ -1,6 +1,13 @@
 FROM python:3.11-slim-bookworm
 
-RUN useradd --create-home --uid 10001 mapcheck \
+# openTSNE has no wheel for ARM, so pip compiles it there.
+# hadolint ignore=DL3008
+RUN if [ "$(uname -m)" != x86_64 ]; then \
+        apt-get update \
+        && apt-get install --yes --no-install-recommends g++ \
+        && rm -rf /var/lib/apt/lists/*; \
+    fi \
+    && useradd --create-home --uid 10001 mapcheck \
     && install -d -o mapcheck -g mapcheck /opt/mapcheck /opt/mapcheck/source /data
 
 # tests/deploy/test_container.py runs all that follows, so keep it to what needs no root.

@@ -1,7 +1,7 @@
 """The maps that came with the data: finding them, and naming them."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 
@@ -75,7 +75,8 @@ def _shortened(axes: Axes) -> str:
     """The "X_umap" of "obsm/X_umap", and the "tSNE" of "tSNE_1" and "tSNE_2"."""
     if len(axes) == 1:
         return axes[0].removeprefix("obsm/")
-    stem = commonprefix(axes).rstrip(" _-.")
+    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*axes, strict=False))
+    stem = axes[0][: len(list(shared))].rstrip(" _-.")
     return stem if len(stem) > 2 else ", ".join(axes)
 
 
