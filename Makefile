@@ -4,7 +4,7 @@ BIN := .venv/bin
 SOURCES := $(sort $(shell find api app assets components compute -type f -not -path '*/__pycache__/*'))
 LINKED := build/linked-$(firstword $(shell echo $(SOURCES) | cksum))
 
-.PHONY: run test test-slow lint bench install
+.PHONY: run test test-slow lint lint-js bench install
 
 run: $(LINKED)  ## The dashboard: make run [FILE=table.csv] [ARGS="--port 9000"]
 	@$(BIN)/mapcheck $(if $(FILE),"$$FILE") $(ARGS)
@@ -20,6 +20,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-js:
+	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings .
 
 bench: install  ## The speed table: make bench [ARGS="tsne umap"]
 	$(BIN)/pip install --quiet -c constraints.txt -r benchmarks/requirements.txt

@@ -63,9 +63,30 @@ class SharedContext(Generic[T]):
                     self._undo.close()
 
 
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """For products inside a pool, and for results that must not depend on the number of cores.
+
+    Some builds of BLAS have one limit for the process, and some have one for each thread.
+    """
+    with _process_wide_limit(), _limit():
+        yield
+
+
 @SharedContext
-def one_blas_thread() -> AbstractContextManager[object]:
-    """For products inside a pool, and for results that must not depend on the number of cores."""
+@contextmanager
+def _process_wide_limit() -> Iterator[None]:
+    # threadpoolctl lets only the thread that set a limit lift it.
+    with ThreadPoolExecutor(1) as keeper:
+        undo = ExitStack()
+        keeper.submit(lambda: undo.enter_context(_limit())).result()
+        try:
+            yield
+        finally:
+            keeper.submit(undo.close).result()
+
+
+def _limit() -> AbstractContextManager[object]:
     limit: AbstractContextManager[object] = _libraries().limit(limits=1, user_api="blas")
     return limit
 

@@ -14,7 +14,6 @@ from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.columns.cells import as_text, in_natural_order
 from mapcheck.compute.data.columns.names import names_a_code, phrase_of
-from mapcheck.compute.data.string_dtype import is_text
 
 _STEPS = 64
 _MOST_CODES = 12
@@ -80,7 +79,7 @@ def _groups(column: "pd.Series[Any]", theme: Theme) -> Colouring:
     if len(counts) > len(theme.categories):
         shown = shown[:_COMMONEST_SHOWN]
     else:
-        shown = shown.sort_values(key=in_natural_order if is_text(shown.dtype) else None)
+        shown = shown.sort_values(key=in_natural_order if types.is_string_dtype(shown) else None)
     other, blank = len(shown), len(shown) + 1
     codes = shown.get_indexer(pd.Index(column)).astype(np.int64)
     codes[codes < 0] = other

@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.data.pandas_versions import TEXT, text_columns
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.data.string_dtype import TEXT, text_columns
 from mapcheck.compute.data.table import unique_names
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 

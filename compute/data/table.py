@@ -11,8 +11,8 @@ from pandas.api import types
 
 from mapcheck.compute.arrays import Matrix
 from mapcheck.compute.data.columns.cells import tidy_words, typed
-from mapcheck.compute.data.limits import check_size
-from mapcheck.compute.data.string_dtype import TEXT
+from mapcheck.compute.data.input_limits import check_size
+from mapcheck.compute.data.pandas_versions import TEXT
 from mapcheck.compute.data.vectors import Vectors, from_objects, from_text
 from mapcheck.compute.errors import InputError
 

@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from mapcheck.compute.data.dataset import Dataset, Description
-from mapcheck.compute.data.string_dtype import with_text_type
+from mapcheck.compute.data.pandas_versions import with_text_type
 from mapcheck.compute.data.vectors import Vectors
 
 _SPARSE_PARTS = ("data", "indices", "indptr")

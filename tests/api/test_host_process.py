@@ -31,15 +31,23 @@ def test_two_threads_that_overlap_leave_blas_as_it_was():
             has_entered.set()
             may_leave.wait()
 
+    before, thread = blas_threads(), threading.Thread(target=second)
+    if before == {1}:
+        pytest.skip("BLAS has one thread already")
+    with one_blas_thread():
+        thread.start()
+        has_entered.wait()
+    while_second_works = blas_threads()
+    may_leave.set()
+    thread.join()
+    assert (1 in while_second_works, blas_threads()) == (True, before)
+
+
+def test_the_callers_own_limit_is_lowered_for_a_while_and_then_put_back():
     with threadpool_limits(2, "blas"):
-        before, thread = blas_threads(), threading.Thread(target=second)
         with one_blas_thread():
-            thread.start()
-            has_entered.wait()
-        while_second_works = blas_threads()
-        may_leave.set()
-        thread.join()
-        assert (1 in while_second_works, blas_threads()) == (True, before)
+            assert 1 in blas_threads()
+        assert blas_threads() == {2}
 
 
 def test_a_fit_leaves_umap_and_numba_as_they_were():

@@ -10,6 +10,8 @@ from mapcheck.components.common.theme import DARK, LIGHT
 from mapcheck.components.maps.curve_charts import curve_figure
 from mapcheck.components.maps.error_overlay import PenaltyScale
 from mapcheck.compute.maps.fidelity.curves import Curves, RowErrors
+from mapcheck.compute.maps.map_spec import MapSpec
+from mapcheck.compute.maps.pca import PCA
 
 
 def counts(values):
@@ -60,7 +62,8 @@ def test_overlays_go_by_penalty_and_not_by_count():
 
 def test_the_stretched_axis_is_labelled_with_true_scores():
     level = Curves(np.arange(1, 4), *[np.full(3, 0.95)] * 3)
-    figure = curve_figure("continuity", {"pca": level}, {}, Curves.by_chance(99, 3), 2, LIGHT)
+    maps, chance = {"pca": MapSpec.fitted(PCA())}, Curves.by_chance(99, 3)
+    figure = curve_figure("continuity", maps, {"pca": level}, {}, chance, 2, LIGHT)
     axis = figure["layout"]["yaxis"]
     assert figure["data"][1]["y"][0] == pytest.approx(
         axis["tickvals"][axis["ticktext"].index("0.95")]
@@ -70,6 +73,6 @@ def test_the_stretched_axis_is_labelled_with_true_scores():
 
 def test_the_stylesheet_and_the_figures_use_the_same_colours():
     css = (Path(__file__).parents[2] / "assets/base.css").read_text()
-    for name in (*LIGHT.methods, *LIGHT.kinds):
-        expected = [(theme.methods | theme.kinds)[name] for theme in (LIGHT, DARK)]
+    for name in LIGHT.kinds:
+        expected = [theme.kinds[name] for theme in (LIGHT, DARK)]
         assert re.findall(rf"--{name}: (#\w+)", css) == expected

@@ -11,7 +11,7 @@ import pandas as pd
 from pandas.api import types
 from pandas.tseries.api import guess_datetime_format
 
-from mapcheck.compute.data.string_dtype import TEXT
+from mapcheck.compute.data.pandas_versions import TEXT
 from mapcheck.compute.errors import counted, quoted
 
 _BLANK_TEXT = ("", "NA", "N/A", "n/a", "NaN", "nan", "NaT", "NULL", "null", "#N/A", "<NA>", "\\N")
@@ -75,7 +75,9 @@ def typed(column: "pd.Series[str]", decimal: str, notes: list[str]) -> "pd.Serie
     if filled.empty:
         return text
     unit = _shared_unit(filled)
-    for read in (_numbers(filled.str.removesuffix(unit), decimal), _dates(filled, notes)):
+    # pandas 2.2 removes all of a cell for an empty suffix.
+    bare = filled.str.removesuffix(unit) if unit else filled
+    for read in (_numbers(bare, decimal), _dates(filled, notes)):
         if read is not None:
             slips = filled[read.isna()]
             if len(slips):
@@ -104,7 +106,7 @@ def tidy_words(column: "pd.Series[str]", notes: list[str]) -> "pd.Series[str]":
 
 
 def clean_text(column: "pd.Series[str]") -> "pd.Series[str]":
-    text = column.str.normalize("NFC").str.replace("\xa0", " ").str.strip()
+    text = column.str.normalize("NFC").astype(TEXT).str.replace("\xa0", " ").str.strip()
     blank = text.isin(_BLANK_TEXT)
     others = text[~blank].dropna()
     if others.nunique() > 1 and others.str.fullmatch("[A-Z]{2,4}").all() and _has_pair(others):
@@ -123,7 +125,8 @@ def as_text(column: "pd.Series[Any]") -> "pd.Series[str]":
 
 def in_natural_order(labels: "pd.Index[str]") -> "pd.Index[str]":
     """A sort key that puts "day 2" before "Day 10"."""
-    return labels.str.casefold().str.replace(r"\d+", lambda run: run[0].zfill(12), regex=True)
+    padded = (re.sub(r"\d+", lambda run: run[0].zfill(12), label) for label in labels)
+    return pd.Index([label.casefold() for label in padded])
 
 
 def _in_one_case(text: "pd.Series[str]", notes: list[str]) -> "pd.Series[str]":
@@ -190,7 +193,7 @@ def _numbers(filled: "pd.Series[str]", decimal: str) -> "pd.Series[Any] | None":
                     break
         return np.nan
 
-    simple = filled.str.fullmatch(rf"-?\d+(?:[{mark}]\d+)?(?:[eE][+-]?\d+)?") & filled.str.isascii()
+    simple = filled.str.fullmatch(rf"-?[0-9]+(?:[{mark}][0-9]+)?(?:[eE][+-]?[0-9]+)?")
     numbers = pd.Series(np.nan, filled.index)
     numbers[simple] = filled[simple].str.replace(",", ".").astype("float64[pyarrow]").to_numpy()
     numbers[~simple] = filled[~simple].map(number).astype(np.float64)

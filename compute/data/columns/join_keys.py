@@ -13,7 +13,7 @@ from mapcheck.compute.data.columns import names
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.columns.roles import guess_roles
 from mapcheck.compute.data.dataset import Dataset
-from mapcheck.compute.data.string_dtype import is_text
+from mapcheck.compute.data.pandas_versions import is_text
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, quoted
 

@@ -42,7 +42,7 @@ _MAP_AXIS = re.compile(
     rf"|(?P<axis_first>[xyz]) (?P<map_last>{_MAP_METHOD})"
 )
 _AXIS_ORDER = {"x": 1, "y": 2, "z": 3, "one": 1, "two": 2, "three": 3}
-_OUR_RESULT = re.compile(r".+ (errors|false penalty|missing penalty) k\d+|own [xyz]")
+_OUR_RESULT = re.compile(r".+ (errors|false penalty|missing penalty) k\d+|own( .+)? [xyz]")
 _COMPONENT_STEMS = {"pc", "pca", "x_pca", "obsm/x_pca", "component", "comp", "pcs"}
 _EMBEDDING_STEMS = {"emb", "embed", "embedding", "embeddings", "vec", "vector", "dim", "latent"}
 

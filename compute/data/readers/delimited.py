@@ -11,7 +11,8 @@ import clevercsv
 import pandas as pd
 
 from mapcheck.compute.data.columns.cells import decimal_marks, is_blank, is_code, is_number
-from mapcheck.compute.data.limits import check_size, most_rows
+from mapcheck.compute.data.input_limits import check_size, most_rows
+from mapcheck.compute.data.pandas_versions import EXACT_FLOATS, TEXT
 from mapcheck.compute.data.readers.header import HeaderLayout, Record, find_header
 from mapcheck.compute.data.readers.row_checks import (
     OpenQuoteError,
@@ -19,7 +20,6 @@ from mapcheck.compute.data.readers.row_checks import (
     too_many_cells,
     without_extra_rows,
 )
-from mapcheck.compute.data.string_dtype import TEXT
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, counted, quoted
 
@@ -182,6 +182,7 @@ def _read_cells(
             skipinitialspace=True,
             low_memory=False,
             nrows=2 * most_rows(),
+            **EXACT_FLOATS,
         )
     except pd.errors.ParserError as error:
         if found := re.search(r"in line (\d+), saw (\d+)", str(error)):

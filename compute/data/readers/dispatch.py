@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 from typing import Any, Literal
 
 from mapcheck.compute.data.dataset import File
-from mapcheck.compute.data.limits import check_bytes
+from mapcheck.compute.data.input_limits import check_bytes
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.readers.arrow import read_feather, read_parquet
 from mapcheck.compute.data.readers.delimited import read_delimited

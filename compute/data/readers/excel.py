@@ -13,7 +13,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from mapcheck.compute.data.limits import check_size
+from mapcheck.compute.data.input_limits import check_size
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.readers.delimited import read_delimited
 from mapcheck.compute.data.readers.sheet_cleanup import fill_merged, without_jottings

@@ -5,7 +5,7 @@ import csv
 import pandas as pd
 
 from mapcheck.compute.data.columns.cells import is_number, typed
-from mapcheck.compute.data.string_dtype import TEXT
+from mapcheck.compute.data.pandas_versions import TEXT
 from mapcheck.compute.data.table import Table, unique_names
 from mapcheck.compute.errors import quoted
 

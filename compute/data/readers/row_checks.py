@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from mapcheck.compute.data.columns.cells import is_number
-from mapcheck.compute.data.limits import check_size, most_rows
+from mapcheck.compute.data.input_limits import check_size, most_rows
+from mapcheck.compute.data.pandas_versions import text_columns
 from mapcheck.compute.data.readers.totals import summary_rows
-from mapcheck.compute.data.string_dtype import text_columns
 from mapcheck.compute.errors import InputError, counted, quoted
 
 _SUMMARY = re.compile(r"(grand )?totals?|sum|summe|gesamt|mean|average", re.IGNORECASE)
@@ -33,7 +33,7 @@ def without_extra_rows(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         numbers if used.all() else numbers[used], words.reindex(cells.index)[used]
     )
     if cells.shape[1] > 1 and 0 in words:
-        extra |= words[0].str.match(r"#(\s|#|$)|//\s|```") & (
+        extra |= words[0].str.match(r"(#(\s|#|$)|//\s|```)") & (
             filled.lt(cells.shape[1]) | (_rare(words[0]) & words[0].ne("#"))
         )
     for row in reversed(cells.index[filled > 0][-10:]):
@@ -74,7 +74,8 @@ def check_shape(cells: pd.DataFrame, width: int, separator: str) -> None:
         raise InputError("The file has a header but no rows.")
     words: pd.DataFrame = cells[text_columns(cells)]
     for _, column in words.items():
-        broken = column.str.contains("\n", regex=False) & ~column.str.endswith(("]", ")"))
+        is_list = column.str.endswith("]") | column.str.endswith(")")
+        broken = column.str.contains("\n", regex=False) & ~is_list
         for row, cell in column[broken].items():
             if cell.count(separator) >= width - 1 and sum(map(is_number, cell.split(separator))):
                 raise OpenQuoteError(f"in row {int(str(row)) + 1:,}")

@@ -18,7 +18,7 @@ from mapcheck.compute.evidence.islands.detect import MOST_ISLANDS, find_islands
 from mapcheck.compute.evidence.islands.grouping_origin import LabelsFrom, as_origin, guess_origin
 
 REST = "the rest"
-_UNASSIGNED = r"(?i)-1(\.0)?|-1_.*|noise|outliers?|unassigned"
+_UNASSIGNED = r"(?i:-1(\.0)?|-1_.*|noise|outliers?|unassigned)"
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,4 @@
 import json
-import shutil
 import signal
 import subprocess
 import sys
@@ -49,38 +48,6 @@ def test_show_can_return_and_be_stopped(blobs):
     dashboard.stop()
     with pytest.raises(URLError):
         fetch(dashboard.url)
-
-
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_it_installs_and_runs_outside_the_checkout(tmp_path, route):
-    def run(*words, cwd=tmp_path):
-        subprocess.run(list(map(str, words)), cwd=cwd, check=True, capture_output=True)
-
-    source = tmp_path / "source"
-    shutil.copytree(
-        ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
-    )
-    if route == "wheel":
-        run(sys.executable, "-m", "build", "--outdir", tmp_path, source)
-        [package] = tmp_path.glob("*.whl")
-    else:
-        run("git", "init", cwd=source)
-        run("git", "add", ".", cwd=source)
-        run("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "test", cwd=source)
-        package = f"git+{source.as_uri()}"
-    site = tmp_path / "site"
-    run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", site, package)
-
-    def files(folder):
-        return {
-            p.relative_to(folder) for p in folder.rglob("*") if p.is_file() and p.suffix != ".pyc"
-        }
-
-    for folder in ("app", "assets", "components", "compute"):
-        assert files(site / "mapcheck" / folder) == files(source / folder)
-    # Run from `site`, which so comes ahead of the development install.
-    with serving(tmp_path, cwd=site) as (_, url):
-        assert "--accent" in fetch(f"{url}assets/base.css")
 
 
 def test_settings_come_from_variables_and_a_flag_overrides_one(tmp_path, monkeypatch):

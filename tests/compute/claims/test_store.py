@@ -7,6 +7,7 @@ from mapcheck.compute.claims.claim import Claim
 from mapcheck.compute.claims.gate import freeze
 from mapcheck.compute.data.loading import load_dataset
 from mapcheck.compute.data.preprocess.pipeline import build_reference
+from mapcheck.compute.maps.map_spec import MapSpec
 from mapcheck.compute.maps.umap import UMAP
 from mapcheck.compute.storage.workspace import Workspace
 
@@ -22,7 +23,8 @@ def saying(blobs):
     method = UMAP(n_neighbors=15)
 
     def saying(statement):
-        card = freeze(reference, Claim(statement=statement, kind="clusters"), method, "", ())
+        claim = Claim(statement=statement, kind="clusters")
+        card = freeze(reference, claim, MapSpec.fitted(method), method, "", ())
         return card.model_copy(update={"id": "a" * 16, "author": statement})
 
     return saying

@@ -42,6 +42,7 @@ def test_five_points_worked_on_paper():
 @pytest.mark.parametrize("metric", METRICS)
 def test_equals_scikit_learn_at_every_k(metric):
     data, coords = pair(1, 300, 8)
+    data = np.abs(data) if metric == "braycurtis" else data
     found = mapcheck.fidelity(data, coords, max_k=149, metric=metric)
     assert found.k.tolist() == list(range(1, 150))
     for k in (1, 2, 10, 50, 149):
@@ -71,7 +72,8 @@ def test_far_from_the_origin(metric, offset):
         unit = exact / np.sqrt((exact**2).sum(axis=1, keepdims=True))
         reference, name = (unit - unit.mean(axis=0)).astype(float) * offset, "euclidean"
     else:
-        reference, name = near, metric
+        # Bray-Curtis is relative to the rows' totals, so it changes with the origin.
+        reference, name = far if metric == "braycurtis" else near, metric
     found = mapcheck.fidelity(far, coords + offset, max_k=10, metric=metric)
     expected = trustworthiness(reference, coords, n_neighbors=10, metric=name)
     assert found.trustworthiness[-1] == pytest.approx(

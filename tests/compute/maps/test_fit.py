@@ -8,7 +8,6 @@ from sklearn.datasets import load_digits
 from tqdm.auto import tqdm
 
 import mapcheck
-from mapcheck.compute.evidence.islands.detect import find_islands
 from mapcheck.compute.maps.fit import fit_map, procrustes_aligned
 from mapcheck.compute.maps.pca import fit_pca
 from mapcheck.compute.maps.registry import method_for
@@ -82,17 +81,22 @@ def test_umap_does_not_depend_on_the_number_of_threads(monkeypatch):
     assert (mapcheck.project(data, "umap").coords == alone).all()
 
 
-def test_the_stock_layout_is_umap_learns_own_from_the_same_neighbours():
+def test_the_stock_layout_differs_from_umap_learns_defaults_only_in_its_neighbours(monkeypatch):
     import umap
 
-    data = load_digits().data
-    stock, fast = (mapcheck.project(data, "umap", layout=name) for name in ("stock", "fast"))
-    assert (stock.parameters["init"], fast.parameters["init"]) == ("library", "pca")
-    theirs = umap.UMAP(random_state=0, n_jobs=1, compatibility_layout=True).fit_transform(data)
-    ours, others, usual = (
-        find_islands(coords).max() + 1 for coords in (stock.coords, fast.coords, theirs)
-    )
-    assert abs(ours - usual) <= 2 < others - usual
+    fitted, fit = [], umap.UMAP.fit_transform
+
+    def noting(model, points):
+        fitted.append(model.get_params())
+        return fit(model, points)
+
+    monkeypatch.setattr(umap.UMAP, "fit_transform", noting)
+    for layout in ("stock", "fast"):
+        mapcheck.project(load_digits().data[:1100], "umap", layout=layout)
+    usual = umap.UMAP(random_state=0, n_jobs=1, compatibility_layout=True).get_params()
+    stock, fast = ({n for n in usual if repr(one[n]) != repr(usual[n])} for one in fitted)
+    assert stock == {"precomputed_knn", "tqdm_kwds"}
+    assert fast > {"compatibility_layout", "init"}
 
 
 def test_a_start_that_is_given_outranks_that_of_the_stock_layout():
@@ -118,7 +122,7 @@ def test_frames_lead_from_the_start_to_the_map():
     assert frames[-1] == pytest.approx(layout.coords)
 
 
-@pytest.mark.parametrize("method", ["tsne", "umap", "pacmap"])
+@pytest.mark.parametrize("method", ["tsne", "umap"])
 @pytest.mark.parametrize("metric", ["cosine", "manhattan", "correlation", "chebyshev"])
 def test_a_map_follows_its_metric(method, metric):
     data = NOISE * np.random.default_rng(1).lognormal(size=(60, 1)) + [0, 0, 0, 1]

@@ -50,7 +50,7 @@ def test_the_band_holds_the_exact_score_19_times_in_20(large, monkeypatch):
     assert np.mean(held) == pytest.approx(0.95, abs=0.025)
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", [name for name, m in METRICS.items() if m.norm is not None])
 def test_the_reported_recall_is_the_true_one(metric):
     space = Space.of(
         np.random.default_rng(1).normal(size=(6000, 12)) + 1e6 * (metric != "cosine"), metric

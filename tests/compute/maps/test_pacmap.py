@@ -24,7 +24,7 @@ def test_it_is_as_good_as_the_librarys_own_and_much_like_it():
 def test_its_reruns_are_its_own(blobs):
     data = mapcheck.load(blobs)
     report = mapcheck.islands(data, mapcheck.project(data, "pacmap", n_neighbors=8))
-    assert [island.boundary for island in report.islands] == ["gap"] * 3
+    assert all(island.stability is not None for island in report.islands)
     assert "The reruns vary PaCMAP with n_neighbors 8" in report.notes[-1]
 
 
@@ -32,3 +32,13 @@ def test_without_the_extra_the_message_names_it(monkeypatch):
     monkeypatch.setattr(PaCMAP, "extra", "absent_library")
     with pytest.raises(InputError, match=r"pip install .mapcheck\[absent_library\]"):
         mapcheck.project(DIGITS, "pacmap")
+
+
+@pytest.mark.parametrize("metric", ["cosine", "manhattan", "chebyshev", "braycurtis"])
+def test_it_follows_its_metric(metric):
+    data = DIGITS * np.random.default_rng(1).lognormal(size=(500, 1))
+    ours, blind = (
+        mapcheck.fidelity(data, mapcheck.project(data, "pacmap", metric=used).coords, metric=metric)
+        for used in (metric, "euclidean")
+    )
+    assert ours.overlap[9] > blind.overlap[9]

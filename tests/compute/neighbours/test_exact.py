@@ -12,7 +12,7 @@ from mapcheck.compute.neighbours.space import Space
 @given(
     st.integers(0, 2**31),
     st.integers(6, 300),
-    st.sampled_from(METRICS),
+    st.sampled_from(list(METRICS)),
     st.sampled_from([2, 5, 10**6]),
 )
 def test_the_block_scan_agrees_with_sorting_each_row(seed, rows, metric, levels):

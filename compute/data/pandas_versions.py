@@ -1,14 +1,16 @@
-"""One type for text, whichever pandas is installed and whatever its options are."""
+"""What differs between versions of pandas: the type of text, and the reading of floats."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-_IS_PANDAS_2_2 = pd.__version__.startswith("2.2.")
+_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
+EXACT_FLOATS: dict[str, Any] = {"float_precision": "round_trip"} if _VERSION < (3, 1) else {}
+"""For `read_csv`, so that a file has the same values, and so the same hash, under any pandas."""
 TEXT: Any = (
     pd.StringDtype("pyarrow_numpy")
-    if _IS_PANDAS_2_2
+    if _VERSION < (2, 3)
     else pd.StringDtype("pyarrow", na_value=np.nan)
 )
 """What pandas 3 calls "str". On pandas 2, that name would turn a blank into the word "nan"."""
