@@ -22,7 +22,7 @@ from mapcheck.app.tabs.maps import colours, download
 from mapcheck.components.page.frame import page
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.data.examples import FIRST_EXAMPLE
-from mapcheck.compute.data.input_limits import most_bytes
+from mapcheck.compute.data.size_limits import most_bytes
 from mapcheck.compute.errors import InputError, quoted
 
 _QUICK_GZIP = 3

@@ -15,7 +15,7 @@ from mapcheck.compute.errors import InputError
 from mapcheck.compute.jobs.cluster import Remote
 from mapcheck.compute.jobs.job_table import Jobs
 from mapcheck.compute.storage.cache import ResultCache
-from mapcheck.compute.storage.housekeeping import delete_dataset
+from mapcheck.compute.storage.dataset_removal import delete_dataset
 from mapcheck.compute.storage.workspace import Workspace, default_home
 from mapcheck.compute.studies.map_tasks import preload_tasks
 

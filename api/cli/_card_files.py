@@ -12,8 +12,8 @@ from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.claims.checks import PARTS
 from mapcheck.compute.claims.gate import gate
 from mapcheck.compute.data.dataset import Dataset
-from mapcheck.compute.data.input_limits import check_bytes
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.size_limits import check_bytes
 from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.storage.workspace import Workspace, default_home

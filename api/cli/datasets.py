@@ -8,7 +8,7 @@ from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.stored_datasets import delete, listing
 from mapcheck.cli._terminal import print_json, print_table
 from mapcheck.compute.claims.card_store import Cards
-from mapcheck.compute.data.input_limits import in_units, quota
+from mapcheck.compute.data.size_limits import in_units, quota
 from mapcheck.compute.errors import InputError
 
 

@@ -20,11 +20,11 @@ from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.access import Access
 from mapcheck.app.state.opening import open_view
 from mapcheck.compute.data.examples import FIRST_EXAMPLE
-from mapcheck.compute.data.input_limits import most_bytes
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.size_limits import most_bytes
 from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.jobs.cluster import Remote
-from mapcheck.compute.storage.housekeeping import sweep
+from mapcheck.compute.storage.dataset_removal import sweep
 from mapcheck.compute.studies.map_tasks import plan_map
 
 log = logging.getLogger(__name__)

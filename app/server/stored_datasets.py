@@ -9,7 +9,7 @@ from mapcheck.app.runtime import Runtime
 from mapcheck.components.data.stored_list import StoredDataset
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.errors import InputError, counted
-from mapcheck.compute.storage.housekeeping import bytes_of
+from mapcheck.compute.storage.dataset_removal import bytes_of
 
 log = logging.getLogger(__name__)
 

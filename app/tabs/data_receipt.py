@@ -15,9 +15,9 @@ from mapcheck.components.page.reference_summary import notes
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.data.choices import ReferenceSpec
 from mapcheck.compute.data.columns.suggestions import suggest_scaling
-from mapcheck.compute.data.input_limits import quota
 from mapcheck.compute.data.preprocess.scaling import SCALE_LABELS
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.size_limits import quota
 
 
 def register(app: Dash, runtime: Runtime, cards: Cards) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from mapcheck.components.common.elements import Element, element
-from mapcheck.compute.data.input_limits import in_units
+from mapcheck.compute.data.size_limits import in_units
 from mapcheck.compute.errors import counted
 
 

@@ -16,7 +16,7 @@ from mapcheck.components.maps.map_panel import all_panels, map_panel
 from mapcheck.components.maps.selection_panel import selection_card
 from mapcheck.components.page import menus
 from mapcheck.components.page.study_tab import study_tab
-from mapcheck.compute.data.input_limits import most_bytes, too_big
+from mapcheck.compute.data.size_limits import most_bytes, too_big
 from mapcheck.compute.neighbours.metrics import METRICS
 
 _STORES = (

@@ -16,11 +16,11 @@ from scipy import sparse
 from mapcheck.compute.claims.card import Card, Source
 from mapcheck.compute.data.dataset import Dataset, Description, File
 from mapcheck.compute.data.examples import EXAMPLES
-from mapcheck.compute.data.input_limits import check_bytes
 from mapcheck.compute.data.loading import annotate, read_dataset
 from mapcheck.compute.data.pandas_versions import TEXT
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.size_limits import check_bytes
 from mapcheck.compute.errors import InputError, listed
 from mapcheck.compute.storage.serialise import packed, unpacked
 from mapcheck.compute.storage.workspace import Workspace

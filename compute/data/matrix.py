@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from mapcheck.compute.arrays import Floats
-from mapcheck.compute.data.input_limits import check_size
+from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.errors import InputError, counted
 
 

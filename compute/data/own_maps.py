@@ -53,8 +53,9 @@ def first_map_in(dataset: Dataset, columns: Sequence[Column]) -> Axes:
 
 
 def own_map_specs(dataset: Dataset, choices: Choices) -> dict[str, MapSpec]:
-    """Those that were chosen, and then any others that the data holds."""
-    every = list(dict.fromkeys([*choices.maps, *maps_in(dataset, dataset.columns(choices))]))
+    """The first, and then the data's own order, so that choosing one moves no other."""
+    found = maps_in(dataset, dataset.columns(choices))
+    every = list(dict.fromkeys(filter(None, [choices.map, *found, *choices.more_maps])))
     called = list(map(_shortened, every))
     if len(set(called)) < len(called):
         called = [", ".join(axes) for axes in every]

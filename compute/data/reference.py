@@ -99,7 +99,8 @@ class Reference:
 
     @property
     def chosen_maps(self) -> list[MapSpec]:
-        return [spec for spec in self.own_maps.values() if spec.columns in self.choices.maps]
+        by_columns = {spec.columns: spec for spec in self.own_maps.values()}
+        return [by_columns[columns] for columns in self.choices.maps]
 
     def own_map_named(self, name: str) -> MapSpec | None:
         """By "own", or by "own:" and its columns."""

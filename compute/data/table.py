@@ -11,8 +11,8 @@ from pandas.api import types
 
 from mapcheck.compute.arrays import Matrix
 from mapcheck.compute.data.columns.cells import tidy_words, typed
-from mapcheck.compute.data.input_limits import check_size
 from mapcheck.compute.data.pandas_versions import TEXT
+from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.data.vectors import Vectors, from_objects, from_text
 from mapcheck.compute.errors import InputError
 
@@ -41,7 +41,8 @@ class Table:
         if index.nlevels > 1 or index.name or not index.equals(pd.RangeIndex(len(frame))):
             labels[:0] = ["" if name is None else str(name) for name in index.names]
             parts = [index.set_names([None] * index.nlevels).to_frame(index=False), frame]
-            frame = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+            parts = [part.reset_index(drop=True) for part in parts if part.shape[1]]
+            frame = pd.concat(parts, axis=1)
         names, unnamed = unique_names(labels)
         frame = frame.set_axis(names, axis=1).reset_index(drop=True)
 

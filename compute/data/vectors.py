@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from mapcheck.compute.arrays import Ints, Matrix
-from mapcheck.compute.data.input_limits import check_size
+from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.errors import InputError, counted, quoted
 
 _NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf|infinity)"

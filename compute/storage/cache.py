@@ -17,7 +17,7 @@ import diskcache
 import numpy as np
 from cachetools import LRUCache
 
-from mapcheck.compute.data.input_limits import cache_bytes
+from mapcheck.compute.data.size_limits import cache_bytes
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

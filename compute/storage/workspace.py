@@ -19,7 +19,7 @@ import numpy as np
 import platformdirs
 
 from mapcheck.compute.data.dataset import Dataset, Description, File
-from mapcheck.compute.data.input_limits import in_units, quota
+from mapcheck.compute.data.size_limits import in_units, quota
 from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.storage.serialise import packed, unpacked
 

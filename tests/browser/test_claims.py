@@ -1,10 +1,13 @@
 import json
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.user import PATIENCE_SECONDS
 from tests.claiming import populations
+
+pytestmark = pytest.mark.slow
 
 STATEMENT = "</script><b>South</b> stands apart"
 

@@ -1,9 +1,12 @@
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 import mapcheck
 from tests.browser.user import MAPS
+
+pytestmark = pytest.mark.slow
 
 
 def control(user, key):

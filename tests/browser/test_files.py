@@ -5,6 +5,8 @@ import pytest
 from tests.browser.user import MAPS
 from tests.serving import serving
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=alert(1)><b>%{x}</b>"
 
 

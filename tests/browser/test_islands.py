@@ -1,8 +1,11 @@
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.user import PATIENCE_SECONDS
+
+pytestmark = pytest.mark.slow
 
 
 def judged(user, count):

@@ -4,14 +4,17 @@ import sys
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.serving import serving
 
+pytestmark = pytest.mark.slow
+
 # The workers would not see a patch, but the server tells them the size of each sample.
 LOWERED = """
 import sys
-from mapcheck.compute.maps import sampling as s
+from mapcheck.compute import sampling as s
 s.MOST_ROWS_EXACT = s.MOST_ROWS_WITHOUT_PREVIEW = 500
 s.ROWS_OF_A_PREVIEW, s.ROWS_OF_AN_ESTIMATE, s.ROWS_DRAWN = 50, 200, 300
 from mapcheck.cli import main

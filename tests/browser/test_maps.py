@@ -49,6 +49,7 @@ def test_the_page_shows_what_python_gives(visit):
         ("seed", {"tsne", "umap"}),
     ],
 )
+@pytest.mark.slow
 def test_a_slider_changes_its_own_maps_and_curves_only(visit, slider, moved):
     user = visit().settled()
 
@@ -64,6 +65,7 @@ def test_a_slider_changes_its_own_maps_and_curves_only(visit, slider, moved):
     assert user.link[slider] != value
 
 
+@pytest.mark.slow
 def test_the_metric_and_the_start_leave_pca_in_place(visit):
     user = visit().settled()
     curve = user.curve("overlap", "PCA")
@@ -109,6 +111,7 @@ def test_k_overlays_and_colour_repaint_without_resending_coordinates(visit):
     assert not any(answer.status == 200 and "points-" in answer.text() for answer in user.answers)
 
 
+@pytest.mark.slow
 def test_tsne_shows_frames_and_then_the_map_of_its_settings(visit):
     user = visit("?data=digits").settled()
     user.page.click("#variant-tsne")
@@ -125,6 +128,7 @@ def test_tsne_shows_frames_and_then_the_map_of_its_settings(visit):
     )
 
 
+@pytest.mark.slow
 def test_sliders_move_by_stops_while_they_are_held(visit):
     user = visit().settled()
     user.page.focus("#perplexity [role=slider]")
@@ -139,6 +143,7 @@ def test_sliders_move_by_stops_while_they_are_held(visit):
     user.page.mouse.up()
 
 
+@pytest.mark.slow
 def test_a_slow_fit_never_lands_on_a_newer_one(visit):
     user = visit().settled()
     first = user.coords("tsne")
@@ -153,6 +158,7 @@ def test_a_slow_fit_never_lands_on_a_newer_one(visit):
         user.page.wait_for_timeout(300)
 
 
+@pytest.mark.slow
 def test_two_users_at_once_see_their_own_views(visit):
     one, two = visit("?data=wine&perplexity=8&row=5"), visit("?data=three-populations&overlay=both")
     one.settled()
@@ -167,6 +173,7 @@ def test_two_users_at_once_see_their_own_views(visit):
     assert (one.link["overlay"], two.link["overlay"]) == ("none", "both")
 
 
+@pytest.mark.slow
 def test_an_edited_link_gets_a_message_and_a_working_page(visit):
     user = visit("?data=wine&perplexity=1e9&metric=<b>x</b>").settled()
     user.sees("#notice", "metric is '<b>x</b>'")
@@ -174,6 +181,7 @@ def test_an_edited_link_gets_a_message_and_a_working_page(visit):
     visit("?data=gone").sees("#notice", "There is no dataset 'gone'")
 
 
+@pytest.mark.slow
 def test_a_failed_map_leaves_the_others_standing_and_can_be_tried_again(visit, tmp_path):
     with serving(tmp_path) as (process, address):
         user = visit("?data=digits&gradient=stock", at=address)
@@ -189,6 +197,7 @@ def test_a_failed_map_leaves_the_others_standing_and_can_be_tried_again(visit, t
         user.page.goto("about:blank")
 
 
+@pytest.mark.slow
 def test_a_typed_value_is_used_as_it_is_or_refused(visit):
     user = visit().settled()
     for slider, value in (("seed", "42"), ("min_dist", "0.001"), ("perplexity", "7.5")):

@@ -2,10 +2,13 @@ import struct
 from xml.etree import ElementTree
 
 import pandas as pd
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.user import PATIENCE_SECONDS
+
+pytestmark = pytest.mark.slow
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -72,7 +75,7 @@ def test_axe_finds_nothing_serious_on_any_tab_in_either_theme(visit):
         "maps": "#selection-body table:visible",
         "islands": ".island",
         "stability": ".tile",
-        "structure": ".lead:visible",
+        "structure": "#tabs:not([data-busy]) .lead:has-text('distances')",
         "claims": "#claim-form",
         "data": "#data-tab table:visible",
     }

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 import mapcheck
 from tests.browser.user import MAPS
 
+pytestmark = pytest.mark.slow
+
 AXES = ["UMAP_1", "UMAP_2", "UMAP_3"]
 
 

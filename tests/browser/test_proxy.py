@@ -14,6 +14,8 @@ from tests.browser.user import PATIENCE_SECONDS
 from tests.jobs import until
 from tests.serving import free_port, serving
 
+pytestmark = pytest.mark.slow
+
 # The location is that of docs/deployment.md, with a fixed name in place of its password file.
 CONFIGURATION = """
 daemon off; master_process off; pid {folder}/pid; error_log stderr;

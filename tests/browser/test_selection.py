@@ -7,6 +7,8 @@ from mapcheck.compute.data.examples import EXAMPLES
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from tests.browser.user import MAPS
 
+pytestmark = pytest.mark.slow
+
 WINE = build_reference(EXAMPLES["wine"].load())
 
 

@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.user import MAPS, PATIENCE_SECONDS
+
+pytestmark = pytest.mark.slow
 
 
 def show(user, name):
@@ -113,6 +116,7 @@ def test_the_bridge_can_be_thinned_to_a_gap(visit):
 def test_densmap_refits_umap_alone(visit):
     user = visit().settled()
     before = {name: user.coords(name) for name in MAPS}
-    user.page.locator("#densmap").get_by_text("densMAP").click(force=True)
+    user.page.click("#variant-umap")
+    user.page.locator("#densmap").get_by_text("densMAP").click()
     user.until(lambda: user.coords("umap") != before["umap"], PATIENCE_SECONDS)
     assert (user.coords("tsne"), user.link["densmap"]) == (before["tsne"], "true")

@@ -29,6 +29,8 @@ from tests.claiming import ON_REGIONS, populations, write_claim
 from tests.jobs import finish, gated, start, until
 from tests.serving import free_port
 
+pytestmark = pytest.mark.slow
+
 
 class Team:
     def __init__(self, folder, stack):

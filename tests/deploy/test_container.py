@@ -89,6 +89,7 @@ class Image:
         return sorted(Path(self.environment["NUMBA_CACHE_DIR"]).rglob("*.nbc"))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the image is of Linux")
 def test_the_dockerfile_installs_warms_and_starts_without_privileges():
     with tempfile.TemporaryDirectory() as root:

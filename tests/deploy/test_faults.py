@@ -14,7 +14,7 @@ import pytest
 
 from benchmarks.visitor import Visitor
 from mapcheck.compute.claims.card_store import Cards
-from mapcheck.compute.storage import housekeeping
+from mapcheck.compute.storage import dataset_removal
 from mapcheck.compute.storage.cache import ResultCache
 from mapcheck.compute.storage.workspace import Workspace
 from tests.jobs import until
@@ -25,6 +25,8 @@ CARD = (Path(__file__).parents[1] / "formats/1/card.json").read_bytes()
 DYING = """
 import os, pathlib, sys
 from mapcheck.cli import main
+
+pytestmark = pytest.mark.slow
 def die(draft, path):
     if path.parent.name == sys.argv[1]:
         os.truncate(draft, draft.stat().st_size // 2)
@@ -170,8 +172,8 @@ def test_the_server_is_killed_while_it_saves_a_card(tmp_path, monkeypatch):
     with visiting(tmp_path) as (_, _, visitor):
         name = visitor.request("PUT", "_cards", CARD)["card"]
     assert Cards(workspace).card(name).outcome == "supported"
-    monkeypatch.setattr(housekeeping, "_SECONDS_OF_A_SAVE", 0)
-    housekeeping.sweep(workspace)
+    monkeypatch.setattr(dataset_removal, "_SECONDS_OF_A_SAVE", 0)
+    dataset_removal.sweep(workspace)
     assert sorted(path.parent.name for path in stored(tmp_path)) == ["cards", *["datasets"] * 2]
 
 
@@ -182,7 +184,7 @@ def test_a_dataset_is_deleted_by_another_process_in_a_fit(server, home):
     until(lambda: visitor.follow() is not None and "points-pca.data" in visitor.page)
     key = visitor.page["points-pca.data"]["map"]
     assert key in ResultCache(home / "cache")
-    housekeeping.delete_dataset(Workspace(home / "workspace"), dataset)
+    dataset_removal.delete_dataset(Workspace(home / "workspace"), dataset)
     assert (visitor.follow(), "deleted" in str(visitor.page["status-tsne.children"])) == (
         False,
         True,

@@ -13,7 +13,7 @@ from mapcheck.compute.arrays import Ints, Mask, Matrix
 from mapcheck.compute.data.choices import Coding
 from mapcheck.compute.data.columns.cells import in_natural_order
 from mapcheck.compute.data.dataset import Column, Dataset
-from mapcheck.compute.data.input_limits import check_size
+from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.errors import quoted
 
 _MOST_LEVELS = 100

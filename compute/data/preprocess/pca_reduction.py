@@ -2,9 +2,9 @@
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from mapcheck.compute.arrays import Floats, Matrix
+from mapcheck.compute.threads import one_blas_thread
 
 _MOST_COLUMNS_FOR_COVARIANCE = 2000
 
@@ -26,7 +26,7 @@ def reduced(matrix: Matrix, components: int) -> tuple[Floats, Floats, float]:
             solver = "covariance_eigh" if columns <= rows else "full"
     model = PCA(components, svd_solver=solver, random_state=0)
     # The last digit depends on the thread count, and a map must depend on its spec alone.
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread():
         scores = np.ascontiguousarray(np.ldexp(model.fit_transform(matrix), exponent))
     kept = model.explained_variance_ @ np.square(model.components_)
     return scores, kept, min(1.0, float(model.explained_variance_ratio_.sum()))

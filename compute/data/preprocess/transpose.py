@@ -8,7 +8,7 @@ import pandas as pd
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.columns.names import phrase_of
 from mapcheck.compute.data.columns.roles import guess_roles
-from mapcheck.compute.data.input_limits import check_size
+from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.data.vectors import Vectors
 from mapcheck.compute.errors import InputError, listed

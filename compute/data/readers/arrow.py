@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import feather, parquet
 
-from mapcheck.compute.data.input_limits import check_bytes, check_size
+from mapcheck.compute.data.size_limits import check_bytes, check_size
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.data.vectors import from_lists
 from mapcheck.compute.errors import InputError

@@ -11,7 +11,6 @@ import clevercsv
 import pandas as pd
 
 from mapcheck.compute.data.columns.cells import decimal_marks, is_blank, is_code, is_number
-from mapcheck.compute.data.input_limits import check_size, most_rows
 from mapcheck.compute.data.pandas_versions import EXACT_FLOATS, TEXT
 from mapcheck.compute.data.readers.header import HeaderLayout, Record, find_header
 from mapcheck.compute.data.readers.row_checks import (
@@ -20,6 +19,7 @@ from mapcheck.compute.data.readers.row_checks import (
     too_many_cells,
     without_extra_rows,
 )
+from mapcheck.compute.data.size_limits import check_size, most_rows
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, counted, quoted
 

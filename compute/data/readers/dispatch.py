@@ -13,7 +13,6 @@ from pathlib import Path, PurePath
 from typing import Any, Literal
 
 from mapcheck.compute.data.dataset import File
-from mapcheck.compute.data.input_limits import check_bytes
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.readers.arrow import read_feather, read_parquet
 from mapcheck.compute.data.readers.delimited import read_delimited
@@ -24,6 +23,7 @@ from mapcheck.compute.data.readers.label_lines import read_labels
 from mapcheck.compute.data.readers.npy import read_npy, read_npz
 from mapcheck.compute.data.readers.text import read_utf8
 from mapcheck.compute.data.readers.word_vectors import read_word_vectors
+from mapcheck.compute.data.size_limits import check_bytes
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, listed, quoted
 

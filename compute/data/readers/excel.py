@@ -13,11 +13,11 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from mapcheck.compute.data.input_limits import check_size
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.readers.delimited import read_delimited
 from mapcheck.compute.data.readers.sheet_cleanup import fill_merged, without_jottings
 from mapcheck.compute.data.readers.sheets import named_sheet
+from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, listed, quoted
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from mapcheck.compute.data.input_limits import check_bytes, check_size
 from mapcheck.compute.data.pandas_versions import TEXT
+from mapcheck.compute.data.size_limits import check_bytes, check_size
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.data.vectors import Vectors
 from mapcheck.compute.errors import InputError

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from mapcheck.compute.data.columns.names import stem_of
-from mapcheck.compute.data.input_limits import check_size
+from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, quoted
 

@@ -10,8 +10,8 @@ import pandas as pd
 from scipy import sparse
 
 from mapcheck.compute.arrays import Matrix
-from mapcheck.compute.data.input_limits import check_size
 from mapcheck.compute.data.readers.sheets import named_sheet
+from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.data.vectors import Vectors
 from mapcheck.compute.errors import InputError, listed

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from mapcheck.compute.data.columns.cells import is_number
-from mapcheck.compute.data.input_limits import check_size, most_rows
 from mapcheck.compute.data.pandas_versions import text_columns
 from mapcheck.compute.data.readers.totals import summary_rows
+from mapcheck.compute.data.size_limits import check_size, most_rows
 from mapcheck.compute.errors import InputError, counted, quoted
 
 _SUMMARY = re.compile(r"(grand )?totals?|sum|summe|gesamt|mean|average", re.IGNORECASE)

@@ -11,8 +11,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mapcheck.compute.data.input_limits import check_size
 from mapcheck.compute.data.pandas_versions import TEXT
+from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError
 

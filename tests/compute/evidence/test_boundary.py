@@ -28,18 +28,21 @@ def kinds_of(points, groups):
     return {(pair.a, pair.b): pair.boundary for pair in pairs}
 
 
+@pytest.mark.slow
 def test_calibration_on_one_piece():
     found = runs(ONE_PIECE)
     assert np.mean([bool({"gap", "valley"} & {*kinds}) for kinds in found]) <= 0.05
     assert np.mean([kind == "unknown" for kinds in found for kind in kinds]) <= 0.15
 
 
+@pytest.mark.slow
 def test_calibration_on_two_pieces():
     found = runs(TWO_PIECES.keys() - {"12 sigma apart", "sparse bridge"})
     assert np.mean([kinds in (["gap"], ["valley"]) for kinds in found]) >= 0.9
     assert runs(["12 sigma apart"]) == [["gap"]] * 4
 
 
+@pytest.mark.slow
 def test_calibration_on_real_classes(shared):
     names = ("digits", "mnist", "fashion", "pen", "news", "packages", "blood", "wine", "penguins")
     kinds = [kind for name in names for kind in on_clean_pairs("the nine of kinds", name)]

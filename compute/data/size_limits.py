@@ -1,4 +1,4 @@
-"""How much input is accepted. Each limit can be set in the environment."""
+"""How large a file, the workspace and the cache may be. Each can be set by a variable."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""What the workspace holds, and how a dataset leaves it."""
+"""Deleting a dataset from the workspace, how much that frees, and sweeping up after a crash."""
 
 import json
 import shutil
