@@ -168,7 +168,7 @@ def _read_cells(
     columns = itertools.zip_longest(*(record.cells for record in top.data), fillvalue="")
     plain = {place for place, cells in enumerate(columns) if _is_plain(cells)}
     try:
-        frame = pd.read_csv(
+        frame: pd.DataFrame = pd.read_csv(
             stream,
             sep=r"\s+" if separator == " " else separator,
             header=None,
