@@ -79,7 +79,8 @@ def jobs(team, tmp_path):
 
 def test_a_claim_with_its_sweeps_and_null_comes_out_as_it_does_here(jobs, tmp_path):
     given = read_claim(write_claim(tmp_path, populations(), **ON_REGIONS, method="tsne"))
-    study = gate(given.reference, freeze(given.reference, given.claim, given.method, "", ()))
+    card = freeze(given.reference, given.claim, given.spec, given.method, "", ())
+    study = gate(given.reference, card)
     assert {status.state for status in finish(jobs, *study.tasks)} == {"done"}
     there = study.conclude(jobs.result)
     assert (there.outcome, compared(LocalRunner().run(study), there).differences) == (
@@ -99,7 +100,9 @@ def test_work_spreads_and_a_dataset_travels_once_to_each_worker(jobs):
         return Layout(np.array([[os.getpid(), len(seen)]]))
 
     matrix = LargeArgument("large", np.zeros((2000, 100)))
-    tasks = [Task(f"t{n}", Layout, "Testing", "tsne", notes_its_copy, (matrix,)) for n in range(12)]
+    tasks = [
+        Task(f"t{n}", Layout, "Testing", "fitting", notes_its_copy, (matrix,)) for n in range(12)
+    ]
     finish(jobs, *tasks[:6])
     time.sleep(2.5)
     finish(jobs, *tasks)
@@ -112,7 +115,9 @@ def test_a_sweep_does_not_starve_a_slider(jobs, blobs):
         time.sleep(0.5)
         return Layout(np.zeros((1, 2)))
 
-    sweep = [low_priority(Task(f"s{n}", Layout, "Sweeping", "tsne", fits, ())) for n in range(200)]
+    sweep = [
+        low_priority(Task(f"s{n}", Layout, "Sweeping", "fitting", fits, ())) for n in range(200)
+    ]
     until(lambda: jobs.want("sweeper", 0, sweep) or any(map(jobs.has_ended, sweep)))
     slider = plan_map(mapcheck.load(blobs), method_for("tsne", 120)).fidelity
 
