@@ -39,7 +39,7 @@ _MOVE = """(perplexity) => new Promise((resolve) => {
     document.querySelector("#panel-tsne .map"), { attributeFilter: ["data-frame"] });
   new PerformanceObserver((list) => {
     for (const { decodedBodySize, responseEnd, name } of list.getEntries()) {
-      const isMap = name.includes("update-component") && decodedBodySize > 100000;
+      const isMap = name.endsWith("_poll") && decodedBodySize > 100000;
       if (isMap) times.coordinates ??= (responseEnd - start) / 1000;
     }
   }).observe({ type: "resource" });
