@@ -70,6 +70,7 @@ def print_card(card: Card, as_json: bool, **more: Any) -> None:
         return
     print(printable(card.claim.statement))
     print(f"{printable(card.data.name)}: {', '.join(card.reference.summary)}")
+    print(printable(f"The map is {card.map_spec.described(card.reference.rows_used)}"))
     print(f"\n{str(card.outcome).upper()}. {printable(card.summary)}")
     for part, title in PARTS.items():
         if checks := [check for check in card.checks if check.part == part]:

@@ -1,5 +1,6 @@
 """mapcheck islands"""
 
+import shlex
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
@@ -54,6 +55,9 @@ def run(options: Namespace) -> None:
     _print_report(report, reference, grouping)
     if not options.groups:
         print(printable(f"The islands are from {spec.described(len(reference))}."))
+        for other in (one for one in reference.chosen_maps[1:] if one.name != spec.name):
+            flag = f"--method {shlex.quote(printable(other.name))}"
+            print(f"For those of {printable(other.label_in_sentence)}, add {flag}")
 
 
 def _as_json(report: Report, reference: Reference) -> dict[str, Any]:

@@ -23,12 +23,13 @@ from mapcheck.cli._terminal import (
     receipt,
 )
 from mapcheck.compute.data.csv_export import rows_as_csv
-from mapcheck.compute.data.own_maps import name_of
+from mapcheck.compute.data.own_maps import named_apart
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.map_spec import MapSpec
-from mapcheck.compute.maps.registry import DEFAULT_METHODS, method_from
+from mapcheck.compute.maps.method import Method
+from mapcheck.compute.maps.registry import DEFAULT_METHODS, all_parameters, method_from
 from mapcheck.compute.studies.map_tasks import fit_task, given_map, scores_task
 
 _SCORES = ("trustworthiness", "continuity", "overlap")
@@ -46,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     reference, runner = reference_from(options), LocalRunner(progress_bar)
     k = k_from(options, reference)
-    own = _named_apart(reference.chosen_maps) if options.map else []
+    own = named_apart(reference.chosen_maps) if options.map else []
     methods = [method_from(name, len(reference), vars(options)) for name in methods_from(options)]
     out = output_path(options.out, options.file, options.meta)
 
@@ -67,15 +68,9 @@ def run(options: Namespace) -> None:
         return
     print_heading(reference)
     _print_scores(entries)
+    _on_unused_flags(options, methods)
     scored = [spec.columns for spec in own]
     _offer([spec for spec in reference.own_maps.values() if spec.columns not in scored], bool(own))
-
-
-def _named_apart(own: list[MapSpec]) -> list[MapSpec]:
-    """One alone is "own". Among several, the first says its columns as the others do."""
-    if len(own) == 1:
-        return own
-    return [spec.model_copy(update={"name": name_of(spec.columns)}) for spec in own]
 
 
 def _entry(spec: MapSpec, layout: Layout, fidelity: Fidelity, rows: int) -> dict[str, Any]:
@@ -118,6 +113,15 @@ def _print_scores(scores: list[dict[str, Any]]) -> None:
             print(f"{name} is scored in all of its {entry['dimensions']} dimensions.")
         if recall := entry["neighbour_recall"]:
             print(f"{name} is from approximate neighbours: recall about {recall:.1%}.")
+
+
+def _on_unused_flags(options: Namespace, methods: list[Method]) -> None:
+    used = {name for method in methods for name in type(method).model_fields}
+    for one in all_parameters():
+        if getattr(options, one.name) is not None and one.name not in used:
+            flag = f"--{one.name.replace('_', '-')}"
+            print(f"{flag} had no effect, as no such map was fitted. Add --method {one.method}.")
+            used.add(one.name)
 
 
 def _offer(unscored: list[MapSpec], has_scored_others: bool) -> None:

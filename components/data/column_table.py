@@ -67,7 +67,8 @@ def _line(reference: Reference, column: Column, largest: float) -> html.Tr:
 
     roles = ("feature", "ignored") if column.kind == "vector" else ROLES
     shown = column.role if column.role in roles else "ignored"
-    own_map = {"ignored": "your map"} if name in choices.map and column.kind == "vector" else {}
+    is_a_map = name in choices.map_columns and column.kind == "vector"
+    own_map = {"ignored": "your map"} if is_a_map else {}
     role = select(
         ((r, own_map.get(r, r)) for r in roles), shown, className=shown, **sets("roles", "Role")
     )

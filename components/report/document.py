@@ -5,6 +5,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from datetime import date
+from urllib.parse import unquote_plus
 
 from mapcheck.components.claims.card_view import badge, card_view, definitions, feature_list
 from mapcheck.components.claims.svg_charts import svg
@@ -202,7 +203,7 @@ def _about(found: ReportContent, contents: Disclosure) -> Element:
     facts = {
         "Your columns": [contents.in_words],
         "Features": [feature_list(reference.features)],
-        "Choices": [reference.choices.query().replace("&", ", ")],
+        "Choices": [", ".join(map(unquote_plus, reference.choices.query().split("&")))],
         **({"Notes on reading": [" ".join(reference.warnings)]} if reference.warnings else {}),
         "Limits": [CANNOT_SHOW],
     }

@@ -83,3 +83,10 @@ def _shortened(axes: Axes) -> str:
 
 def name_of(axes: Axes) -> str:
     return f"{OWN}:{','.join(axes)}"
+
+
+def named_apart(specs: Sequence[MapSpec]) -> list[MapSpec]:
+    """One of the user's maps alone is "own". Among several, each says its columns."""
+    if sum(spec.method is None for spec in specs) == 1:
+        return list(specs)
+    return [s if s.method else s.model_copy(update={"name": name_of(s.columns)}) for s in specs]

@@ -34,8 +34,9 @@ def islands_of(spec: MapSpec, layout: Layout) -> Grouping:
     grouping = Grouping.on_map(layout.coords)
     if spec.dimensions == 2:
         return grouping
-    note = "The map has three axes, and these are the islands that show on the two that are drawn."
-    return replace(grouping, notes=(*grouping.notes, note))
+    across, up = (axis + 1 for axis in spec.axes)
+    caveat = f"These are the islands that show on axes {across} and {up} of the map’s three."
+    return replace(grouping, caveat=caveat)
 
 
 def plan_islands(reference: Reference, grouping: Grouping) -> IslandTasks:

@@ -20,13 +20,13 @@ from mapcheck.compute.storage.workspace import Workspace
 from tests.jobs import until
 from tests.serving import serving
 
+pytestmark = pytest.mark.slow
+
 CARD = (Path(__file__).parents[1] / "formats/1/card.json").read_bytes()
 # Dies with half of a file written, the first time that it saves one in the folder that is named.
 DYING = """
 import os, pathlib, sys
 from mapcheck.cli import main
-
-pytestmark = pytest.mark.slow
 def die(draft, path):
     if path.parent.name == sys.argv[1]:
         os.truncate(draft, draft.stat().st_size // 2)

@@ -11,6 +11,7 @@ from mapcheck.app.state.url_state import Json
 from mapcheck.app.tabs.islands.island_evidence import IslandEvidence
 from mapcheck.app.tabs.maps.scores import best_scores, k_on_show
 from mapcheck.compute.data.csv_export import NOT_FEATURES, rows_as_csv
+from mapcheck.compute.data.own_maps import named_apart
 from mapcheck.compute.data.reference import Reference
 
 
@@ -30,10 +31,12 @@ def register(app: Dash, runtime: Runtime) -> None:
             name: request.peek(request.tasks_of(request.maps[name]).whole) for name in scores
         }
         maps = {name: (layout.coords, scores[name]) for name, layout in layouts.items() if layout}
+        apart = named_apart(list(request.maps.values()))
+        names = {name: spec.name for name, spec in zip(request.maps, apart, strict=True)}
         text = rows_as_csv(
             reference,
             list(reference.dataset.table.columns),
-            maps,
+            {names[name]: found for name, found in maps.items()},
             k_on_show(request),
             rows if rows.size else slice(None),
             grouping.of_each_row if grouping else (),

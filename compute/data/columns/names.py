@@ -36,9 +36,10 @@ _TIME_NAMES = {"date", "timestamp", "datetime"}
 _MOMENT_WORDS = {*_TIME_NAMES, "when", "day", "time", "at", "created", "updated", "dob", "joined"}
 _MAP_METHOD = r"umap|t ?sne|pacmap|trimap|phate|densmap|localmap|largevis|isomap|n?mds"
 _AXIS = r"[xyz]|\d+|one|two|three"
-# Such as "UMAP_1", "wnnUMAP2", "tsne_harmony_x", "umap 3d z", "pca_x" and "x_umap".
+# Such as "UMAP_1", "wnnUMAP2", "tsne_harmony_x", "umap3d_z", "pca_x" and "x_umap".
 _MAP_AXIS = re.compile(
-    rf"(?:x )?(?P<map>.*?(?:{_MAP_METHOD})(?: .+(?= ))?|pca(?= ?[xyz]$)) ?(?P<axis>{_AXIS})"
+    rf"(?:x )?(?P<map>.*?(?:{_MAP_METHOD})(?:[23]d)?(?: .+(?= ))?|pca(?= ?[xyz]$))"
+    rf" ?(?P<axis>{_AXIS})"
     rf"|(?P<axis_first>[xyz]) (?P<map_last>{_MAP_METHOD})"
 )
 _AXIS_ORDER = {"x": 1, "y": 2, "z": 3, "one": 1, "two": 2, "three": 3}

@@ -106,7 +106,8 @@ def factors_of(reference: Reference) -> list[Factor]:
     described = [c for c in reference.columns if c.kind != "vector" and not c.is_of_a_map]
     # Numeric features are looked at last, for those that are flags.
     described.sort(key=lambda column: column.role == "feature" and column.kind == "number")
-    used = [c for c in described if c.role != "ignored" and c.name not in reference.choices.map]
+    axes = reference.choices.map_columns
+    used = [c for c in described if c.role != "ignored" and c.name not in axes]
     return [factor for column in used[:_MOST_COLUMNS] for factor in _factors(reference, column)]
 
 

@@ -32,7 +32,7 @@ def width_of(reference: Reference) -> int:
 
 def variables_of(reference: Reference, rows: Ints, without: str | None = None) -> Variables:
     dataset, positions = reference.dataset, reference.positions[rows]
-    skipped = {without, *reference.choices.map}
+    skipped = {without, *reference.choices.map_columns}
     used = [
         column
         for column in reference.columns

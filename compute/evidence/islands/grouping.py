@@ -32,6 +32,8 @@ class Grouping:
     labels_from: LabelsFrom = "features"
     untested: int = 0
     """How many more groups there are than the limit."""
+    caveat: str = ""
+    """What must be heard together with the verdict."""
 
     @property
     def noun(self) -> str:

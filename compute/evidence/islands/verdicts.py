@@ -41,7 +41,7 @@ def report_on(
         f"Not tested: {counted(grouping.untested, 'smaller group')}." if grouping.untested else ""
     )
     lead, *rest = headline(grouping, judged, pairs)
-    rest += filter(None, (_on_steps(reference, grouping, pairs), left_out))
+    rest += filter(None, (_on_steps(reference, grouping, pairs), left_out, grouping.caveat))
     findings, columns = _findings(grouping, causes, islands, pairs)
     return Report(
         lead,

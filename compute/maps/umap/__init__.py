@@ -91,7 +91,7 @@ class UMAP(NeighbourEmbedding):
         if self.densmap:
             return "densMAP"
         if self.is_classic(rows) and self.init == "library":
-            return "classic layout, spectral start"
+            return "stock: classic layout, spectral start"
         return "classic layout" if self.is_classic(rows) else "parallel layout"
 
     @classmethod

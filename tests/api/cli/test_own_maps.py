@@ -10,6 +10,7 @@ from sklearn.manifold import trustworthiness
 import mapcheck
 from mapcheck import structure
 from mapcheck.cli import main
+from mapcheck.compute.evidence.explain.confounds import factors_of
 from tests.claiming import populations, write_claim
 
 FEATURES = [f"f{n}" for n in range(5)]
@@ -105,7 +106,7 @@ def test_a_users_map_is_rerun_as_they_would_have_made_it(command, path, columns,
 def test_the_islands_of_a_3d_map_are_those_of_two_axes_and_say_so(command, path):
     _, found = command("islands", path, *flags(SOLID), "--no-stability")
     assert len(found["islands"]) == 1
-    assert any("three axes" in note for note in found["notes"])
+    assert "axes 1 and 2 of the map’s three" in found["summary"]
 
 
 def test_two_maps_by_one_method_get_two_names(frame):
@@ -132,3 +133,15 @@ def test_a_report_holds_every_map_and_names_the_layout(command, path, tmp_path):
     assert {*GOOD, *SOLID} <= set(found["row_values"])
     parts = "Your UMAP", "Your phate", "scored in 3-D", "classic layout, spectral start"
     assert all(part in out.read_text() for part in parts)
+
+
+def test_the_axes_of_no_map_are_features_or_explain_islands(frame):
+    more = frame.assign(a=frame[GOOD[0]], b=frame[GOOD[1]], umap3d_1=frame["f0"] / 10)
+    data = mapcheck.load(more, map=[SOLID, ["a", "b"]])
+    assert data.features == FEATURES
+    assert {factor.column for factor in factors_of(data)}.isdisjoint({"a", "b", "umap3d_1"})
+
+
+def test_a_flag_whose_map_is_not_fitted_is_named(path, capsys):
+    assert main(["score", str(path), *flags(GOOD), "--layout", "stock"]) == 0
+    assert "--layout had no effect" in capsys.readouterr().out
