@@ -1,12 +1,11 @@
 """The maps that came with the data: finding them, and naming them."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 
 import numpy as np
 
 from mapcheck.compute.data.choices import MAP_DIMENSIONS, Choices
-from mapcheck.compute.data.columns.names import axes_by_map
+from mapcheck.compute.data.columns.names import axes_by_map, common_prefix
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.maps.map_spec import OWN, MapSpec
 from mapcheck.compute.maps.registry import USUAL_METHOD, rerunnable
@@ -76,8 +75,7 @@ def _shortened(axes: Axes) -> str:
     """The "X_umap" of "obsm/X_umap", and the "tSNE" of "tSNE_1" and "tSNE_2"."""
     if len(axes) == 1:
         return axes[0].removeprefix("obsm/")
-    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*axes, strict=False))
-    stem = axes[0][: len(list(shared))].rstrip(" _-.")
+    stem = common_prefix(axes).rstrip(" _-.")
     return stem if len(stem) > 2 else ", ".join(axes)
 
 

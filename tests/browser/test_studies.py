@@ -117,6 +117,6 @@ def test_densmap_refits_umap_alone(visit):
     user = visit().settled()
     before = {name: user.coords(name) for name in MAPS}
     user.page.click("#variant-umap")
-    user.page.locator("#densmap").get_by_text("densMAP").click()
+    user.page.check("#densmap input[value=true]")
     user.until(lambda: user.coords("umap") != before["umap"], PATIENCE_SECONDS)
     assert (user.coords("tsne"), user.link["densmap"]) == (before["tsne"], "true")

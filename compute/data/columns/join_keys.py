@@ -1,6 +1,5 @@
 """Find the column by which annotations belong to a dataset's rows, and match the two."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -142,7 +141,7 @@ def _respelled(key: Key) -> Key:
     ]
     for longer, shorter in ((0, 1), (1, 0)):
         bounds = [sides[longer].min(), sides[longer].max()]
-        start = os.path.commonprefix(bounds)  # noqa: RUF071
+        start = names.common_prefix(bounds)
         end = sides[longer].iloc[0].rpartition("-")[2]
         trimmed = [sides[longer].str.slice(cut) for cut in range(min(len(start), 20) + 1)]
         for side in (*trimmed, *(side.str.removesuffix(f"-{end}") for side in trimmed)):

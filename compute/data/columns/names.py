@@ -1,7 +1,8 @@
 """What a column's name says about it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 _ID_WORDS = {"id", "uuid", "guid", "barcode", "sku", "mrn", "ssn", "isbn", "entrez", "pmid"}
 _ID_NAMES = {"index", "idx", "row", "rowid", "rowname", "rownames", "obs names", "key", "no", "nr"}
@@ -147,3 +148,8 @@ def names_an_embedding(stem: str) -> bool:
 def _ends_in(phrase: str, *vocabularies: set[str]) -> bool:
     last = phrase.rpartition(" ")[2]
     return any(last in words for words in vocabularies) and "per" not in phrase.split()
+
+
+def common_prefix(texts: Sequence[str]) -> str:
+    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+    return "".join(letters[0] for letters in shared)

@@ -34,11 +34,15 @@ def test_without_the_extra_the_message_names_it(monkeypatch):
         mapcheck.project(DIGITS, "pacmap")
 
 
-@pytest.mark.parametrize("metric", ["cosine", "manhattan", "chebyshev", "braycurtis"])
+@pytest.mark.parametrize("metric", ["cosine", "manhattan", "braycurtis"])
 def test_it_follows_its_metric(metric):
-    data = DIGITS * np.random.default_rng(1).lognormal(size=(500, 1))
+    random = np.random.default_rng(1)
+    data = DIGITS * random.lognormal(size=(500, 1))
+    if metric != "cosine":
+        # One wide column of noise outweighs many narrow ones only when differences are squared.
+        data = np.column_stack([np.tile(DIGITS, 10), random.uniform(0, 1500, 500)])
     ours, blind = (
         mapcheck.fidelity(data, mapcheck.project(data, "pacmap", metric=used).coords, metric=metric)
         for used in (metric, "euclidean")
     )
-    assert ours.overlap[9] > blind.overlap[9]
+    assert ours.overlap[9] > blind.overlap[9] + 0.05
