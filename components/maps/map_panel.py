@@ -119,7 +119,7 @@ def _source(spec: MapSpec, axes: str) -> list[Element]:
     if spec.dimensions == 2:
         return [
             element("p", columns, title=columns),
-            study_parts.hint("Shown as it is, not turned."),
+            study_parts.hint("Not turned to match."),
         ]
     drawn = select(_AXES.items(), axes, name="axes", data_setting=True, aria_label="Axes drawn")
     return [element("label", "Drawn by", drawn), study_parts.hint("Scored on all three axes.")]
