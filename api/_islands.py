@@ -23,7 +23,7 @@ from mapcheck.compute.evidence.islands.verdicts import pairs_in
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.limits import FEWEST_ROWS
 from mapcheck.compute.maps.registry import USUAL_METHOD
-from mapcheck.compute.studies.island_study import assess
+from mapcheck.compute.studies.island_study import assess, islands_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +124,7 @@ def islands(
     source: Any = groups if is_map else USUAL_METHOD
     spec, tasks = as_map(reference, source)
     if is_map or groups is None:
-        grouping = Grouping.on_map(runner.result(tasks.layout).coords)
+        grouping = islands_of(spec, runner.result(tasks.layout))
     else:
         grouping = _grouping(reference, groups)
     rerun_with = spec.rerun_method(len(reference), {}) if stability else None

@@ -145,3 +145,8 @@ def test_the_axes_of_no_map_are_features_or_explain_islands(frame):
 def test_a_flag_whose_map_is_not_fitted_is_named(path, capsys):
     assert main(["score", str(path), *flags(GOOD), "--layout", "stock"]) == 0
     assert "--layout had no effect" in capsys.readouterr().out
+
+
+def test_python_says_too_which_axes_of_a_3d_map_it_judges(frame):
+    found = mapcheck.islands(mapcheck.load(frame), frame[SOLID].to_numpy(), stability=False)
+    assert "axes 1 and 2 of the map’s three" in found.summary
