@@ -7,7 +7,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from mapcheck._arguments import Map, as_points
+from mapcheck._arguments import Map, as_points, per_row
 from mapcheck.compute.data.matrix import as_matrix, check_finite
 from mapcheck.compute.data.preprocess.pipeline import check_rows_differ
 from mapcheck.compute.data.reference import Reference
@@ -108,8 +108,8 @@ def fidelity(
     """
     points = as_points(data, metric, _FEWEST_ROWS_SCORED)
     given = as_matrix(coords.coords if isinstance(coords, Map) else coords, "The map", finite=False)
-    if isinstance(data, Reference) and len(given) == len(data.dataset.table):
-        given = given[data.positions]
+    if isinstance(data, Reference):
+        given = per_row(data, given)
     if len(given) != len(points):
         raise InputError(
             f"The data has {counted(len(points), 'row')} and the map has {len(given):,}. "

@@ -49,7 +49,7 @@ def add_method_flags(parser: ArgumentParser, methods_help: str) -> None:
         how: dict[str, Any] = {"type": kind} if kind in (int, float) else {}
         if kind is bool:
             how = {"action": "store_true", "default": None}
-        group.add_argument(f"--{name.replace('_', '-')}", help=does.replace("%", "%%"), **how)
+        group.add_argument(flag_of(name), help=does.replace("%", "%%"), **how)
 
 
 def add_k_flag(parser: ArgumentParser) -> None:
@@ -67,8 +67,10 @@ def add_group_flags(parser: ArgumentParser) -> None:
     add("--no-stability", action="store_true", help="skip the twelve reruns")
 
 
-def flag_of(option: str) -> str:
-    return f"--{OPTIONS[option].flag or option.replace('_', '-')}"
+def flag_of(name: str) -> str:
+    """Of a load option, or of a method's parameter."""
+    own = OPTIONS[name].flag if name in OPTIONS else None
+    return f"--{own or name.replace('_', '-')}"
 
 
 def reference_from(options: Namespace) -> Reference:

@@ -31,12 +31,10 @@ def run(options: Namespace) -> None:
         if out is None:
             raise InputError("Say where to write the card, with --out FILE.")
         export_card(card, data_sources.stored(held.workspace, card.data.dataset), out, options)
-    headings = held.headings()
-    if options.action != "list":
-        if options.action == "import":
-            path = Path(options.card).expanduser()
-            card = exchange.imported(held, read_card_file(path), quoted(path.name), path.parent)
-        headings = [one for one in held.headings() if one.name == card.name]
+    elif options.action == "import":
+        path = Path(options.card).expanduser()
+        card = exchange.imported(held, read_card_file(path), quoted(path.name), path.parent)
+    headings = [one for one in held.headings() if options.action == "list" or one.name == card.name]
     fields = ("card", "created", "author", "outcome", "data", "statement")
     lines = [
         (h.name, h.created.isoformat(), h.author, h.outcome, h.data, h.statement) for h in headings

@@ -9,6 +9,7 @@ from mapcheck.cli._flags import (
     add_file_flags,
     add_k_flag,
     add_method_flags,
+    flag_of,
     k_from,
     methods_from,
     reference_from,
@@ -119,7 +120,7 @@ def _on_unused_flags(options: Namespace, methods: list[Method]) -> None:
     used = {name for method in methods for name in type(method).model_fields}
     for one in all_parameters():
         if getattr(options, one.name) is not None and one.name not in used:
-            flag = f"--{one.name.replace('_', '-')}"
+            flag = flag_of(one.name)
             print(f"{flag} had no effect, as no such map was fitted. Add --method {one.method}.")
             used.add(one.name)
 

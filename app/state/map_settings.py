@@ -12,7 +12,7 @@ from mapcheck.compute.data.reference import Reference, map_named
 from mapcheck.compute.maps.map_spec import OWN, MapSpec
 from mapcheck.compute.maps.method import Init, NeighbourEmbedding, Seed
 from mapcheck.compute.maps.parameters import NeighbourhoodSize, Parameter
-from mapcheck.compute.maps.registry import DEFAULT_METHODS, METHODS, page_settings
+from mapcheck.compute.maps.registry import DEFAULT_METHODS, METHODS, page_settings, settings_of
 
 # Past this a fit is slow enough to be a runaway job.
 WIDEST_NEIGHBOURHOOD = 200
@@ -49,7 +49,7 @@ class MapSettings(_MethodSettings):
     """Which two of a 3-D map's axes are drawn. Blank is x and y."""
 
     def parameters_of(self, method: str) -> dict[str, Any]:
-        own = {p.name: getattr(self, n) for n, p in page_settings().items() if p.method == method}
+        own = {one.name: getattr(self, name) for name, one in settings_of(method).items()}
         return {**own, "init": self.init or None, "seed": self.seed}
 
     def map_named(self, reference: Reference, name: str) -> MapSpec:

@@ -29,8 +29,7 @@ _MOST_LISTED = 6
 _LONGEST_SUM = 18
 _DENSITY = (
     "Density: how crowded the data is between the two, compared with inside them. Groups are "
-    "distinct if "
-    "it is under 50%, by more than chance."
+    "distinct if it is under 50%, by more than chance."
 )
 
 

@@ -19,7 +19,7 @@ from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.map_spec import OWN, MapSpec
 from mapcheck.compute.maps.parameters import Parameter, Slider, Switch
 from mapcheck.compute.maps.pca import PCA
-from mapcheck.compute.maps.registry import DEFAULT_METHODS, METHODS, page_settings
+from mapcheck.compute.maps.registry import DEFAULT_METHODS, METHODS, settings_of
 
 # Chromium gives a page 16 WebGL contexts. Each plot takes two, and the other tabs have two plots.
 MOST_PANELS = 6
@@ -33,7 +33,7 @@ def all_panels() -> list[str]:
 
 def map_panel(panel: str) -> html.Div:
     """Empty but for a method's controls, which Dash's callbacks need from the start."""
-    own = {name: one for name, one in page_settings().items() if one.method == panel}
+    own = settings_of(panel)
     retry = html.Button("Try again", className="button retry", **data(run="retry"))
     status = html.Div([html.Div(id=f"status-{panel}"), retry], className="status", role="status")
     layers = [

@@ -26,8 +26,7 @@ from mapcheck.compute.evidence.report_content import ReportContent, ScoredMap
 
 _READING = (
     "Rows that lie close on a map are usually close in the data. On any map but PCA, the size of "
-    "an "
-    "island, its density and the distances between islands are not measurements."
+    "an island, its density and the distances between islands are not measurements."
 )
 _SCORES = (
     "Trustworthiness is 1 if no row has a false neighbour: one that is among its k nearest on the "

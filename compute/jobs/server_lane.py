@@ -1,6 +1,6 @@
 """Steps that read the user's table, as jobs on the server's own few threads.
 
-The table never goes to a worker, and a thread that answers the browser never computes.
+The table never goes to a worker, and these steps would hold up a thread that answers the browser.
 """
 
 import threading

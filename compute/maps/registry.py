@@ -68,6 +68,11 @@ def page_settings() -> dict[str, Parameter]:
     return settings
 
 
+def settings_of(method: str) -> dict[str, Parameter]:
+    """One method's part of the `page_settings`."""
+    return {name: one for name, one in page_settings().items() if one.method == method}
+
+
 def method_record(method: Method) -> dict[str, Any]:
     return {"name": method.name, **method.model_dump()}
 

@@ -37,7 +37,7 @@ class Control:
 
 class Lab:
     def __init__(self, runner: LocalRunner) -> None:
-        self._here = runner
+        self._runner = runner
 
     def controls(self) -> list[Control]:
         examples = {
@@ -101,7 +101,7 @@ class Lab:
             yield kind, test, expected, found
 
     def _map(self, data: Reference, name: str) -> Floats:
-        return self._here.in_stages(plan_map(data, method_for(name, len(data))).layout).coords
+        return self._runner.in_stages(plan_map(data, method_for(name, len(data))).layout).coords
 
     def _cut(self, data: Reference, count: int) -> str:
         from sklearn.cluster import KMeans
@@ -110,7 +110,7 @@ class Lab:
         return _kinds(self._judged(data, _named(labels)))
 
     def _judged(self, data: Reference, grouping: Grouping) -> Report:
-        return assess(self._here, data, grouping, None)
+        return assess(self._runner, data, grouping, None)
 
 
 def _example(name: str) -> Reference:

@@ -14,6 +14,7 @@ from mapcheck.compute.evidence.stability.cross_validation import (
     MODELS,
     Scores,
     component_counts,
+    mean_and_error,
     on_components,
     on_map,
 )
@@ -103,7 +104,7 @@ def _in_words(
         return float(folds.mean(axis=0).max())
 
     full = best(features)
-    margin = max(_LEAST_DIFFERENCE, 2 * features.std(axis=0, ddof=1).mean() / np.sqrt(FOLDS))
+    margin = max(_LEAST_DIFFERENCE, 2 * mean_and_error(features)[1].mean())
     reduced = {counted(n, "component"): best(folds) for n, folds in components.items()}
     on_maps = {label: best(folds) for label, folds in maps.items()}
     leader, top = max((reduced | on_maps).items(), key=lambda entry: entry[1])

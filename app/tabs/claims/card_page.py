@@ -27,7 +27,7 @@ from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.jobs.study import Study
 from mapcheck.compute.maps.map_spec import OWN
 from mapcheck.compute.maps.method import SHARED_PARAMETERS
-from mapcheck.compute.maps.registry import DEFAULT_METHODS, page_settings
+from mapcheck.compute.maps.registry import DEFAULT_METHODS, settings_of
 
 _SAVE_LASSO = "Keep this selection, and lasso another"
 
@@ -111,7 +111,7 @@ def _settings_of(card: Card) -> Json:
     """As a link spells them, with a panel for the map that the card is about."""
     spec, settings = card.map_spec, {name: getattr(card.method, name) for name in SHARED_PARAMETERS}
     for method in filter(None, (card.method, spec.method)):
-        own = {name: one for name, one in page_settings().items() if one.method == method.name}
+        own = settings_of(method.name)
         settings |= {name: getattr(method, one.name) for name, one in own.items()}
     if spec.name not in (OWN, *DEFAULT_METHODS):
         settings["panels"] = panels_text([spec.name, *DEFAULT_METHODS])

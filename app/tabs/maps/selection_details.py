@@ -37,6 +37,7 @@ def answer(request: PageRequest) -> Answer:
 
 def _overview(request: PageRequest) -> list[Any]:
     scores = best_scores(request)
+    # Each score keeps its curves once they are summed, which should not happen on a web thread.
     request.computed(curves_of, scores, request.selected)
     layouts = (request.peek(request.tasks_of(spec).layout) for spec in request.maps.values())
     recalls = [layout.neighbour_recall for layout in layouts if layout and layout.neighbour_recall]

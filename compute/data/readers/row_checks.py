@@ -86,8 +86,7 @@ def check_shape(cells: pd.DataFrame, width: int, separator: str) -> None:
     if separator == " " and len(short := np.flatnonzero(~counts[:, width - 1])):
         raise InputError(
             f"Row {short[0] + 1:,} has {counted(counts[short[0]].sum(), 'cell')}, but the table "
-            "has "
-            f"{width:,} columns. Between spaces, write a missing value as NA."
+            f"has {width:,} columns. Between spaces, write a missing value as NA."
         )
 
 

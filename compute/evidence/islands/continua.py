@@ -1,4 +1,4 @@
-"""The one definition of a continuum: groups that are shown to be one continuum."""
+"""The one definition of a continuum: groups that are shown to have no dip between them."""
 
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.evidence.boundary.pairs import FEWEST_IN_A_GROUP, PARTED, Pairs, pairs_of

@@ -28,7 +28,7 @@ class _Headline:
         self._judged = judged
         self._sizes = dict(zip(names, grouping.sizes.tolist(), strict=True))
         self._these = f"these {len(names)} {grouping.noun}s"
-        self._components = [
+        self._merged_groups = [
             [names[n] for n in continuum] for continuum in continua_of(judged, len(names))
         ]
         self._apart = [names[n] for n in shown_apart(judged, len(names))]
@@ -36,13 +36,13 @@ class _Headline:
         self._weakest = dict(zip(names, weakest, strict=True))
 
     def sentences(self) -> list[str]:
-        if len(self._components) == 1:
+        if len(self._merged_groups) == 1:
             return [
-                f"{self._continuum(self._components[0], self._these.capitalize())}.",
+                f"{self._continuum(self._merged_groups[0], self._these.capitalize())}.",
                 self._cause(),
             ]
-        real = [continuum for continuum in self._components if self._is_real(continuum)]
-        merged = [continuum for continuum in self._components if len(continuum) > 1]
+        real = [continuum for continuum in self._merged_groups if self._is_real(continuum)]
+        merged = [continuum for continuum in self._merged_groups if len(continuum) > 1]
         return [
             self._lead(real),
             *self._alone(real),
@@ -77,7 +77,7 @@ class _Headline:
                 else f"All {count} {self._grouping.noun}s"
             )
             return f"{every} are real, {between}."
-        if len(real) == len(self._components):
+        if len(real) == len(self._merged_groups):
             ones = "distinct ones" if self._grouping.noun == "group" else "real groups"
             return f"{these.capitalize()} make {len(real)} {ones}, {between}."
         alone = [continuum[0] for continuum in real if len(continuum) == 1]
@@ -94,7 +94,7 @@ class _Headline:
     def _alone(self, real: list[list[str]]) -> list[str]:
         """Where the lead counts groups and continua together, which are the single groups."""
         alone = [continuum[0] for continuum in real if len(continuum) == 1]
-        if not 0 < len(alone) < len(real) < len(self._components):
+        if not 0 < len(alone) < len(real) < len(self._merged_groups):
             return []
         stand = "stand on their" if alone[1:] else "stands on its"
         return [f"{self._called(alone, capital=True)} {stand} own."]
@@ -105,7 +105,7 @@ class _Headline:
         said = []
         for continuum in merged:
             sentence = self._continuum(continuum, self._called(continuum, capital=True))
-            if continuum in real and len(real) < len(self._components):
+            if continuum in real and len(real) < len(self._merged_groups):
                 sentence += ", and together they are distinct from the rest"
             said.append(f"{sentence}.")
         return said
@@ -131,7 +131,7 @@ class _Headline:
         """Of the groups that neither stand alone nor belong to one continuum."""
         left = [
             continuum[0]
-            for continuum in self._components
+            for continuum in self._merged_groups
             if continuum not in real and continuum not in merged
         ]
         if len(left) == len(self._sizes) and len(self._apart) < 2:

@@ -130,9 +130,7 @@ def _island(
 
 def _continua(grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> list[Continuum]:
     found = []
-    for continuum in (
-        continuum for continuum in continua_of(judged, len(grouping.names)) if len(continuum) > 1
-    ):
+    for continuum in (one for one in continua_of(judged, len(grouping.names)) if len(one) > 1):
         names = [grouping.names[n] for n in continuum]
         links = [
             pair

@@ -39,7 +39,7 @@ Piece = Callable[[], object]
 
 class Gradient:
     def __init__(self, rows: int, pool: ThreadPool) -> None:
-        self._crew = pool
+        self._pool = pool
         pieces = 1 if pool.size == 1 else 2 * pool.size
         self._shares = list(pairwise(rows * n // pieces for n in range(pieces + 1)))
         self._most_nodes = fft.next_fast_len(math.ceil(_NODES * rows**0.5), real=True)
@@ -55,7 +55,7 @@ class Gradient:
         self._xy[:] = embedding
         graph = affinities.indptr, affinities.indices, affinities.data, self._xy
         attraction = [partial(forces.attract, *graph, *s, self._pull) for s in self._shares]
-        self._crew.run([*self._repulsion(), *attraction])
+        self._pool.run([*self._repulsion(), *attraction])
         gradient = np.empty(embedding.shape)
         total = forces.combine(self._pull, self._near, self._far, gradient)
         if not should_eval_error:
