@@ -63,6 +63,8 @@ def test_axe_finds_nothing_serious_on_any_tab_in_either_theme(visit):
     findings = []
 
     def scan(place):
+        # What is about to be replaced is faded on purpose, so wait for what replaces it.
+        user.page.locator("#tabs:not([data-busy])").wait_for(timeout=1000 * PATIENCE_SECONDS)
         # Violations alone, as listing what passes takes most of the time.
         found = Axe().run(user.page, options={"resultTypes": ["violations"]})
         findings.extend(
