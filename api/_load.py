@@ -7,9 +7,10 @@ import textwrap
 from typing import Any
 
 from mapcheck.compute.data.load_options import OPTIONS, Form, LoadOptions
-from mapcheck.compute.data.loading import Source, load_dataset
+from mapcheck.compute.data.loading import load_dataset
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.sources import Source
 
 _TYPES: dict[Form, str] = {
     "text": "str",

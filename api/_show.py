@@ -6,8 +6,8 @@ import sys
 from typing import TYPE_CHECKING
 
 from mapcheck._load import load
-from mapcheck.compute.data.loading import Source
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.sources import Source
 
 if TYPE_CHECKING:
     from mapcheck.app.server.dashboard import Dashboard

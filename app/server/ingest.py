@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from mapcheck.app.runtime import Runtime
+from mapcheck.compute.data.annotating import annotate
 from mapcheck.compute.data.choices import Choices
 from mapcheck.compute.data.columns.join import NamesColumnsError
 from mapcheck.compute.data.dataset import Dataset, File
 from mapcheck.compute.data.load_options import Reading
-from mapcheck.compute.data.loading import annotate, load_dataset, opening_with, read_dataset
+from mapcheck.compute.data.loading import load_dataset, opening_with, read_dataset
 from mapcheck.compute.data.own_maps import first_map_in
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.errors import InputError

@@ -14,9 +14,10 @@ import pandas as pd
 from scipy import sparse
 
 from mapcheck.compute.claims.card import Card, Source
+from mapcheck.compute.data.annotating import annotate
 from mapcheck.compute.data.dataset import Dataset, Description, File
 from mapcheck.compute.data.examples import EXAMPLES
-from mapcheck.compute.data.loading import annotate, read_dataset
+from mapcheck.compute.data.loading import read_dataset
 from mapcheck.compute.data.pandas_versions import TEXT
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.reference import Reference

@@ -13,7 +13,7 @@ from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.choices import MAP_DIMENSIONS, Choices, Role
 from mapcheck.compute.data.columns import names
 from mapcheck.compute.data.columns.cells import as_text
-from mapcheck.compute.data.load_options import Reading
+from mapcheck.compute.data.load_options import Joining, Reading
 from mapcheck.compute.data.vectors import Vectors
 from mapcheck.compute.errors import InputError, listed, quoted
 
@@ -30,6 +30,8 @@ class Column(_Frozen):
     kind: Kind
     role: Role
     reason: str
+    order: tuple[str, ...] = ()
+    """Of its values, where the file says that they have one."""
 
     @property
     def is_of_a_map(self) -> bool:
@@ -48,6 +50,8 @@ class Description(_Frozen):
     choices: Choices = Choices()
     """Those that it opens with."""
     notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """Reasons to think that the file was misread. They are said before all else."""
     format: str | None = None
     """None where it came from no file."""
     reading: Reading = Reading()
@@ -58,6 +62,8 @@ class Description(_Frozen):
     """The names of the files of annotations."""
     joins: tuple[str, ...] = ()
     """How each table of annotations was joined, such as "by position"."""
+    joinings: tuple[Joining, ...] = ()
+    """What the user said of each join."""
 
     @property
     def title(self) -> str:
@@ -101,7 +107,7 @@ class Dataset:
                 change = "annotation", "not among the features that you chose"
             if change is None or change[0] == column.role:
                 return column
-            return Column(name=column.name, kind=column.kind, role=change[0], reason=change[1])
+            return column.model_copy(update={"role": change[0], "reason": change[1]})
 
         return list(map(settled, self.about.columns))
 

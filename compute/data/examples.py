@@ -7,10 +7,11 @@ from functools import partial
 import pandas as pd
 
 from mapcheck.compute.data import synthetic
+from mapcheck.compute.data.annotating import annotate
 from mapcheck.compute.data.choices import Scale
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.load_options import LoadOptions
-from mapcheck.compute.data.loading import annotate, opening_with, read_dataset
+from mapcheck.compute.data.loading import opening_with, read_dataset
 
 
 @dataclass(frozen=True)

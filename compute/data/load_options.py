@@ -67,12 +67,31 @@ class Reading(BaseModel):
     transpose: Annotated[bool, Option("The file has one column for each row", "switch")] = False
 
 
+class Joining(BaseModel):
+    """How to join a table of annotations. What is not given is worked out."""
+
+    model_config = ConfigDict(frozen=True)
+
+    on: tuple[str, ...] = ()
+    """The key's columns. "a=b" pairs the data's column with one that the annotations call b."""
+    sheet: str | None = None
+
+
 class LoadOptions(Reading):
     model_config = ConfigDict(extra="forbid")
 
     meta: Annotated[
         Any, Option("Annotations, joined by id or else by position", metavar="FILE")
     ] = None
+    meta_sheet: Annotated[
+        str | None,
+        BeforeValidator(_as_text),
+        Option("The sheet of annotations, in their file or else in the data's", metavar="SHEET"),
+    ] = None
+    join_on: Annotated[
+        Names,
+        Option("Join the annotations on these columns; A=B where they call A, B", "names", "A,B"),
+    ] = ()
     map: Annotated[
         tuple[str | Names, ...],
         BeforeValidator(_one_or_many),
@@ -138,6 +157,10 @@ class LoadOptions(Reading):
     @property
     def reading(self) -> Reading:
         return Reading(**{name: getattr(self, name) for name in Reading.model_fields})
+
+    @property
+    def joining(self) -> Joining:
+        return Joining(on=self.join_on, sheet=self.meta_sheet)
 
 
 OPTIONS = {

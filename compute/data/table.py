@@ -32,6 +32,10 @@ class Table:
     """The tables that the file holds, where there are several. The first is this one."""
     is_embedding: bool = False
     """Whether the format says that its numbers are the axes of one space."""
+    doubts: tuple[str, ...] = ()
+    """Reasons to think that the file was misread."""
+    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The values of each ordered category, in their order."""
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, decimal: str = ".") -> "Table":
@@ -55,9 +59,15 @@ class Table:
                 vectors[name] = found
             else:
                 changed[name] = _plain(frame[name], decimal, notes)
+        orders = {
+            name: _order_of(frame[name], changed[name])
+            for name in changed
+            if getattr(frame[name].dtype, "ordered", False)
+        }
         kept = frame.drop(columns=[*vectors, *changed])
         frame = pd.concat([kept, pd.DataFrame(changed, index=frame.index)], axis=1)
-        return cls(frame[[n for n in names if n not in vectors]], unnamed, tuple(notes), vectors)
+        frame = frame[[name for name in names if name not in vectors]]
+        return cls(frame, unnamed, tuple(notes), vectors, orders=orders)
 
     @classmethod
     def from_array(cls, values: Matrix, labels: Iterable[str] | None = None) -> "Table":
@@ -119,6 +129,11 @@ def _plain(column: "pd.Series[Any]", decimal: str, notes: list[str]) -> "pd.Seri
     if column.dtype == object:
         column = column.map(_as_words, na_action="ignore")
     return typed(column.astype(TEXT), decimal, notes)
+
+
+def _order_of(categories: "pd.Series[Any]", words: "pd.Series[Any]") -> tuple[str, ...]:
+    """In the spelling that tidying left."""
+    return tuple(words.iloc[np.argsort(categories.cat.codes, kind="stable")].dropna().unique())
 
 
 def _as_words(cell: object) -> str:

@@ -47,7 +47,9 @@ def guess_roles(table: Table) -> list[Column]:
     return [
         Column(name=name, kind=kind, role="annotation", reason=beside)
         if name in aside
-        else Column(name=name, kind=kind, role=role, reason=reason)
+        else Column(
+            name=name, kind=kind, role=role, reason=reason, order=table.orders.get(name, ())
+        )
         for name, kind, role, reason in columns
     ]
 

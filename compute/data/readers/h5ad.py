@@ -79,3 +79,11 @@ def _x_of(data: Any) -> Any:
 
 def _bytes_in(node: Any) -> int:
     return sum(map(_bytes_in, node.values())) if hasattr(node, "values") else int(node.nbytes)
+
+
+def read_zarr(path: Path) -> Table:
+    """From the folder of a store."""
+    import anndata
+
+    with warnings.catch_warnings(action="ignore"):
+        return from_anndata(anndata.read_zarr(path))
