@@ -17,9 +17,10 @@ from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.reference import Reference, map_named
 from mapcheck.compute.errors import InputError, counted, quoted
 from mapcheck.compute.maps.map_spec import OWN, MapSpec
-from mapcheck.compute.maps.method import NeighbourEmbedding
+from mapcheck.compute.maps.method import Method, NeighbourEmbedding
 from mapcheck.compute.maps.registry import DEFAULT_METHODS, method_for, method_named, rerunnable
-from mapcheck.compute.neighbours.metrics import metric_named
+from mapcheck.compute.neighbours.given_distances import from_condensed
+from mapcheck.compute.neighbours.metrics import PRECOMPUTED, metric_named
 from mapcheck.compute.studies.map_tasks import (
     BareMatrix,
     MapTasks,
@@ -51,11 +52,16 @@ Word = TypeVar("Word", bound=str)
 def as_points(data: Data, metric: str | None, fewest: int) -> Points:
     if isinstance(data, Reference):
         measure = metric_named(metric or data.metric)
+        if measure.recodes_values or metric_named(data.metric).recodes_values:
+            return as_reference(data, metric)
         measure.check(data.matrix)
         return data if measure.name == data.metric else BareMatrix(data.matrix, measure.name)
     if isinstance(data, str | os.PathLike):
         raise InputError(f"{quoted(str(data))} is a path. Open it with mapcheck.load first.")
-    matrix, measure = as_matrix(data, "The data"), metric_named(metric or "euclidean")
+    measure = metric_named(metric or "euclidean")
+    if measure.name == PRECOMPUTED and np.ndim(data) == 1:
+        data = from_condensed(np.asarray(data))
+    matrix = as_matrix(data, "The data", finite=measure.name != PRECOMPUTED)
     if len(matrix) < fewest:
         raise InputError(
             f"The data has {counted(len(matrix), 'row')}; at least {fewest} are needed."
@@ -67,7 +73,7 @@ def as_points(data: Data, metric: str | None, fewest: int) -> Points:
             "and count as equal to each other and unrelated to the rest. load() leaves them out.",
             stacklevel=3,
         )
-    return BareMatrix(matrix, measure.name)
+    return BareMatrix(measure.recoded(matrix, []), measure.name)
 
 
 def as_reference(data: Data, metric: str | None = None) -> Reference:
@@ -75,15 +81,28 @@ def as_reference(data: Data, metric: str | None = None) -> Reference:
     if not isinstance(data, Reference):
         return load(as_points(data, metric, 1).matrix, scale="none", metric=metric or "euclidean")
     if metric and metric_named(metric).name != data.metric:
-        return build_reference(data.dataset, data.choices.but(metric=metric))
+        measure, choices = metric_named(metric), data.choices
+        changed = (
+            choices.with_metric(metric) if measure.recodes_values else choices.but(metric=metric)
+        )
+        return build_reference(data.dataset, changed)
     return data
+
+
+def fitting(points: Points, name: str, parameters: dict[str, Any]) -> Method:
+    recorded = (
+        points.method_parameters(method_named(name).name, {})
+        if isinstance(points, Reference)
+        else {}
+    )
+    return method_for(name, len(points), **recorded | parameters)
 
 
 def as_method(reference: Reference, method: str | Map, **parameters: Any) -> NeighbourEmbedding:
     """A map stands for the method and parameters that made it."""
     if isinstance(method, Map):
         return as_method(reference, method.method, **{**method.parameters, **parameters})
-    found = method_for(method, len(reference), **parameters)
+    found = fitting(reference, method, parameters)
     if not isinstance(found, NeighbourEmbedding):
         raise InputError(
             f"{found.label} has no scale or seed to vary. Use one of: {', '.join(rerunnable())}."

@@ -127,7 +127,7 @@ def islands(
         grouping = islands_of(spec, runner.result(tasks.layout))
     else:
         grouping = _grouping(reference, groups)
-    rerun_with = spec.rerun_method(len(reference), {}) if stability else None
+    rerun_with = reference.rerun_method(spec, {}) if stability else None
     return assess(runner, reference, grouping.with_origin(reference, labels_from), rerun_with)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from mapcheck._arguments import Map, as_points, per_row
+from mapcheck._arguments import Map, as_points, fitting, per_row
 from mapcheck.compute.data.matrix import as_matrix, check_finite
 from mapcheck.compute.data.preprocess.pipeline import check_rows_differ
 from mapcheck.compute.data.reference import Reference
@@ -16,7 +16,6 @@ from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.maps.limits import FEWEST_ROWS, check_k, most_k
 from mapcheck.compute.maps.pca import PCA
-from mapcheck.compute.maps.registry import method_for
 from mapcheck.compute.studies.map_tasks import fit_task, given_map, scores_task
 
 _DEFAULT_MAX_K = 50
@@ -54,7 +53,7 @@ def project(
     >>> mapcheck.project(data, "umap", layout="stock", seed=1).coords
     """
     points = as_points(data, metric, FEWEST_ROWS)
-    fitted = method_for(method, len(points), **parameters)
+    fitted = fitting(points, method, parameters)
     check_rows_differ(points.matrix)
     layout = LocalRunner().result(fit_task(points, fitted, fitted.graph_width))
     return Map(

@@ -1,7 +1,7 @@
 """How long computations say where they are."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 
 from mapcheck.compute.arrays import Floats, Matrix
 
@@ -17,6 +17,10 @@ Frames = Callable[[Callable[[], Floats]], None]
 
 def no_progress(_news: object) -> None:
     return
+
+
+def no_stage(_doing: str) -> AbstractContextManager[Progress]:
+    return nullcontext(no_progress)
 
 
 def part_of(progress: Progress, start: float, end: float) -> Progress:

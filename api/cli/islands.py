@@ -43,7 +43,7 @@ def run(options: Namespace) -> None:
         grouping = grouping_by_column(reference, options.groups, options.labels_from)
     else:
         grouping = islands_of(spec, runner.in_stages(plan_map(reference, spec).layout))
-    rerun_with = spec.rerun_method(len(reference), vars(options))
+    rerun_with = reference.rerun_method(spec, vars(options))
     report = assess(runner, reference, grouping, None if options.no_stability else rerun_with)
     if out:
         columns = reference.having("id", "annotation")

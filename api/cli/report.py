@@ -73,9 +73,7 @@ def _content(options: Namespace, reference: Reference, runner: LocalRunner) -> R
         grouping = grouping_by_column(reference, options.groups, options.labels_from)
     else:
         grouping = islands_of(source, runner.in_stages(plan_map(reference, source).layout))
-    rerun_with = (
-        None if options.no_stability else source.rerun_method(len(reference), vars(options))
-    )
+    rerun_with = None if options.no_stability else reference.rerun_method(source, vars(options))
     study = plan_report(
         reference, specs, k, grouping, source_in_words(grouping, source), rerun_with
     )

@@ -49,7 +49,10 @@ def run(options: Namespace) -> None:
     reference, runner = reference_from(options), LocalRunner(progress_bar)
     k = k_from(options, reference)
     own = named_apart(reference.chosen_maps) if options.map else []
-    methods = [method_from(name, len(reference), vars(options)) for name in methods_from(options)]
+    methods = [
+        method_from(name, len(reference), reference.method_parameters(name, vars(options)))
+        for name in methods_from(options)
+    ]
     out = output_path(options.out, options.file, options.meta)
 
     # One search serves every fit and the scores.

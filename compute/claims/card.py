@@ -10,13 +10,13 @@ from pydantic import Field, ValidationError
 from mapcheck.compute.claims.checks import Check, Outcome
 from mapcheck.compute.claims.claim import CANNOT_SHOW, Claim, Frozen
 from mapcheck.compute.data.choices import Choices
-from mapcheck.compute.data.load_options import Reading
+from mapcheck.compute.data.load_options import Joining, Reading
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.maps.map_spec import OWN, MapSpec
 from mapcheck.compute.maps.pca import PCA
 from mapcheck.compute.maps.registry import StoredEmbedding
 
-FORMAT = 3
+FORMAT = 4
 # Raise this with any change to the boundary test that can alter its answers.
 BOUNDARY_TEST = 2
 Id = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
@@ -39,6 +39,8 @@ class Data(Frozen):
     files: tuple[Source, ...] = ()
     """The data's, and then those of its annotations."""
     reading: Reading = Reading()
+    joinings: tuple[Joining, ...] = ()
+    """Of each table of annotations. From format 4."""
 
 
 class ReferenceRecord(Frozen):

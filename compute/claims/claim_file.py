@@ -58,7 +58,7 @@ def read_claim(path: Path) -> ClaimFile:
     reference = build_reference(load_dataset(paths[0], options.model_copy(update=changes)))
     parameters = among(_PARAMETERS)
     spec = map_named(reference, claim.method, parameters)
-    method = spec.rerun_method(len(reference), parameters)
+    method = reference.rerun_method(spec, parameters)
     used = {*type(method).model_fields, *type(spec.method or method).model_fields}
     if unused := [name for name in parameters if name not in used]:
         raise InputError(f"{method.label} has no parameter {quoted(unused[0])}.")

@@ -17,9 +17,11 @@ from mapcheck.compute.claims.card import Card, Source
 from mapcheck.compute.data.annotating import annotate
 from mapcheck.compute.data.dataset import Dataset, Description, File
 from mapcheck.compute.data.examples import EXAMPLES
+from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.loading import read_dataset
 from mapcheck.compute.data.pandas_versions import TEXT
 from mapcheck.compute.data.preprocess.pipeline import build_reference
+from mapcheck.compute.data.readers.anndata_entries import EVERY_ENTRY
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.size_limits import check_bytes
 from mapcheck.compute.errors import InputError, listed
@@ -28,8 +30,9 @@ from mapcheck.compute.storage.workspace import Workspace
 
 
 def hash_of(dataset: Dataset) -> str:
-    """Of the names and values, whatever file they came from."""
-    table, digest = dataset.table, hashlib.sha256()
+    """Of the names and values, whatever file they came from. A column that we added is no part."""
+    table = dataset.table.drop(columns=dataset.about.totals or [])
+    digest = hashlib.sha256()
     digest.update("\0".join([*table.columns, *dataset.vectors]).encode())
     numbers = table.select_dtypes("number")
     digest.update(np.nan_to_num(numbers.to_numpy("<f8"), nan=-1e308).tobytes())
@@ -78,10 +81,21 @@ def in_files(card: Card, folder: Path) -> Dataset | None:
     return read(card, *paths) if paths and all(paths) else None
 
 
+def reading_again(dataset: Dataset) -> Reading:
+    """How to get the same values from its file, whatever would be left unread that day."""
+    entries = tuple(dataset.vectors) if dataset.about.recorded else ()
+    return dataset.about.reading.model_copy(update={"entries": entries})
+
+
 def read(card: Card, data: Path | None, *annotations: Path | None) -> Dataset:
-    dataset = read_dataset(data, card.data.reading)
-    for path in annotations:
-        dataset = annotate(dataset, path)
+    # A card from before format 4 names no entries, and rests on all of them.
+    entries = card.data.reading.entries or (EVERY_ENTRY,)
+    dataset = read_dataset(data, card.data.reading.model_copy(update={"entries": entries}))
+    joinings = card.data.joinings
+    # A join with no file of its own is of another sheet of the data's.
+    paths = (*annotations, *(data for one in joinings[len(annotations) :] if one.sheet))
+    for path, joining in zip(paths, (*joinings, *[None] * len(paths)), strict=False):
+        dataset = annotate(dataset, path, joining)
     return dataset
 
 

@@ -8,11 +8,13 @@ from typing import Any
 from mapcheck.compute.claims.card import BOUNDARY_TEST, Card, Data, Drawing, ReferenceRecord, Source
 from mapcheck.compute.claims.checks import decided
 from mapcheck.compute.claims.claim import Claim
-from mapcheck.compute.claims.data_sources import hash_of
+from mapcheck.compute.claims.data_sources import hash_of, reading_again
 from mapcheck.compute.claims.gates import clusters, manifold, neighbourhoods, trajectory
 from mapcheck.compute.claims.gates.context import ClaimContext
 from mapcheck.compute.claims.membership import described, labels_of, members_of
+from mapcheck.compute.data.preprocess.doubts import ONLY_A_MAP
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.jobs.study import Results, Study
 from mapcheck.compute.maps.limits import DEFAULT_K, check_at_most, curve_length, most_k
@@ -41,6 +43,8 @@ def freeze(
     author: str | None = None,
 ) -> Card:
     """The first version of a new card, with no evidence yet."""
+    if reference.is_only_a_map:
+        raise InputError(ONLY_A_MAP)
     claim, about = _settled(reference, claim), reference.dataset.about
     reruns = Variant(reference, method).starts()
     return Card(
@@ -55,7 +59,8 @@ def freeze(
             rows=len(reference.dataset.table),
             dataset=dataset,
             files=files,
-            reading=about.reading,
+            reading=reading_again(reference.dataset),
+            joinings=about.joinings,
         ),
         reference=ReferenceRecord(
             choices=reference.choices,

@@ -9,16 +9,22 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from mapcheck.compute.errors import as_input_error
 from mapcheck.compute.maps.limits import FEWEST_ROWS
-from mapcheck.compute.neighbours.metrics import MetricName
+from mapcheck.compute.neighbours.metrics import MetricName, metric_named
 
 Role = Literal["feature", "annotation", "id", "ignored"]
 Scale = Literal["none", "standard", "robust", "unit"]
 Missing = Literal["median", "mean", "zero", "drop"]
 Coding = Literal["onehot", "ordinal", "frequency"]
+Normalising = Literal["none", "depth", "total", "shares", "clr"]
 ROLES: tuple[Role, ...] = get_args(Role)
 EVERY_FEATURE = "*"
 MOST_COMPONENTS = 500
 MAP_DIMENSIONS = (2, 3)
+REDUCING = ("components", "first_component", "last_component")
+CHANGING_VALUES = (
+    *("variable_features", "normalise", "arcsinh", "log", "batch", "more_batches", "scale"),
+    *("weights", *REDUCING),
+)
 
 _LISTS = ("features", "log", "map", "more_batches")
 
@@ -36,12 +42,21 @@ class Choices(BaseModel):
     """Set column by column, over all else."""
     missing: Missing = "median"
     coding: Coding = "onehot"
+    variable_features: int | None = Field(default=None, ge=2)
+    """Keep only so many of the dimensions, those that vary most."""
+    normalise: Normalising = "none"
+    """By each row's total."""
+    arcsinh: float | None = Field(default=None, gt=0)
+    """Its cofactor."""
     log: tuple[str, ...] = ()
     weights: dict[str, Annotated[float, Field(ge=0, le=1e6)]] = {}
     batch: str | None = None
     more_batches: tuple[str, ...] = ()
     """Further columns to centre within, together with `batch`."""
     components: int | None = Field(default=None, ge=2, le=MOST_COMPONENTS)
+    first_component: int | None = Field(default=None, ge=1)
+    last_component: int | None = Field(default=None, ge=1)
+    """The range that is kept, from 1: of those components, or else of the features themselves."""
     sample: int | None = Field(default=None, ge=FEWEST_ROWS)
     even_by: str | None = None
     """A column whose values get equal shares of the sample, as far as their rows go."""
@@ -50,7 +65,7 @@ class Choices(BaseModel):
     more_maps: tuple[tuple[str, ...], ...] = ()
     """Further ones. The rows in use are those that all of them place."""
 
-    @field_validator("scale", "missing", "coding", mode="before")
+    @field_validator("scale", "missing", "coding", "normalise", mode="before")
     @classmethod
     def _in_any_case(cls, word: object) -> object:
         return word.lower().replace("-", "") if isinstance(word, str) else word
@@ -73,6 +88,22 @@ class Choices(BaseModel):
     def but(self, **changes: Any) -> "Choices":
         with as_input_error():
             return Choices(**{**self.model_dump(), **changes})
+
+    def with_metric(self, name: str) -> "Choices":
+        """Without the steps that the metric cannot follow."""
+        metric = metric_named(name)
+        cleared: tuple[str, ...] = ()
+        if metric.takes_plain_values:
+            cleared = CHANGING_VALUES
+        elif metric.recodes_values:
+            cleared = REDUCING
+        elif not metric.suits_any_data:
+            cleared = ("scale", "batch", "more_batches", *REDUCING)
+            cleared += ("normalise",) if self.normalise == "clr" else ()
+        defaults = Choices().model_dump(include=set(cleared))
+        return self.but(
+            **defaults, metric=name, categories=self.categories or metric.name == "gower"
+        )
 
     def query(self, usual: "Choices | None" = None) -> str:
         """Scale and metric, and whatever else differs from the usual. A blank means none."""

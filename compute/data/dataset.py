@@ -14,11 +14,14 @@ from mapcheck.compute.data.choices import MAP_DIMENSIONS, Choices, Role
 from mapcheck.compute.data.columns import names
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.load_options import Joining, Reading
+from mapcheck.compute.data.recipes.recipe import Recipe
+from mapcheck.compute.data.recorded import Recorded
 from mapcheck.compute.data.vectors import Vectors
 from mapcheck.compute.errors import InputError, listed, quoted
 
 # A label is a category that is more likely what the map should explain than a part of it.
 Kind = Literal["number", "category", "label", "text", "date", "vector"]
+Measures = Literal["", "genes", "taxa", "mass cytometry", "flow cytometry", "distances"]
 
 
 class _Frozen(BaseModel):
@@ -57,7 +60,17 @@ class Description(_Frozen):
     reading: Reading = Reading()
     sheets: tuple[str, ...] = ()
     looks_transposed: bool = False
+    long_table: tuple[str, ...] = ()
+    """If it looks like one, the columns to pivot it by."""
     is_embedding: bool = False
+    measures: Measures = ""
+    """What the features are, where their names or the format say."""
+    totals: str | None = None
+    """The column of row totals that we added to a table of counts."""
+    recorded: Recorded | None = None
+    """Of an AnnData."""
+    recipes: tuple[Recipe, ...] = ()
+    """Those that suit it, the likeliest first."""
     annotated_by: tuple[str, ...] = ()
     """The names of the files of annotations."""
     joins: tuple[str, ...] = ()
@@ -67,7 +80,9 @@ class Description(_Frozen):
 
     @property
     def title(self) -> str:
-        turned = ["transposed"] if self.reading.transpose else []
+        reading = self.reading
+        ways = reading.layer, reading.pivot and "pivoted", reading.transpose and "transposed"
+        turned = [way for way in ways if way]
         return " + ".join([", ".join([self.name, *self.sheets[:1], *turned]), *self.annotated_by])
 
 

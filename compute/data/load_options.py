@@ -5,14 +5,15 @@ docstring, and the keys of a claim file are all made from it. `loading.load_data
 `Choices`, in which every name is the data's own and nothing is left to be guessed.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from mapcheck.compute.errors import as_input_error
-from mapcheck.compute.neighbours.metrics import METRICS
+from mapcheck.compute.errors import InputError, as_input_error, quoted
+from mapcheck.compute.neighbours.metrics import METRICS, PRECOMPUTED, metric_named
 
 Form = Literal["text", "number", "switch", "yes or no", "names", "pairs"]
 
@@ -65,6 +66,22 @@ class Reading(BaseModel):
         str | None, Option("Of text, such as cp1251 (default: Unicode, or else cp1252)")
     ] = None
     transpose: Annotated[bool, Option("The file has one column for each row", "switch")] = False
+    pivot: Annotated[
+        Names,
+        Option(
+            "Of a long table: the columns that name the row, name the feature, and hold the value",
+            "names",
+            "ROW,FEATURE,VALUE",
+        ),
+    ] = ()
+    layer: Annotated[
+        str | None, Option("Of an AnnData: X, raw, a layer or an entry of obsm", metavar="NAME")
+    ] = None
+    # These two follow from other options, and have no flag.
+    entries: tuple[str, ...] = ()
+    """Those of an AnnData that are needed, whatever their size. "*" is all that fit."""
+    distances: bool | None = None
+    """Whether the numbers are distances between the rows."""
 
 
 class Joining(BaseModel):
@@ -113,6 +130,23 @@ class LoadOptions(Reading):
     missing: Annotated[
         str | None, Option("Fill with the median (default), mean or zero; or drop the rows")
     ] = None
+    recipe: Annotated[
+        str | None,
+        Option(
+            "The usual steps for counts, composition, clr, cytometry, bits or mixed data; or none "
+            "(default: chosen from the data)",
+            metavar="NAME",
+        ),
+    ] = None
+    variable_features: Annotated[
+        int | None, Option("Keep only so many features, those that vary most", "number", "N")
+    ] = None
+    normalise: Annotated[
+        str | None, Option("By row totals: depth, total, shares, clr or none", metavar="HOW")
+    ] = None
+    arcsinh: Annotated[
+        float | str | None, Option("Take arcsinh(x / COFACTOR) of every number", metavar="COFACTOR")
+    ] = None
     log: Annotated[
         Literal[True] | tuple[str, ...],
         BeforeValidator(_one_or_many),
@@ -131,11 +165,10 @@ class LoadOptions(Reading):
         Option("Multiply columns by these numbers, after scaling", "pairs", "A=2", flag="weight"),
     ] = Field(default_factory=dict)
     components: Annotated[
-        int | None,
+        int | str | None,
         Option(
-            "Reduce to so many principal components",
-            "number",
-            "N",
+            "Reduce to so many principal components; or keep a range of them, such as 2:30",
+            metavar="N",
             claim_key="principal_components",
         ),
     ] = None
@@ -156,7 +189,22 @@ class LoadOptions(Reading):
 
     @property
     def reading(self) -> Reading:
-        return Reading(**{name: getattr(self, name) for name in Reading.model_fields})
+        given = {name: getattr(self, name) for name in Reading.model_fields}
+        is_precomputed = self.metric and metric_named(self.metric).name == PRECOMPUTED
+        return Reading(**given | {"entries": self.features, "distances": is_precomputed or None})
+
+    @property
+    def component_range(self) -> tuple[int | None, int | None] | None:
+        """Either end may be left out. None unless a range was given."""
+        if not isinstance(self.components, str) or ":" not in self.components:
+            return None
+        ends = re.fullmatch(r"(\d{0,9}) *: *(\d{0,9})", self.components.strip())
+        if not ends:
+            raise InputError(
+                f"components is {quoted(self.components)}, but a range should be such as 2:30."
+            )
+        first, last = (int(end) if end else None for end in ends.groups())
+        return first, last
 
     @property
     def joining(self) -> Joining:
@@ -164,6 +212,8 @@ class LoadOptions(Reading):
 
 
 OPTIONS = {
-    name: next(note for note in field.metadata if isinstance(note, Option))
+    name: note
     for name, field in LoadOptions.model_fields.items()
+    for note in field.metadata
+    if isinstance(note, Option)
 }

@@ -1,51 +1,100 @@
 """From a file, a frame or an array to a dataset, with the choices that it opens with."""
 
+from dataclasses import replace
+from typing import Any
+
 from mapcheck.compute.data.annotating import annotate
-from mapcheck.compute.data.choices import EVERY_FEATURE, Choices, centring
-from mapcheck.compute.data.columns.roles import guess_roles
-from mapcheck.compute.data.columns.suggestions import looks_transposed, suggest_scaling
-from mapcheck.compute.data.dataset import Column, Dataset, Description
+from mapcheck.compute.data.choices import EVERY_FEATURE, REDUCING, Choices, centring
+from mapcheck.compute.data.columns.suggestions import are_components, suggest_scaling
+from mapcheck.compute.data.dataset import Dataset, File
+from mapcheck.compute.data.describing import as_it_stands, dataset_of
 from mapcheck.compute.data.load_options import LoadOptions, Reading
 from mapcheck.compute.data.own_maps import first_map_in, maps_named
-from mapcheck.compute.data.preprocess.transpose import transposed
 from mapcheck.compute.data.readers.dispatch import read_file
+from mapcheck.compute.data.recipes.choosing import (
+    NO_RECIPE,
+    asked_for,
+    followed_unasked,
+    recipes_for,
+)
+from mapcheck.compute.data.recipes.recipe import Recipe, undoing
+from mapcheck.compute.data.size_limits import most_bytes
 from mapcheck.compute.data.sources import Source, as_file, in_memory, is_bare
 from mapcheck.compute.neighbours.metrics import metric_named
+
+_COMPONENTS_OF_AN_OPEN_RANGE = 50
 
 
 def read_dataset(
     source: Source, reading: Reading | None = None, name: str | None = None
 ) -> Dataset:
-    reading, file, kind = reading or Reading(), as_file(source), None
-    if file:
+    reading = reading or Reading()
+    if file := as_file(source):
         table, kind = read_file(file, reading)
-    else:
-        table = in_memory(source)
-    if reading.transpose:
-        table = transposed(table)
-    columns = guess_roles(table)
-    if is_bare(source):
-        columns = [
-            Column(name=c.name, kind=c.kind, role="feature", reason="in the array") for c in columns
-        ]
-    about = Description(
-        name=name or (file.name if file else type(source).__name__.replace("ndarray", "array")),
-        columns=tuple(columns),
-        notes=table.notes,
-        doubts=table.doubts,
-        format=kind,
-        reading=reading,
-        sheets=table.sheets,
-        looks_transposed=not reading.transpose and looks_transposed(table, columns),
-        is_embedding=table.is_embedding,
+        dataset = dataset_of(table, name or file.name, kind, reading)
+        return replace(dataset, files=(file,) if _is_worth_keeping(file, dataset) else ())
+    table, name = (
+        in_memory(source, reading),
+        name or type(source).__name__.replace("ndarray", "array"),
     )
-    # An .h5ad is large, and has nothing that could be read another way.
-    return Dataset(table.frame, about, table.vectors, (file,) if file and kind != "h5ad" else ())
+    return (
+        as_it_stands(table, name, reading)
+        if is_bare(source)
+        else dataset_of(table, name, None, reading)
+    )
 
 
 def opening_with(dataset: Dataset, options: LoadOptions | None = None) -> Dataset:
     """Take the choices that were given, and fit the rest to the data."""
-    options, find = options or LoadOptions(), dataset.find
+    options = options or LoadOptions()
+    given = _choices_given(dataset, options)
+    dataset, plain = _plain_choices(dataset, Choices().but(**given))
+    columns = dataset.columns(plain.but(**given))
+    recipes, name = recipes_for(dataset, columns, plain), (options.recipe or "").lower()
+    recipe: Recipe | None = None
+    if name == NO_RECIPE:
+        plain = plain.but(**undoing(recipes))
+    elif name:
+        recipe = next((one for one in recipes if one.name == name), None)
+        if recipe is None:
+            recipes.insert(0, recipe := asked_for(name, dataset, columns, plain))
+    else:
+        recipe = followed_unasked(recipes, options)
+    choices = plain.but(**recipe.on) if recipe else plain
+    if options.metric and not metric_named(options.metric).suits_any_data:
+        uses_categories = choices.categories
+        choices = choices.with_metric(options.metric)
+        choices = choices.but(categories=uses_categories) if options.features else choices
+    choices = choices.but(**given)
+    choices = choices.but(map=choices.map or first_map_in(dataset, dataset.columns(choices)))
+    return dataset.described(choices=choices, recipes=tuple(recipes))
+
+
+def load_dataset(source: Source, options: LoadOptions | None = None) -> Dataset:
+    options = options or LoadOptions()
+    dataset = read_dataset(source, options.reading)
+    if options.meta is not None or options.meta_sheet is not None:
+        annotations = source if options.meta is None else options.meta
+        dataset = annotate(dataset, annotations, options.joining)
+    if is_bare(source) and not options.recipe:
+        # A bare array is the reference space as it stands.
+        plain = {"scale": options.scale or "none", "metric": options.metric or "euclidean"}
+        options = options.model_copy(update=plain)
+    return opening_with(dataset, options)
+
+
+def _is_worth_keeping(file: File, dataset: Dataset) -> bool:
+    """So that it can be read another way. An AnnData is large, and may hold nothing more."""
+    recorded = dataset.about.recorded
+    has_more = (
+        not recorded or dataset.about.reading.layer or {*recorded.others} - {*dataset.vectors}
+    )
+    return bool(has_more) and file.path.is_file() and file.path.stat().st_size <= most_bytes()
+
+
+def _choices_given(dataset: Dataset, options: LoadOptions) -> dict[str, Any]:
+    """Those that the user made, in the data's own names."""
+    find = dataset.find
     logged = (EVERY_FEATURE,) if options.log is True else options.log
     first_map, *more_maps = maps_named(dataset, options.map) or [()]
     by_name = {
@@ -59,38 +108,35 @@ def opening_with(dataset: Dataset, options: LoadOptions | None = None) -> Datase
         **centring(find(options.batch)),
     }
     # Any other option that is a choice too is taken as it stands.
-    plain = {n: v for n, v in options if n in Choices.model_fields and v is not None}
-    choices = Choices().but(**{**plain, **by_name})
-    columns = dataset.columns(choices)
-    only_categories = sum(c.kind == "category" for c in columns) > 1 and not options.features
+    plain = {name: value for name, value in options if name in Choices.model_fields}
+    given = {n: v for n, v in (plain | by_name).items() if v or type(v) in (int, float)}
+    if options.components is not None:
+        given |= _reduction(dataset, options, given)
+    features = [c.name for c in dataset.about.columns if c.role == "feature"]
+    if features and {*features} <= {*first_map} and not options.features:
+        # The map is all that there is, and it still opens.
+        given["features"] = features
+    return given
+
+
+def _reduction(dataset: Dataset, options: LoadOptions, given: dict[str, Any]) -> dict[str, Any]:
+    """A range is of the features if they are components already, and else of ours."""
+    found: dict[str, Any] = dict.fromkeys(REDUCING)
+    if not (ends := options.component_range):
+        return found | {"components": options.components}
+    columns = dataset.columns(Choices().but(**given | found))
+    if not are_components(dataset, [column for column in columns if column.role == "feature"]):
+        found["components"] = ends[1] or _COMPONENTS_OF_AN_OPEN_RANGE
+    return found | {"first_component": ends[0], "last_component": ends[1]}
+
+
+def _plain_choices(dataset: Dataset, given: Choices) -> tuple[Dataset, Choices]:
+    """The defaults that know of no recipe."""
+    columns, plain = dataset.columns(given), Choices()
+    only_categories = sum(c.kind == "category" for c in columns) > 1 and not given.features
     if only_categories and not any(column.role == "feature" for column in columns):
-        choices = choices.but(categories=True)
-        columns = dataset.columns(choices)
+        plain, columns = plain.but(categories=True), dataset.columns(given.but(categories=True))
         note = "No column holds measurements, so it opens with the categories as features."
         dataset = dataset.described(notes=(*dataset.about.notes, note))
     scale, metric, _ = suggest_scaling(dataset, [c for c in columns if c.role == "feature"])
-    choices = choices.but(
-        scale=options.scale or (scale if _suits_any_data(options.metric) else "none"),
-        metric=options.metric or metric,
-        map=choices.map or first_map_in(dataset, columns),
-    )
-    return dataset.described(choices=choices)
-
-
-def load_dataset(source: Source, options: LoadOptions | None = None) -> Dataset:
-    options = options or LoadOptions()
-    dataset = read_dataset(source, options.reading)
-    if options.meta is not None or options.meta_sheet is not None:
-        dataset = annotate(
-            dataset, source if options.meta is None else options.meta, options.joining
-        )
-    if is_bare(source):
-        # A bare array is the reference space as it stands.
-        as_it_stands = {"scale": options.scale or "none", "metric": options.metric or "euclidean"}
-        options = options.model_copy(update=as_it_stands)
-    return opening_with(dataset, options)
-
-
-def _suits_any_data(metric: str | None) -> bool:
-    """Any other metric wants the values as they were measured."""
-    return metric is None or metric_named(metric).suits_any_data
+    return dataset, plain.but(scale=scale, metric=metric)

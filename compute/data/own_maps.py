@@ -1,17 +1,26 @@
 """The maps that came with the data: finding them, and naming them."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from mapcheck.compute.data.choices import MAP_DIMENSIONS, Choices
-from mapcheck.compute.data.columns.names import axes_by_map, common_prefix
+from mapcheck.compute.data.columns.names import axes_by_map, common_prefix, map_axis, phrase_of
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.maps.map_spec import OWN, MapSpec
 from mapcheck.compute.maps.registry import USUAL_METHOD, rerunnable
 
 Axes = tuple[str, ...]
 """Two or three columns of numbers, or one of vectors."""
+
+# A map that leaves more of the rows out is offered, but not shown unasked.
+_PLACED = 0.9
+_MOST_COLUMNS_OF_MAPS = 30
+# What single-cell tools write about each cell, beside its place on the map.
+_QUALITY_METRIC = re.compile(
+    r"n ?(count|feature|gene|umi)s?\b.*|(percent|pct|total counts|log1p|doublet)\b.*|(s|g2 ?m) score"
+)
 
 
 def maps_named(dataset: Dataset, given: Sequence[str | Sequence[str]]) -> list[Axes]:
@@ -41,14 +50,38 @@ def maps_in(dataset: Dataset, columns: Sequence[Column]) -> list[Axes]:
 
 
 def first_map_in(dataset: Dataset, columns: Sequence[Column]) -> Axes:
-    """The one to show unasked. It is named after a method that we know, and places every row."""
+    """The one to show unasked. It is named after a method that we know, and places most rows."""
+    if own := map_among(dataset, [column for column in columns if column.role == "feature"]):
+        return own
     found = maps_in(dataset, columns)
     for method in sorted(rerunnable(), key=lambda name: name != USUAL_METHOD):
         for axes in sorted(found, key=lambda axes: len(axes[0])):
             is_named = method in axes[0].lower().replace("-", "").replace(" ", "")
-            if is_named and np.isfinite(dataset.own_map(axes)).all():
+            if is_named and np.isfinite(dataset.own_map(axes)).all(axis=1).mean() >= _PLACED:
                 return axes
     return ()
+
+
+def map_among(dataset: Dataset, features: Sequence[Column]) -> Axes:
+    """The features themselves, if by their names they are nothing but maps."""
+    if len(features) == 1 and (name := features[0].name) in dataset.vectors:
+        is_named = map_axis(f"{phrase_of(name)} 1") is not None
+        return (name,) if is_named and dataset.vectors[name].width in MAP_DIMENSIONS else ()
+    if not 2 <= len(features) <= _MOST_COLUMNS_OF_MAPS:
+        return ()
+    maps = [a for a in axes_by_map(c.name for c in features).values() if len(a) in MAP_DIMENSIONS]
+    return tuple(maps[0]) if sum(map(len, maps)) == len(features) else ()
+
+
+def is_only_a_map(dataset: Dataset, choices: Choices, columns: Sequence[Column]) -> bool:
+    """Whether nothing among the features could be what the file's map was made from."""
+    features = [column for column in columns if column.role == "feature"]
+    if map_among(dataset, features) or any(
+        {*axes} == {c.name for c in features} for axes in choices.maps
+    ):
+        return True
+    is_quality = (_QUALITY_METRIC.fullmatch(phrase_of(column.name)) for column in features)
+    return not choices.features and all(is_quality) and bool(maps_in(dataset, columns))
 
 
 def own_map_specs(dataset: Dataset, choices: Choices) -> dict[str, MapSpec]:

@@ -10,12 +10,15 @@ import numpy as np
 from mapcheck.compute.arrays import Floats, Ints, digest_of
 from mapcheck.compute.data.choices import Choices, Role, Scale
 from mapcheck.compute.data.dataset import Column, Dataset
-from mapcheck.compute.data.own_maps import name_of, own_map_specs
+from mapcheck.compute.data.own_maps import is_only_a_map, name_of, own_map_specs
 from mapcheck.compute.data.preprocess.scaling import SCALE_LABELS
 from mapcheck.compute.errors import InputError, counted, quoted
 from mapcheck.compute.maps.map_spec import OWN, MapSpec
+from mapcheck.compute.maps.method import NeighbourEmbedding
 from mapcheck.compute.maps.registry import method_from
-from mapcheck.compute.neighbours.metrics import MetricName
+from mapcheck.compute.maps.umap import UMAP
+from mapcheck.compute.neighbours.classical_scaling import coordinates_of, note_on_scaling
+from mapcheck.compute.neighbours.metrics import PRECOMPUTED, MetricName
 from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.sampling import drawn_rows
 
@@ -39,6 +42,10 @@ class Reference:
     repeats: int = field(repr=False)
     """Rows that equal an earlier one."""
     warnings: tuple[str, ...]
+    places: Ints = field(repr=False)
+    """For each dimension before any reduction, its place within its feature."""
+    doubts: tuple[str, ...] = field(repr=False)
+    """The first of the warnings: those that must be heard before any map."""
 
     def __len__(self) -> int:
         return len(self.matrix)
@@ -56,9 +63,9 @@ class Reference:
 
     def dimension_name(self, dimension: int) -> str:
         if self.is_reduced:
-            return f"component {dimension + 1}"
+            return f"component {dimension + (self.choices.first_component or 1)}"
         owner = self.owners[dimension]
-        name, part = self.features[owner], dimension - int(np.searchsorted(self.owners, owner))
+        name, part = self.features[owner], int(self.places[dimension])
         if name in self.dataset.vectors and (parts := self.dataset.vectors[name].parts):
             return parts[part]
         return name if (self.owners == owner).sum() == 1 else f"{name}[{part}]"
@@ -127,6 +134,35 @@ class Reference:
         return Space.of(self.matrix, self.metric)
 
     @cached_property
+    def with_coordinates(self) -> "Reference":
+        """Itself; or, if it has only distances, their classical scaling."""
+        if self.metric != PRECOMPUTED:
+            return self
+        points, choices = (
+            coordinates_of(self.matrix, self.metric),
+            self.choices.but(metric="euclidean"),
+        )
+        return replace(self, matrix=points, choices=choices, is_reduced=True)
+
+    @property
+    def on_coordinates(self) -> str:
+        """To end the caveat of a result that rests on `with_coordinates`."""
+        return f" {note_on_scaling(self.metric)}" if self.metric == PRECOMPUTED else ""
+
+    @cached_property
+    def is_only_a_map(self) -> bool:
+        return is_only_a_map(self.dataset, self.choices, self.columns)
+
+    def method_parameters(self, method: str, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Those that were given, over those that the file records for its own map."""
+        recorded = self.dataset.about.recorded
+        usual = recorded.umap_parameters(len(self)) if recorded and method == UMAP.name else {}
+        return usual | {name: value for name, value in given.items() if value is not None}
+
+    def rerun_method(self, spec: MapSpec, given: Mapping[str, Any]) -> NeighbourEmbedding:
+        return spec.rerun_method(len(self), self.method_parameters(spec.rerun_as.name, given))
+
+    @cached_property
     def digest(self) -> str:
         """Of the matrix, so that a result can never be taken for that of other numbers."""
         return digest_of(self.matrix)
@@ -142,20 +178,38 @@ class Reference:
                 else f"{total - len(self):,} left out"
             )
             rows = f"{len(self):,} of {total:,} rows ({why})"
+        if self.metric == PRECOMPUTED:
+            return [rows, "given distances"]
         features = counted(len(self.shares), "feature")
         if len(self.shares) == 1 and self.features[0] in self.dataset.vectors:
             features = self.features[0][:24]
-        if self.is_reduced or width != len(self.shares):
+        if choices.first_component or choices.last_component:
+            first = choices.first_component or 1
+            features += f" as components {first} to {first + width - 1}"
+        elif self.is_reduced or width != len(self.shares):
             features += f" as {counted(width, 'component' if self.is_reduced else 'dimension')}"
-        steps = {"log": choices.log, "batch-centred": choices.batches, "weighted": choices.weights}
-        scaling = ", ".join([*filter(steps.get, steps), SCALE_LABELS[self.scale]])
-        return [rows, features, scaling, self.metric]
+        return [rows, features, _steps_in_words(choices), self.metric]
+
+
+def _steps_in_words(choices: Choices) -> str:
+    by_totals = {"shares": "shares", "clr": "log-ratios"}.get(choices.normalise, "normalised")
+    steps = {
+        by_totals: choices.normalise != "none",
+        "arcsinh": choices.arcsinh,
+        "log": choices.log,
+        "batch-centred": choices.batches,
+        "weighted": choices.weights,
+    }
+    scaling = "scaled by range" if choices.metric == "gower" else SCALE_LABELS[choices.scale]
+    return ", ".join([*filter(steps.get, steps), scaling])
 
 
 def map_named(reference: Reference, name: str, parameters: Mapping[str, Any]) -> MapSpec:
     """One of the user's, or a method's with its own among these parameters."""
     if name != OWN and not name.startswith(f"{OWN}:"):
-        return MapSpec.fitted(method_from(name, len(reference), parameters))
+        return MapSpec.fitted(
+            method_from(name, len(reference), reference.method_parameters(name.lower(), parameters))
+        )
     if spec := reference.own_map_named(name):
         return spec
     if name == OWN:

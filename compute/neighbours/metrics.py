@@ -12,6 +12,7 @@ from pydantic import BeforeValidator
 
 from mapcheck.compute.arrays import Floats, Mask, near_unit_size
 from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.neighbours import given_distances
 
 # How the compiled loops combine the differences of two points.
 SQUARES, SUM, LARGEST = 0, 1, 2
@@ -30,6 +31,14 @@ class Metric:
     why_undefined: str = ""
     """Describes the `undefined_rows`."""
     is_angular: bool = False
+    recodes_values: bool = False
+    """Whether its matrix comes from `recoded`, and so is of no use to another metric."""
+    takes_plain_values: bool = False
+    """Whether any scaling, log or centring would spoil it."""
+
+    def recoded(self, values: Floats, notes: list[str]) -> Floats:
+        """Done once, on all the rows. `prepared` is done again on each part of them."""
+        return values
 
     def distances(self, rows: Floats, others: Floats) -> Floats:
         """From each of some prepared rows to each of some others."""
@@ -103,6 +112,56 @@ class _OfAmounts(Metric):
             )
 
 
+@dataclass(frozen=True)
+class _Jaccard(Metric):
+    """Of the features that either row has, the share that only one has."""
+
+    recodes_values: bool = True
+    takes_plain_values: bool = True
+
+    def recoded(self, values: Floats, notes: list[str]) -> Floats:
+        if ((values != 0) & (values != 1)).any():
+            notes.append("For the Jaccard distance, any value but zero counts as present.")
+        return (values != 0).astype(float)
+
+    def prepared(self, matrix: Floats) -> Floats:
+        # A null model draws values between 0 and 1.
+        return (matrix > 0.5).astype(float)
+
+    def distances(self, rows: Floats, others: Floats) -> Floats:
+        both = rows @ others.T
+        either = rows.sum(axis=1)[:, None] + others.sum(axis=1) - both
+        return np.asarray((either - both) / np.maximum(either, 1))
+
+
+@dataclass(frozen=True)
+class _Gower(Metric):
+    """The mean difference, each as a share of its column's range."""
+
+    norm: int | None = SUM
+    recodes_values: bool = True
+
+    def recoded(self, values: Floats, notes: list[str]) -> Floats:
+        ranges = np.ptp(values, axis=0)
+        return np.asarray((values - values.min(axis=0)) / np.where(ranges > 0, ranges, 1))
+
+
+@dataclass(frozen=True)
+class _Precomputed(Metric):
+    recodes_values: bool = True
+    takes_plain_values: bool = True
+
+    def recoded(self, values: Floats, notes: list[str]) -> Floats:
+        return given_distances.searchable(values, notes)
+
+    def distances(self, rows: Floats, others: Floats) -> Floats:
+        if len(rows) > len(others):
+            return np.ascontiguousarray(self.distances(others, rows).T)
+        found = np.ascontiguousarray(others[:, rows.argmin(axis=1)].T)
+        return np.where(found > given_distances.NEXT_TO_ZERO, found, 0)
+
+
+PRECOMPUTED = "precomputed"
 METRICS: dict[str, Metric] = {
     metric.name: metric
     for metric in (
@@ -117,6 +176,9 @@ METRICS: dict[str, Metric] = {
         ),
         _Minkowski("chebyshev", LARGEST),
         _OfAmounts("braycurtis"),
+        _Jaccard("jaccard"),
+        _Gower("gower"),
+        _Precomputed(PRECOMPUTED),
     )
 }
 

@@ -112,7 +112,10 @@ def components(
     reference: Reference, shown: tuple[int, int], column: str | None
 ) -> Study[Components]:
     task = task_of(
-        principal_axes.principal_axes, principal_axes.Axes, "Finding the components", reference
+        principal_axes.principal_axes,
+        principal_axes.Axes,
+        "Finding the components",
+        reference.with_coordinates,
     )
     outcome = Outcome.of(reference, column) if column else None
 

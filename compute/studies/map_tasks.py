@@ -21,7 +21,7 @@ from mapcheck.compute.maps.method import Method
 from mapcheck.compute.maps.pca import PCA
 from mapcheck.compute.maps.registry import DEFAULT_METHODS, METHODS, method_record
 from mapcheck.compute.neighbours.graph import Graph
-from mapcheck.compute.neighbours.metrics import MetricName
+from mapcheck.compute.neighbours.metrics import PRECOMPUTED, MetricName
 from mapcheck.compute.storage.cache import key_of
 from mapcheck.compute.studies import steps
 
@@ -146,8 +146,9 @@ def _matrix(points: Points) -> LargeArgument:
 
 
 def _pca(points: Points) -> Task[Layout]:
-    key = key_of("pca", points.digest)
-    return Task(key, Layout, "Fitting PCA", "quick", steps.pca, (_matrix(points),), _FIRST)
+    step = steps.principal_coordinates if points.metric == PRECOMPUTED else steps.pca
+    key = key_of(step.__name__, points.digest)
+    return Task(key, Layout, "Fitting PCA", "quick", step, (_matrix(points),), _FIRST)
 
 
 def _score(

@@ -30,12 +30,12 @@ _LEAST_LEAD = 0.05
 
 
 def nulls(reference: Reference, method: NeighbourEmbedding) -> Study[Nulls]:
-    base = Variant.of(reference, method, _MOST_ROWS)
+    base = Variant.of(reference.with_coordinates, method, _MOST_ROWS)
     variants = {"real": [base]}
     variants.update((kind, _draws(base, kind, range(_DRAWS))) for kind in NULLS)
     looks = {
         name: [
-            task_of(clumping_of, Clumping, "Judging", v.reference, reference.metric, v.layout)
+            task_of(clumping_of, Clumping, "Judging", v.reference, v.reference.metric, v.layout)
             for v in some
         ]
         for name, some in variants.items()
@@ -58,7 +58,7 @@ def nulls(reference: Reference, method: NeighbourEmbedding) -> Study[Nulls]:
             f"{_DRAWS} draws, or a silhouette above them all by more than they differ. That is a "
             "rough guide, not a test."
         )
-        caveat += on_sample(base.reference, reference)
+        caveat += on_sample(base.reference, reference) + reference.on_coordinates
         rows = reference.rows_of(base.reference)
         return Nulls(_on_nulls(method, real, found[1:]), caveat, rows, found[0], found[1:])
 
@@ -83,7 +83,8 @@ def line_up(
     reference: Reference, method: NeighbourEmbedding, kind: Null, turn: int
 ) -> Study[LineUp]:
     """Each turn has new nulls, and the real map in a new place."""
-    base, others = Variant.of(reference, method, _MOST_ROWS), PANELS_OF_A_LINE_UP - 1
+    base = Variant.of(reference.with_coordinates, method, _MOST_ROWS)
+    others = PANELS_OF_A_LINE_UP - 1
     variants = _draws(base, kind, range(turn * others, (turn + 1) * others))
     random = np.random.default_rng([int(reference.digest[:8], 16), NULLS.index(kind), turn])
     real = int(random.integers(PANELS_OF_A_LINE_UP))
@@ -95,7 +96,7 @@ def line_up(
     caveat = (
         f"Someone who has not seen the real map picks it by chance 1 time in "
         f"{PANELS_OF_A_LINE_UP}. {NULL_MEANINGS[kind]}"
-        f"{on_sample(base.reference, reference)}"
+        f"{on_sample(base.reference, reference)}{reference.on_coordinates}"
     )
 
     name = key_of([variant.layout.key for variant in variants])[:6]

@@ -28,6 +28,7 @@ ALL = "all features"
 _MOST_ROWS = 2000
 _CLEAR_OF_CHANCE = 0.05
 _LEAST_DIFFERENCE = 0.02
+_WHOLE_RANGE = {"first_component": None, "last_component": None}
 
 
 def reduction(
@@ -41,7 +42,10 @@ def reduction(
     # Unscaled, as each fold fits a scaler of its own.
     roles = {**reference.choices.roles, name: "annotation"}
     raw = reference.choices.but(scale="none", components=None, weights={}, roles=roles)
-    whole = build_reference(reference.dataset, raw)
+    whole = build_reference(
+        reference.dataset, raw.but(**_WHOLE_RANGE) if reference.is_reduced else raw
+    )
+    whole = whole.with_coordinates
     whole = whole.part(np.flatnonzero(~np.isnan(Outcome.of(whole, name).values)))
     sample = subsampled(whole, _MOST_ROWS)
     outcome = Outcome.of(sample, name)
@@ -55,7 +59,7 @@ def reduction(
                 Scores,
                 f"Placing new rows by {m.label}",
                 *given,
-                reference.metric,
+                whole.metric,
                 m,
                 lane=lane_of(type(m)),
             )
@@ -77,6 +81,9 @@ def reduction(
     if unknown := len(reference) - len(whole) + len(sample) - len(part):
         caveat += f" Not used: {counted(unknown, 'row')} with a blank or rare outcome."
     caveat += " Replicates of one subject in different folds flatter every score."
+    if reference.choices.variable_features:
+        caveat += " The variable features were picked once, on all rows and blind to the outcome."
+    caveat += reference.on_coordinates
 
     def conclude(result: Results) -> Reduction:
         features, *by_count = result(linear).values.swapaxes(0, 1)

@@ -17,8 +17,9 @@ from mapcheck.compute.maps.fit import fit_map
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.method import Method
 from mapcheck.compute.maps.pca import fit_pca
+from mapcheck.compute.neighbours.classical_scaling import coordinates_of
 from mapcheck.compute.neighbours.graph import Graph
-from mapcheck.compute.neighbours.metrics import MetricName
+from mapcheck.compute.neighbours.metrics import PRECOMPUTED, MetricName
 from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.progress import Progress, no_progress
 
@@ -30,6 +31,10 @@ def preload(methods: Sequence[type[Method]], _progress: Progress) -> None:
 
 def pca(matrix: Floats, _progress: Progress) -> Layout:
     return fit_pca(matrix)
+
+
+def principal_coordinates(distances: Floats, _progress: Progress) -> Layout:
+    return fit_pca(coordinates_of(distances, PRECOMPUTED))
 
 
 def graph(matrix: Floats, metric: MetricName, width: int, progress: Progress) -> Graph:

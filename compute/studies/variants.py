@@ -16,7 +16,7 @@ from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.limits import FEWEST_ROWS
 from mapcheck.compute.maps.method import Method, NeighbourEmbedding
 from mapcheck.compute.maps.parameters import Slider
-from mapcheck.compute.neighbours.metrics import METRICS
+from mapcheck.compute.neighbours.metrics import METRICS, PRECOMPUTED
 from mapcheck.compute.sampling import sampled_rows
 from mapcheck.compute.studies.map_tasks import plan_map
 
@@ -79,6 +79,8 @@ class Variant:
 
     def metrics(self) -> list["Variant"]:
         reference = self.reference
+        if reference.metric == PRECOMPUTED:
+            return [self.on(reference, PRECOMPUTED, metric=PRECOMPUTED)]
         # In fewer dimensions, an angle between rows says next to nothing.
         is_narrow = reference.matrix.shape[1] <= 2
         usable = [
@@ -87,6 +89,9 @@ class Variant:
             if (metric.suits_any_data or name == reference.metric)
             and not (metric.is_angular and is_narrow)
         ]
+        if reference.metric == "gower":
+            # Its columns are scaled in its own way, which would not be so under the others.
+            return self._rebuilt([(metric, {"metric": metric}) for metric in usable])
         return [
             self.on(replace(reference, choices=reference.choices.but(metric=m)), m, metric=m)
             for m in usable

@@ -32,7 +32,7 @@ def warm() -> None:
         for one in method.parameters():
             for value in one.control.labels if isinstance(one.control, Switch) else ():
                 fit(_FEW_ROWS, method.name, **{one.name: value})
-    for metric in METRICS:
+    for metric in (name for name, one in METRICS.items() if one.norm is not None):
         fit(_FEW_ROWS, "pca", metric)
 
 

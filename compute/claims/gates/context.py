@@ -132,7 +132,8 @@ class ClaimContext:
 
 
 def null_of(reference: Reference, kind: Null) -> Reference:
-    return replace(reference, matrix=draw_null(kind, reference.matrix, 0))
+    like = reference.with_coordinates
+    return replace(like, matrix=draw_null(kind, like.matrix, 0))
 
 
 def on_null(passes: bool, how: str, **shown: object) -> Check:

@@ -30,7 +30,7 @@ _MOST_LISTED = 8
 class Differences:
     def __init__(self, context: ClaimContext, grouping: Grouping) -> None:
         self._context, self._grouping, self._least = context, grouping, context.claim.thresholds
-        self._groups = Groups(context.reference.space.points, grouping.labels)
+        self._groups = Groups(context.reference.with_coordinates.space.points, grouping.labels)
         self._tested: dict[str, Floats] = {}
         self._passed: dict[str, float] = {}
         self._differing: list[str] = []

@@ -59,6 +59,7 @@ class _Gate:
         self._whole = self._measuring(reference)
         # Shuffled columns keep a split along one of them, and a Gaussian keeps a flat dimension.
         self._null = self._measuring(null_of(first, "shuffled"), null_of(first, "gaussian"))
+        first = first.with_coordinates
         self._without = {
             name: self._measuring(replace(first, matrix=first.matrix.mean(axis=0) + within))
             for name in context.claim.nuisance

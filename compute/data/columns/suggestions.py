@@ -8,17 +8,17 @@ import numpy as np
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.choices import Scale
 from mapcheck.compute.data.columns import names
+from mapcheck.compute.data.columns.biology_names import are_genes, are_taxa
 from mapcheck.compute.data.columns.cells import as_text
-from mapcheck.compute.data.dataset import Column, Dataset
+from mapcheck.compute.data.dataset import Column, Dataset, Measures
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.neighbours.metrics import MetricName
 
 _FEWEST_EMBEDDING_COLUMNS = 16
 _ALIKE_SPREADS = 5
 _ROWS_LOOKED_AT = 2000
-_GENE = re.compile(r"ENS[A-Z]*[GT]\d{6}|\d+_(\w_)?at$|ILMN_\d|cg\d{8}|FBgn\d|WBGene\d|AT\dG\d{5}")
-_HOUSEKEEPING = {"actb", "gapdh", "b2m", "tp53", "trp53", "a1bg"}
-_MEASURED = {"gene", "genes", "geneid", "symbol", "probe", "transcript", "otu", "asv", "protein"}
+_MOST_NAMES, _HASH_LENGTH = 100_000, 32
+_COMPONENTS = "the columns are principal components"
 _SAMPLE = re.compile(r"(sample|patient|donor|subject|gsm|[sed]rr)[\W_]?\d|tcga-|[acgt]{12}", re.I)
 
 
@@ -43,19 +43,26 @@ def suggest_scaling(dataset: Dataset, features: Sequence[Column]) -> tuple[Scale
     if sample.shape[1] > 2 and len(whole) > 1 and unit.mean() > 0.95:
         return "none", "cosine", "the rows are vectors of unit length"
     if all(map(names.names_components, stems)) or _are_components(whole):
-        return "none", "euclidean", "the columns are principal components"
+        return "none", "euclidean", _COMPONENTS
     if (
         kinds == {"vector"}
         or dataset.about.is_embedding
         or all(map(names.names_an_embedding, stems))
     ):
-        if sample.shape[1] >= _FEWEST_EMBEDDING_COLUMNS or _alike(whole):
+        is_wide = sample.shape[1] >= _FEWEST_EMBEDDING_COLUMNS
+        if is_wide or labels[0].startswith("obsm/") or _alike(whole):
             return "none", "euclidean", "the numbers are the axes of one space"
         return mixed
     few_axes = stems <= {"x", "y", "z"} or (stems == {"column"} and len(labels) <= 3)
     if (few_axes or len(labels) >= _FEWEST_EMBEDDING_COLUMNS) and _alike(whole):
         return "none", "euclidean", "the columns spread alike, as the axes of one space do"
     return mixed
+
+
+def are_components(dataset: Dataset, features: Sequence[Column]) -> bool:
+    """Whether the features are a reduction already, with the axes in their order."""
+    is_stored = len(features) == 1 and features[0].name.startswith("obsm/")
+    return is_stored or suggest_scaling(dataset, features)[2] == _COMPONENTS
 
 
 def looks_transposed(table: Table, columns: Sequence[Column]) -> bool:
@@ -65,15 +72,19 @@ def looks_transposed(table: Table, columns: Sequence[Column]) -> bool:
         return False
     if np.mean([bool(_SAMPLE.match(name)) for name in features]) > 0.8:
         return True
-    for name in [column.name for column in columns[:3] if column.kind == "text"]:
-        ids = as_text(table.frame[name])
-        if (
-            not _MEASURED.isdisjoint(names.phrase_of(name).split())
-            or ids.iloc[:200].map(_GENE.match).notna().mean() > 0.5
-            or ids.str.lower().isin(_HOUSEKEEPING).sum() > 1
-        ):
-            return True
-    return False
+    return bool(what_rows_name(table, columns))
+
+
+def what_rows_name(table: Table, columns: Sequence[Column]) -> Measures:
+    """Genes or taxa, by the first few columns."""
+    for column in (c for c in columns[:3] if c.kind == "text" or c.role == "id"):
+        ids = as_text(table.frame[column.name].iloc[:_MOST_NAMES]).tolist()
+        if are_genes(ids, column.name):
+            return "genes"
+        # A hash is as likely to name a customer or a document.
+        if are_taxa([name for name in ids if len(name) != _HASH_LENGTH], column.name):
+            return "taxa"
+    return ""
 
 
 def _alike(sample: Floats) -> bool:

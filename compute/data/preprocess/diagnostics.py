@@ -10,15 +10,19 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from mapcheck.compute.arrays import Floats, Ints, Mask, Matrix, near_unit_size
+from mapcheck.compute.data.choices import EVERY_FEATURE, Choices
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.errors import counted, listed, quoted
-from mapcheck.compute.neighbours.metrics import LARGEST, SQUARES, MetricName
+from mapcheck.compute.neighbours.metrics import LARGEST, SQUARES, MetricName, metric_named
 from mapcheck.compute.neighbours.space import Space
 
 _NEAR_COPY = 0.98
 _KINDRED = 0.85
 _DOMINANT = 0.5
 _GROUPS_NAMED = 3
+# How many times as long as the lower tail. That of an exponential is about 5.
+_LONG_TAIL = 8
+_ROWS_FOR_QUANTILES = 2000
 # With fewer rows columns agree by chance, and with more columns the pairs are too many.
 _FEWEST_ROWS_TO_COMPARE = 20
 _MOST_DIMENSIONS_COMPARED = 2000
@@ -69,22 +73,42 @@ def unused_categories(columns: Sequence[Column]) -> int:
     return spare if only_numbers and spare > len(features) else 0
 
 
-def advice(dataset: Dataset, columns: Sequence[Column]) -> list[str]:
+def on_skew(dataset: Dataset, choices: Choices, features: Sequence[Column]) -> list[str]:
+    if not (skewed := skewed_features(dataset, choices, features)):
+        return []
+    return [
+        f"Heavy skew in {listed(skewed, 3)}: a few large values set the distances, and the rest "
+        "are squeezed together. Consider their log (--log)."
+    ]
+
+
+def skewed_features(dataset: Dataset, choices: Choices, features: Sequence[Column]) -> list[str]:
+    """Of the columns of numbers that are used as they stand, those with a long upper tail."""
+    is_tamed = choices.arcsinh or choices.normalise != "none" or EVERY_FEATURE in choices.log
+    if is_tamed or metric_named(choices.metric).takes_plain_values:
+        return []
+    names = [c.name for c in features if c.kind == "number" and c.name not in choices.log]
+    names = names[:_MOST_DIMENSIONS_COMPARED]
+    step = max(1, len(dataset.table) // _ROWS_FOR_QUANTILES)
+    sample = dataset.table.iloc[::step][names].to_numpy(float).T
+    return [name for name, values in zip(names, sample, strict=True) if _has_long_tail(values)]
+
+
+def _has_long_tail(values: Floats) -> bool:
+    """By quantiles, so that one stray value is no skew. A pile of zeros is none either."""
+    values = values[np.isfinite(values) & (values != 0)]
+    if len(np.unique(values)) < _FEWEST_ROWS_TO_COMPARE:
+        return False
+    low, middle, high = np.quantile(values, [0.02, 0.5, 0.98], method="lower")
+    return bool(high / 2 - middle / 2 > _LONG_TAIL * (middle / 2 - low / 2) > 0)
+
+
+def advice(columns: Sequence[Column]) -> list[str]:
     notes = []
-    if dataset.about.looks_transposed:
-        notes.append(
-            "This looks like genes by samples, so the maps show genes. "
-            "To map the samples, transpose it (--transpose)."
-        )
     if len(spaces := [c.name for c in columns if c.role == "feature" and c.kind == "vector"]) > 1:
         notes.append(
             f"Several columns of vectors are features at once, side by side: {listed(spaces)}. "
             "To map one alone, set the others to ignored."
-        )
-    if spare := unused_categories(columns):
-        notes.append(
-            f"{counted(spare, 'column')} of categories outnumber the numeric features, and are not "
-            "in the maps. You can make them features (--categories)."
         )
     return notes
 

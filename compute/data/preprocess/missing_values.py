@@ -20,6 +20,15 @@ _FEWEST_OTHERS = 10
 _MOST_COLUMNS_SEARCHED = 300
 
 
+def cells_of(matrix: Matrix) -> Matrix:
+    return matrix.data if sparse.issparse(matrix) else matrix
+
+
+def has_no_bad_cells(matrix: Matrix) -> bool:
+    cells = cells_of(matrix)
+    return bool(cells.size and cells.min() > -_HUGE and cells.max() < _HUGE)
+
+
 def set_aside_bad_cells(matrix: Matrix, names_of: NamesOf) -> list[str]:
     """Infinities, and stand-ins for them such as 1e30, become missing."""
     cells = matrix.data if sparse.issparse(matrix) else matrix.reshape(-1)

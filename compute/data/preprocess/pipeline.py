@@ -1,26 +1,43 @@
-"""Build a reference: rows, encoding, missing values, log, batch, scaling, weights, reduction."""
+"""Build a reference from a dataset, step by step. docs/reference-space.md lists the steps."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from mapcheck.compute.arrays import Floats, Ints, Mask
+from mapcheck.compute.arrays import Floats, Ints, Mask, Matrix
 from mapcheck.compute.data.choices import EVERY_FEATURE, Choices
-from mapcheck.compute.data.dataset import Column, Dataset
-from mapcheck.compute.data.preprocess import diagnostics, missing_values, scaling
-from mapcheck.compute.data.preprocess.encoding import encoded
+from mapcheck.compute.data.dataset import Dataset
+from mapcheck.compute.data.preprocess import (
+    diagnostics,
+    doubts,
+    missing_values,
+    row_totals,
+    scaling,
+)
+from mapcheck.compute.data.preprocess.encoding import MOST_CELLS_MADE_DENSE, EncodedColumns, encoded
 from mapcheck.compute.data.preprocess.pca_reduction import reduced
+from mapcheck.compute.data.preprocess.refusals import (
+    check_names,
+    check_steps_suit_metric,
+    no_features,
+)
+from mapcheck.compute.data.preprocess.variable_features import most_variable
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, counted, listed, quoted
 from mapcheck.compute.maps.limits import FEWEST_ROWS
-from mapcheck.compute.neighbours.metrics import metric_named
+from mapcheck.compute.neighbours.metrics import PRECOMPUTED, metric_named
+from mapcheck.compute.progress import Stage, no_stage
 
 _COMPONENTS_OF_SPARSE = 50
 _SAMPLE_SEED = 0
 
 
-def build_reference(dataset: Dataset, choices: Choices | None = None) -> Reference:
-    return _Builder(dataset, choices or dataset.about.choices).build()
+def build_reference(
+    dataset: Dataset, choices: Choices | None = None, stage: Stage = no_stage
+) -> Reference:
+    return _Builder(dataset, choices or dataset.about.choices, stage).build()
 
 
 def check_rows_differ(matrix: Floats) -> None:
@@ -29,9 +46,10 @@ def check_rows_differ(matrix: Floats) -> None:
 
 
 class _Builder:
-    def __init__(self, dataset: Dataset, choices: Choices) -> None:
-        _check_names(dataset, choices)
-        self.dataset, self.choices = dataset, choices
+    def __init__(self, dataset: Dataset, choices: Choices, stage: Stage) -> None:
+        check_names(dataset, choices)
+        check_steps_suit_metric(choices)
+        self.dataset, self.choices, self.stage = dataset, choices, stage
         self.metric, self.columns = metric_named(choices.metric), dataset.columns(choices)
         self.features = [column for column in self.columns if column.role == "feature"]
         if not self.features and len(dataset.table) == 1:
@@ -39,10 +57,20 @@ class _Builder:
                 f"{quoted(dataset.about.name)} has 1 row, and a map needs at least {FEWEST_ROWS}."
             )
         if not self.features:
-            raise InputError(_no_features(dataset, self.columns))
+            raise InputError(no_features(dataset, self.columns))
         self.notes: list[str] = []
+        self.left_out = 0
         self.positions = np.arange(len(dataset.table))
-        self.matrix, self.parts = encoded(dataset, self.features, choices.coding, self.notes)
+        self.borrows = self._can_borrow()
+        """Whether the matrix is still the dataset's own, and so must not be changed."""
+        if self.borrows:
+            self.matrix = dataset.vectors[self.features[0].name].values
+            self.parts = _of_one_vector(self.matrix)
+        else:
+            self.matrix, self.parts = encoded(dataset, self.features, choices.coding, self.notes)
+        owners = self.parts.owners
+        self.places = np.arange(len(owners)) - np.searchsorted(owners, owners)
+        """Each dimension's place within its feature."""
 
     def build(self) -> Reference:
         choices = self.choices
@@ -51,28 +79,35 @@ class _Builder:
                 f"The {choices.metric} between rows needs at least {fewest} features, not "
                 f"{self.matrix.shape[1]}. Use another metric."
             )
-        self._choose_rows()
-        self._transform()
+        with self.stage("Preparing the features"):
+            if choices.metric == PRECOMPUTED:
+                self._take_distances()
+            self._choose_rows()
+            self._transform()
         components = self._components()
         if not components:
             self._leave_out_undefined()
         if not sparse.issparse(self.matrix):
             check_rows_differ(self.matrix)
-        owners = self.parts.owners
-        links = diagnostics.ColumnCorrelations.between(self.matrix, owners, self.features)
+        owners, links = self.parts.owners, None
+        if choices.metric != PRECOMPUTED:
+            links = diagnostics.ColumnCorrelations.between(self.matrix, owners, self.features)
         if components:
             shares, estimated = self._reduce(components), False
             self._leave_out_undefined()
         else:
             shares, estimated = diagnostics.shares_of(self.matrix, choices.metric)
-        by_feature = np.bincount(owners, shares) / (shares.sum() or 1)
+        by_feature = np.bincount(owners, shares, len(self.features)) / (shares.sum() or 1)
         repeats = diagnostics.count_repeats(self.matrix)
+        said_first = doubts.doubts_on(self.dataset, choices, self.columns, self.left_out)
         warnings = (
+            *said_first,
             *self.dataset.about.notes,
             *self.notes,
             *diagnostics.on_repeats(repeats, len(self.matrix)),
-            *links.warnings(by_feature),
-            *diagnostics.advice(self.dataset, self.columns),
+            *(links.warnings(by_feature) if links else ()),
+            *diagnostics.on_skew(self.dataset, choices, self.features),
+            *diagnostics.advice(self.columns),
         )
         return Reference(
             self.dataset,
@@ -86,13 +121,33 @@ class _Builder:
             bool(components),
             repeats,
             warnings,
+            self.places,
+            said_first,
+        )
+
+    def _can_borrow(self) -> bool:
+        """A matrix of counts may be most of the memory, and only a few of its columns are kept."""
+        if not self.choices.variable_features or [c.kind for c in self.features] != ["vector"]:
+            return False
+        return missing_values.has_no_bad_cells(self.dataset.vectors[self.features[0].name].values)
+
+    def _take_distances(self) -> None:
+        if sparse.issparse(self.matrix):
+            raise InputError("A sparse matrix does not give the distance of every pair of rows.")
+        self.matrix = self.metric.recoded(self.matrix, self.notes)
+        self.notes.append(
+            "PCA is here the classical scaling of the given distances. The other maps, the scores "
+            "and the overlays use the distances themselves."
         )
 
     def _choose_rows(self) -> None:
         choices, parts = self.choices, self.parts
-        self.notes += missing_values.set_aside_bad_cells(self.matrix, self._names_of)
-        self.notes += missing_values.on_far_cells(self.matrix, self._names_of)
-        missing = missing_values.missing_per_row(self.matrix) + parts.blanks
+        missing = parts.blanks
+        if not (self.borrows or choices.metric == PRECOMPUTED):
+            self.notes += missing_values.set_aside_bad_cells(self.matrix, self._names_of)
+            if choices.normalise == "none":
+                self.notes += missing_values.on_far_cells(self.matrix, self._names_of)
+            missing = missing + missing_values.missing_per_row(self.matrix)
         cells = (~parts.is_coded).sum() + len(np.unique(parts.owners[parts.is_coded]))
         self._leave_out(missing == cells, "with no feature values")
         if choices.missing == "drop":
@@ -122,20 +177,117 @@ class _Builder:
         return order[np.argsort(turns, kind="stable")]
 
     def _transform(self) -> None:
-        choices, parts, matrix = self.choices, self.parts, self.matrix
-        self.notes += missing_values.fill_missing(matrix, choices.missing, self._names_of)
-        logged = set(choices.log)
+        choices = self.choices
+        if not self.borrows:
+            self.notes += missing_values.fill_missing(self.matrix, choices.missing, self._names_of)
+        totals = None if choices.normalise == "none" else self._totals()
+        self._keep_variable_features(totals)
+        logged = {*choices.log}
         chosen = [EVERY_FEATURE in logged or column.name in logged for column in self.features]
-        scaling.take_log(matrix, np.array(chosen)[parts.owners] & ~parts.is_coded)
-        if not sparse.issparse(matrix):
-            scaling.centre_within(matrix, [*map(self._batches, choices.batches)])
-        scaling.scale_columns(matrix, choices.scale, parts.owners, parts.is_indicator)
+        to_log = np.array(chosen)[self.parts.owners] & ~self.parts.is_coded
+        if totals is not None:
+            self._leave_out(totals == 0, "with a total of zero")
+            to_log = self._normalise(totals[totals > 0], to_log)
+        if choices.arcsinh:
+            scaling.take_arcsinh(self.matrix, choices.arcsinh, ~self.parts.is_coded)
+        scaling.take_log(self.matrix, to_log)
+        if not (choices.components or sparse.issparse(self.matrix)):
+            self._keep_dimensions(self._range_within(self.matrix.shape[1]))
+        self._scale()
+
+    def _totals(self) -> Floats:
+        if self.parts.is_coded.any():
+            which = self._names_of(np.flatnonzero(self.parts.is_coded))
+            raise InputError(f"Row totals are of counts, so no category can be a feature: {which}.")
+        if (cells := missing_values.cells_of(self.matrix)).size and cells.min() < 0:
+            raise InputError("Row totals are of counts, but some values are below zero.")
+        return row_totals.totals_of(self.matrix)
+
+    def _keep_variable_features(self, totals: Floats | None) -> None:
+        wanted, (rows, width) = self.choices.variable_features, self.matrix.shape
+        if wanted and wanted < width and (totals is None or totals.any()):
+            self._keep_dimensions(most_variable(self.matrix, wanted, totals))
+            self.notes.append(f"Kept the {wanted:,} most variable of {width:,} features.")
+        if self.borrows:
+            # One that is large stays sparse if it is to be reduced.
+            cells = rows * (width if self.choices.components else self.matrix.shape[1])
+            self.matrix, self.borrows = self.matrix.astype(np.float64), False
+            if sparse.issparse(self.matrix) and cells <= MOST_CELLS_MADE_DENSE:
+                self.matrix = self.matrix.toarray()
+
+    def _keep_dimensions(self, kept: Ints) -> None:
+        if len(kept) == self.matrix.shape[1]:
+            return
+        parts = self.parts
+        self.matrix = (
+            self.matrix[:, kept] if sparse.issparse(self.matrix) else self.matrix.take(kept, 1)
+        )
+        self.parts = replace(
+            parts,
+            owners=parts.owners[kept],
+            is_coded=parts.is_coded[kept],
+            is_indicator=parts.is_indicator[kept],
+        )
+        self.places = self.places[kept]
+
+    def _normalise(self, totals: Floats, to_log: Mask) -> Mask:
+        """Gives the dimensions whose logs are still to be taken."""
+        how = self.choices.normalise
+        if how == "clr":
+            if sparse.issparse(self.matrix):
+                raise InputError(
+                    "Log-ratios would fill this large sparse matrix. Keep fewer features."
+                )
+            if added := row_totals.centred_log_ratio(self.matrix):
+                self.notes.append(f"Added {added:g} to every value, as zero has no logarithm.")
+            return to_log
+        depths = {"depth": row_totals.common_depth(totals), "total": np.median(totals), "shares": 1}
+        if how != "shares":
+            self.notes.append(
+                f"Row totals run from {totals.min():,.6g} to {totals.max():,.7g}. Each row is "
+                f"brought to {depths[how]:,.7g}."
+            )
+        if how == "depth" and to_log.all():
+            self.matrix = (
+                self.matrix if sparse.issparse(self.matrix) else np.ascontiguousarray(self.matrix)
+            )
+            row_totals.log_at_depth(self.matrix, depths[how] / totals)
+            return ~to_log
+        row_totals.scale_rows(self.matrix, depths[how] / totals)
+        return to_log
+
+    def _range_within(self, width: int) -> Ints:
+        first, last = self.choices.first_component or 1, self.choices.last_component or width
+        if first > min(last, width):
+            raise InputError(
+                f"No component is left from {first:,} to {last:,}: they run from 1 to {width:,}."
+            )
+        if last > width:
+            self.notes.append(f"There are only {width:,} components, not {last:,}.")
+        return np.arange(first - 1, min(last, width))
+
+    def _scale(self) -> None:
+        choices, parts = self.choices, self.parts
+        if not sparse.issparse(self.matrix):
+            scaling.centre_within(self.matrix, [*map(self._batches, choices.batches)])
+        if not self.metric.recodes_values:
+            scaling.scale_columns(self.matrix, choices.scale, parts.owners, parts.is_indicator)
+        elif sparse.issparse(self.matrix):
+            raise InputError(
+                f"This sparse matrix is too large for the {choices.metric} distance. Use cosine."
+            )
+        elif choices.metric != PRECOMPUTED:
+            self.matrix = self.metric.recoded(self.matrix, self.notes)
+        matrix = self.matrix
+        if choices.metric == "gower":
+            # Two values of one category differ in two indicators, and count as one difference.
+            matrix[:, parts.is_indicator & (np.bincount(parts.owners) > 1)[parts.owners]] /= 2
         if choices.weights:
             weights = np.array([choices.weights.get(column.name, 1) for column in self.features])
             if not weights.any():
                 raise InputError("Every feature has the weight 0. Give one of them more.")
             scaling.weigh(matrix, weights[parts.owners])
-        if choices.scale == "unit":
+        if choices.scale == "unit" and not self.metric.recodes_values:
             scaling.to_unit_length(matrix)
 
     def _batches(self, name: str) -> Ints:
@@ -165,6 +317,8 @@ class _Builder:
                     "is reduced; you can choose to how many components."
                 )
             return min(wanted or _COMPONENTS_OF_SPARSE, rows - 1, width - 1)
+        if wanted and (self.choices.first_component or self.choices.last_component):
+            return min(wanted, rows - 1, width)
         if wanted and wanted >= min(rows, width):
             self.notes.append(
                 f"Not reduced: {rows:,} rows in {counted(width, 'dimension')} have no more than "
@@ -175,7 +329,10 @@ class _Builder:
 
     def _reduce(self, components: int) -> Floats:
         was_sparse, width = sparse.issparse(self.matrix), self.matrix.shape[1]
-        self.matrix, kept, share = reduced(self.matrix, components)
+        with self.stage(f"Reducing to {components} components"):
+            self.matrix, kept, share = reduced(self.matrix, components)
+        if len(in_range := self._range_within(components)) < components:
+            self.matrix = self.matrix.take(in_range, 1)
         self.notes.append(
             f"Reduced {width:,} dimensions to {components} principal components, which hold "
             f"{share:.0%} of the variance."
@@ -195,6 +352,7 @@ class _Builder:
             numbers = listed((self.positions[unwanted] + 1).tolist())
             count = counted(int(unwanted.sum()), "row")
             self.notes.append(f"Left out {count} {why}: row {numbers}.")
+            self.left_out += int(unwanted.sum())
             self.matrix, self.positions = self.matrix[~unwanted], self.positions[~unwanted]
         if len(self.positions) < FEWEST_ROWS:
             raise InputError(
@@ -207,29 +365,7 @@ class _Builder:
         return listed((self.features[n].name for n in np.unique(self.parts.owners[dimensions])), 3)
 
 
-def _check_names(dataset: Dataset, choices: Choices) -> None:
-    batch = [name for name in (*choices.batches, choices.even_by) if name]
-    log = set(choices.log) - {EVERY_FEATURE}
-    for name in (
-        *choices.features,
-        *choices.roles,
-        *log,
-        *choices.weights,
-        *choices.map_columns,
-        *batch,
-    ):
-        if name not in dataset.table and name not in dataset.vectors:
-            raise InputError(f"There is no column {quoted(name)}.")
-    if vectors := [name for name in batch if name in dataset.vectors]:
-        raise InputError(f"{quoted(vectors[0])} holds vectors, and so cannot name batches.")
-
-
-def _no_features(dataset: Dataset, columns: list[Column]) -> str:
-    if any(column.role == "feature" for column in dataset.about.columns):
-        return "That would leave no feature to map. Make another column a feature first."
-    found = "; ".join(f"{quoted(column.name)}: {column.reason}" for column in columns[:4])
-    more = f"; and {len(columns) - 4:,} more" if len(columns) > 4 else ""
-    return (
-        f"{quoted(dataset.about.name)} has no column of measurements to map ({found}{more}). "
-        "A map needs numbers that vary from row to row."
-    )
+def _of_one_vector(matrix: Matrix) -> EncodedColumns:
+    rows, width = matrix.shape
+    none = np.zeros(width, bool)
+    return EncodedColumns(np.zeros(width, np.int64), none, none, np.zeros(rows, np.int64))

@@ -30,6 +30,12 @@ def take_log(matrix: Matrix, dimensions: Mask) -> None:
         np.copysign(np.log1p(np.abs(cells)), cells, out=cells, where=chosen)
 
 
+def take_arcsinh(matrix: Matrix, cofactor: float, dimensions: Mask) -> None:
+    is_sparse = sparse.issparse(matrix)
+    cells, chosen = (matrix.data, dimensions[matrix.indices]) if is_sparse else (matrix, dimensions)
+    np.arcsinh(cells / cofactor, out=cells, where=chosen)
+
+
 def centre_within(matrix: Floats, groupings: Sequence[Ints]) -> None:
     """Move each batch's mean to the mean of all rows, in every grouping at once.
 

@@ -34,7 +34,8 @@ def judge_pairs(
         tests = PairTests(parts, len(pairs), progress)
         results = [tests.among_the_others(a, b) for a, b in pairs]
         found = _as_arrays(results, _distances(parts), parts.groups)
-        if not (vary_components and (counts := _fewer_components(matrix.shape[1]))):
+        width = min(matrix.shape[1], parts.points.shape[1])
+        if not (vary_components and (counts := _fewer_components(width))):
             return found
         axes, kinds = parts.principal_axes(counts[0]), np.full((len(pairs), len(counts)), "", "U7")
         for n in sorted(set(weakest_pairs(found, np.bincount(labels[labels >= 0])))):

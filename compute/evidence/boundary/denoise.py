@@ -4,6 +4,9 @@ import numpy as np
 from scipy.linalg import eigh
 
 from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.neighbours.classical_scaling import coordinate_space
+from mapcheck.compute.neighbours.metrics import PRECOMPUTED, MetricName
+from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.threads import one_blas_thread
 
 _MOST_LEVELS = 20
@@ -48,6 +51,11 @@ def without_steps(matrix: Floats) -> tuple[Floats, float]:
     for column, step in steps.items():
         spread[:, column] += step * (random.random(len(matrix)) - 0.5)
     return spread, len(steps) / matrix.shape[1]
+
+
+def smooth_space(matrix: Floats, metric: MetricName) -> Space:
+    """Coordinates without steps. Given distances have no columns to spread."""
+    return coordinate_space(matrix if metric == PRECOMPUTED else without_steps(matrix)[0], metric)
 
 
 def originals(matrix: Floats) -> Ints:

@@ -11,10 +11,9 @@ from sklearn.neighbors import NearestNeighbors
 
 from mapcheck.compute.arrays import Floats, Ints, near_unit_size
 from mapcheck.compute.evidence.adjacency import links_of
-from mapcheck.compute.evidence.boundary.denoise import originals, without_steps
+from mapcheck.compute.evidence.boundary.denoise import originals, smooth_space
 from mapcheck.compute.evidence.boundary.pairs import FEWEST_IN_A_GROUP, MOST_ROWS_OF_A_TEST
 from mapcheck.compute.evidence.boundary.point_cloud import MOST_COMPONENTS, principal_axes
-from mapcheck.compute.neighbours.classical_scaling import coordinate_space
 from mapcheck.compute.neighbours.exact import nearest
 from mapcheck.compute.neighbours.metrics import MetricName
 from mapcheck.compute.neighbours.space import Space
@@ -33,7 +32,7 @@ class Partition:
         self.originals, place = np.unique(originals(matrix), return_inverse=True)
         if len(self.originals) < len(matrix):
             matrix = matrix[self.originals]
-        space = coordinate_space(without_steps(matrix)[0], metric)
+        space = smooth_space(matrix, metric)
         self.points, self.metric = space.points, space.metric
         self.groups = int(labels.max() + 1)
 

@@ -39,7 +39,9 @@ def guess_origin(
     # Leiden and Louvain number their clusters from the largest.
     sizes = np.bincount(labels[labels >= 0])
     is_by_size = len(sizes) >= _GROUPS_IN_ORDER and (np.diff(sizes) < 0).all()
-    is_by_means = _share_nearest_own_mean(reference.matrix, labels) >= _AS_BY_K_MEANS
+    is_by_means = (
+        _share_nearest_own_mean(reference.with_coordinates.matrix, labels) >= _AS_BY_K_MEANS
+    )
     return "features" if is_by_size or is_by_means else "elsewhere"
 
 

@@ -19,6 +19,7 @@ from mapcheck.compute.evidence.islands.headline import headline
 from mapcheck.compute.evidence.islands.island_report import Continuum, Island, Pair, Report
 from mapcheck.compute.evidence.stability.agreement import Reruns
 from mapcheck.compute.neighbours.classical_scaling import note_on_scaling
+from mapcheck.compute.neighbours.metrics import PRECOMPUTED
 
 _MOST_EXPLAINING, _MOST_SPLITS = 8, 4
 _JUST_ITS_STEPS = 0.97
@@ -213,7 +214,7 @@ def _on_components(pairs: list[Pair]) -> list[str]:
 
 def _on_steps(reference: Reference, grouping: Grouping, pairs: list[Pair]) -> str:
     """A rating's levels make islands on a map, and the reader should hear why they do not count."""
-    if any(pair.boundary == "none" for pair in pairs):
+    if reference.metric != PRECOMPUTED and any(pair.boundary == "none" for pair in pairs):
         rows = np.flatnonzero(grouping.labels >= 0)
         for column in steps_of(reference.matrix, np.random.default_rng(0)):
             values = reference.matrix[rows, column]

@@ -9,8 +9,8 @@ from scipy.spatial import KDTree
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.adjacency import links_of, neighbours_needed
+from mapcheck.compute.evidence.boundary.denoise import smooth_space
 from mapcheck.compute.maps.layout import Layout
-from mapcheck.compute.neighbours.classical_scaling import coordinate_space
 from mapcheck.compute.neighbours.metrics import MetricName
 from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.progress import Progress, part_of
@@ -48,13 +48,11 @@ class TopologyRuns:
 
 
 def shape_of_data(matrix: Floats, metric: MetricName, progress: Progress) -> TopologyRuns:
-    from mapcheck.compute.evidence.boundary.denoise import originals, without_noise, without_steps
+    from mapcheck.compute.evidence.boundary.denoise import originals, without_noise
 
     rows = np.unique(originals(matrix))
     rows = rows if len(rows) >= FEWEST_ROWS else np.arange(len(matrix))
-    found = _shape(
-        without_noise(coordinate_space(without_steps(matrix[rows])[0], metric).points), progress
-    )
+    found = _shape(without_noise(smooth_space(matrix[rows], metric).points), progress)
     return replace(found, branch_rows=rows[found.branch_rows])
 
 

@@ -14,6 +14,7 @@ from mapcheck.compute.maps.method import FitInputs
 from mapcheck.compute.maps.pca import fit_pca
 from mapcheck.compute.maps.transform import distances_to_train
 from mapcheck.compute.maps.umap import UMAP
+from mapcheck.compute.neighbours.classical_scaling import coordinates_of
 from mapcheck.compute.neighbours.metrics import MetricName
 from mapcheck.compute.progress import Progress
 from mapcheck.compute.threads import SharedContext, cores, numba_parallel, one_blas_thread
@@ -55,7 +56,8 @@ def fit_umap(method: UMAP, given: FitInputs) -> Floats:
     # Of the starts, only the library's own reads the points.
     points = given.pca
     if method.reads_matrix:
-        points = near_unit_size(given.matrix - given.matrix.mean(axis=0))
+        points = coordinates_of(given.matrix, given.metric)
+        points = near_unit_size(points - points.mean(axis=0))
     # The result depends on the BLAS thread count.
     with (
         numba_parallel(),

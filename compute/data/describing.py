@@ -1,0 +1,108 @@
+"""From a table as it was read to a dataset: its shape, its roles, and what its features are."""
+
+from collections.abc import Collection, Sequence
+
+from mapcheck.compute.data.columns.biology_names import are_genes, are_taxa
+from mapcheck.compute.data.columns.roles import guess_roles
+from mapcheck.compute.data.columns.suggestions import looks_transposed, what_rows_name
+from mapcheck.compute.data.dataset import Column, Dataset, Description, Measures
+from mapcheck.compute.data.load_options import Reading
+from mapcheck.compute.data.preprocess.pivot import PivotedTable, long_layout, pivoted
+from mapcheck.compute.data.preprocess.transpose import transposed
+from mapcheck.compute.data.readers.anndata_entries import AnnDataTable
+from mapcheck.compute.data.recipes.counts import with_row_totals
+from mapcheck.compute.data.recipes.cytometry import kind_of_cytometry, with_instrument_aside
+from mapcheck.compute.data.recipes.distances import as_distances
+from mapcheck.compute.data.table import Table
+from mapcheck.compute.errors import InputError, quoted
+
+_OF_CELLS = ("h5ad", "zarr", "10x")
+
+
+def dataset_of(table: Table, name: str, kind: str | None, reading: Reading) -> Dataset:
+    """`kind` is the file's format."""
+    if reading.layer is not None and not isinstance(table, AnnDataTable):
+        raise InputError(f"There is no layer {quoted(reading.layer)}: the data is no AnnData.")
+    is_of_cells, measures = kind in _OF_CELLS or isinstance(table, AnnDataTable), ""
+    if reading.pivot:
+        table = pivoted(table, reading.pivot)
+    if reading.transpose:
+        measures, table = what_rows_name(table, guess_roles(table)), transposed(table)
+    columns = _roles_in(table)
+    if reading.distances is not False and (reading.distances or not is_of_cells):
+        square, distances = as_distances(table, columns, bool(reading.distances))
+        table, columns = square, columns if square.frame is table.frame else guess_roles(square)
+        if distances:
+            columns = _with_features(columns, distances, "distances", "beside the distances")
+            measures = "distances"
+    is_as_saved = not (reading.transpose or reading.pivot or measures)
+    long_table = long_layout(table, columns) if is_as_saved else ()
+    about = Description(
+        name=name,
+        columns=tuple(columns),
+        notes=table.notes,
+        doubts=table.doubts,
+        format=kind,
+        reading=reading,
+        sheets=table.sheets,
+        looks_transposed=is_as_saved and not long_table and looks_transposed(table, columns),
+        long_table=long_table,
+        is_embedding=table.is_embedding,
+        recorded=table.recorded if isinstance(table, AnnDataTable) else None,
+    )
+    dataset = Dataset(table.frame, about, table.vectors)
+    if cytometry := not measures and kind_of_cytometry(dataset):
+        return dataset.described(measures=cytometry, columns=with_instrument_aside(columns))
+    dataset = dataset.described(measures=measures or _what_features_name(dataset, is_of_cells))
+    return dataset if about.looks_transposed else with_row_totals(dataset)
+
+
+def as_it_stands(table: Table, name: str, reading: Reading) -> Dataset:
+    """Of a bare array, whose every column is a feature."""
+    table = transposed(table) if reading.transpose else table
+    columns = guess_roles(table)
+    columns = _with_features(columns, [column.name for column in columns], "in the array", "")
+    about = Description(name=name, columns=tuple(columns), notes=table.notes, reading=reading)
+    return Dataset(table.frame, about, table.vectors)
+
+
+def _roles_in(table: Table) -> list[Column]:
+    columns = guess_roles(table)
+    if isinstance(table, AnnDataTable) and table.main:
+        reason = f"vectors of {table.vectors[table.main].width:,} numbers"
+        return _with_features(columns, [table.main], reason, "in obs")
+    if isinstance(table, PivotedTable):
+        values = table.frame.columns[-table.width :]
+        row = columns[0].model_copy(update={"role": "id", "reason": "names the rows of the pivot"})
+        return _with_features([row, *columns[1:]], list(values), "pivoted", "beside the pivot")
+    return columns
+
+
+def _with_features(
+    columns: Sequence[Column], names: Collection[str], reason: str, of_the_others: str
+) -> list[Column]:
+    """These and no others."""
+    wanted = set(names)
+
+    def settled(column: Column) -> Column:
+        is_vector = column.kind == "vector"
+        if column.name in wanted:
+            kind = "vector" if is_vector else "number"
+            return column.model_copy(update={"kind": kind, "role": "feature", "reason": reason})
+        if column.role != "feature":
+            return column
+        role, why = ("ignored", "other vectors") if is_vector else ("annotation", of_the_others)
+        return column.model_copy(update={"role": role, "reason": why})
+
+    return list(map(settled, columns))
+
+
+def _what_features_name(dataset: Dataset, is_of_cells: bool) -> Measures:
+    names: Sequence[str] = [c.name for c in dataset.about.columns if c.role == "feature"]
+    if len(names) == 1 and names[0] in dataset.vectors:
+        is_of_cells &= not names[0].startswith("obsm/")
+        names = dataset.vectors[names[0]].parts
+    heading = next(iter(",".join(dataset.about.reading.pivot).split(",")[1:]), "")
+    if are_taxa(names, heading):
+        return "taxa"
+    return "genes" if is_of_cells or are_genes(names, heading) else ""

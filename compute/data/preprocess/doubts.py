@@ -1,0 +1,87 @@
+"""What must be heard before any map: that it may be a map of the wrong thing."""
+
+import shlex
+from collections.abc import Sequence
+
+from mapcheck.compute.data.choices import Choices
+from mapcheck.compute.data.dataset import Column, Dataset
+from mapcheck.compute.data.own_maps import is_only_a_map
+from mapcheck.compute.data.pandas_versions import is_text
+from mapcheck.compute.data.preprocess.diagnostics import unused_categories
+from mapcheck.compute.errors import counted, listed, quoted
+
+ONLY_A_MAP = (
+    "This file holds a map but not the data behind it, so the map cannot be checked, and no score "
+    "here says that it is true. Bring the features, components or distances that it was made from."
+)
+LOOKS_TRANSPOSED = (
+    "This looks like genes or taxa by samples, so the maps show those. To map the samples, "
+    "transpose it (--transpose)."
+)
+# About as many characters hold one number.
+_CHARACTERS_OF_A_NUMBER = 10
+_TIMES_THE_FEATURES = 3
+_ROWS_LOOKED_AT = 500
+
+
+def doubts_on(
+    dataset: Dataset, choices: Choices, columns: Sequence[Column], left_out: int
+) -> tuple[str, ...]:
+    about, rows = dataset.about, len(dataset.table)
+    if is_only_a_map(dataset, choices, columns):
+        return (ONLY_A_MAP, *about.doubts)
+    found = [*about.doubts, *filter(None, [on_long_table(dataset), on_unused_categories(columns)])]
+    if about.looks_transposed:
+        found.append(LOOKS_TRANSPOSED)
+    if 2 * left_out > rows:
+        found.append(f"Most rows are left out: {left_out:,} of {rows:,}. The notes say why.")
+    if not choices.features:
+        found += _on_unused_text(dataset, columns)
+    return tuple(found)
+
+
+def on_long_table(dataset: Dataset) -> str:
+    if not (names := dataset.about.long_table):
+        return ""
+    row, feature, value = names
+    rows, features = (dataset.table[name].nunique() for name in (row, feature))
+    flag = shlex.quote(",".join(names)) if "".join(names).isprintable() else "ROW,FEATURE,VALUE"
+    return (
+        f"This looks like a long table, so the maps show single values of {quoted(value)}. Pivot "
+        f"it, for {rows:,} rows of {quoted(row)} by {features:,} features from {quoted(feature)} "
+        f"(--pivot {flag})."
+    )
+
+
+def on_unused_categories(columns: Sequence[Column]) -> str:
+    if not (spare := unused_categories(columns)):
+        return ""
+    return (
+        f"{counted(spare, 'column')} of categories outnumber the numeric features, and are not in "
+        "the maps. You can make them features (--categories)."
+    )
+
+
+def _on_unused_text(dataset: Dataset, columns: Sequence[Column]) -> list[str]:
+    """Prose, or numbers in a form that we did not read, beside a few numbers that we did."""
+    features = [column.name for column in columns if column.role == "feature"]
+    used = sum(dataset.vectors[name].width if name in dataset.vectors else 1 for name in features)
+    sample = dataset.table.iloc[:: max(1, len(dataset.table) // _ROWS_LOOKED_AT)]
+    lengths = {
+        column.name: sample[column.name].str.len().fillna(0).mean()
+        for column in columns
+        if column.kind == "text" and column.role != "feature" and is_text(sample[column.name].dtype)
+    }
+    # A short id or a name is no content.
+    sizes = {
+        column.name: max(1, lengths[column.name] / _CHARACTERS_OF_A_NUMBER)
+        for column in columns
+        if lengths.get(column.name, 0) > (8 * _CHARACTERS_OF_A_NUMBER if column.role == "id" else 0)
+    }
+    if sum(sizes.values()) <= _TIMES_THE_FEATURES * used or set(features) & dataset.vectors.keys():
+        return []
+    largest = sorted(sizes, key=lambda name: -sizes[name])
+    return [
+        f"Most of this file is text that is not in the maps ({listed(largest, 3)}). They show only "
+        f"{listed(features, 3)}. To map text, add a column of its embeddings."
+    ]
