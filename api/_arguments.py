@@ -38,7 +38,7 @@ class Map:
     method: str
     parameters: dict[str, Any]
     metric: str | None
-    """None for PCA, which ignores it."""
+    """None for PCA, unless the metric makes it a classical scaling of the distances."""
     explained_variance: float | None
     neighbour_recall: float | None
     """Only where the neighbours were approximate: the share of the true ones, on a sample."""

@@ -15,7 +15,7 @@ from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, counted, quoted
 from mapcheck.compute.evidence.boundary.all_pairs import judge_pairs
-from mapcheck.compute.evidence.boundary.pairs import DecidedBy, Kind
+from mapcheck.compute.evidence.boundary.pairs import DecidedBy, Kind, unjudged
 from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Report
@@ -23,6 +23,7 @@ from mapcheck.compute.evidence.islands.verdicts import pairs_in
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.limits import FEWEST_ROWS
 from mapcheck.compute.maps.registry import USUAL_METHOD
+from mapcheck.compute.progress import no_progress
 from mapcheck.compute.studies.island_study import assess, islands_of
 
 
@@ -75,7 +76,11 @@ def boundary(
     if both := len(np.intersect1d(a, b)):
         raise InputError(f"The groups share {counted(both, 'row')}. Put each row in one at most.")
     grouping = Grouping.of_lassos({"a": a, "b": b}, len(matrix))
-    [pair] = pairs_in(grouping, judge_pairs(matrix, points.metric, grouping.labels), [])
+    if isinstance(points, Reference) and points.is_only_a_map:
+        judged = unjudged(2, no_progress)
+    else:
+        judged = judge_pairs(matrix, points.metric, grouping.labels)
+    [pair] = pairs_in(grouping, judged, [])
     measures = pair.density_ratio, pair.density_interval, pair.overlap
     return Boundary(pair.boundary, pair.rows_between, *measures, pair.decided_by, pair.estimated)
 

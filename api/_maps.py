@@ -16,6 +16,7 @@ from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.maps.limits import FEWEST_ROWS, check_k, most_k
 from mapcheck.compute.maps.pca import PCA
+from mapcheck.compute.neighbours.metrics import metric_named
 from mapcheck.compute.studies.map_tasks import fit_task, given_map, scores_task
 
 _DEFAULT_MAX_K = 50
@@ -56,11 +57,12 @@ def project(
     fitted = fitting(points, method, parameters)
     check_rows_differ(points.matrix)
     layout = LocalRunner().result(fit_task(points, fitted, fitted.graph_width))
+    ignores_metric = isinstance(fitted, PCA) and metric_named(points.metric).norm is not None
     return Map(
         layout.coords,
         fitted.name,
         fitted.model_dump(),
-        None if isinstance(fitted, PCA) else points.metric,
+        None if ignores_metric else points.metric,
         layout.explained_variance,
         layout.neighbour_recall,
     )

@@ -6,8 +6,10 @@ Those for reading a file come from `LoadOptions`, and those of the methods from 
 import argparse
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
+from mapcheck.cli._terminal import printable, running_clock
 from mapcheck.compute.data.load_options import OPTIONS, Form, LoadOptions
 from mapcheck.compute.data.loading import load_dataset
 from mapcheck.compute.data.preprocess.pipeline import build_reference
@@ -18,7 +20,7 @@ from mapcheck.compute.maps.parameters import Parameter, Switch
 from mapcheck.compute.maps.registry import DEFAULT_METHODS, METHODS, all_parameters, method_named
 
 EXACT = "score every row beyond 100,000 too, where the default is an estimate"
-_FORMATS = "text, Excel, Parquet, Feather, JSON, .npy, .npz, word vectors or .h5ad"
+_FORMATS = "a table, an array, an AnnData or 10x counts; docs/files.md lists the formats"
 
 
 def add_file_flags(parser: ArgumentParser, optional: bool = False) -> None:
@@ -75,7 +77,9 @@ def flag_of(name: str) -> str:
 
 def reference_from(options: Namespace) -> Reference:
     given = {name: getattr(options, name) for name in OPTIONS}
-    return build_reference(load_dataset(options.file, LoadOptions.of(**given)))
+    with running_clock(f"Reading {printable(Path(options.file).name)}"):
+        dataset = load_dataset(options.file, LoadOptions.of(**given))
+    return build_reference(dataset, stage=running_clock)
 
 
 def methods_from(options: Namespace) -> list[str]:

@@ -1,6 +1,9 @@
 """What the commands write to the terminal."""
 
 import json
+import shlex
+import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,7 +11,10 @@ from typing import Any
 from tqdm import tqdm
 
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.progress import Progress
+from mapcheck.compute.errors import joined
+from mapcheck.compute.progress import Progress, no_progress
+
+_SECONDS_UNSAID, _SECONDS_UNSAID_IN_A_LOG = 0.5, 3
 
 
 def print_json(document: dict[str, Any]) -> None:
@@ -17,11 +23,56 @@ def print_json(document: dict[str, Any]) -> None:
 
 def print_heading(reference: Reference) -> None:
     print(f"{printable(reference.dataset.about.title)}: {', '.join(reference.summary)}")
-    for how in reference.dataset.about.joins:
+    about = reference.dataset.about
+    for doubt in reference.doubts:
+        print(f"  warning: {doubt}")
+    for how in about.joins:
         print(f"  annotations joined {how}")
-    for warning in reference.warnings:
+    for line in _on_recipes(reference):
+        print(f"  {printable(line)}")
+    for warning in reference.warnings[len(reference.doubts) :]:
         print(f"  note: {warning}")
     print()
+
+
+def _on_recipes(reference: Reference) -> list[str]:
+    if recipe := reference.recipe:
+        steps = "; ".join(_lowered(step.text) for step in recipe.steps_taken(reference.choices))
+        undoing = " To undo it, add --recipe none" if recipe.is_sure else ""
+        return [f"recipe: {recipe.why} So: {steps}.{undoing}"]
+    return [
+        f"offer: {recipe.why} To {joined([_lowered(step.text) for step in recipe.steps])}, add "
+        f"--recipe {shlex.quote(recipe.name)}"
+        for recipe in reference.dataset.about.recipes[:1]
+    ]
+
+
+def _lowered(sentence: str) -> str:
+    return sentence[:1].lower() + sentence[1:]
+
+
+@contextmanager
+def running_clock(doing: str) -> Iterator[Progress]:
+    """For work that cannot say how far it is. It shows only if the work takes a while."""
+    done = threading.Event()
+
+    def show() -> None:
+        if done.wait(_SECONDS_UNSAID if sys.stderr.isatty() else _SECONDS_UNSAID_IN_A_LOG):
+            return
+        if not sys.stderr.isatty():
+            print(f"{doing}...", file=sys.stderr, flush=True)
+            return
+        with tqdm(desc=doing, bar_format="{desc} {elapsed}", leave=False) as bar:
+            while not done.wait(0.5):
+                bar.refresh()
+
+    clock = threading.Thread(target=show, daemon=True)
+    clock.start()
+    try:
+        yield no_progress
+    finally:
+        done.set()
+        clock.join()
 
 
 @contextmanager
@@ -49,6 +100,7 @@ def printable(text: str) -> str:
 
 
 def receipt(reference: Reference) -> dict[str, Any]:
+    recipe = reference.recipe
     return {
         "rows": len(reference.dataset.table),
         "rows_used": len(reference),
@@ -60,5 +112,8 @@ def receipt(reference: Reference) -> dict[str, Any]:
         "metric": reference.metric,
         "reference": reference.choices.model_dump(),
         "own_maps": [",".join(spec.columns) for spec in reference.own_maps.values()],
+        "recipe": recipe and recipe.name,
+        "steps": [step.text for step in recipe.steps_taken(reference.choices)] if recipe else [],
+        "recipes_offered": [one.name for one in reference.dataset.about.recipes if one != recipe],
         "warnings": reference.warnings,
     }

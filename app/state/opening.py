@@ -11,9 +11,10 @@ from mapcheck.app.state.lassos import BY_COLUMN, LASSOS
 from mapcheck.app.state.map_settings import maps_offered, panels_in, panels_text
 from mapcheck.app.state.slider_stops import slider_ranges
 from mapcheck.app.state.url_state import View, selected_in
+from mapcheck.app.state.usable_choices import usable_choices
 from mapcheck.components.maps.map_panel import MOST_PANELS
 from mapcheck.compute.arrays import Ints
-from mapcheck.compute.data.choices import Choices, ReferenceSpec
+from mapcheck.compute.data.choices import ReferenceSpec
 from mapcheck.compute.data.reference import Reference, map_named
 from mapcheck.compute.data.row_search import most_telling_annotation
 from mapcheck.compute.errors import InputError, as_input_error, quoted
@@ -49,12 +50,8 @@ class OpenView:
 def open_view(runtime: Runtime, asked: Mapping[str, Any]) -> OpenView:
     """`asked` holds `data`, choices and settings. Raises only if there is no reference to show."""
     dataset, problems = str(asked["data"]), list[Problem]()
-    choices = runtime.dataset(dataset).about.choices
-    for name in (name for name in Choices.model_fields if name in asked):
-        try:
-            choices = choices.but(**{name: asked[name]})
-        except InputError as error:
-            problems.append(Problem(str(error), "Using the default."))
+    choices, causes = usable_choices(runtime.dataset(dataset).about.choices, asked)
+    problems += (Problem(cause, "Using the default.") for cause in causes)
     values: dict[str, Any] = {"reference": ReferenceSpec(dataset=dataset, choices=choices)}
     for name in (n for n in View.model_fields if asked.get(n) is not None and n != "reference"):
         try:
@@ -63,8 +60,8 @@ def open_view(runtime: Runtime, asked: Mapping[str, Any]) -> OpenView:
         except InputError as error:
             problems.append(Problem(str(error), "Using the default."))
 
-    view = View(**values)
-    reference = runtime.reference(view.reference)
+    reference = runtime.reference(values["reference"])
+    view = View(**_as_recorded(reference) | values)
     changes = _within_the_rows(view, len(reference), values.keys(), problems)
     changes |= _among_the_maps(view, reference, problems)
     unknown = view.colour and view.colour not in reference.dataset.table
@@ -92,6 +89,15 @@ def island_sources(reference: Reference) -> dict[str, str]:
         **maps,
         LASSOS: "Your lassos",
         **{BY_COLUMN + column.name: f"Column: {column.name}" for column in columns},
+    }
+
+
+def _as_recorded(reference: Reference) -> dict[str, Any]:
+    """The sliders start where the file's own map had them."""
+    return {
+        setting: value
+        for setting, one in page_settings().items()
+        if (value := reference.method_parameters(one.method, {}).get(one.name)) is not None
     }
 
 

@@ -12,7 +12,7 @@ from mapcheck.components.islands.island_figures import colour_of
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.checks import PARTS, Check, Outcome, Picture, series
 from mapcheck.compute.claims.claim import NOTES
-from mapcheck.compute.errors import counted
+from mapcheck.compute.errors import counted, without_flags
 from mapcheck.compute.evidence.islands.grouping import REST
 from mapcheck.compute.evidence.islands.sentences import VERDICTS
 
@@ -122,7 +122,7 @@ def _record(card: Card) -> Element:
         "Card": [card.name],
         "Data’s hash": [card.data.hash],
         "Features": [feature_list(card.reference.features)],
-        "Notes on reading": [" ".join(card.reference.warnings)],
+        "Notes on reading": [" ".join(map(without_flags, card.reference.warnings))],
         **{
             f"Rule for {group.name}": [
                 f"{group.rule} (precision {group.precision:.0%}, coverage {group.coverage:.0%})"

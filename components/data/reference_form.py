@@ -9,6 +9,7 @@ from dash import html
 from mapcheck.components.common.elements import Element, element, number, select, tick
 from mapcheck.compute.data.choices import EVERY_FEATURE, MAP_DIMENSIONS, MOST_COMPONENTS
 from mapcheck.compute.data.dataset import Dataset
+from mapcheck.compute.data.preprocess.row_totals import NORMALISING_LABELS
 from mapcheck.compute.data.preprocess.scaling import SCALE_LABELS
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.maps.limits import FEWEST_ROWS
@@ -46,7 +47,7 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
         control = select(options.items(), getattr(choices, name), data_choice=name, data_key=name)
         return _line(label, control, hint)
 
-    def count(label: str, name: str, least: int, most: int, empty: str) -> Element:
+    def count(label: str, name: str, least: int, most: int | None, empty: str) -> Element:
         value = getattr(choices, name)
         box = number(value, least, max=most, placeholder=empty, data_choice=name, data_key=name)
         return _line(label, box)
@@ -63,6 +64,7 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
         html.P(dataset.about.title, className="file-name"),
         *(html.P(f"Annotations joined {how}.", className="hint") for how in dataset.about.joins),
         *_reading(dataset),
+        *_reshaping(dataset),
         element("button", "Add a file of annotations…", className="button add-annotations"),
         html.H2("The reference space"),
         count("Random sample", "sample", FEWEST_ROWS, len(dataset.table), "all rows"),
@@ -77,6 +79,19 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
         ),
         pick("Encode them", "coding", _CODINGS),
         pick("Missing values", "missing", _MISSING),
+        count("Most variable", "variable_features", 2, None, "all features"),
+        pick("Normalise rows", "normalise", NORMALISING_LABELS),
+        _line(
+            "arcsinh cofactor",
+            number(
+                choices.arcsinh,
+                0,
+                step="any",
+                placeholder="no arcsinh",
+                data_choice="arcsinh",
+                data_key="arcsinh",
+            ),
+        ),
         pick("log(1 + x) of", "log", {**logs, (EVERY_FEATURE,): "every feature"}),
         pick("Centre within", "batch", {None: "no batches", **_batches(reference)}),
         *(
@@ -86,6 +101,8 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
         ),
         pick("Scaling", "scale", SCALE_LABELS, on_scaling),
         count("Components", "components", 2, MOST_COMPONENTS, "not reduced"),
+        count("First one kept", "first_component", 1, None, "1"),
+        count("Last one kept", "last_component", 1, None, "the last"),
         pick("Metric", "metric", {metric: metric for metric in METRICS}),
         html.H2("Your own map"),
         *_own_map(reference),
@@ -124,6 +141,27 @@ def _reading(dataset: Dataset) -> list[Element]:
         lines.append(pick("Encoding", "encoding", known.items(), reading.encoding))
     turn = tick(reading.transpose, data_reading="transpose", data_key="transpose")
     return [*lines, _line("Transpose", element("span", turn, "map the file’s columns"))]
+
+
+def _reshaping(dataset: Dataset) -> list[Element]:
+    """Which matrix of an AnnData is read, and whether a long table is pivoted."""
+    about, lines = dataset.about, []
+    if dataset.files and about.recorded:
+        layers: dict[str | None, str] = {None: "as the file suggests"}
+        layers |= {name: name for name in about.recorded.others}
+        chosen = about.reading.layer and next(c.name for c in about.columns if c.role == "feature")
+        layers |= {chosen: chosen} if chosen else {}
+        lines.append(
+            _line("Layer", select(layers.items(), chosen, data_reading="layer", data_key="layer"))
+        )
+    if dataset.files and (names := about.reading.pivot or about.long_table):
+        ways = {(): "as it is", names: ", ".join(names)}
+        if len(names) == 3:
+            swapped = names[1], names[0], names[2]
+            ways[swapped] = ", ".join(swapped)
+        pivot = select(ways.items(), about.reading.pivot, data_reading="pivot", data_key="pivot")
+        lines.append(_line("Pivot", pivot, "By row, feature and value."))
+    return lines
 
 
 def _batches(reference: Reference) -> dict[str, str]:

@@ -43,7 +43,6 @@ class GroupScores:
 def selection_card() -> html.Aside:
     return html.Aside(
         [
-            html.Div(id="offers"),
             dcc.Input(id="search", type="search", placeholder="Search: id, row number or label"),
             html.P(id="search-answer", role="status"),
             html.Div(id="selection-body"),

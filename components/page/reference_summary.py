@@ -1,4 +1,4 @@
-"""What is said of the reference on every tab: its outline, its notes, and what we offer to do."""
+"""What is said of the reference on every tab: its outline, its doubts, and what we offer to do."""
 
 import json
 from typing import Any
@@ -6,9 +6,13 @@ from typing import Any
 from dash import html
 
 from mapcheck.components.common.legend import data
-from mapcheck.compute.data.preprocess.diagnostics import unused_categories
+from mapcheck.components.data.recipe_card import recipe_card
+from mapcheck.compute.data.preprocess import doubts
+from mapcheck.compute.data.recipes.recipe import Recipe, undoing
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.errors import counted
+from mapcheck.compute.errors import counted, without_flags
+
+_MOST_RECIPES_OFFERED = 3
 
 
 def summary(reference: Reference) -> list[Any]:
@@ -16,26 +20,56 @@ def summary(reference: Reference) -> list[Any]:
     if not isinstance(reference.drawn, slice):
         parts.append(html.Span(f"drawing a random {len(reference.drawn):,}"))
     if reference.warnings:
-        label, title = counted(len(reference.warnings), "note"), "\n".join(reference.warnings)
+        label = counted(len(reference.warnings), "note")
+        title = "\n".join(map(without_flags, reference.warnings))
         parts.append(html.Button(label, className="notes", title=title, **data(tab="data")))
     return parts
 
 
 def offers(reference: Reference) -> list[Any]:
-    def offer(text: str, label: str, **attributes: Any) -> html.Div:
-        button = html.Button(label, className="button", **attributes)
-        return html.Div([html.Span(text), button], className="offer")
-
-    found = []
-    if reference.dataset.about.looks_transposed and reference.dataset.files:
-        text = "This looks like genes by samples, so the maps show genes."
-        found.append(offer(text, "Transpose", value="true", **data(reading="transpose")))
-    if spare := unused_categories(reference.columns):
-        text = f"{counted(spare, 'column')} of categories are not in the maps."
-        found.append(offer(text, "Use them", **data(set=json.dumps({"categories": True}))))
+    """Above every tab: each doubt with its remedy, and a recipe that we were not sure of."""
+    about, remedies = reference.dataset.about, _remedies(reference)
+    found = [_banner(doubt, remedies.get(doubt, []), "offer doubt") for doubt in reference.doubts]
+    recipes = [recipe for recipe in about.recipes if recipe.name != "mixed"]
+    if recipes and not reference.recipe and reference.choices == about.choices:
+        buttons = [_following(reference, one) for one in recipes[:_MOST_RECIPES_OFFERED]]
+        found.append(_banner(recipes[0].why, buttons, "offer"))
     return found
 
 
 def notes(reference: Reference) -> list[Any]:
-    items = [html.Li(warning) for warning in reference.warnings]
-    return [html.Ul(items, className="warnings"), *offers(reference)]
+    items = [html.Li(without_flags(note)) for note in reference.warnings[len(reference.doubts) :]]
+    return [recipe_card(reference), html.Ul(items, className="warnings")]
+
+
+def _remedies(reference: Reference) -> dict[str, list[html.Button]]:
+    """By the doubt that each answers."""
+    dataset, about = reference.dataset, reference.dataset.about
+    use_them = _button("Use them", **data(set=json.dumps({"categories": True})))
+    mixed = [
+        _following(reference, one, "Use them, by Gower’s distance")
+        for one in about.recipes
+        if one.name == "mixed"
+    ]
+    found = {doubts.on_unused_categories(reference.columns): [use_them, *mixed]}
+    if dataset.files:
+        pivot = _button("Pivot", value=json.dumps(about.long_table), **data(reading="pivot"))
+        found[doubts.on_long_table(dataset)] = [pivot]
+        found[doubts.LOOKS_TRANSPOSED] = [
+            _button("Transpose", value="true", **data(reading="transpose"))
+        ]
+    return found
+
+
+def _following(reference: Reference, recipe: Recipe, label: str = "") -> html.Button:
+    changes = undoing(reference.dataset.about.recipes) | recipe.on
+    steps = ". ".join(step.text for step in recipe.steps)
+    return _button(label or recipe.title, title=steps, **data(set=json.dumps(changes)))
+
+
+def _button(label: str, **attributes: Any) -> html.Button:
+    return html.Button(label, className="button", **attributes)
+
+
+def _banner(text: str, buttons: list[html.Button], look: str) -> html.Div:
+    return html.Div([html.Span(without_flags(text)), *buttons], className=look)

@@ -21,7 +21,7 @@ from mapcheck.components.report.markup import markup
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.checks import Picture, series
 from mapcheck.compute.claims.claim import CANNOT_SHOW
-from mapcheck.compute.errors import joined
+from mapcheck.compute.errors import joined, without_flags
 from mapcheck.compute.evidence.report_content import ReportContent, ScoredMap
 
 _READING = (
@@ -203,7 +203,11 @@ def _about(found: ReportContent, contents: Disclosure) -> Element:
         "Your columns": [contents.in_words],
         "Features": [feature_list(reference.features)],
         "Choices": [", ".join(map(unquote_plus, reference.choices.query().split("&")))],
-        **({"Notes on reading": [" ".join(reference.warnings)]} if reference.warnings else {}),
+        **(
+            {"Notes on reading": [" ".join(map(without_flags, reference.warnings))]}
+            if reference.warnings
+            else {}
+        ),
         "Limits": [CANNOT_SHOW],
     }
     return element("section", element("h2", "About this file"), definitions(facts))

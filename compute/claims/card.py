@@ -160,7 +160,7 @@ def card_in(text: bytes, called: str) -> tuple[Card, Any]:
         is_newer = record["format"] > FORMAT
     except (KeyError, TypeError, ValueError, RecursionError):
         raise InputError(
-            f"{called} is no card. A card is the JSON that `mapcheck check --out` writes."
+            f"{called} is no card. A card is the JSON that mapcheck exports for a claim."
         ) from None
     if is_newer:
         raise InputError(f"{called} was saved by a newer mapcheck. Upgrade.")

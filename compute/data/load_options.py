@@ -107,7 +107,11 @@ class LoadOptions(Reading):
     ] = None
     join_on: Annotated[
         Names,
-        Option("Join the annotations on these columns; A=B where they call A, B", "names", "A,B"),
+        Option(
+            "Join the annotations on these columns (OURS=THEIRS if named apart), or 'position'",
+            "names",
+            "A,B",
+        ),
     ] = ()
     map: Annotated[
         tuple[str | Names, ...],

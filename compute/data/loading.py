@@ -20,6 +20,7 @@ from mapcheck.compute.data.recipes.choosing import (
 from mapcheck.compute.data.recipes.recipe import Recipe, undoing
 from mapcheck.compute.data.size_limits import most_bytes
 from mapcheck.compute.data.sources import Source, as_file, in_memory, is_bare
+from mapcheck.compute.errors import InputError
 from mapcheck.compute.neighbours.metrics import metric_named
 
 _COMPONENTS_OF_AN_OPEN_RANGE = 50
@@ -55,7 +56,7 @@ def opening_with(dataset: Dataset, options: LoadOptions | None = None) -> Datase
     if name == NO_RECIPE:
         plain = plain.but(**undoing(recipes))
     elif name:
-        recipe = next((one for one in recipes if one.name == name), None)
+        recipe = next((one for one in recipes if one.name.lower() == name), None)
         if recipe is None:
             recipes.insert(0, recipe := asked_for(name, dataset, columns, plain))
     else:
@@ -72,8 +73,11 @@ def opening_with(dataset: Dataset, options: LoadOptions | None = None) -> Datase
 
 def load_dataset(source: Source, options: LoadOptions | None = None) -> Dataset:
     options = options or LoadOptions()
+    has_annotations = options.meta is not None or options.meta_sheet is not None
+    if options.join_on and not has_annotations:
+        raise InputError("A key to join on is named, but no annotations are (--meta).")
     dataset = read_dataset(source, options.reading)
-    if options.meta is not None or options.meta_sheet is not None:
+    if has_annotations:
         annotations = source if options.meta is None else options.meta
         dataset = annotate(dataset, annotations, options.joining)
     if is_bare(source) and not options.recipe:

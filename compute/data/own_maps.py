@@ -19,7 +19,8 @@ _PLACED = 0.9
 _MOST_COLUMNS_OF_MAPS = 30
 # What single-cell tools write about each cell, beside its place on the map.
 _QUALITY_METRIC = re.compile(
-    r"n ?(count|feature|gene|umi)s?\b.*|(percent|pct|total counts|log1p|doublet)\b.*|(s|g2 ?m) score"
+    r"n ?(count|feature|gene|umi)s?\b.*|(percent|pct|total counts|log1p|doublet)\b.*"
+    r"|(s|g2 ?m) score"
 )
 
 

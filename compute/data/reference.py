@@ -12,6 +12,7 @@ from mapcheck.compute.data.choices import Choices, Role, Scale
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.own_maps import is_only_a_map, name_of, own_map_specs
 from mapcheck.compute.data.preprocess.scaling import SCALE_LABELS
+from mapcheck.compute.data.recipes.recipe import Recipe, followed
 from mapcheck.compute.errors import InputError, counted, quoted
 from mapcheck.compute.maps.map_spec import OWN, MapSpec
 from mapcheck.compute.maps.method import NeighbourEmbedding
@@ -148,6 +149,11 @@ class Reference:
     def on_coordinates(self) -> str:
         """To end the caveat of a result that rests on `with_coordinates`."""
         return f" {note_on_scaling(self.metric)}" if self.metric == PRECOMPUTED else ""
+
+    @cached_property
+    def recipe(self) -> Recipe | None:
+        """The one that the choices follow, in whole or in part."""
+        return followed(self.dataset.about.recipes, self.choices)
 
     @cached_property
     def is_only_a_map(self) -> bool:

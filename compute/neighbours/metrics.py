@@ -122,7 +122,7 @@ class _Jaccard(Metric):
     def recoded(self, values: Floats, notes: list[str]) -> Floats:
         if ((values != 0) & (values != 1)).any():
             notes.append("For the Jaccard distance, any value but zero counts as present.")
-        return (values != 0).astype(float)
+        return np.asarray(values != 0, float)
 
     def prepared(self, matrix: Floats) -> Floats:
         # A null model draws values between 0 and 1.

@@ -6,7 +6,7 @@ import numpy as np
 
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.evidence.boundary.pairs import Pairs
+from mapcheck.compute.evidence.boundary.pairs import Pairs, unjudged
 from mapcheck.compute.evidence.explain.confounds import Explanation, explanations, factors_of
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Report
@@ -41,6 +41,8 @@ def islands_of(spec: MapSpec, layout: Layout) -> Grouping:
 
 def plan_islands(reference: Reference, grouping: Grouping) -> IslandTasks:
     graph = graph_task(reference, 0)
+    if reference.is_only_a_map:
+        return IslandTasks(graph, task_of(unjudged, Pairs, "Listing", len(grouping.names)))
     judging = (reference, reference.metric, grouping.labels, True)
     return IslandTasks(graph, task_of(steps.pairs, Pairs, "Judging the boundaries", *judging))
 

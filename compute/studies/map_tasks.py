@@ -21,7 +21,7 @@ from mapcheck.compute.maps.method import Method
 from mapcheck.compute.maps.pca import PCA
 from mapcheck.compute.maps.registry import DEFAULT_METHODS, METHODS, method_record
 from mapcheck.compute.neighbours.graph import Graph
-from mapcheck.compute.neighbours.metrics import PRECOMPUTED, MetricName
+from mapcheck.compute.neighbours.metrics import MetricName, metric_named
 from mapcheck.compute.storage.cache import key_of
 from mapcheck.compute.studies import steps
 
@@ -146,9 +146,12 @@ def _matrix(points: Points) -> LargeArgument:
 
 
 def _pca(points: Points) -> Task[Layout]:
-    step = steps.principal_coordinates if points.metric == PRECOMPUTED else steps.pca
-    key = key_of(step.__name__, points.digest)
-    return Task(key, Layout, "Fitting PCA", "quick", step, (_matrix(points),), _FIRST)
+    given: tuple[Any, ...] = (_matrix(points),)
+    if metric_named(points.metric).norm is None:
+        key, given = key_of("pcoa", points.digest, points.metric), (*given, points.metric)
+        return Task(key, Layout, "Fitting PCA", "quick", steps.principal_coordinates, given, _FIRST)
+    key = key_of("pca", points.digest)
+    return Task(key, Layout, "Fitting PCA", "quick", steps.pca, given, _FIRST)
 
 
 def _score(

@@ -17,9 +17,9 @@ from mapcheck.compute.maps.fit import fit_map
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.method import Method
 from mapcheck.compute.maps.pca import fit_pca
-from mapcheck.compute.neighbours.classical_scaling import coordinates_of
+from mapcheck.compute.neighbours.classical_scaling import coordinate_space
 from mapcheck.compute.neighbours.graph import Graph
-from mapcheck.compute.neighbours.metrics import PRECOMPUTED, MetricName
+from mapcheck.compute.neighbours.metrics import MetricName
 from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.progress import Progress, no_progress
 
@@ -33,8 +33,8 @@ def pca(matrix: Floats, _progress: Progress) -> Layout:
     return fit_pca(matrix)
 
 
-def principal_coordinates(distances: Floats, _progress: Progress) -> Layout:
-    return fit_pca(coordinates_of(distances, PRECOMPUTED))
+def principal_coordinates(matrix: Floats, metric: MetricName, _progress: Progress) -> Layout:
+    return fit_pca(coordinate_space(matrix, metric).points)
 
 
 def graph(matrix: Floats, metric: MetricName, width: int, progress: Progress) -> Graph:

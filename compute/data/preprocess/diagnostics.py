@@ -103,8 +103,13 @@ def _has_long_tail(values: Floats) -> bool:
     return bool(high / 2 - middle / 2 > _LONG_TAIL * (middle / 2 - low / 2) > 0)
 
 
-def advice(columns: Sequence[Column]) -> list[str]:
+def advice(columns: Sequence[Column], metric: MetricName) -> list[str]:
     notes = []
+    if metric_named(metric).norm is None:
+        notes.append(
+            "With this metric, PCA is the classical scaling of the distances (PCoA). The other "
+            "maps, the scores and the overlays use the distances themselves."
+        )
     if len(spaces := [c.name for c in columns if c.role == "feature" and c.kind == "vector"]) > 1:
         notes.append(
             f"Several columns of vectors are features at once, side by side: {listed(spaces)}. "

@@ -10,9 +10,10 @@ from mapcheck.compute.data.pandas_versions import is_text
 from mapcheck.compute.data.preprocess.diagnostics import unused_categories
 from mapcheck.compute.errors import counted, listed, quoted
 
+WHAT_TO_BRING = "Bring the features, components or distances that it was made from."
 ONLY_A_MAP = (
     "This file holds a map but not the data behind it, so the map cannot be checked, and no score "
-    "here says that it is true. Bring the features, components or distances that it was made from."
+    f"here says that it is true. {WHAT_TO_BRING}"
 )
 LOOKS_TRANSPOSED = (
     "This looks like genes or taxa by samples, so the maps show those. To map the samples, "
@@ -30,7 +31,10 @@ def doubts_on(
     about, rows = dataset.about, len(dataset.table)
     if is_only_a_map(dataset, choices, columns):
         return (ONLY_A_MAP, *about.doubts)
-    found = [*about.doubts, *filter(None, [on_long_table(dataset), on_unused_categories(columns)])]
+    found = [
+        *about.doubts,
+        *filter(None, [on_long_table(dataset) or on_unused_categories(columns)]),
+    ]
     if about.looks_transposed:
         found.append(LOOKS_TRANSPOSED)
     if 2 * left_out > rows:

@@ -107,7 +107,7 @@ class _Builder:
             *diagnostics.on_repeats(repeats, len(self.matrix)),
             *(links.warnings(by_feature) if links else ()),
             *diagnostics.on_skew(self.dataset, choices, self.features),
-            *diagnostics.advice(self.columns),
+            *diagnostics.advice(self.columns, choices.metric),
         )
         return Reference(
             self.dataset,
@@ -135,10 +135,6 @@ class _Builder:
         if sparse.issparse(self.matrix):
             raise InputError("A sparse matrix does not give the distance of every pair of rows.")
         self.matrix = self.metric.recoded(self.matrix, self.notes)
-        self.notes.append(
-            "PCA is here the classical scaling of the given distances. The other maps, the scores "
-            "and the overlays use the distances themselves."
-        )
 
     def _choose_rows(self) -> None:
         choices, parts = self.choices, self.parts

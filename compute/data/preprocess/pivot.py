@@ -54,7 +54,7 @@ def long_layout(table: Table, columns: Sequence[Column]) -> tuple[str, ...]:
 def _name_each_line(frame: pd.DataFrame, pair: list[str]) -> bool:
     repeats = frame.duplicated(pair).mean()
     # Two columns with many values that have nothing to do with each other seldom repeat either.
-    filled = len(frame) / frame[pair].nunique().prod()
+    filled = len(frame) / (frame[pair[0]].nunique() * frame[pair[1]].nunique())
     is_named = any(_FEATURE_WORDS.intersection(phrase_of(name).split()) for name in pair)
     return bool(repeats <= 1 - _NEARLY_ALL and (filled > 0.2 or (is_named and not repeats)))
 

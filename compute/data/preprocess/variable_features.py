@@ -11,7 +11,7 @@ _BINS = 20
 
 
 def most_variable(matrix: Matrix, count: int, totals: Floats | None) -> Ints:
-    """By variance; or with row totals, by dispersion among features of a like mean, as in Seurat."""
+    """By variance; or with row totals, by dispersion among features of a like mean (Seurat's)."""
     if totals is None:
         _, merit = _moments(matrix, np.ones(matrix.shape[0]))
     else:

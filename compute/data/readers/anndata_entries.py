@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -58,7 +58,7 @@ def table_of(
     asked = (part for given in reading.entries for part in (given, *given.split(",")))
     used = [name for given in asked if (name := _named(given, entries))]
     if reading.layer is not None:
-        main = _layer_named(reading.layer, entries)
+        main: str | None = _layer_named(reading.layer, entries)
     else:
         rivals = [name for name in (recorded.matrix, *by_merit) if name]
         main = next((name for name in rivals if name in used or not used), None)
@@ -71,7 +71,7 @@ def table_of(
     table = Table.from_frame(obs.set_axis(pd.Index(obs.index.astype(TEXT), name="obs_names")))
     table = table.with_vectors({name: vectors[name] for name in entries if name in vectors})
     return AnnDataTable(
-        **vars(table.noting(*notes)) | {"doubts": (*table.doubts, *doubts)},
+        **vars(replace(table.noting(*notes), doubts=(*table.doubts, *doubts))),
         main=main if main in table.vectors else None,
         recorded=recorded.model_copy(update={"usual": usual, "others": tuple(others)}),
     )

@@ -102,10 +102,13 @@ def _parameters(
 ) -> tuple[Mapping[str, Any], Mapping[str, Any]]:
     """Of the neighbours, and of the UMAP. A lone graph may be kept under another key."""
     graphs = [key for key in uns if "connectivities_key" in _group(uns, key)]
-    keys = graphs[0] if len(graphs) == 1 and "neighbors" not in uns else "neighbors", "umap"
-    nodes = (_group(_group(uns, key), "params") for key in keys)
-    neighbours, umap = ({} if isinstance(node, dict) and not node else read(node) for node in nodes)
-    return neighbours, umap
+    graph = graphs[0] if len(graphs) == 1 and "neighbors" not in uns else "neighbors"
+
+    def of(key: str) -> Any:
+        node = _group(_group(uns, key), "params")
+        return node if isinstance(node, dict) else read(node)
+
+    return of(graph), of("umap")
 
 
 def _group(parent: Any, name: str) -> Any:

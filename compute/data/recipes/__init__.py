@@ -1,1 +1,1 @@
-"""Recognise kinds of data, and say what their fields usually do with them. choosing.py lists them."""
+"""Recognise kinds of data, and say what their fields do with them. choosing.py lists them."""

@@ -83,7 +83,7 @@ def _suiting(dataset: Dataset, columns: Sequence[Column]) -> Iterator[Recipe]:
     elif sample and not dataset.about.looks_transposed:
         yield from counts.recipes_for_counts(sample, measures)
     uses_categories = any(c.role == "feature" and c.kind == "category" for c in columns)
-    if uses_categories or unused_categories(columns):
+    if (uses_categories or unused_categories(columns)) and not dataset.about.long_table:
         yield _mixed("Many of its columns are categories.")
 
 

@@ -7,9 +7,10 @@ from typing import Literal
 import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints, Mask
+from mapcheck.compute.progress import Progress
 
 Kind = Literal["gap", "valley", "none", "unknown"]
-DecidedBy = Literal["dip", "border", "overlap", "chain", "size"]
+DecidedBy = Literal["dip", "border", "overlap", "chain", "size", "no data"]
 Words = np.typing.NDArray[np.str_]
 
 WEAKEST_FIRST: tuple[Kind, ...] = ("none", "unknown", "valley", "gap")
@@ -60,6 +61,30 @@ class Pairs:
         overlaps, is_direct = np.nan_to_num(self.overlaps, nan=-1), self.via[:, 0] < 0
         order: list[int] = np.lexsort((self.distances, -overlaps, ~is_direct, kinds)).tolist()
         return order
+
+
+def unjudged(groups: int, _progress: Progress) -> Pairs:
+    """For a map that came without its data."""
+    count = len(pairs_of(groups))
+    unmeasured, zeros = np.full(count, np.nan), np.zeros(count, np.int64)
+    return Pairs(
+        kinds=np.full(count, "unknown"),
+        decided_by=np.full(count, "no data"),
+        ratios=unmeasured,
+        intervals=np.full((count, 2), np.nan),
+        p_values=unmeasured,
+        overlaps=unmeasured,
+        distances=np.zeros(count),
+        is_sampled=np.zeros(count, bool),
+        via=np.full((count, 1), -1),
+        chain_ends=zeros,
+        chains=np.empty(0, np.int64),
+        counts=np.zeros((count, 3, BINS), np.int64),
+        stretches=np.zeros((count, 2)),
+        astray=zeros,
+        components=np.empty(0, np.int64),
+        kinds_on_components=np.empty((count, 0), str),
+    )
 
 
 def pairs_of(groups: int) -> list[tuple[int, int]]:

@@ -21,6 +21,7 @@ EVIDENCE: dict[DecidedBy, str] = {
     "overlap": "how their rows are mixed",
     "chain": "the groups that lie between them",
     "size": "their size",
+    "no data": "the lack of any data behind the map",
 }
 UNGROUPED = "rows in no group"
 _AS_DENSE = 0.85
@@ -76,6 +77,8 @@ def of_pair(pair: Pair, grouping: Grouping) -> str:
 
 def reason(pair: Pair) -> str:
     through = named(pair.via)
+    if pair.decided_by == "no data":
+        return "the file holds only the map"
     if pair.decided_by == "size":
         return f"the test needs {FEWEST_IN_A_GROUP} different rows in each"
     if pair.boundary == "gap":
@@ -119,6 +122,7 @@ def _meaning(pair: Pair, grouping: Grouping) -> str:
         remedies = {
             "overlap": "Test the patches one by one.",
             "chain": "Look at the pairs on that way.",
+            "no data": "Bring the data that it was made from.",
         }
         return f"{learnt} {remedies.get(pair.decided_by, 'More rows would settle it.')}"
     if grouping.labels_from == "elsewhere":

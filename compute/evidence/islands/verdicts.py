@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from mapcheck.compute.data.preprocess.doubts import WHAT_TO_BRING
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted, joined
 from mapcheck.compute.evidence.boundary.denoise import steps_of
@@ -14,6 +15,7 @@ from mapcheck.compute.evidence.explain.confounds import EXPLAINS, Explanation
 from mapcheck.compute.evidence.explain.external_variables import share_explained
 from mapcheck.compute.evidence.islands import sentences
 from mapcheck.compute.evidence.islands.continua import continua_of, outward_pairs, weakest_pairs
+from mapcheck.compute.evidence.islands.depth import on_row_totals
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.headline import headline
 from mapcheck.compute.evidence.islands.island_report import Continuum, Island, Pair, Report
@@ -42,7 +44,17 @@ def report_on(
         f"Not tested: {counted(grouping.untested, 'smaller group')}." if grouping.untested else ""
     )
     lead, *rest = headline(grouping, judged, pairs)
-    rest += filter(None, (_on_steps(reference, grouping, pairs), left_out, grouping.caveat))
+    rest.append(_on_steps(reference, grouping, pairs))
+    if grouping.source == "map" or any(pair.boundary != "none" for pair in pairs):
+        rest.append(on_row_totals(reference, grouping))
+    if reference.is_only_a_map:
+        lead, rest = (
+            "This map cannot be checked.",
+            [f"The file holds none of the data behind it. {WHAT_TO_BRING}"],
+        )
+    rest = [*filter(None, (*rest, left_out, grouping.caveat))]
+    if most_are_loose := _on_loose_rows(grouping):
+        lead = f"{most_are_loose} {lead}"
     findings, columns = _findings(grouping, causes, islands, pairs)
     return Report(
         lead,
@@ -210,6 +222,13 @@ def _on_components(pairs: list[Pair]) -> list[str]:
         which = sentences.named([f"{pair.a} against {pair.b}" for pair in changed])
         return [f"On {counts} principal components the answer changes for {which}."]
     return [f"Each group’s answer is the same on {counts} principal components."]
+
+
+def _on_loose_rows(grouping: Grouping) -> str:
+    rows, grouped = len(grouping.labels), int(grouping.sizes.sum())
+    if grouping.source != "labels" or 2 * grouped >= rows:
+        return ""
+    return f"Most rows are in no group: this is about only {grouped:,} of the {rows:,}."
 
 
 def _on_steps(reference: Reference, grouping: Grouping, pairs: list[Pair]) -> str:
