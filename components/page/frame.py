@@ -62,7 +62,7 @@ def page(settings: Iterable[str]) -> html.Div:
             dcc.Location(id="url", refresh=False),
             *(dcc.Store(id=name) for name in _STORES),
             header,
-            html.Div(id="lab-note"),
+            html.Div([html.Div(id="lab-note"), html.Div(id="offers")]),
             html.Main(tabs, id="tabs", className="maps"),
             html.Div(id="furniture"),
             dcc.Store(id="furniture-tree", data=menus.furniture()),

@@ -47,7 +47,7 @@ def _remedies(reference: Reference) -> dict[str, list[html.Button]]:
     dataset, about = reference.dataset, reference.dataset.about
     use_them = _button("Use them", **data(set=json.dumps({"categories": True})))
     mixed = [
-        _following(reference, one, "Use them, by Gower’s distance")
+        _following(reference, one, "With Gower’s distance")
         for one in about.recipes
         if one.name == "mixed"
     ]

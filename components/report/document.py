@@ -57,6 +57,7 @@ def document(
     body = [
         element("h1", title),
         _hint(f"{', '.join(reference.summary)} · mapcheck, {date.today():%Y-%m-%d}"),
+        *(element("p", element("b", without_flags(doubt))) for doubt in reference.doubts),
         _in_brief(found, shown),
         _maps(found, linked),
         _curves(found),

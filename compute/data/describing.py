@@ -12,7 +12,7 @@ from mapcheck.compute.data.preprocess.transpose import transposed
 from mapcheck.compute.data.readers.anndata_entries import AnnDataTable
 from mapcheck.compute.data.recipes.counts import with_row_totals
 from mapcheck.compute.data.recipes.cytometry import kind_of_cytometry, with_instrument_aside
-from mapcheck.compute.data.recipes.distances import as_distances
+from mapcheck.compute.data.recipes.distance_tables import as_distances
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, quoted
 

@@ -183,7 +183,11 @@ class _Builder:
         to_log = np.array(chosen)[self.parts.owners] & ~self.parts.is_coded
         if totals is not None:
             self._leave_out(totals == 0, "with a total of zero")
-            to_log = self._normalise(totals[totals > 0], to_log)
+            totals = totals[totals > 0]
+            # Brought to one depth, the counts come back as their logs.
+            with_log = choices.normalise == "depth" and bool(to_log.all())
+            self.notes += row_totals.normalise(self.matrix, choices.normalise, totals, with_log)
+            to_log &= not with_log
         if choices.arcsinh:
             scaling.take_arcsinh(self.matrix, choices.arcsinh, ~self.parts.is_coded)
         scaling.take_log(self.matrix, to_log)
@@ -225,32 +229,6 @@ class _Builder:
             is_indicator=parts.is_indicator[kept],
         )
         self.places = self.places[kept]
-
-    def _normalise(self, totals: Floats, to_log: Mask) -> Mask:
-        """Gives the dimensions whose logs are still to be taken."""
-        how = self.choices.normalise
-        if how == "clr":
-            if sparse.issparse(self.matrix):
-                raise InputError(
-                    "Log-ratios would fill this large sparse matrix. Keep fewer features."
-                )
-            if added := row_totals.centred_log_ratio(self.matrix):
-                self.notes.append(f"Added {added:g} to every value, as zero has no logarithm.")
-            return to_log
-        depths = {"depth": row_totals.common_depth(totals), "total": np.median(totals), "shares": 1}
-        if how != "shares":
-            self.notes.append(
-                f"Row totals run from {totals.min():,.6g} to {totals.max():,.7g}. Each row is "
-                f"brought to {depths[how]:,.7g}."
-            )
-        if how == "depth" and to_log.all():
-            self.matrix = (
-                self.matrix if sparse.issparse(self.matrix) else np.ascontiguousarray(self.matrix)
-            )
-            row_totals.log_at_depth(self.matrix, depths[how] / totals)
-            return ~to_log
-        row_totals.scale_rows(self.matrix, depths[how] / totals)
-        return to_log
 
     def _range_within(self, width: int) -> Ints:
         first, last = self.choices.first_component or 1, self.choices.last_component or width

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from mapcheck.compute.arrays import Floats, Matrix
 from mapcheck.compute.data.choices import Normalising
+from mapcheck.compute.errors import InputError
 
 NORMALISING_LABELS: dict[Normalising, str] = {
     "none": "no",
@@ -45,26 +46,42 @@ def totals_of(matrix: Matrix) -> Floats:
     return totals
 
 
-def common_depth(totals: Floats) -> float:
+def normalise(matrix: Matrix, how: Normalising, totals: Floats, with_log: bool) -> list[str]:
+    """Gives notes."""
+    if how == "clr":
+        return _take_log_ratios(matrix)
+    target = {"depth": _common_depth(totals), "total": np.median(totals), "shares": 1}[how]
+    (_log_at_depth if with_log else _scale_rows)(matrix, target / totals)
+    if how == "shares":
+        return []
+    least, most, each = (
+        f"{total:,.0f}" if total >= 100 else f"{total:.3g}"
+        for total in (totals.min(), totals.max(), target)
+    )
+    return [f"Row totals run from {least} to {most}. Each row is brought to {each}."]
+
+
+def _common_depth(totals: Floats) -> float:
     return float(max(np.quantile(totals, _SHALLOW), _LEAST_OF_THE_MEDIAN * np.median(totals)))
 
 
-def scale_rows(matrix: Matrix, factors: Floats) -> None:
+def _scale_rows(matrix: Matrix, factors: Floats) -> None:
     if sparse.issparse(matrix):
         matrix.data *= np.repeat(factors, np.diff(matrix.indptr))
     else:
         matrix *= factors[:, None]
 
 
-def centred_log_ratio(matrix: Floats) -> float:
-    """Gives the pseudocount, which is half the smallest value above zero."""
-    pseudocount = 0.0 if matrix.all() else float(matrix[matrix > 0].min() / 2)
+def _take_log_ratios(matrix: Matrix) -> list[str]:
+    if sparse.issparse(matrix):
+        raise InputError("Log-ratios would fill this large sparse matrix. Keep fewer features.")
+    pseudocount = 0 if matrix.all() else matrix[matrix > 0].min() / 2
     np.log(matrix + pseudocount, out=matrix)
     matrix -= matrix.mean(axis=1, keepdims=True)
-    return pseudocount
+    return [f"Added {pseudocount:g} to every value, as zero has no log."] if pseudocount else []
 
 
-def log_at_depth(matrix: Matrix, rates: Floats) -> None:
+def _log_at_depth(matrix: Matrix, rates: Floats) -> None:
     """log(1 + x), averaged over all the ways to keep each count with its row's rate.
 
     To scale and then take logs leaves depth in the data: the logs of a shallow row are lower on
@@ -82,6 +99,8 @@ def log_at_depth(matrix: Matrix, rates: Floats) -> None:
         is_small = (cells < _SMALL_COUNTS) & (cells == np.rint(cells))
         cells[~is_small] = _expected_log(cells[~is_small], rates[rows][whose[~is_small]])
         cells[is_small] = small[whose[is_small], cells[is_small].astype(np.int64)]
+        if not sparse.issparse(matrix):
+            matrix[rows] = cells.reshape(len(lengths), -1)
 
 
 def _expected_log(counts: Floats, rates: Floats) -> Floats:

@@ -13,6 +13,7 @@ from mapcheck.compute.data.recipes.recipe import UNSCALED, Recipe, Step
 from mapcheck.compute.data.table import unique_names
 
 _VARIABLE_FEATURES, _COMPONENTS = 2000, 50
+_FEWEST_ROWS_FOR_VARIANCES = 20
 _FEWEST_NAMED, _FEWEST_UNNAMED, _WIDE, _VERY_WIDE = 5, 20, 50, 200
 # Logs of amounts stay below this.
 _LARGEST_LOG = 50
@@ -45,7 +46,7 @@ def log_counts(sample: FeatureSample, why: str, is_sure: bool = False) -> Recipe
         Step(text="Normalise each row by its total", on=by_total),
         Step(text="Take log(1 + x)", on={"log": (EVERY_FEATURE,)}),
     ]
-    if sample.width > _VARIABLE_FEATURES:
+    if sample.width > _VARIABLE_FEATURES and sample.rows >= _FEWEST_ROWS_FOR_VARIANCES:
         text = f"Keep the {_VARIABLE_FEATURES:,} most variable features"
         steps.append(Step(text=text, on={"variable_features": _VARIABLE_FEATURES}))
     steps.append(UNSCALED)

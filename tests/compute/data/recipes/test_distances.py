@@ -1,0 +1,139 @@
+"""Jaccard, Gower, and distances that are given."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.spatial.distance import pdist, squareform
+from sklearn.manifold import trustworthiness
+
+import mapcheck
+
+RANDOM = np.random.default_rng(0)
+KIND = np.arange(90) % 3
+POINTS = RANDOM.normal(size=(90, 6)) + 9 * np.eye(6)[KIND]
+# Not Euclidean, so that no coordinates hold them exactly.
+SQUARE = squareform(pdist(POINTS, "cityblock"))
+MAP = POINTS[:, :2] + RANDOM.normal(size=(90, 2))
+NAMES = [f"s{n}" for n in range(90)]
+
+
+def agrees_with_sklearn(data, square, coords=MAP, **options):
+    found = mapcheck.fidelity(data, coords, 10, **options).trustworthiness
+    wanted = [trustworthiness(square, coords, n_neighbors=k, metric="precomputed") for k in (1, 10)]
+    return [found[0], found[9]] == pytest.approx(wanted, abs=1e-12)
+
+
+def triangle(lower, diagonal):
+    kept = np.tri(90, k=0 if diagonal else -1, dtype=bool)
+    return pd.DataFrame(np.where(kept if lower else kept.T, SQUARE, np.nan), NAMES, NAMES)
+
+
+LAYOUTS = {
+    "square": lambda: pd.DataFrame(SQUARE, NAMES, NAMES),
+    "lower": lambda: triangle(True, True),
+    "upper with a blank diagonal": lambda: triangle(False, False),
+    "as R prints it": lambda: triangle(True, False).iloc[1:, :-1],
+    "upper without its diagonal": lambda: triangle(False, False).iloc[:-1, 1:],
+    "zeros in one half": lambda: pd.DataFrame(np.triu(SQUARE), NAMES, NAMES),
+    "beside a label": lambda: pd.DataFrame(SQUARE, NAMES, NAMES).assign(
+        batch=KIND, age=POINTS[:, 0]
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_table_of_distances_is_recognised(layout, tmp_path):
+    LAYOUTS[layout]().to_csv(path := tmp_path / "d.tsv", sep="\t")
+    data = mapcheck.load(path)
+    assert (data.metric, data.ids) == ("precomputed", NAMES)
+    assert agrees_with_sklearn(data, SQUARE)
+
+
+def test_arrays_of_distances_square_and_condensed(tmp_path):
+    for values in (SQUARE, squareform(SQUARE)):
+        np.save(path := tmp_path / "d.npy", values)
+        assert agrees_with_sklearn(mapcheck.load(path), SQUARE)
+        assert agrees_with_sklearn(mapcheck.load(values, metric="precomputed"), SQUARE)
+        assert agrees_with_sklearn(values, SQUARE, metric="precomputed")
+
+
+def test_a_list_of_pairs_gives_distances_once_it_is_pivoted():
+    first, second = np.triu_indices(90, 1)
+    pairs = pd.DataFrame({"a": np.take(NAMES, first), "b": np.take(NAMES, second)})
+    data = mapcheck.load(pairs.assign(d=SQUARE[first, second]), pivot="a,b,d")
+    assert data.ids == NAMES
+    assert agrees_with_sklearn(data, SQUARE)
+
+
+def test_a_sample_of_the_rows_keeps_their_distances():
+    data = mapcheck.load(SQUARE, metric="precomputed", sample=40)
+    assert agrees_with_sklearn(
+        data, SQUARE[np.ix_(data.positions, data.positions)], MAP[data.positions]
+    )
+
+
+def test_a_zero_between_two_different_rows_does_not_confuse_them():
+    square = SQUARE.copy()
+    square[3, 40] = square[40, 3] = 0
+    assert agrees_with_sklearn(square, square, metric="precomputed")
+
+
+def test_maps_and_evidence_on_given_distances():
+    data = mapcheck.load(SQUARE, metric="precomputed")
+    flat = mapcheck.project(squareform(pdist(MAP)), "pca", metric="precomputed").coords
+    assert pdist(flat) == pytest.approx(pdist(MAP))
+    tsne = mapcheck.project(data, "tsne", perplexity=10)
+    assert mapcheck.fidelity(data, tsne).trustworthiness[9] > 0.95
+    report = mapcheck.islands(data, KIND, stability=False)
+    assert {pair.boundary for pair in report.pairs} == {"gap"}
+    assert any("classical scaling of the given distances" in note for note in report.notes)
+    assert "classical scaling" in mapcheck.stability.nulls(data, tsne).caveat
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        (POINTS, "a column for each row"),
+        (1 / (1 + SQUARE), "save 1 - similarity"),
+        (np.where(SQUARE.max() == SQUARE, np.nan, SQUARE), "Every pair needs a distance"),
+        (np.where(SQUARE.max() == SQUARE, -3, SQUARE), "below zero"),
+        (np.ones(44), "no number of rows"),
+    ],
+)
+def test_what_cannot_be_distances_is_refused(values, words):
+    with pytest.raises(mapcheck.InputError, match=words):
+        mapcheck.load(values, metric="precomputed")
+
+
+def test_other_square_tables_are_not_taken_for_distances():
+    links = pd.DataFrame((SQUARE < 8) * SQUARE, NAMES, NAMES)
+    for frame in (links, pd.DataFrame(np.random.default_rng(1).random((90, 90)), NAMES, NAMES)):
+        assert mapcheck.load(frame).metric == "euclidean"
+    assert (
+        "similarities" in mapcheck.load(pd.DataFrame(np.corrcoef(POINTS), NAMES, NAMES)).warnings[0]
+    )
+
+
+def test_jaccard_is_scipys_and_is_chosen_for_sparse_bits():
+    random = np.random.default_rng(1)
+    bits = random.random((30, 20_000)) < random.uniform(0.1, 0.4, (30, 1))
+    square = squareform(pdist(bits, "jaccard"))
+    assert len(np.unique(square)) == 1 + 30 * 29 // 2
+    assert agrees_with_sklearn(bits, square, MAP[:30], metric="jaccard")
+    frame = pd.DataFrame(bits[:, :200].astype(int)).add_prefix("bit")
+    assert mapcheck.load(frame).metric == "jaccard"
+    even = mapcheck.load(pd.DataFrame(random.integers(0, 2, (30, 64))).add_prefix("bit"))
+    assert (even.metric, even.dataset.about.recipes[0].name) == ("euclidean", "bits")
+
+
+@pytest.mark.parametrize("flag", [[0, 1], ["no", "yes"], [False, True]])
+def test_gower_counts_each_column_once_however_it_is_spelt(flag):
+    colour, on = np.array(["red", "green", "blue"])[KIND], np.arange(90) % 4 == 0
+    numbers = POINTS[:, 3:] * [1, 1000, 0.01]
+    frame = pd.DataFrame(numbers, columns=["a", "b", "c"])
+    frame = frame.assign(colour=colour, senior=np.take(flag, on.astype(int)))
+    square = squareform(pdist(numbers / np.ptp(numbers, axis=0), "cityblock"))
+    square += (colour[:, None] != colour) + 1.0 * (on[:, None] != on)
+    assert agrees_with_sklearn(mapcheck.load(frame, metric="gower"), square / 5)
+    square = squareform(pdist(numbers / np.ptp(numbers, axis=0), "cityblock"))
+    assert agrees_with_sklearn(numbers, square, metric="gower")
