@@ -16,6 +16,12 @@ from mapcheck.compute.neighbours.metrics import PRECOMPUTED, metric_named
 
 NO_RECIPE = "none"
 _ASKED = "You asked for it."
+_RECIPE_BY_NORMALISING = {
+    "depth": "counts",
+    "total": "counts",
+    "shares": "composition",
+    "clr": "clr",
+}
 _FEWEST_BITS, _FEWEST_BITS_IF_SURE = 8, 32
 # Where ones are as common as zeros, a shared zero says as much as a shared one.
 _MOST_ONES = 0.35
@@ -48,12 +54,16 @@ def asked_for(name: str, dataset: Dataset, columns: Sequence[Column], plain: Cho
 
 def followed_unasked(recipes: Sequence[Recipe], options: LoadOptions) -> Recipe | None:
     """A user who transforms the values in their own way gets no recipe on top of that."""
-    if not (recipes and (recipe := recipes[0]).is_sure):
+    if not (recipes and recipes[0].is_sure):
         return None
-    is_by_hand = options.scale or options.log or options.normalise or options.arcsinh
-    if is_by_hand and recipe.on.keys() & {"normalise", "arcsinh"}:
-        return None
-    if is_by_hand and recipe.name == "bits":
+    recipe: Recipe | None = recipes[0]
+    if options.normalise:
+        name = _RECIPE_BY_NORMALISING.get(options.normalise.lower())
+        recipe = next((other for other in recipes if other.name == name), None)
+    is_by_hand = (
+        options.scale or options.log or (options.arcsinh and recipe and "arcsinh" not in recipe.on)
+    )
+    if recipe is None or (is_by_hand and recipe.name not in ("recorded", "distances")):
         return None
     if options.metric is None:
         return recipe

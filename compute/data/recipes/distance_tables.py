@@ -63,7 +63,7 @@ def _candidates(
     """Beside the distances may stand numeric ids, labels or a map."""
     rows, ids = len(frame), {*as_text(frame.iloc[:, 0])}
     features = [column.name for column in columns if column.role == "feature"]
-    options = [[n for n in numbers if n in ids], numbers, numbers[1:], features, numbers[:rows]]
+    options = [numbers, numbers[1:], [n for n in numbers if n in ids], features, numbers[:rows]]
     fitting = (tuple(names) for names in options if names and abs(len(names) - rows) <= 1)
     return [list(names) for names in dict.fromkeys(fitting)]
 

@@ -118,7 +118,8 @@ def test_other_whole_numbers_are_left_alone():
     for values in (load_digits().data, ratings, amounts):
         data = mapcheck.load(named(values, "v"))
         assert (data.dataset.about.recipes, data.annotations) == ((), [])
-    assert (mapcheck.load(values := counts()[0]).matrix == values).all()
+    bare = counts()[0]
+    assert (mapcheck.load(bare).matrix == bare).all()
 
 
 def test_where_it_is_unsure_the_recipe_is_offered(tmp_path, capsys):
