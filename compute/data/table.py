@@ -77,6 +77,9 @@ class Table:
     def noting(self, *notes: str) -> "Table":
         return replace(self, notes=(*notes, *self.notes))
 
+    def doubting(self, *doubts: str) -> "Table":
+        return replace(self, doubts=(*self.doubts, *doubts))
+
     def with_vectors(self, vectors: Mapping[str, Vectors]) -> "Table":
         names, _ = unique_names([*self.frame.columns, *self.vectors, *vectors])
         added = dict(zip(names[len(names) - len(vectors) :], vectors.values(), strict=True))

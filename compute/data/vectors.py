@@ -19,6 +19,8 @@ _OPENING = r"(?:array\(|tensor\()?[\[({]+"
 _BRACKETED = re.compile(rf"{_OPENING}\s*(?:np\.\w+\()?{_NUMBER}\)?[\s,;]", re.IGNORECASE)
 # Without brackets, fewer could be a date, a phone number or 1,250,000.5.
 _BARE = re.compile(rf"(?=.*\.){_NUMBER}(?:[\s,;|]+{_NUMBER}){{3,}}", re.IGNORECASE)
+_FEWEST_BITS = 16
+_BITS = re.compile(rf"[01](?:[ ,;|]+[01]){{{_FEWEST_BITS - 1},}}")
 _DRESSING = r"np\.\w+\(|array\(|tensor\(|(dtype|device)=[^,)]+"
 _SAME_LENGTH_SHARE = 0.8
 _CELLS_PER_CHUNK = 2000
@@ -52,13 +54,21 @@ class Vectors:
 def from_lists(name: str, lists: Any, notes: list[str]) -> Vectors | None:
     """From an Arrow array of lists. None unless they hold numbers and are of one length."""
     lists = lists.combine_chunks() if isinstance(lists, pa.ChunkedArray) else lists
-    if not pa.types.is_nested(lists.type) or not hasattr(lists.type, "value_type"):
+    lists = lists.storage if isinstance(lists, pa.ExtensionArray) else lists
+    # Where each cell's values end, at the depth that has been reached.
+    ends, shape = np.arange(len(lists) + 1), []
+    while pa.types.is_nested(lists.type) and hasattr(lists.type, "value_type"):
+        lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
+        ends, lists = np.concatenate([[0], np.cumsum(lengths)])[ends], lists.flatten()
+        shape.append(int(lengths.max(initial=0)))
+    kinds = pa.types.is_floating, pa.types.is_integer, pa.types.is_boolean
+    if not shape or not any(is_kind(lists.type) for is_kind in kinds):
         return None
-    inner = lists.type.value_type
-    if not (pa.types.is_floating(inner) or pa.types.is_integer(inner)):
-        return None
-    lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
-    return _gathered(name, lengths, lists.flatten().to_numpy(zero_copy_only=False), notes)
+    lists = lists.cast(pa.float64()) if pa.types.is_boolean(lists.type) else lists
+    found = _gathered(name, np.diff(ends), lists.to_numpy(zero_copy_only=False), notes)
+    if found and sum(length > 1 for length in shape) > 1:
+        notes.append(f"{quoted(name)} has cells of the shape {tuple(shape)}; each is one vector.")
+    return found
 
 
 def from_objects(name: str, column: "pd.Series[Any]", notes: list[str]) -> Vectors | None:
@@ -70,7 +80,7 @@ def from_objects(name: str, column: "pd.Series[Any]", notes: list[str]) -> Vecto
     if any(isinstance(cell[0], str) for cell in cells if len(cell)):
         return None
     try:
-        arrays = [np.asarray(cell, float).ravel() for cell in cells]
+        arrays = [np.asarray(_unnested(cell), float).ravel() for cell in cells]
     except (TypeError, ValueError):
         return None
     return _gathered(name, np.array([len(a) for a in arrays]), np.concatenate(arrays), notes)
@@ -79,7 +89,12 @@ def from_objects(name: str, column: "pd.Series[Any]", notes: list[str]) -> Vecto
 def from_text(name: str, column: "pd.Series[str]", notes: list[str]) -> Vectors | None:
     """From lists written out, as Python, JSON, NumPy or Postgres print them."""
     sample = column.dropna().iloc[:20].str.strip()
-    like = [bool(_BRACKETED.match(cell) or _BARE.fullmatch(cell[:4000])) for cell in sample]
+    if len(sample) and all(map(is_bit_string, sample)):
+        return _from_bits(name, column.str.strip(), notes)
+    like = [
+        bool(_BRACKETED.match(cell) or _BARE.fullmatch(cell[:4000]) or _BITS.fullmatch(cell))
+        for cell in sample
+    ]
     if not like or np.mean(like) < _SAME_LENGTH_SHARE:
         return None
     if sample.str.contains("...", regex=False).any():
@@ -102,6 +117,23 @@ def from_text(name: str, column: "pd.Series[str]", notes: list[str]) -> Vectors 
         except pa.ArrowInvalid:
             numbers.append(pd.to_numeric(flat.to_pandas(), errors="coerce").to_numpy(float))
     return _gathered(name, np.concatenate(lengths), np.concatenate(numbers), notes)
+
+
+def is_bit_string(cell: str) -> bool:
+    """Such as a chemical fingerprint. A shorter one could be a number or a code."""
+    return len(cell) >= _FEWEST_BITS and not cell.strip("01")
+
+
+def _from_bits(name: str, column: "pd.Series[str]", notes: list[str]) -> Vectors | None:
+    cells = column.where(column.str.fullmatch("[01]+").fillna(False).astype(bool), "")
+    bits = np.frombuffer("".join(cells).encode(), np.uint8) - ord("0")
+    return _gathered(name, cells.str.len().to_numpy(np.int64), bits, notes)
+
+
+def _unnested(cell: Any) -> Any:
+    """pandas holds a list of lists from Parquet as an array of arrays."""
+    is_nested = isinstance(cell, np.ndarray) and cell.dtype == object
+    return list(map(_unnested, cell)) if is_nested else cell
 
 
 def _gathered(name: str, lengths: Ints, numbers: Matrix, notes: list[str]) -> Vectors | None:

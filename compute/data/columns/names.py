@@ -1,12 +1,12 @@
 """What a column's name says about it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
 
 _ID_WORDS = {"id", "uuid", "guid", "barcode", "sku", "mrn", "ssn", "isbn", "entrez", "pmid"}
 _ID_NAMES = {"index", "idx", "row", "rowid", "rowname", "rownames", "obs names", "key", "no", "nr"}
-_ID_NAMES |= {"phone", "telephone", "ean", "upc", "level 0"}
+_ID_NAMES |= {"phone", "telephone", "ean", "upc", "level 0", "iid"}
 _NUMBERED_THINGS = {
     *("sample", "row", "record", "serial", "case", "account", "order", "phone", "code"),
     *("customer", "patient", "subject", "invoice", "ticket", "employee"),
@@ -32,7 +32,18 @@ _BATCH_WORDS = {
 }
 _KIND_WORDS = {"type", "types", "celltype", "subtype", "kind", "annotation", "ident", "lineage"}
 _KIND_WORDS |= {"state", "population", "category", "topic", "condition", "treatment", "disease"}
-_CODE_WORDS = {"group", "category", "type", "year", "zip", "zipcode", "postcode"}
+_CODE_WORDS = {"group", "category", "type", "year", "zip", "zipcode", "postcode", "topic"}
+# What Qualtrics, SurveyMonkey and LimeSurvey record beside the answers, without spaces.
+_SURVEY_RECORDS = {
+    *("startdate", "enddate", "recordeddate", "status", "responsetype", "progress", "finished"),
+    *("durationinseconds", "responseid", "ipaddress", "locationlatitude", "locationlongitude"),
+    *("externalreference", "externaldatareference", "distributionchannel", "userlanguage"),
+    *("recipientlastname", "recipientfirstname", "recipientemail", "qrecaptchascore"),
+    *("respondentid", "collectorid", "datecreated", "datemodified", "customdata1"),
+    *("submitdate", "lastpage", "startlanguage", "seed", "datestamp", "interviewtime"),
+}
+_SURVEY_MARKS = {"responseid", "collectorid", "lastpage"}
+_SURVEY_TIMERS = ("firstclick", "lastclick", "pagesubmit", "clickcount")
 _TIME_NAMES = {"date", "timestamp", "datetime"}
 _MOMENT_WORDS = {*_TIME_NAMES, "when", "day", "time", "at", "created", "updated", "dob", "joined"}
 _MAP_METHOD = r"umap|t ?sne|pacmap|trimap|phate|densmap|localmap|largevis|isomap|n?mds"
@@ -67,6 +78,15 @@ def names_an_id(phrase: str) -> bool:
     if words[-1].endswith("id") and words[-1][:-2] in _NUMBERED_THINGS:
         return True
     return len(words) > 1 and words[-1] in _NUMBER_WORDS and words[-2] in _NUMBERED_THINGS
+
+
+def survey_records(phrases: Mapping[str, str]) -> set[str]:
+    """The columns that a survey tool adds to the answers, if these are those of its export."""
+    bare = {name: phrase.replace(" ", "") for name, phrase in phrases.items()}
+    found = {name for name in bare if bare[name] in _SURVEY_RECORDS}
+    if len(found) < 3 or _SURVEY_MARKS.isdisjoint(bare.values()):
+        return set()
+    return found | {name for name in bare if bare[name].endswith(_SURVEY_TIMERS)}
 
 
 def names_a_unit(phrase: str) -> bool:

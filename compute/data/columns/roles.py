@@ -12,6 +12,7 @@ from pandas.api import types
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.choices import MAP_DIMENSIONS, Role
 from mapcheck.compute.data.columns import names
+from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.dataset import Column, Kind
 from mapcheck.compute.data.table import Table
 
@@ -23,6 +24,7 @@ _MOST_AXES = max(MAP_DIMENSIONS)
 _CELLS_PER_CHUNK = 1 << 22
 # So many numbered columns are one vector, and a few numbers beside them describe it.
 _FEWEST_IN_A_VECTOR = 8
+_YES_AND_NO = [{"yes", "no"}, {"y", "n"}, {"true", "false"}, {"t", "f"}, {"ja", "nein"}]
 
 
 def guess_roles(table: Table) -> list[Column]:
@@ -34,6 +36,14 @@ def guess_roles(table: Table) -> list[Column]:
     }
     for name in phrases.keys() - found.keys():
         found[name] = _guess_other(frame[name], phrases[name], table)
+    for name in names.survey_records(phrases):
+        kind, role, _ = found[name]
+        if role == "feature" or kind == "category":
+            # As a label, it stays out when the categories are put to use.
+            kind = "label" if kind == "category" else kind
+            found[name] = kind, "annotation", "recorded by the survey tool"
+    for name in _flags_among_categories(frame, found):
+        found[name] = "category", "annotation", "0 or 1, like the columns of yes or no"
     columns = [(name, *found[name]) for name in phrases]
     columns += [(name, "vector", *guess) for name, guess in _guess_vectors(table).items()]
 
@@ -52,6 +62,24 @@ def guess_roles(table: Table) -> list[Column]:
         )
         for name, kind, role, reason in columns
     ]
+
+
+def _flags_among_categories(
+    frame: pd.DataFrame, found: dict[str, tuple[Kind, Role, str]]
+) -> list[str]:
+    """Columns of 0 and 1, where others say the same with yes and no, and bits are not the data."""
+    categories = [name for name, (kind, _, _) in found.items() if kind == "category"]
+    if not any(_says_yes_or_no(frame[name]) for name in categories):
+        return []
+    numbers = [name for name, (_, role, _) in found.items() if role == "feature"]
+    head = frame[numbers].iloc[:200]
+    likely = head.columns[(head.isin((0, 1)) | head.isna()).all()]
+    flags = [name for name in likely if frame[name].dropna().isin((0, 1)).all()]
+    return flags if len(flags) <= len(categories) + len(numbers) - len(flags) else []
+
+
+def _says_yes_or_no(column: "pd.Series[str]") -> bool:
+    return {word.casefold() for word in column.dropna().unique()} in _YES_AND_NO
 
 
 def _numbers_in(frame: pd.DataFrame) -> Iterator[tuple[str, Floats]]:
@@ -102,6 +130,7 @@ class _Numbers:
         self._axes = {name for axes in maps for name in axes}
         if len(self._axes) == len(numeric) and not table.vectors:
             self._axes = set()
+        self._numeric_ids = _numeric_ids(table)
 
     def guess(self, name: str, values: Floats) -> Guess:
         phrase = self._phrases[name]
@@ -126,6 +155,10 @@ class _Numbers:
         def distinct() -> int:
             return len(pd.unique(values))
 
+        if name in self._numeric_ids:
+            if distinct() > len(values) / 4:
+                return "id", self._numeric_ids[name]
+            return "annotation", "an id that repeats"
         row_names = first and unnamed and len(self._table.unnamed) == 1 < len(self._phrases)
         # Each trip through pandas or R leaves the last row names as one more column.
         leftover = unnamed and 2 * len(self._table.unnamed) < len(self._phrases)
@@ -164,6 +197,37 @@ class _Numbers:
         fractional = (others.to_numpy(float).round() != others.to_numpy(float)).any(axis=0)
         few = distinct <= min(30, len(frame) / 3)
         return bool(few and len(fractional) > 1 and fractional.mean() > 0.8)
+
+
+def _numeric_ids(table: Table) -> dict[str, str]:
+    """Leading columns that the layout shows to be ids, if they hold whole numbers, and why."""
+    frame = table.frame
+    labels, (rows, width) = list(frame.columns), frame.shape
+    if width < 4 or rows < 4:
+        return {}
+    if width == rows + 1 and (
+        as_text(frame[labels[0]]).tolist() == labels[1:]
+        or (
+            labels[0] in table.unnamed
+            and all(frame.iat[row, row + 1] == 0 for row in range(rows))
+            and frame[labels[0]].is_unique
+        )
+    ):
+        return {labels[0]: "names the rows of a square matrix"}
+    # PLINK writes a family's id and a person's before the components.
+    pair, rest = labels[:2], frame.iloc[:200, 2:].select_dtypes("number").abs()
+    if [name.upper() for name in pair] == ["FID", "IID"]:
+        return dict.fromkeys(pair, "named like an id")
+    if table.unnamed.issuperset(pair) and rest.shape[1] >= max(2, width - 3):
+        twins = frame[pair[0]].equals(frame[pair[1]]) and frame[pair[0]].is_unique
+        small = ((rest < 1) & (rest > 0)).to_numpy().mean() > 0.95
+        if twins or (
+            small
+            and not frame.duplicated(pair).any()
+            and (table.is_embedding or frame[pair[1]].is_unique)
+        ):
+            return dict.fromkeys(pair, "whole numbers before components")
+    return {}
 
 
 def _are_serial_numbers(values: Floats) -> bool:

@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -21,9 +22,11 @@ from mapcheck.compute.data.readers.row_checks import (
 )
 from mapcheck.compute.data.size_limits import check_size, most_rows
 from mapcheck.compute.data.table import Table
+from mapcheck.compute.data.vectors import is_bit_string
 from mapcheck.compute.errors import InputError, counted, quoted
 
 _NO_SEPARATOR = "\x1f"
+_MOST_ROWS_OF_UNITS = 2
 _HEAD_LINES, _HEAD_BYTES, _SNIFF_BYTES = 400, 1 << 20, 40_000
 
 
@@ -38,12 +41,21 @@ def read_delimited(text: bytes, header: bool | None = None, separator: str | Non
     separator = separator or _separator(lines)
     # In tab- and space-separated words, a quote mark is often just a word.
     styles = (csv.QUOTE_MINIMAL, csv.QUOTE_NONE) if separator in "\t " else (csv.QUOTE_MINIMAL,)
+    if separator == "\t" and _has_lone_quotes(text):
+        styles = (csv.QUOTE_NONE,)
     for quoting in styles:
         try:
             return _parse(text, lines, separator, quoting, header)
         except OpenQuoteError as error:
             unclosed = error
     raise unclosed
+
+
+def _has_lone_quotes(text: bytes) -> bool:
+    """Whether a quote opens a cell and stays open, though every line is a whole row."""
+    if b'"' not in text or not re.search(rb'(?m)(?:^|\t)"(?:[^"\n]|"")*+$', text):
+        return False
+    return len({line.count(b"\t") for line in io.BytesIO(text) if line.strip()}) == 1
 
 
 def _head(text: bytes) -> list[str]:
@@ -109,17 +121,39 @@ def _parse(
             f"from line {line + 1}: {quoted(lines[line].strip().rstrip(separator))}."
         )
     if top.numbers_as_labels:
-        notes.append("The first line holds numbers, but was read as the names (see --header).")
+        notes.append("The first line holds numbers, but was read as the names (--header no).")
 
     decimal = _decimal_mark(top, separator, notes)
     cells = _read_cells(text, top, separator, quoting, decimal)
+    read = int(cells.notna().any(axis=1).sum())
     cells = without_extra_rows(cells, notes)
     check_shape(cells, len(top.labels), separator)
     cells = cells.iloc[:, : len(top.labels)]
     table = Table.from_frame(cells.set_axis(top.labels, axis=1), decimal)
     filled = table.frame.notna().any()
     padding = [name for name in filled.index[~filled] if name in table.unnamed]
-    return replace(table, frame=table.frame.drop(columns=padding)).noting(*notes)
+    table = replace(table, frame=table.frame.drop(columns=padding)).noting(*notes)
+    return table.doubting(*_doubts(top, lines, read, len(cells)))
+
+
+def _doubts(top: HeaderLayout, lines: list[str], read: int, kept: int) -> Iterator[str]:
+    if top.doubtful:
+        yield (
+            f"The first line, {quoted(lines[top.data[0].line].strip())}, was read as a row, but it "
+            "could be the names of the columns. If so, say that there is a header (--header yes)."
+        )
+    # Comments and titles are short. What is as wide as the table is part of it.
+    wide = [r for r in top.skipped if r.extent >= len(top.labels) > 2 and not r.is_comment]
+    if len(wide) > _MOST_ROWS_OF_UNITS:
+        yield (
+            f"{len(wide) + 1:,} lines look like headers, and {len(wide):,} of them were skipped. "
+            "If the columns have the wrong names, keep one line of names above the numbers."
+        )
+    elif read - kept > kept:
+        yield (
+            f"Only {kept:,} of {read:,} lines were read as rows; the rest look like comments, "
+            "footnotes or totals. If they are rows, remove what marks them so."
+        )
 
 
 def _decimal_mark(top: HeaderLayout, separator: str, notes: list[str]) -> str:
@@ -198,4 +232,6 @@ def _read_cells(
 
 def _is_plain(cells: tuple[str, ...]) -> bool:
     sample = [cell for cell in cells[:3] + cells[-3:] if not is_blank(cell)]
+    if sample and all(map(is_bit_string, sample)):
+        return False
     return all(map(is_number, sample)) and not any(c[:1] == "0" and is_code(c) for c in cells)

@@ -1,156 +1,244 @@
-"""Hand a file to its reader. What it holds decides which, as names are often wrong."""
+"""Hand a file or a folder to its reader. What it holds decides which, as names are often wrong."""
 
-import bz2
-import gzip
 import lzma
 import re
-import tempfile
+import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path, PurePath
-from typing import Any, Literal
 
 from mapcheck.compute.data.dataset import File
 from mapcheck.compute.data.load_options import Reading
-from mapcheck.compute.data.readers.arrow import read_feather, read_parquet
+from mapcheck.compute.data.readers import archives, layouts
+from mapcheck.compute.data.readers.arff import is_arff, read_arff
+from mapcheck.compute.data.readers.arrow import read_feather, read_parquet, read_parquet_parts
+from mapcheck.compute.data.readers.damage import refusing_damage
 from mapcheck.compute.data.readers.delimited import read_delimited
-from mapcheck.compute.data.readers.excel import read_workbook
-from mapcheck.compute.data.readers.h5ad import read_h5ad
+from mapcheck.compute.data.readers.doubts import with_doubts
+from mapcheck.compute.data.readers.excel import read_workbook, sheet_names
+from mapcheck.compute.data.readers.fcs import read_fcs
+from mapcheck.compute.data.readers.folders import Parts, files_under, parts_among, tenx_lists_of
+from mapcheck.compute.data.readers.formats import ZIP, Format, could_be_text, format_of, is_tar
+from mapcheck.compute.data.readers.h5ad import read_h5ad, read_zarr
 from mapcheck.compute.data.readers.json_records import read_json
 from mapcheck.compute.data.readers.label_lines import read_labels
+from mapcheck.compute.data.readers.libsvm import is_libsvm, read_libsvm
+from mapcheck.compute.data.readers.line_limits import chunks_of
+from mapcheck.compute.data.readers.matrix_market import read_mtx
 from mapcheck.compute.data.readers.npy import read_npy, read_npz
+from mapcheck.compute.data.readers.statistical import read_statistical
+from mapcheck.compute.data.readers.tensors import read_safetensors, tensor_names
+from mapcheck.compute.data.readers.tenx import matrices_in, read_tenx_files, read_tenx_h5
 from mapcheck.compute.data.readers.text import read_utf8
+from mapcheck.compute.data.readers.triangles import read_triangle
 from mapcheck.compute.data.readers.word_vectors import read_word_vectors
 from mapcheck.compute.data.size_limits import check_bytes
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, listed, quoted
 
-Format = Literal["text", "workbook", "npy", "npz", "parquet", "feather", "h5ad"]
-
-_SIGNATURES: dict[bytes, Format] = {
-    b"PAR1\x15": "parquet",
-    b"ARROW1": "feather",
-    b"FEA1": "feather",
-    b"\xff\xff\xff\xff": "feather",
-    b"\x93NUMPY": "npy",
-    b"\x89HDF": "h5ad",
-    b"\xd0\xcf\x11\xe0": "workbook",
+_WITH_SHEETS: dict[Format, Callable[[Path, str | None], Table]] = {
+    "npz": read_npz,
+    "safetensors": read_safetensors,
+    "10x": read_tenx_h5,
+    "fcs": read_fcs,
 }
-_PACKED: dict[bytes, Callable[[Path], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh91AY": bz2.open,
-    b"\xfd7zXZ": lzma.open,
+_PLAIN: dict[Format, Callable[[Path], Table]] = {
+    "parquet": read_parquet,
+    "feather": read_feather,
+    "mtx": read_mtx,
 }
-_REFUSED = {
-    **dict.fromkeys(
-        (".pkl", ".pickle", ".joblib", ".pt", ".pth"),
-        "The file is a pickle, which can run code when it is opened. Save it as Parquet or .npy.",
-    ),
-    **dict.fromkeys(
-        (".rds", ".rdata", ".rda", ".sav", ".dta", ".sas7bdat", ".mat", ".numbers"),
-        "mapcheck does not read this program's own format. Export the table as CSV or Parquet.",
-    ),
-    ".bin": "Binary vectors are not read. Save them as word2vec text, or as .npy.",
-    ".mtx": "Matrix Market files are not read. Save the matrix as .h5ad or a sparse .npz.",
-}
+_UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 _JSON_START = re.compile(rb'\s*(\[\s*[\[{]|\{\s*")')
+# Such as a .csv.gz in a .tar.gz.
+_MOST_LAYERS = 4
 
 
 def read_file(file: File, reading: Reading, rows: int | None = None) -> tuple[Table, Format]:
     """`rows` is how many to expect, where the file annotates another."""
     try:
-        check_bytes(file.path.stat().st_size, "The file")
-        with _unpacked(file) as inner:
-            kind = _format_of(inner)
-            return _read(inner, kind, reading, rows).check_has_rows(), kind
+        with _unpacked(file) as (inner, parts):
+            if parts:
+                table, kind = _read_parts(inner.path, parts, reading), parts.format
+            else:
+                table, kind = _read(inner, reading, rows)
+        return table.check_has_rows() if rows else with_doubts(table.check_has_rows()), kind
     except InputError as error:
         raise InputError(f"{quoted(file.name)}: {error}") from None
-    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+    except MemoryError:
+        raise InputError(
+            f"{quoted(file.name)}: There is not enough memory to read it. Open a part of it."
+        ) from None
+    except _UNREADABLE as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{quoted(file.name)}: The file cannot be read: {cause}.") from None
 
 
-def _read(file: File, kind: Format, reading: Reading, rows: int | None) -> Table:
+def is_one_source(names: Sequence[str]) -> bool:
+    """Whether these relative paths are those of a 10x matrix, a Zarr store or Parquet parts."""
+    try:
+        return parts_among([name for name in names if not archives.is_litter(name)]) is not None
+    except InputError:
+        # They belong together, and reading them will say what is wrong.
+        return True
+
+
+def sheets_in(file: File) -> tuple[str, ...]:
+    """A workbook's sheets or a file's arrays. Any other file, or a damaged one, has none."""
+    try:
+        with _unpacked(file) as (inner, parts):
+            kind = None if parts else _format_of(inner)
+            if kind == "npz":
+                return tuple(name.removesuffix(".npy") for name in archives.names_in(inner.path))
+            if kind == "safetensors":
+                return tuple(tensor_names(inner.path))
+            return tuple(sheet_names(inner.path)) if kind == "workbook" else ()
+    except (InputError, *_UNREADABLE):
+        return ()
+
+
+def _read(file: File, reading: Reading, rows: int | None) -> tuple[Table, Format]:
+    kind = _format_of(file)
     if kind == "workbook":
-        return read_workbook(file.path, reading)
-    if kind == "npz":
-        return read_npz(file.path, reading.sheet)
-    if reading.sheet is not None:
-        raise InputError(f"There is no sheet {quoted(reading.sheet)}: the file is not a workbook.")
-    if kind != "text":
-        readers = {"npy": read_npy, "parquet": read_parquet, "feather": read_feather}
-        return readers.get(kind, read_h5ad)(file.path)
+        return read_workbook(file.path, reading, annotates=bool(rows)), kind
+    if kind in _WITH_SHEETS:
+        return _WITH_SHEETS[kind](file.path, reading.sheet), kind
+    _check_no_sheet(reading)
+    if kind == "text":
+        return _read_text(file, reading, rows)
+    if kind == "h5ad":
+        return read_h5ad(file.path), kind
+    if kind == "npy":
+        return read_npy(file.path), kind
+    if kind in _PLAIN:
+        return _PLAIN[kind](file.path), kind
+    return read_statistical(file.path, kind, reading.encoding), kind
+
+
+def _read_parts(folder: Path, parts: Parts, reading: Reading) -> Table:
+    if parts.format == "zarr":
+        _check_no_sheet(reading)
+        with refusing_damage("Zarr"):
+            return read_zarr(folder / parts.root)
+    paths = [folder / name for name in parts.names]
+    check_bytes(sum(path.stat().st_size for path in paths), "The folder")
+    if parts.format == "10x":
+        matrix, barcodes, features = paths
+        return read_tenx_files(matrix, barcodes, features, reading.sheet).noting(*parts.notes)
+    _check_no_sheet(reading)
+    return read_parquet_parts(folder, parts.names)
+
+
+def _read_text(file: File, reading: Reading, rows: int | None) -> tuple[Table, Format]:
+    with file.path.open("rb") as stream:
+        deque(chunks_of(stream, could_be_text(archives.start_of(file.path))), 0)
     notes: list[str] = []
-    text, suffix = read_utf8(file.path, reading.encoding, notes), _suffix(file)
+    text, suffix = read_utf8(file.path, reading.encoding, notes), PurePath(file.name).suffix.lower()
+    layouts.check_text(text)
+    if is_arff(text):
+        return read_arff(text).noting(*notes), "arff"
+    if is_libsvm(text):
+        return read_libsvm(text).noting(*notes), "libsvm"
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text):
-        return read_json(text).noting(*notes)
-    table = read_labels(text, rows, tabs_only=suffix == ".tsv") if rows else None
+        return read_json(text).noting(*notes), "text"
+    table = read_labels(text, rows, tabs_only=suffix == ".tsv") if rows else read_triangle(text)
     if table is None and not reading.header:
         table = read_word_vectors(text)
-    return (table or read_delimited(text, header=reading.header)).noting(*notes)
+    table = table or read_delimited(text, header=reading.header)
+    if suffix in (".eigenvec", ".evec"):
+        table = replace(table, is_embedding=True)
+    return table.noting(*notes), "text"
+
+
+def _check_no_sheet(reading: Reading) -> None:
+    if reading.sheet is not None:
+        raise InputError(f"There is no sheet {quoted(reading.sheet)}: the file is not a workbook.")
 
 
 def _format_of(file: File) -> Format:
-    start = _start(file)
-    if start.startswith(b"PK\x03\x04"):
+    start = archives.start_of(file.path)
+    kind = format_of(start)
+    if kind == "h5ad":
+        # Only the entries that are used count toward the limit.
+        return _format_of_hdf5(file.path)
+    check_bytes(file.path.stat().st_size, "The file")
+    if start.startswith(ZIP):
         with zipfile.ZipFile(file.path) as archive:
             check_bytes(sum(member.file_size for member in archive.infolist()))
             return "npz" if archive.namelist()[0].endswith(".npy") else "workbook"
-    for signature, kind in _SIGNATURES.items():
-        if start.startswith(signature):
-            return kind
-    pickled = start.startswith((b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"))
-    if pickled or _suffix(file) in _REFUSED:
-        raise InputError(_REFUSED[".pkl" if pickled else _suffix(file)])
-    return "text"
+    if kind == "text":
+        layouts.check_suffix(file.name, start)
+    return kind
+
+
+def _format_of_hdf5(path: Path) -> Format:
+    import h5py
+
+    with refusing_damage("HDF5"), h5py.File(path, "r") as file:
+        layouts.check_hdf5(list(file))
+        return "10x" if "obs" not in file and matrices_in(file) else "h5ad"
 
 
 @contextmanager
-def _unpacked(file: File) -> Iterator[File]:
-    start, name = _start(file), PurePath(file.name).stem
-    opener = next((_PACKED[mark] for mark in _PACKED if start.startswith(mark)), None)
-    if opener:
-        packed = opener(file.path)
-    elif start.startswith(b"PK\x03\x04") and (member := _only_member(file)):
-        with zipfile.ZipFile(file.path) as archive:
-            packed, name = archive.open(member), member.filename
-    else:
-        yield file
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "unpacked")
-        with packed, path.open("wb") as out:
-            while chunk := packed.read(1 << 22):
-                check_bytes(out.tell() + len(chunk))
-                out.write(chunk)
-        yield File(path, file.name if _suffix(file) in _REFUSED else name)
+def _unpacked(file: File) -> Iterator[tuple[File, Parts | None]]:
+    """The one file that is left when all packing is off, or a folder and the parts in it."""
+    with ExitStack() as stack:
+        for _ in range(_MOST_LAYERS):
+            if file.path.is_dir():
+                names = files_under(file.path)
+            elif parts := _with_siblings(file.path):
+                yield replace(file, path=file.path.parent), parts
+                return
+            elif archives.is_compressed(start := archives.start_of(file.path)):
+                layouts.check_suffix(file.name)
+                check_bytes(file.path.stat().st_size, "The file")
+                plain = stack.enter_context(archives.decompressed(file.path))
+                file = File(plain, PurePath(file.name).stem)
+                continue
+            elif (names := _archived(file, start)) is None:  # type: ignore[assignment]
+                yield file, None
+                return
+            parts = parts_among(names)
+            if not parts and len(names) != 1:
+                raise _not_one_table(names, file.path.is_dir())
+            folder = file.path
+            if not folder.is_dir():
+                wanted = parts.names if parts else names
+                folder = stack.enter_context(archives.extracted(file.path, wanted))
+            if parts:
+                yield replace(file, path=folder), parts
+                return
+            file = File(folder / names[0], names[0])
+        raise InputError("The file is packed many times over. Unpack it first.")
 
 
-def _only_member(file: File) -> zipfile.ZipInfo | None:
-    """The file in a plain zip. Workbooks and .npz files are zips too, but not plain ones."""
-    if _suffix(file) in _REFUSED:
-        raise InputError(_REFUSED[_suffix(file)])
-    with zipfile.ZipFile(file.path) as archive:
-        members = [m for m in archive.infolist() if not m.is_dir() and "__MACOSX" not in m.filename]
-    names = [member.filename for member in members]
-    if {"[Content_Types].xml", "mimetype"} & set(names) or (
-        names and all(name.endswith(".npy") for name in names)
-    ):
+def _archived(file: File, start: bytes) -> list[str] | None:
+    """The files in a tar or a plain zip. Workbooks and .npz files are zips too, but not plain."""
+    if not start.startswith(ZIP) and not is_tar(start):
         return None
-    if len(members) != 1:
-        raise InputError(f"The archive holds {listed(names) or 'nothing'}. Unpack the one to open.")
-    if members[0].flag_bits & 1:
-        raise InputError("The archive has a password. Unpack it first.")
-    check_bytes(members[0].file_size)
-    return members[0]
+    layouts.check_suffix(file.name)
+    names = archives.names_in(file.path)
+    layouts.check_archive(names)
+    is_npz = names and all(name.endswith(".npy") for name in names)
+    is_own_format = is_npz or {"[Content_Types].xml", "mimetype"} & set(names)
+    return None if is_own_format and start.startswith(ZIP) else names
 
 
-def _start(file: File) -> bytes:
-    with file.path.open("rb") as stream:
-        return stream.read(8)
+def _with_siblings(path: Path) -> Parts | None:
+    """A 10x matrix that was named by its .mtx file."""
+    if ".mtx" not in path.name.lower():
+        return None
+    lists = tenx_lists_of(path.name, [sibling.name for sibling in path.parent.iterdir()])
+    return Parts("10x", [path.name, *lists]) if lists else None
 
 
-def _suffix(file: File) -> str:
-    return PurePath(file.name).suffix.lower()
+def _not_one_table(names: list[str], is_folder: bool) -> InputError:
+    what, remedy = (
+        ("folder", "Open one of them") if is_folder else ("archive", "Unpack the one to open")
+    )
+    if any(".mtx" in name for name in names):
+        remedy = "A 10x matrix needs matrix.mtx, barcodes.tsv and features.tsv, named alike"
+    return InputError(f"The {what} holds {listed(names) or 'nothing'}. {remedy}.")

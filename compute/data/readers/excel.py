@@ -2,66 +2,136 @@
 
 import csv
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from python_calamine import (
     CalamineError,
+    CalamineSheet,
     CalamineWorkbook,
     PasswordError,
+    SheetMetadata,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
 
+from mapcheck.compute.data.columns.roles import guess_roles
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.readers.delimited import read_delimited
 from mapcheck.compute.data.readers.sheet_cleanup import fill_merged, without_jottings
 from mapcheck.compute.data.readers.sheets import named_sheet
+from mapcheck.compute.data.readers.stray_cells import without_stray_cells
+from mapcheck.compute.data.readers.triangles import from_triangle
 from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, listed, quoted
+from mapcheck.compute.maps.limits import FEWEST_ROWS
 
 # A sheet this much smaller than the largest is a cover page or a key.
 _MINOR_SHARE = 0.1
+# And one this much smaller may only describe the rows of the other.
+_DOUBTFUL_SHARE = 0.5
 
 
-def read_workbook(path: Path, reading: Reading) -> Table:
+def read_workbook(path: Path, reading: Reading, annotates: bool = False) -> Table:
+    """The sheet that is asked for, or else the first sizeable one that can be mapped."""
+    contents, cuts = without_stray_cells(path)
+    with _opened(contents) as book:
+        sheets = _worksheets(book)
+        names = [sheet.name for sheet in sheets]
+        shown = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or names
+        wanted = shown if reading.sheet is None else [named_sheet(reading.sheet, names)]
+        opened = {name: book.get_sheet_by_name(name) for name in wanted}
+    sizes = {name: sheet.height * sheet.width for name, sheet in opened.items()}
+    largest = max(sizes.values(), default=0)
+    filled = [name for name in wanted if sizes[name] or name in cuts]
+    if not filled:
+        raise InputError(f"The sheet {listed(wanted)} is empty.{_also(names, wanted)}")
+    in_turn = [name for name in filled if name in cuts or sizes[name] >= _MINOR_SHARE * largest]
+
+    outcomes: dict[str, Table | InputError] = {}
+    for name in in_turn:
+        outcomes[name] = table = _table_or_refusal(opened[name], cuts.get(name), reading)
+        if annotates or len(in_turn) == 1 or (isinstance(table, Table) and _can_be_mapped(table)):
+            break
+    else:
+        name = in_turn[0]
+    if isinstance(table := outcomes[name], InputError):
+        raise InputError(f"Sheet {quoted(name)}: {table}{_also(names, [name])}")
+    if not (others := [other for other in names if other != name]):
+        return table
+    first = outcomes[in_turn[0]]
+    if isinstance(first, InputError):
+        table = table.doubting(f"The sheet {quoted(in_turn[0])} could not be read. {first}")
+    elif name != in_turn[0]:
+        table = table.noting(f"The sheet {quoted(in_turn[0])} has no measurements to map.")
+    unread = [other for other in wanted if other not in outcomes]
+    if larger := [other for other in unread if sizes[name] < _DOUBTFUL_SHARE * sizes[other]]:
+        table = table.doubting(
+            f"Most of the workbook is in {listed(larger)}, but the sheet {quoted(name)} was read, "
+            "as it comes first. If the data is elsewhere, choose that sheet (--sheet)."
+        )
+    note = f"Read the sheet {quoted(name)}. The workbook also has {listed(others)} (--sheet)."
+    return replace(table, sheets=(name, *others)).noting(note)
+
+
+def sheet_names(path: Path) -> list[str]:
+    with _opened(path.read_bytes()) as book:
+        return [sheet.name for sheet in _worksheets(book)]
+
+
+@contextmanager
+def _opened(contents: bytes) -> Iterator[CalamineWorkbook]:
     try:
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-            names = [sheet.name for sheet in sheets]
-            shown = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or names
-            wanted = shown if reading.sheet is None else [named_sheet(reading.sheet, names)]
-            opened = [book.get_sheet_by_name(name) for name in wanted]
+        with CalamineWorkbook.from_filelike(io.BytesIO(contents)) as book:
+            yield book
     except PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
     except CalamineError as error:
         raise InputError(f"The workbook cannot be read: {error}.") from None
-    largest = max((sheet.height * sheet.width for sheet in opened), default=0)
-    if not largest:
-        raise InputError(f"The sheet {listed(wanted)} is empty.")
-    sheet = next(s for s in opened if s.height * s.width >= _MINOR_SHARE * largest)
-    check_size(sheet.height - 1, sheet.width)
 
-    text = io.StringIO()
+
+def _worksheets(book: CalamineWorkbook) -> list[SheetMetadata]:
+    return [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+
+
+def _also(names: list[str], tried: list[str]) -> str:
+    others = [name for name in names if name not in tried]
+    return f" The workbook also has {listed(others)} (--sheet)." if others else ""
+
+
+def _can_be_mapped(table: Table) -> bool:
+    return len(table.frame) >= FEWEST_ROWS and any(c.role == "feature" for c in guess_roles(table))
+
+
+def _table_or_refusal(
+    sheet: CalamineSheet, cut: str | InputError | None, reading: Reading
+) -> Table | InputError:
+    if isinstance(cut, InputError):
+        return cut
+    try:
+        return _table_in(sheet, reading).noting(*filter(None, [cut]))
+    except InputError as error:
+        return error
+
+
+def _table_in(sheet: CalamineSheet, reading: Reading) -> Table:
+    check_size(sheet.height - 1, sheet.width)
     rows, corner = [list(map(_as_text, row)) for row in sheet.to_python()], sheet.start or (0, 0)
+    if triangle := from_triangle(rows):
+        return triangle
     fill_merged(rows, sheet.merged_cell_ranges or (), corner)
     rows, notes = without_jottings(rows, corner)
+    text = io.StringIO()
     if len(rows[0]) > 1:
         csv.writer(text, lineterminator="\n").writerows(rows)
     else:
         # It may be a whole CSV file that was pasted in.
         text.writelines(f"{cell}\n" for [cell] in rows)
-    others = [name for name in names if name != sheet.name]
-    try:
-        separator = "," if len(rows[0]) > 1 else None
-        table = read_delimited(text.getvalue().encode(), reading.header, separator).noting(*notes)
-    except InputError as error:
-        raise InputError(f"Sheet {quoted(sheet.name)}: {error}") from None
-    if not others:
-        return table
-    note = f"Read the sheet {quoted(sheet.name)}. The workbook also has {listed(others)} (--sheet)."
-    return replace(table, sheets=(sheet.name, *others)).noting(note)
+    separator = "," if len(rows[0]) > 1 else None
+    return read_delimited(text.getvalue().encode(), reading.header, separator).noting(*notes)
 
 
 def _as_text(cell: object) -> str:

@@ -9,6 +9,7 @@ from statistics import median
 import numpy as np
 
 from mapcheck.compute.data.columns.cells import is_blank, is_number
+from mapcheck.compute.data.readers.numeric_header import judge_first_row
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,11 @@ class Record:
     def is_comment(self) -> bool:
         first = self.cells[0]
         return first.startswith(("#", "//", "```")) and not is_blank(first)
+
+    @property
+    def is_directive(self) -> bool:
+        """The last line of a header from QIIME or Qualtrics."""
+        return self.cells[0].startswith(("#q2:", '{"ImportId"'))
 
     @property
     def names_all_but_first(self) -> bool:
@@ -40,6 +46,8 @@ class HeaderLayout:
     data: list[Record]
     skipped: list[Record]
     numbers_as_labels: bool = False
+    doubtful: bool = False
+    """Whether the first row of data could be a header."""
 
 
 def find_header(records: list[Record], spaced: bool, named: bool | None = None) -> HeaderLayout:
@@ -81,15 +89,19 @@ def find_header(records: list[Record], spaced: bool, named: bool | None = None) 
         solid = next((place for place, is_full in enumerate(full) if is_full), 0) + 1
         candidates = records[:solid]
 
-    header = _best_header(candidates, records, width, spaced)
-    numbered = False
+    header = _best_header([r for r in candidates if not r.is_directive], records, width, spaced)
+    numbered = doubtful = False
     if header is None and records[0].cells == ["", "0"]:
         header = records[0]  # A pandas Series with no name.
     elif header is None and numeric:
         first, rest = records[solid], records[solid + 1 : solid + 50]
-        numbered = _is_numbered(first, rest, numeric) or (
-            words(first) > 0 and not any(map(words, rest))
+        verdict = judge_first_row([record.cells for record in (first, *rest)], numeric)
+        numbered = (
+            verdict == "header"
+            or _is_numbered(first, rest, numeric)
+            or (words(first) > 0 and not any(map(words, rest)))
         )
+        doubtful = verdict == "doubtful" and not numbered and named is None
         header = first if numbered or named else None
     if named is False:
         solid, header, numbered = records.index(header) if header else solid, None, False
@@ -104,6 +116,10 @@ def find_header(records: list[Record], spaced: bool, named: bool | None = None) 
         or (header is None and not numbers(records[start]))
     ):
         start += 1
+    start = max(
+        (n + 1 for n, r in enumerate(records[: start + 2]) if r.is_directive and n >= start),
+        default=start,
+    )
 
     labels = _labels(header, spaced) if header else [""] * width
     if header and len(labels) == width - 1 and len(header.cells) < usual:
@@ -115,7 +131,7 @@ def find_header(records: list[Record], spaced: bool, named: bool | None = None) 
             labels = joined
             skipped.remove(other)
             break
-    return HeaderLayout(labels, records[start:], skipped, numbered and not named)
+    return HeaderLayout(labels, records[start:], skipped, numbered and not named, doubtful)
 
 
 def _best_header(

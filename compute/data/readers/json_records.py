@@ -11,6 +11,8 @@ from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, quoted
 
 _FEWEST_WORDS = 20
+_FEW_QUOTES = 1000
+_MOST_LISTS_PER_ROW = 4
 _NO_TABLE = "The JSON holds no table. Give a list of records, a list of rows, or named columns."
 
 
@@ -24,6 +26,10 @@ def read_json(text: bytes) -> Table:
 def _document(text: bytes) -> Any:
     if not text.strip():
         raise InputError("The file is empty.")
+    # A list that is too long is refused before it is parsed. Text between quotes may hold commas.
+    if text.count(b'"') < _FEW_QUOTES:
+        check_size(text.count(b",") // (text.count(b"[") + text.count(b"{") + 1), 0)
+        check_size(text.count(b"],") // _MOST_LISTS_PER_ROW, 0, text.count(b","))
     skipped = 0
     try:
         try:
@@ -62,7 +68,13 @@ def _table_in(document: Any) -> Table:
     columns = {key: value for key, value in lists.items() if len(value) == rows}
     if len(columns) == 1 or isinstance(lists[main][0], dict):
         note = [f"Read the list under {quoted(main)}."] if len(document) > 1 else []
-        return Table.from_frame(_rows(lists[main])).noting(*note)
+        table = Table.from_frame(_rows(lists[main])).noting(*note)
+        if 2 * _size(lists[main]) >= _size(document):
+            return table
+        return table.doubting(
+            f"Most of the JSON lies outside the list under {quoted(main)}, which is all that was "
+            "read. If the data is elsewhere, save that part alone."
+        )
     check_size(rows, len(columns)) if rows >= len(columns) else check_size(len(columns), rows)
     numeric = all(_is_number(value[0]) for value in columns.values())
     many = numeric and len(columns) >= _FEWEST_WORDS

@@ -1,59 +1,88 @@
 """NumPy's .npy and .npz files. Nothing in them is ever unpickled."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import math
+import zipfile
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from mapcheck.compute.arrays import Matrix
+from mapcheck.compute.data.readers.damage import refusing_damage
 from mapcheck.compute.data.readers.sheets import named_sheet
 from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.data.vectors import Vectors
-from mapcheck.compute.errors import InputError, listed
+from mapcheck.compute.errors import InputError, listed, quoted
+
+Shape = tuple[int, ...]
 
 
 def read_npy(path: Path) -> Table:
-    with _plain_arrays_only():
-        # Mapped, so that the shape is checked before anything is read.
-        array = np.load(path, mmap_mode="r", allow_pickle=False)
-    if not array.ndim or not array.size:
-        raise InputError(f"The array has the shape {array.shape}, but needs rows and columns.")
-    check_size(len(array), array.size // len(array))
+    with refusing_damage("NumPy"), path.open("rb") as stream:
+        shape = _declared(stream, path.stat().st_size)
+        if not shape or not math.prod(shape):
+            raise InputError(f"The array has the shape {shape}, but needs rows and columns.")
+        _check_shape(shape)
+        array = np.load(path, allow_pickle=False)
     if array.dtype.names:
-        fields = {name: np.array(array[name]) for name in array.dtype.names}
+        fields = {name: array[name] for name in array.dtype.names}
         return _side_by_side(fields)
-    return Table.from_array(_flat(np.array(array))).noting(*_flattened({"The array": array}))
+    return Table.from_array(_flat(array)).noting(*_flattened({"The array": array}))
 
 
 def read_npz(path: Path, sheet: str | None) -> Table:
-    with np.load(path, allow_pickle=False) as archive:
-        if {"format", "shape", "data"} <= set(archive.files):
-            with _plain_arrays_only():
-                return from_sparse(sparse.load_npz(path))
-        arrays, unread = {}, []
-        for name in archive.files:
-            try:
-                with _plain_arrays_only():
-                    arrays[name] = archive[name]
-            except InputError:
-                unread.append(name)
-    arrays = {name: array for name, array in arrays.items() if array.ndim and array.size}
-    if not arrays:
-        raise InputError(_PICKLED if unread else "The archive holds no array with rows.")
-    by_size = sorted(arrays, key=lambda name: (arrays[name].ndim == 1, -arrays[name].size))
-    main = by_size[0] if sheet is None else named_sheet(sheet, list(arrays))
-    alike = {name: array for name, array in arrays.items() if len(array) == len(arrays[main])}
-    table = _side_by_side(alike if sheet is None else _without_rivals(alike, main))
-    notes = [f"Not read, as they would have to be unpickled: {listed(unread)}."] if unread else []
-    if others := [name for name in arrays if name not in alike]:
-        notes.append(f"Not read, as they have other numbers of rows: {listed(others)}.")
-    sheets = (main, *(name for name in by_size if name != main and arrays[name].ndim > 1))
-    return replace(table, sheets=sheets if len(sheets) > 1 else ()).noting(*notes)
+    shapes, unread = {}, []
+    with zipfile.ZipFile(path) as archive, refusing_damage("NumPy"):
+        for member in archive.infolist():
+            name = member.filename.removesuffix(".npy")
+            with archive.open(member) as stream:
+                try:
+                    shapes[name] = _declared(stream, member.file_size)
+                except _PickledError:
+                    unread.append(name)
+        if {"format", "shape", "data"} <= set(shapes):
+            matrix = sparse.load_npz(path)
+            if hasattr(matrix, "check_format"):
+                matrix.check_format()
+            return from_sparse(matrix)
+    if unread and not any(shape and math.prod(shape) for shape in shapes.values()):
+        raise _PickledError
+    with np.load(path, allow_pickle=False) as arrays, refusing_damage("NumPy"):
+        table = from_arrays(shapes, arrays.__getitem__, sheet)
+    return table.noting(
+        *[f"Not read, as they would have to be unpickled: {listed(unread)}."] * bool(unread)
+    )
+
+
+def from_arrays(
+    shapes: dict[str, Shape], load: Callable[[str], Matrix], sheet: str | None
+) -> Table:
+    """The largest array, or the one that is named, beside those that have as many rows."""
+    sizes = {name: math.prod(shape) for name, shape in shapes.items() if shape and all(shape)}
+    if not sizes:
+        raise InputError("The archive holds no array with rows.")
+    by_size = sorted(sizes, key=lambda name: (len(shapes[name]) == 1, -sizes[name]))
+    main = by_size[0] if sheet is None else named_sheet(sheet, list(sizes))
+    rows = shapes[main][0]
+    alike = [name for name in sizes if shapes[name][0] == rows]
+    used = [name for name in alike if sheet is None or name == main or sizes[name] <= 2 * rows]
+    for name in used:
+        _check_shape(shapes[name])
+    table = _side_by_side({name: load(name) for name in used})
+    if others := [name for name in sizes if name not in alike]:
+        table = table.noting(f"Not read, as they have other numbers of rows: {listed(others)}.")
+    if sheet is None and sum(map(sizes.__getitem__, others)) > sum(map(sizes.__getitem__, used)):
+        table = table.doubting(
+            f"Read {quoted(main)}, but most of the file is in its other arrays. "
+            "If the data is one of those, choose it (--sheet)."
+        )
+    sheets = (main, *(name for name in by_size if name != main and len(shapes[name]) > 1))
+    return replace(table, sheets=sheets if len(sheets) > 1 else ())
 
 
 def from_sparse(matrix: Matrix) -> Table:
@@ -61,25 +90,32 @@ def from_sparse(matrix: Matrix) -> Table:
     return Table(pd.DataFrame(index=range(matrix.shape[0])), vectors=vectors)
 
 
-_PICKLED = (
-    "The array holds Python objects, and unpickling them could run code. "
-    "Save it as numbers: np.save(name, array.astype(float))."
-)
+class _PickledError(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The array holds Python objects, and unpickling them could run code. "
+            "Save it as numbers: np.save(name, array.astype(float))."
+        )
 
 
-@contextmanager
-def _plain_arrays_only() -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except (ValueError, KeyError, MemoryError) as error:
-        pickled = "object" in str(error).lower()
-        raise InputError(_PICKLED if pickled else f"The array is damaged: {error}.") from None
+def _declared(stream: IO[bytes], size: int) -> Shape:
+    """The shape in an array's header, once it is known that the file holds that much."""
+    if np.lib.format.read_magic(stream) == (1, 0):
+        shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
+    else:
+        shape, _, dtype = np.lib.format.read_array_header_2_0(stream)
+    if dtype.hasobject:
+        raise _PickledError
+    if math.prod(shape) * dtype.itemsize > size:
+        raise InputError(
+            f"The array is damaged or cut short: it declares the shape {shape}, but holds only "
+            f"{size:,} bytes. Save it again."
+        )
+    return shape
 
 
-def _without_rivals(arrays: dict[str, Matrix], main: str) -> dict[str, Matrix]:
-    return {n: a for n, a in arrays.items() if n == main or a.size <= 2 * len(a)}
+def _check_shape(shape: Shape) -> None:
+    check_size(shape[0], math.prod(shape[1:]))
 
 
 def _side_by_side(arrays: dict[str, Matrix]) -> Table:

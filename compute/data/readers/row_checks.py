@@ -34,7 +34,7 @@ def without_extra_rows(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     )
     if cells.shape[1] > 1 and 0 in words:
         extra |= words[0].str.match(r"(#(\s|#|$)|//\s|```)") & (
-            filled.lt(cells.shape[1]) | (_rare(words[0]) & words[0].ne("#"))
+            filled.lt(cells.shape[1]) | (_rare(words[0]) & ~_are_tokens(words[0]))
         )
     for row in reversed(cells.index[filled > 0][-10:]):
         values = [str(value).strip() for value in cells.loc[row].dropna()]
@@ -58,6 +58,12 @@ def without_extra_rows(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
 
 def _rare(first_cells: "pd.Series[str]") -> bool:
     return bool(first_cells.str.startswith("#").mean() < 0.1)
+
+
+def _are_tokens(first_cells: "pd.Series[str]") -> "pd.Series[bool]":
+    """A lone #, and the pieces of words in a vocabulary, such as ##ing."""
+    pieces = first_cells.str.fullmatch(r"##[^\s#\d]\S*").fillna(False).astype(bool)
+    return first_cells.eq("#") | (pieces & (pieces.sum() > 2))
 
 
 def _is_prose(cell: str, column: "pd.Series[str]") -> bool:
