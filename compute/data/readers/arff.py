@@ -19,7 +19,8 @@ Attributes = list[tuple[str, str | list[str]]]
 _START = re.compile(rb"(?:[ \t]*+(?:%.*+)?\n)*+\s*@relation\b", re.IGNORECASE)
 _DATA = re.compile(r"^[ \t]*@data\b.*", re.IGNORECASE | re.MULTILINE)
 _TYPE = re.compile(
-    r"""^ *(@attribute +(?:'.*?'|".*?"|[^\s{]+)) *(?:(?<= )(date|integer|real|numeric)\b.*|(?=\{))""",
+    r"""^ *(@attribute +(?:'.*?'|".*?"|[^\s{]+)) *"""
+    r"(?:(?<= )(date|integer|real|numeric)\b.*|(?=\{))",
     re.IGNORECASE | re.MULTILINE,
 )
 # In a sparse file, so many attributes of {0, 1} are the words of documents, or the like.

@@ -110,9 +110,9 @@ def _read(file: File, reading: Reading, rows: int | None) -> tuple[Table, Format
     if kind == "text":
         return _read_text(file, reading, rows)
     if kind == "h5ad":
-        return read_h5ad(file.path), kind
+        return read_h5ad(file.path, reading), kind
     if kind == "npy":
-        return read_npy(file.path), kind
+        return read_npy(file.path, reading.distances), kind
     if kind in _PLAIN:
         return _PLAIN[kind](file.path), kind
     return read_statistical(file.path, kind, reading.encoding), kind
@@ -122,7 +122,7 @@ def _read_parts(folder: Path, parts: Parts, reading: Reading) -> Table:
     if parts.format == "zarr":
         _check_no_sheet(reading)
         with refusing_damage("Zarr"):
-            return read_zarr(folder / parts.root)
+            return read_zarr(folder / parts.root, reading)
     paths = [folder / name for name in parts.names]
     check_bytes(sum(path.stat().st_size for path in paths), "The folder")
     if parts.format == "10x":

@@ -22,7 +22,7 @@ _SIGNATURES: dict[bytes, Format] = {
     rb"FCS\d\.\d {4}": "fcs",
     rb"%%MatrixMarket": "mtx",
     # Before version 13, a Stata file starts with its version and byte order.
-    rb"<stata_dta>|[\x68-\x73][\1\2]\1\0": "stata",
+    rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\0": "stata",
     rb"\$FL[23]@": "spss",
     rb"\0{12}\xc2\xea\x81\x60|" + re.escape(SAS_TRANSPORT): "sas",
 }

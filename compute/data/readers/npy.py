@@ -10,11 +10,12 @@ from typing import IO
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.spatial.distance import squareform
 
 from mapcheck.compute.arrays import Matrix
 from mapcheck.compute.data.readers.damage import refusing_damage
 from mapcheck.compute.data.readers.sheets import named_sheet
-from mapcheck.compute.data.size_limits import check_size
+from mapcheck.compute.data.size_limits import check_size, most_rows
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.data.vectors import Vectors
 from mapcheck.compute.errors import InputError, listed, quoted
@@ -22,13 +23,18 @@ from mapcheck.compute.errors import InputError, listed, quoted
 Shape = tuple[int, ...]
 
 
-def read_npy(path: Path) -> Table:
+def read_npy(path: Path, distances: bool = False) -> Table:
+    """`distances` says that a flat array is the condensed form of a square one."""
     with refusing_damage("NumPy"), path.open("rb") as stream:
         shape = _declared(stream, path.stat().st_size)
         if not shape or not math.prod(shape):
             raise InputError(f"The array has the shape {shape}, but needs rows and columns.")
-        _check_shape(shape)
+        side = (1 + math.isqrt(1 + 8 * shape[0])) // 2
+        condensed = distances and shape == (math.comb(side, 2),) and shape[0] > most_rows()
+        _check_shape((side, side) if condensed else shape)
         array = np.load(path, allow_pickle=False)
+    if condensed:
+        return Table.from_array(squareform(array))
     if array.dtype.names:
         fields = {name: array[name] for name in array.dtype.names}
         return _side_by_side(fields)

@@ -50,7 +50,7 @@ def read_statistical(path: Path, kind: Format, encoding: str | None) -> Table:
 
 
 def _labelled(column: "pd.Series[Any]", labels: dict[Any, str], ordered: bool) -> Any:
-    """None where labels only mark some amounts, such as the ends of a scale, or 99 for "refused"."""
+    """None where labels only mark some amounts: the ends of a scale, or 99 for "refused"."""
     codes = column.dropna().drop_duplicates().sort_values()
     if not codes.isin(labels).mean() >= _FEWEST_LABELLED:
         return None

@@ -107,7 +107,8 @@ def _table(
         kept = np.flatnonzero(totals)
         doubts.append(
             f"Left out {len(barcodes) - len(kept):,} of {len(barcodes):,} barcodes, which have no "
-            "counts. If this is a raw matrix, most others are empty droplets: open the filtered one."
+            "counts. If this is a raw matrix, most others are empty droplets: "
+            "open the filtered one."
         )
         counts, barcodes = counts[kept], [barcodes[place] for place in kept]
     counts.sum_duplicates()

@@ -108,7 +108,8 @@ def _is_heading(body: list[list[str]], step: int, named: bool) -> bool:
             len(first) == 1
             and first[0] in (str(len(body) - 1), str(len(body)))
             and (
-                not named or len(body[1]) == 2 and is_number(body[1][1]) and float(body[1][1]) == 0
+                not named
+                or (len(body[1]) == 2 and is_number(body[1][1]) and float(body[1][1]) == 0)
             )
         )
     names = [row[0] for row in body[2:]]
