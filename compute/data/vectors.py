@@ -65,7 +65,9 @@ def from_lists(name: str, lists: Any, notes: list[str]) -> Vectors | None:
     if not shape or not any(is_kind(lists.type) for is_kind in kinds):
         return None
     lists = lists.cast(pa.float64()) if pa.types.is_boolean(lists.type) else lists
-    found = _gathered(name, np.diff(ends), lists.to_numpy(zero_copy_only=False), notes)
+    found = _gathered(
+        name, np.diff(ends).astype(np.int64), lists.to_numpy(zero_copy_only=False), notes
+    )
     if found and sum(length > 1 for length in shape) > 1:
         notes.append(f"{quoted(name)} has cells of the shape {tuple(shape)}; each is one vector.")
     return found

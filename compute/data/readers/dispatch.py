@@ -112,7 +112,7 @@ def _read(file: File, reading: Reading, rows: int | None) -> tuple[Table, Format
     if kind == "h5ad":
         return read_h5ad(file.path, reading), kind
     if kind == "npy":
-        return read_npy(file.path, reading.distances), kind
+        return read_npy(file.path, bool(reading.distances)), kind
     if kind in _PLAIN:
         return _PLAIN[kind](file.path), kind
     return read_statistical(file.path, kind, reading.encoding), kind
@@ -236,6 +236,8 @@ def _with_siblings(path: Path) -> Parts | None:
 
 
 def _not_one_table(names: list[str], is_folder: bool) -> InputError:
+    if is_folder and not names:
+        return InputError("The directory is empty.")
     what, remedy = (
         ("folder", "Open one of them") if is_folder else ("archive", "Unpack the one to open")
     )

@@ -37,8 +37,8 @@ def matrix_in(path: Path, turned: bool, any_size: bool = False) -> Matrix:
         rows, columns, entries, _, field, _ = io.mminfo(path)
         if field == "complex":
             raise InputError("The matrix holds complex numbers, not real ones.")
-        shape = (0, 0) if any_size else (columns, rows) if turned else (rows, columns)
-        check_size(*shape, entries)
+        height, width = (0, 0) if any_size else (columns, rows) if turned else (rows, columns)
+        check_size(height, width, entries)
         if entries > path.stat().st_size:
             raise ValueError(f"it promises {entries:,} numbers")
         matrix = sparse.coo_array(io.mmread(path))

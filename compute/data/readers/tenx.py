@@ -94,7 +94,7 @@ def _table(
         raise InputError("The matrix has no features.")
     chosen = kinds[0] if sheet is None else named_sheet(sheet, kinds)
     if others := [kind for kind in kinds if kind != chosen]:
-        kept = np.flatnonzero(np.array(types) == chosen)
+        kept = np.flatnonzero(np.array(types) == chosen).tolist()
         counts, names = counts[:, kept], [names[place] for place in kept]
         rest = joined([f"{sizes[kind]:,} of {quoted(kind)}" for kind in others[:5]])
         notes.append(
@@ -104,7 +104,7 @@ def _table(
     doubts = []
     totals = counts.sum(axis=1)
     if np.mean(totals == 0) > 0.1 or len(barcodes) > most_rows():
-        kept = np.flatnonzero(totals)
+        kept = np.flatnonzero(totals).tolist()
         doubts.append(
             f"Left out {len(barcodes) - len(kept):,} of {len(barcodes):,} barcodes, which have no "
             "counts. If this is a raw matrix, most others are empty droplets: "

@@ -104,14 +104,8 @@ def _has_names(body: list[list[str]], step: int) -> bool:
 def _is_heading(body: list[list[str]], step: int, named: bool) -> bool:
     first = body[0]
     if step > 0:
-        return (
-            len(first) == 1
-            and first[0] in (str(len(body) - 1), str(len(body)))
-            and (
-                not named
-                or (len(body[1]) == 2 and is_number(body[1][1]) and float(body[1][1]) == 0)
-            )
-        )
+        is_count = len(first) == 1 and first[0] in (str(len(body) - 1), str(len(body)))
+        return is_count and (not named or first[0] == str(len(body) - 1) != body[1][0])
     names = [row[0] for row in body[2:]]
     return not is_number(first[-1]) or (named and set(names) <= set(first))
 
