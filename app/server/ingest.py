@@ -5,7 +5,7 @@ from dataclasses import replace
 from mapcheck.app.runtime import Runtime
 from mapcheck.compute.data.annotating import annotate
 from mapcheck.compute.data.choices import Choices
-from mapcheck.compute.data.columns.join import NamesColumnsError
+from mapcheck.compute.data.columns.join_checks import NamesColumnsError
 from mapcheck.compute.data.dataset import Dataset, File
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.loading import load_dataset, opening_with, read_dataset

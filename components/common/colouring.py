@@ -1,5 +1,6 @@
 """Colour the rows by any column."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,10 +15,13 @@ from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.columns.cells import as_text, in_natural_order
 from mapcheck.compute.data.columns.names import names_a_code, phrase_of
+from mapcheck.compute.data.columns.value_order import in_true_order, is_a_scale, order_of
+from mapcheck.compute.data.reference import Reference
 
 _STEPS = 64
 _MOST_CODES = 12
 _COMMONEST_SHOWN = 12
+_MOST_TIMES = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +60,13 @@ def uncoloured(rows: int, theme: Theme) -> Colouring:
     return Colouring("", np.zeros(rows, np.int64), [theme.plain], {}, [])
 
 
-def colour_by(column: "pd.Series[Any]", theme: Theme) -> Colouring:
+def colour_by_name(reference: Reference, name: str, theme: Theme) -> Colouring:
+    dataset = reference.dataset
+    return colour_by(dataset.table[name].iloc[reference.positions], theme, order_of(dataset, name))
+
+
+def colour_by(column: "pd.Series[Any]", theme: Theme, order: Sequence[str] = ()) -> Colouring:
+    """`order` is that of an ordered category."""
     if types.is_numeric_dtype(column):
         column = column.where(np.isfinite(column))
         whole = bool((column.dropna() % 1 == 0).all())
@@ -70,13 +80,23 @@ def colour_by(column: "pd.Series[Any]", theme: Theme) -> Colouring:
             return _groups(column, replace(theme, categories=tuple(ramp(theme.ramp, distinct))))
     elif types.is_datetime64_any_dtype(column) and column.nunique() > _MOST_CODES:
         return _gradient(column, theme)
+    elif types.is_string_dtype(values := pd.Index(column.dropna().unique())):
+        ordered = in_true_order(values, order) if len(values) <= _MOST_TIMES else None
+        if ordered is None or len(ordered) <= len(theme.categories):
+            return _groups(column, theme, ordered)
+        if is_a_scale(ordered, order):
+            return _gradient_of_words(column, ordered, theme)
     return _groups(column, theme)
 
 
-def _groups(column: "pd.Series[Any]", theme: Theme) -> Colouring:
+def _groups(
+    column: "pd.Series[Any]", theme: Theme, ordered: "pd.Index[str] | None" = None
+) -> Colouring:
     counts = column.value_counts()
     shown = counts.index
-    if len(counts) > len(theme.categories):
+    if ordered is not None:
+        shown = ordered
+    elif len(counts) > len(theme.categories):
         shown = shown[:_COMMONEST_SHOWN]
     else:
         shown = shown.sort_values(key=in_natural_order if types.is_string_dtype(shown) else None)
@@ -88,6 +108,16 @@ def _groups(column: "pd.Series[Any]", theme: Theme) -> Colouring:
     labels |= {other: f"{len(counts) - len(shown):,} other values", blank: "(blank)"}
     palette = [*theme.categories[: len(shown)], theme.other, theme.blank]
     return Colouring(str(column.name), codes, palette, labels, [], other)
+
+
+def _gradient_of_words(
+    column: "pd.Series[Any]", ordered: "pd.Index[str]", theme: Theme
+) -> Colouring:
+    places, last = ordered.get_indexer(pd.Index(column)), len(ordered) - 1
+    codes = np.where(places < 0, _STEPS, np.round(places / last * (_STEPS - 1))).astype(np.int64)
+    ticks = ordered[[0, last // 2, last]].tolist()
+    palette = [*ramp(theme.ramp, _STEPS), theme.blank]
+    return Colouring(str(column.name), codes, palette, {_STEPS: "(blank)"}, ticks, _STEPS)
 
 
 def _gradient(column: "pd.Series[Any]", theme: Theme) -> Colouring:

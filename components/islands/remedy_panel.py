@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from dash import html
 
-from mapcheck.components.common.colouring import Colouring, colour_by
+from mapcheck.components.common.colouring import Colouring, colour_by_name
 from mapcheck.components.common.legend import data, swatch
 from mapcheck.components.common.small_map import dots
 from mapcheck.components.common.theme import Theme
@@ -78,7 +78,7 @@ def picture(side: Side | None, remedy: str, theme: Theme) -> list[Any]:
 def _colouring(reference: Reference, column: str, theme: Theme) -> Colouring:
     """The first colours stand for the islands, in the list beside it."""
     later = replace(theme, categories=theme.categories[3:] + theme.categories[:3])
-    return colour_by(reference.dataset.table[column].iloc[reference.positions], later)
+    return colour_by_name(reference, column, later)
 
 
 def _standing(side: Side, column: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from mapcheck.components.common.colouring import Colouring, colour_by
+from mapcheck.components.common.colouring import Colouring, colour_by_name
 from mapcheck.components.common.paint import packed
 from mapcheck.components.common.small_map import dots
 from mapcheck.components.common.theme import LIGHT
@@ -31,10 +31,7 @@ class LinkedMaps:
         palette = [*(colour_of(n, LIGHT) for n in range(len(names))), LIGHT.other]
         colourings = [
             Colouring("Islands", labels, palette, dict(enumerate([*names, "in none"])), []),
-            *(
-                colour_by(reference.dataset.table[n].iloc[reference.positions], LIGHT)
-                for n in columns
-            ),
+            *(colour_by_name(reference, n, LIGHT) for n in columns),
         ]
         options, legends, paints = {}, {}, {}
         for n, one in enumerate(colourings):

@@ -69,7 +69,8 @@ def _against_time(
     texts = [f"{v:.4g}" for v in column] if column.dtype.kind == "f" else list(as_text(column))
     if column.dtype.kind in "OTU" and column_of(reference, time).nunique() > len(stages):
         # Several labels, such as "64 TE" and "64 PE", hold one time.
-        texts = [f"{stage:g}" for stage in stages[ticks]]
+        numbers = [f"{stage:g}" for stage in stages[ticks]]
+        texts = numbers if all(map(str.startswith, texts, numbers)) else texts
     up = charts.axis(as_label(time), tickvals=ticks.tolist(), ticktext=list(map(as_label, texts)))
     marker = {"color": theme.plain, "size": 4, "opacity": 0.6}
     dots = charts.trace(found.order[rows], heights, mode="markers", marker=marker)

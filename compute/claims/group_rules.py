@@ -4,15 +4,17 @@ import operator
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from mapcheck.compute.arrays import Mask
+from mapcheck.compute.arrays import Floats, Mask
 from mapcheck.compute.data.columns.cells import as_text
+from mapcheck.compute.data.columns.times import plain_times_in
+from mapcheck.compute.data.columns.value_order import order_of, places_in
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, quoted
 
@@ -34,6 +36,8 @@ class _Condition:
     column: "pd.Series[Any]"
     sign: str
     value: str
+    order: tuple[str, ...]
+    """Of the column's values, if it is an ordered category."""
 
     def rows(self) -> Mask:
         column, test, value = self.column, _TESTS[self.sign], self.value.strip().strip("'\"")
@@ -44,14 +48,27 @@ class _Condition:
             if is_number and _NUMBER.fullmatch(value):
                 return np.asarray(test(column, float(value.replace(",", ""))) & column.notna())
         if test not in (operator.eq, operator.ne):
+            if (ranks := self._ranks(value)) is not None:
+                return np.asarray(test(ranks[:-1], ranks[-1]))
             raise InputError(
                 f"A rule cannot compare {quoted(column.name)} with {quoted(value)} by "
-                f"{self.sign}. That takes numbers, such as 1,200.5, or dates."
+                f"{self.sign}. That takes numbers, such as 1,200.5, dates, times such as 6h, or a "
+                "value of an ordered category."
             )
         text = as_text(column).replace("", "(blank)")
         if not (text == value).any():
             text, value = text.str.casefold(), value.casefold()
         return np.asarray(test(text, value))
+
+    def _ranks(self, value: str) -> Floats | None:
+        """Of each row and then of the value, where words have an order."""
+        codes, labels = pd.factorize(as_text(self.column).replace("", np.nan))
+        spelt = {one.casefold(): one for one in self.order}
+        given = [*labels, value if value in self.order else spelt.get(value.casefold(), value)]
+        ranks = places_in(self.order, given) if self.order else plain_times_in(given)
+        if ranks is None:
+            return None
+        return np.append(np.where(codes < 0, np.nan, ranks[codes]), ranks[-1])
 
 
 def meeting(reference: Reference, rule: str) -> Mask:
@@ -80,7 +97,7 @@ def _conditions(reference: Reference, rule: str) -> list[_Condition]:
                 )
             last = found.pop()
             longer = last.value + "".join(pieces[start - 1 : start + 1])
-            found.append(_Condition(last.column, last.sign, longer))
+            found.append(replace(last, value=longer))
             start += 2
     return found
 
@@ -88,7 +105,8 @@ def _conditions(reference: Reference, rule: str) -> list[_Condition]:
 def _condition(reference: Reference, text: str) -> _Condition | None:
     for sign in _SIGN.finditer(text):
         if (column := _column(reference, text[: sign.start()].strip())) is not None:
-            return _Condition(column, sign[0].lower(), text[sign.end() :])
+            order = order_of(reference.dataset, str(column.name))
+            return _Condition(column, sign[0].lower(), text[sign.end() :], order)
     return None
 
 

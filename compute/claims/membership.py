@@ -8,6 +8,7 @@ from mapcheck.compute.claims.card import Group
 from mapcheck.compute.claims.claim import Claim
 from mapcheck.compute.claims.group_rules import meeting
 from mapcheck.compute.data.columns.cells import as_text, in_natural_order
+from mapcheck.compute.data.columns.value_order import in_order, order_of
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, counted, listed, quoted
 from mapcheck.compute.evidence.explain.contrast import contrast
@@ -22,7 +23,7 @@ _LEAST_OF_A_RULE = 0.8
 def members_of(reference: Reference, claim: Claim) -> Members:
     """In the claim's order. A row that two groups would have is in neither."""
     if isinstance(claim.groups, str):
-        return _by_column(reference, claim.groups, claim.values)
+        return _by_column(reference, claim.groups, claim)
     if len(claim.groups or ()) > MOST_ISLANDS:
         raise InputError(f"The limit is {MOST_ISLANDS} groups.")
     found = {
@@ -75,8 +76,17 @@ def for_new_data(claim: Claim, groups: tuple[Group, ...]) -> Claim:
     return claim.model_copy(update={"groups": {name: rules[name] for name in claim.groups}})
 
 
-def _by_column(reference: Reference, name: str, values: tuple[str, ...]) -> Members:
-    text = as_text(column_of(reference, name))
+def check_two_ends(start: str, end: str) -> None:
+    if start == end:
+        raise InputError(
+            f"A trajectory from {quoted(start)} to {quoted(end)} goes nowhere. "
+            "Choose two different ends."
+        )
+
+
+def _by_column(reference: Reference, name: str, claim: Claim) -> Members:
+    column, values = column_of(reference, name), claim.values
+    text, order = as_text(column), order_of(reference.dataset, str(column.name))
     levels = pd.Index(text[text != ""].unique()).sort_values(key=in_natural_order)
     if not values:
         levels = levels.drop(unassigned_among(levels))
@@ -85,13 +95,19 @@ def _by_column(reference: Reference, name: str, values: tuple[str, ...]) -> Memb
             f"{quoted(name)} has {counted(len(levels), 'value')}, and a claim takes 2 to "
             f"{MOST_ISLANDS} groups. Choose another column, or name some of its values."
         )
+    if not values and claim.kind == "trajectory" and column.dtype.kind in "iuf":
+        levels = levels[np.argsort(levels.astype(float))]
+    elif not values and (order or claim.kind == "trajectory"):
+        levels = in_order(levels, order)
     spelt = {level.casefold(): level for level in levels} | {level: level for level in levels}
-    found = {}
+    chosen = []
     for value in values or levels:
         if (level := spelt.get(value) or spelt.get(value.strip().casefold())) is None:
             raise InputError(f"{quoted(name)} has no value {quoted(value)}, only {listed(levels)}.")
-        found[level] = np.flatnonzero(text == level)
-    return found
+        chosen.append(level)
+    if claim.kind == "trajectory" and len(chosen) > 1:
+        check_two_ends(chosen[0], chosen[-1])
+    return {level: np.flatnonzero(text == level) for level in chosen}
 
 
 def _by_ids(reference: Reference, ids: tuple[str, ...]) -> Ints:

@@ -1,29 +1,67 @@
 """Read a table of annotations, and add it to a dataset."""
 
+import filecmp
 from collections.abc import Mapping
 from dataclasses import replace
 
 import pandas as pd
 
 from mapcheck.compute.data.columns.join import with_annotations
-from mapcheck.compute.data.dataset import Dataset
+from mapcheck.compute.data.dataset import Dataset, File
 from mapcheck.compute.data.load_options import Joining, Reading
 from mapcheck.compute.data.readers.dispatch import read_file
 from mapcheck.compute.data.sources import Source, as_file, in_memory, is_bare
+from mapcheck.compute.data.table import Table
+from mapcheck.compute.errors import InputError, listed, quoted
 
 
 def annotate(dataset: Dataset, source: Source, joining: Joining | None = None) -> Dataset:
-    if file := as_file(source):
-        reading = Reading(encoding=dataset.about.reading.encoding)
-        table, _ = read_file(file, reading, len(dataset.table))
-    else:
-        table = in_memory(pd.DataFrame(_named(source)) if is_bare(source) else source)
+    file, joining = as_file(source), joining or Joining()
+    table = read_annotations(dataset, source, joining.sheet)
+    is_own_book = bool(file and _is_own_book(dataset, file))
+    try:
+        joined = with_annotations(dataset, table, joining.on)
+    except InputError as error:
+        others = [s for s in table.sheets[1:] if not (is_own_book and s == dataset.about.sheets[0])]
+        if not others:
+            raise
+        raise type(error)(
+            f"Sheet {quoted(table.sheets[0])}: {error} "
+            f"The workbook also has {listed(others)} (--meta-sheet)."
+        ) from None
     files = (*dataset.files, file) if dataset.files and file else ()
-    joined = with_annotations(dataset, table)
-    names = (*joined.about.annotated_by, *([file.name] if file else []))
+    names = [table.sheets[0] if is_own_book else file.name] if file else []
     return replace(joined, files=files).described(
-        annotated_by=names, joinings=(*joined.about.joinings, joining or Joining())
+        annotated_by=(*joined.about.annotated_by, *names),
+        joinings=(*joined.about.joinings, joining),
     )
+
+
+def read_annotations(dataset: Dataset, source: Source, sheet: str | None) -> Table:
+    if (file := as_file(source)) is None:
+        if sheet is not None:
+            raise InputError(f"There is no sheet {quoted(sheet)}: the annotations are no workbook.")
+        return in_memory(pd.DataFrame(_named(source)) if is_bare(source) else source)
+    is_own_book, sheets = _is_own_book(dataset, file), dataset.about.sheets
+    if is_own_book and sheet is None and len(sheets) == 2:
+        sheet = sheets[1]
+    reading = Reading(encoding=dataset.about.reading.encoding, sheet=sheet)
+    table, _ = read_file(file, reading, len(dataset.table))
+    if is_own_book and (sheet is None or table.sheets[:1] == sheets[:1]):
+        raise InputError(
+            f"The sheet {quoted(sheets[0])} is the data. Choose one of {listed(sheets[1:])} as "
+            "its annotations (--meta-sheet)."
+        )
+    # The reader names the other sheets, which is no news once one has been chosen.
+    notes = [n for n in table.notes if not (sheet and n.endswith("(--sheet)."))]
+    return replace(table, notes=tuple(n.replace("(--sheet).", "(--meta-sheet).") for n in notes))
+
+
+def _is_own_book(dataset: Dataset, file: File) -> bool:
+    if not (dataset.files and dataset.about.sheets and file.path.is_file()):
+        return False
+    own = dataset.files[0].path
+    return own == file.path or (own.is_file() and filecmp.cmp(own, file.path, shallow=False))
 
 
 def _named(labels: Source) -> Source:

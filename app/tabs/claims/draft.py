@@ -15,7 +15,7 @@ from mapcheck.compute.arrays import Ints
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.claims.claim import Claim
-from mapcheck.compute.claims.membership import Members, members_of
+from mapcheck.compute.claims.membership import Members, check_two_ends, members_of
 from mapcheck.compute.data.columns.names import names_a_batch, phrase_of
 from mapcheck.compute.errors import as_input_error, counted, joined
 from mapcheck.compute.evidence.explain.outcomes import column_of
@@ -72,6 +72,8 @@ class Draft:
         typed = {"external": (), "nuisance": (), "metrics": (), **typed}
         held = self.claim.model_dump()
         ends = [typed.pop(name) for name in ("from", "to") if name in typed]
+        if len(ends) == 2:
+            check_two_ends(*ends)
         if ends and isinstance(held["groups"], str):
             held["values"] = ends
         elif ends:

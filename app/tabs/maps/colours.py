@@ -8,7 +8,7 @@ from dash.exceptions import PreventUpdate
 
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.state.url_state import Json
-from mapcheck.components.common.colouring import Colouring, colour_by, uncoloured
+from mapcheck.components.common.colouring import Colouring, colour_by_name, uncoloured
 from mapcheck.components.common.paint import packed, paint
 from mapcheck.components.common.theme import Theme, theme_named
 from mapcheck.components.maps.map_panel import all_panels
@@ -58,7 +58,6 @@ def register(app: Dash, runtime: Runtime) -> None:
 
 
 def colouring_of(reference: Reference, column: str | None, theme: Theme) -> Colouring:
-    table = reference.dataset.table
-    if column not in table:
+    if column not in reference.dataset.table:
         return uncoloured(len(reference), theme)
-    return colour_by(table[column].iloc[reference.positions], theme)
+    return colour_by_name(reference, column, theme)

@@ -10,18 +10,21 @@ from mapcheck.components.common.shading import order_shading
 from mapcheck.components.structure import trajectory_view
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.columns.names import phrase_of
-from mapcheck.compute.errors import counted
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError, counted
 from mapcheck.compute.evidence.explain.outcomes import ends_in_time, times_of
 from mapcheck.compute.studies import shape
 
 TIME_WORDS = {"t", "time", "pseudotime", "timepoint", "stage", "date", "day", "hour", "week"}
+TIME_WORDS |= {"month", "quarter"}
 _SAVED, _ROW = "rows:", "row:"
 
 
 def trajectory(page: StudyPage) -> list[Any]:
     reference, spec = page.reference, page.choose_map()
     timed = (n for n in reference.annotations if TIME_WORDS & {*phrase_of(n).split()})
-    time = page.column("time", "Time", next(timed, None), "(none)")
+    usual = next((name for name in timed if _is_a_time(reference, name)), None)
+    time = page.column("time", "Time", usual, "(none)")
     layout = page.layout(spec)
     islands, places = page.islands(spec), dict[str, tuple[str, Ints | None]]()
     if time:
@@ -49,6 +52,14 @@ def trajectory(page: StudyPage) -> list[Any]:
     path = trajectory_view.path_on(layout.coords, found, page.theme)
     page.mark({"paint": shading.paint(order), "extra": path}, shading.legend("off the way"))
     return trajectory_view.trajectory(found, reference, time, page.theme)
+
+
+def _is_a_time(reference: Reference, name: str) -> bool:
+    try:
+        times_of(reference, name)
+    except InputError:
+        return False
+    return True
 
 
 def _pinned(page: StudyPage) -> dict[str, tuple[str, Ints | None]]:

@@ -12,6 +12,7 @@ from scipy import sparse
 from mapcheck.compute.arrays import Ints, Mask, Matrix
 from mapcheck.compute.data.choices import Coding
 from mapcheck.compute.data.columns.cells import in_natural_order
+from mapcheck.compute.data.columns.value_order import in_order
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.errors import quoted
@@ -47,7 +48,8 @@ def encoded(
     widths: list[int] = []
     blanks = np.zeros(len(table), np.int64)
     for kind, group in groupby(features, lambda column: column.kind):
-        names = [column.name for column in group]
+        orders = {column.name: column.order for column in group}
+        names = list(orders)
         if kind == "number":
             blocks.append(table[names].to_numpy())
             widths += [1] * len(names)
@@ -60,7 +62,7 @@ def encoded(
                 blocks.append(days.to_numpy(float)[:, None])
             else:
                 blanks += table[name].isna().to_numpy()
-                blocks.append(_coded(table[name], coding, notes))
+                blocks.append(_coded(table[name], orders[name], coding, notes))
             widths.append(blocks[-1].shape[1])
 
     owners = np.repeat(np.arange(len(features)), widths)
@@ -77,7 +79,9 @@ def _side_by_side(blocks: list[Matrix], shape: tuple[int, int]) -> Matrix:
     return np.concatenate(dense, axis=1, out=np.empty(shape))
 
 
-def _coded(column: "pd.Series[Any]", coding: Coding, notes: list[str]) -> Matrix:
+def _coded(
+    column: "pd.Series[Any]", stated: Sequence[str], coding: Coding, notes: list[str]
+) -> Matrix:
     counts = column.value_counts()
     if coding == "frequency":
         return (column.map(counts).fillna(column.isna().sum()) / len(column)).to_numpy(float)[
@@ -85,7 +89,9 @@ def _coded(column: "pd.Series[Any]", coding: Coding, notes: list[str]) -> Matrix
         ]
     levels = counts.index.sort_values(key=in_natural_order)
     if coding == "ordinal":
-        if levels.str.casefold().isin(_WORDS_IN_ORDER).all():
+        if stated:
+            levels = in_order(levels, stated)
+        elif levels.str.casefold().isin(_WORDS_IN_ORDER).all():
             levels = pd.Index(sorted(levels, key=lambda v: _WORDS_IN_ORDER.index(v.casefold())))
         if len(levels) > 2:
             order = " < ".join(map(quoted, levels[:6])) + (" < ..." if len(levels) > 6 else "")

@@ -9,6 +9,7 @@ from pandas.api import types
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.data.columns.names import names_a_code, phrase_of
+from mapcheck.compute.data.columns.value_order import order_of, ranks_of
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, quoted
 
@@ -48,18 +49,18 @@ class Outcome:
 
 
 def times_of(reference: Reference, name: str) -> Floats:
-    """Numbers or dates, or labels such as "day 2" that each hold a number."""
+    """Numbers, dates, an ordered category, or labels such as "Jan 2024", "6h" and "stage 2"."""
     column = column_of(reference, name)
     times = _as_numbers(column)
     if times is None:
-        found = column.str.extract(r"((?:^-)?\d+(?:\.\d+)?)", expand=False).astype(float)
-        if found.count() < column.count():
-            plain = column[found.isna()].dropna().iloc[0]
-            raise InputError(
-                f"{quoted(name)} gives no order in time: {quoted(plain)} holds no number. "
-                "Choose numbers, dates or numbered stages."
-            )
-        times = np.asarray(found, np.float64)
+        codes, labels = pd.factorize(column)
+        order = order_of(reference.dataset, str(column.name))
+        try:
+            ranks = ranks_of(labels.tolist(), order) if len(labels) > 1 else np.zeros(len(labels))
+        except InputError as error:
+            raise InputError(f"{quoted(name)} gives no order in time: {error}") from None
+        # A blank's code is -1.
+        times = np.append(ranks, np.nan)[codes]
     if len(np.unique(times[~np.isnan(times)])) < 2:
         raise InputError(f"{quoted(name)} has only one time. Choose a column that varies.")
     return times

@@ -1,0 +1,168 @@
+"""Refuse a join that the files themselves speak against, and say where one is in doubt."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mapcheck.compute.arrays import Ints, Mask
+from mapcheck.compute.data.columns.cells import as_text
+from mapcheck.compute.data.columns.join_ids import ids_in, ids_of
+from mapcheck.compute.data.columns.join_key import CHOOSE_A_KEY, Key, counts_rows, is_whole
+from mapcheck.compute.data.columns.join_shared import Shared, have_values_in_common, namesakes
+from mapcheck.compute.data.dataset import Dataset
+from mapcheck.compute.data.table import Table
+from mapcheck.compute.errors import InputError, counted, quoted
+
+# Of a standard deviation. One file may hold a measurement with fewer digits.
+_ROUNDING = 0.05
+
+
+class NamesColumnsError(InputError):
+    """The annotations are of the data's columns."""
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    name: str
+    rows: int
+    example: str
+
+    def __str__(self) -> str:
+        return f"The files disagree on {self.name} in {counted(self.rows, 'row')}, {self.example}."
+
+
+def names_the_columns(data: pd.DataFrame, meta: pd.DataFrame) -> bool:
+    """Labels that repeat may be named after columns too, as a row's largest topic is."""
+    names = pd.Series(data.columns)
+    leading = [column for _, column in meta.iloc[:, :3].items()]
+    return any(
+        Key.of(names, column).overlaps
+        for column in leading
+        if len(meta) != len(data) or (column.is_unique and not counts_rows(column))
+    )
+
+
+def check_names_rows(dataset: Dataset, meta: Table) -> None:
+    if names_the_columns(dataset.table, meta.frame):
+        raise NamesColumnsError(
+            f"{_counts(dataset, meta)}, with no id column in common. They name the data's "
+            "columns, so transpose the data (--transpose)."
+        )
+
+
+def check_as_many_rows(dataset: Dataset, meta: Table) -> None:
+    if len(meta.frame) != len(dataset.table):
+        raise InputError(f"{_counts(dataset, meta)}, so they cannot be joined by position.")
+
+
+def check_by_position(dataset: Dataset, meta: Table, shared: Shared) -> None:
+    """Where no key was found."""
+    rows = len(dataset.table)
+    is_as_long = len(meta.frame) == rows
+    for key in shared.partly:
+        if key.overlaps and not key.is_unique and not key.is_in_step:
+            key.places()  # Which names the id that repeats.
+        if not key.is_in_step:
+            raise InputError(
+                f"Only {key.matches:,} of the data's {rows:,} values of {key.name} are in the "
+                f"annotations' {quoted(key.theirs[0])}, so the ids match only in part. "
+                f"Give both files the same ids, or {CHOOSE_A_KEY}."
+            )
+    if not is_as_long:
+        repeats = "".join(
+            f" Both have {key.in_words}, but it repeats in the annotations."
+            for key in shared.surely[:1]
+            if not key.is_unique
+        )
+        raise InputError(
+            f"{_counts(dataset, meta)}, with no id column in common.{repeats} Give both the same "
+            f"id column or the same rows in the same order, or {CHOOSE_A_KEY}."
+        )
+    check_agreement(dataset, meta, shared, np.arange(rows))
+
+
+def check_agreement(dataset: Dataset, meta: Table, shared: Shared, places: Ints) -> None:
+    """For a join by position, or by a key that says no more than the position does."""
+    renamed = [key for key in shared.surely if not key.has_one_name and _is_one_column(key)]
+    respelled = [key for key in shared.surely if key.has_one_name and key.respelled]
+    for found in disagreements(dataset, meta, places, *renamed, *respelled):
+        raise InputError(
+            f"{found} Their rows may be in another order, and no shared columns tell them apart. "
+            f"Give both files the same ids, or {CHOOSE_A_KEY}. If the order is right, join by "
+            "position (--join-on position)."
+        )
+
+
+def disagreements(
+    dataset: Dataset, meta: Table, places: Ints, *others: Key
+) -> Iterator[Disagreement]:
+    """In columns of one name that hold the same values, and in these others."""
+    table, extra, rows = dataset.table, meta.frame, np.flatnonzero(places >= 0)
+    pairs = [(ours, theirs, None) for ours, theirs in namesakes(dataset, meta)]
+    for ours, theirs, key in (*pairs, *((k.ours[0], k.theirs[0], k) for k in others)):
+        if counts_rows(table[ours]) and counts_rows(extra[theirs]):
+            continue
+        a, b = table[ours].iloc[rows], extra[theirs].iloc[places[rows]]
+        if key is None and a.dtype.kind in "iuf" and b.dtype.kind in "iuf" and not _are_whole(a, b):
+            differ = _measurements_differ(a, b)
+        elif have_values_in_common(key := key or Key.of(table[ours], extra[theirs])):
+            x, y = key.our_values.to_numpy()[rows], key.their_values.to_numpy()[places[rows]]
+            differ = (x != y) & (x != "") & (y != "")
+        else:
+            continue
+        if differ.any():
+            first = int(differ.argmax())
+            here, there = (quoted(as_text(side.iloc[[first]]).iloc[0]) for side in (a, b))
+            example = f"first {here} and {there} in row {rows[first] + 1:,}"
+            name = quoted(ours) + (f" and {quoted(theirs)}" if key and not key.has_one_name else "")
+            yield Disagreement(name, int(differ.sum()), example)
+
+
+def doubts_by_position(dataset: Dataset, meta: Table) -> list[str]:
+    table, extra = dataset.table, meta.frame
+    ours = [name for name in ids_of(dataset) if not counts_rows(table[name])]
+    theirs = [name for name in ids_in(meta) if not counts_rows(extra[name])]
+    unmatched = [*zip(ours[:1], theirs[:1], strict=False)]
+    unmatched += [(a, b) for a, b in namesakes(dataset, meta) if _are_unrelated(table[a], extra[b])]
+    return [
+        f"Joined the annotations by position, as their {quoted(b)} does not match the data's "
+        f"{quoted(a)}. If the rows are in another order, give both files the same ids, or "
+        f"{CHOOSE_A_KEY}."
+        for a, b in unmatched[:1]
+    ]
+
+
+def _are_unrelated(ours: "pd.Series[Any]", theirs: "pd.Series[Any]") -> bool:
+    """M and F beside male and female go together row by row, if the rows are in one order."""
+    if any(side.dtype.kind == "f" and not is_whole(side) for side in (ours, theirs)):
+        return False
+    pairs = pd.DataFrame({"ours": ours, "theirs": theirs}).dropna().drop_duplicates()
+    return not (pairs["ours"].is_unique or pairs["theirs"].is_unique)
+
+
+def _is_one_column(key: Key) -> bool:
+    """Unlike the towns that trips start and end in, it has each value as often on both sides."""
+    ours, theirs = (side.value_counts().to_dict() for side in (key.our_values, key.their_values))
+    return ours == theirs or (key.is_unique and key.our_values.is_unique)
+
+
+def _are_whole(*columns: "pd.Series[Any]") -> bool:
+    return all(map(is_whole, columns))
+
+
+def _measurements_differ(ours: "pd.Series[Any]", theirs: "pd.Series[Any]") -> Mask:
+    """Only if they are the same numbers in another order: x may be two things in two files."""
+    a, b = ours.to_numpy(float), theirs.to_numpy(float)
+    x, y = np.sort(a[np.isfinite(a)]), np.sort(b[np.isfinite(b)])
+    if not len(x) or len(x) != len(y) or np.abs(x - y).max() > (step := _ROUNDING * x.std()):
+        return np.zeros(len(a), bool)
+    with np.errstate(invalid="ignore"):
+        return np.asarray(np.abs(a - b) > 2 * step)
+
+
+def _counts(dataset: Dataset, meta: Table) -> str:
+    rows = counted(len(dataset.table), "row")
+    return f"The data has {rows} and the annotations have {len(meta.frame):,}"
