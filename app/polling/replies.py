@@ -17,7 +17,7 @@ from mapcheck.app.state.url_state import Json, View
 from mapcheck.app.tabs.maps import panel_status
 from mapcheck.components.common.status_bar import status_trees
 from mapcheck.components.common.theme import theme_named
-from mapcheck.compute.errors import InputError
+from mapcheck.compute.errors import InputError, without_flags
 from mapcheck.compute.jobs.status import Status
 from mapcheck.compute.jobs.task import Task
 
@@ -178,7 +178,7 @@ class Replier:
 def in_plain_words(error: Exception) -> str:
     """Anything but bad input is a bug, and is logged."""
     if isinstance(error, InputError):
-        return str(error)
+        return without_flags(error)
     log.error("A request failed", exc_info=error)
     return f"An unexpected {type(error).__name__}; the server's log has the details."
 

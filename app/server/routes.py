@@ -1,18 +1,26 @@
 """Routes beside Dash's own."""
 
-import shutil
+import io
+import json
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from flask import Flask, request
+from plotly.io.json import to_json_plotly
 
 from mapcheck.app.runtime import Runtime
-from mapcheck.app.server.ingest import add_annotations, open_file
+from mapcheck.app.server.ingest import add_annotations, open_file, open_pair
+from mapcheck.app.server.refusals import notice_of
+from mapcheck.app.server.rereading import ways_to_rejoin
+from mapcheck.app.server.uploads import one_file, several_files
+from mapcheck.components.data.refusals import with_ways_out
 from mapcheck.compute.data.choices import choices_in
 from mapcheck.compute.data.dataset import File
-from mapcheck.compute.errors import InputError
+from mapcheck.compute.data.load_options import Joining
+from mapcheck.compute.errors import InputError, without_flags
 
-_LONGEST_NAME = 120
+_Reply = dict[str, Any]
 
 
 def register(server: Flask, runtime: Runtime, prefix: str) -> None:
@@ -22,25 +30,47 @@ def register(server: Flask, runtime: Runtime, prefix: str) -> None:
     for path in {"/healthz", f"{prefix}healthz"}:
         server.add_url_rule(path, view_func=healthz)
 
-    def opened(file: File) -> str:
-        if (target := request.args.get("annotates")) is None:
-            return open_file(runtime, file)
+    def opened(files: list[File]) -> _Reply:
+        asked = request.args
+        if len(files) == 2:
+            name, refusal = open_pair(runtime, *files)
+            return {"dataset": name, **(_refused(refusal) if refusal else {})}
+        if (target := asked.get("annotates")) is None:
+            return {"dataset": open_file(runtime, files[0], asked.get("sheet"))}
         usual = runtime.dataset(target).about.choices
-        choices = usual.but(**choices_in(request.args.items(multi=True)))
-        return add_annotations(runtime, target, choices, file)
+        choices = usual.but(**choices_in(asked.items(multi=True)))
+        joining = Joining(on=tuple(asked.getlist("on")), sheet=asked.get("sheet"))
+        return {"dataset": add_annotations(runtime, target, choices, files[0], joining)}
 
     # A stream, as dcc.Upload holds several copies in memory and fails silently on large files.
     @server.put(f"{prefix}_upload")
-    def upload() -> dict[str, str]:
-        # The browser's name for the file is a label, never a path.
-        name = request.args.get("name", "upload")[-_LONGEST_NAME:]
+    def upload() -> _Reply:
         try:
             with tempfile.TemporaryDirectory() as folder:
-                path = Path(folder, "upload")
-                with path.open("wb") as file:
-                    shutil.copyfileobj(request.stream, file)
-                return {"dataset": opened(File(path, name))}
+                if "several" in request.args:
+                    body = io.BufferedReader(request.stream)  # type: ignore[type-var]
+                    return opened(several_files(body, Path(folder)))
+                name = request.args.get("name", "upload")
+                return opened([one_file(request.stream, name, Path(folder))])
         except InputError as error:
-            return {"problem": str(error)}
+            return _refused(error)
         except OSError as error:
             return {"problem": f"The server could not store the upload: {error.strerror}."}
+
+    @server.get(f"{prefix}_datasets/<name>/annotations/<int:at>")
+    def ways_to_join(name: str, at: int) -> _Reply:
+        try:
+            ways = ways_to_rejoin(runtime, name, at)
+        except InputError as error:
+            return _refused(error)
+        lead = "Choose the columns that name a row in both files."
+        return {"notice": _as_json(with_ways_out(lead, ways))}
+
+
+def _refused(error: InputError) -> _Reply:
+    """The notice is the problem with its ways out, as the page draws them."""
+    return {"problem": without_flags(error), "notice": _as_json(notice_of(error))}
+
+
+def _as_json(children: Any) -> Any:
+    return json.loads(to_json_plotly(children))

@@ -1,36 +1,46 @@
 """The stored datasets, for the Data tab and the command line: listing them, and deleting one."""
 
 import logging
-from collections import Counter
+from collections.abc import Iterable
 
 from flask import Flask, g, request
 
 from mapcheck.app.runtime import Runtime
 from mapcheck.components.data.stored_list import StoredDataset
+from mapcheck.compute.claims.card import Heading
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.errors import InputError, counted
 from mapcheck.compute.storage.dataset_removal import bytes_of
+from mapcheck.compute.storage.entries import entries, versions_of
 
 log = logging.getLogger(__name__)
 
 
 def listing(cards: Cards) -> list[StoredDataset]:
-    resting = _cards_by_dataset(cards)
+    workspace, headings = cards.workspace, cards.headings()
     return [
-        StoredDataset(e.id, e.name, e.saved, bytes_of(cards.workspace, e.id), resting[e.id])
-        for e in cards.workspace.datasets()
+        StoredDataset(
+            one.latest.id,
+            one.latest.name,
+            one.latest.saved,
+            bytes_of(workspace, one.ids),
+            _cards_on(one.ids, headings),
+        )
+        for one in entries(workspace)
     ]
 
 
 def delete(runtime: Runtime, cards: Cards, name: str, warned_of: float, remedy: str) -> None:
-    """`warned_of` is how many cards the user knows to rest on it."""
-    resting = _cards_by_dataset(cards)[name]
+    """With its earlier readings. `warned_of` is how many cards the user knows to rest on them."""
+    versions = versions_of(runtime.workspace, name)
+    resting = _cards_on(versions, cards.headings())
     if resting > warned_of:
         raise InputError(
             f"This is the data of {counted(resting, 'card')}, which could no longer be replayed "
             f"or changed. {remedy}"
         )
-    runtime.delete(name)
+    for version in versions:
+        runtime.delete(version)
 
 
 def register(server: Flask, runtime: Runtime, cards: Cards, prefix: str) -> None:
@@ -45,6 +55,6 @@ def register(server: Flask, runtime: Runtime, cards: Cards, prefix: str) -> None
         return {"deleted": name}
 
 
-def _cards_by_dataset(cards: Cards) -> Counter[str]:
+def _cards_on(datasets: list[str], headings: Iterable[Heading]) -> int:
     """The versions of one card count once."""
-    return Counter(dataset for dataset, _ in {(h.dataset, h.id) for h in cards.headings()})
+    return len({heading.id for heading in headings if heading.dataset in datasets})

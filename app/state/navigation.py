@@ -10,17 +10,20 @@ from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update
 from dash.exceptions import PreventUpdate
 
 from mapcheck.app.runtime import Runtime
-from mapcheck.app.server.ingest import read_again
+from mapcheck.app.server.refusals import notice_of
+from mapcheck.app.server.rereading import AnnotationsEdit, edit_annotations, read_again
 from mapcheck.app.state.opening import OpenView, island_sources, open_view
 from mapcheck.app.state.slider_stops import sliders, stops_of
 from mapcheck.app.state.url_state import SETTINGS, Json, View, rows_key
+from mapcheck.app.state.usable_choices import usable_choices
 from mapcheck.components.common.controls import options
 from mapcheck.components.page.lab_note import lab_note
 from mapcheck.components.page.reference_summary import offers, summary
-from mapcheck.compute.data.choices import choices_in
+from mapcheck.compute.data.choices import ReferenceSpec, choices_in
 from mapcheck.compute.data.examples import BRIDGES, EXAMPLES, FIRST_EXAMPLE
 from mapcheck.compute.data.load_options import Reading
-from mapcheck.compute.errors import InputError, as_input_error
+from mapcheck.compute.errors import InputError, as_input_error, without_flags
+from mapcheck.compute.storage.entries import entries
 
 _SLIDERS = (*sliders(), "k")
 _KEPT_FOR_OTHER_DATA = ("overlay", "tab", "stability", "structure", "deck")
@@ -58,6 +61,7 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
             elif ctx.triggered_id == "metric":
                 asked = _after(runtime, view, {"choices": {"metric": metric}})
             else:
+                edit = _usable_part(view, edit)
                 asked = _after(runtime, view, edit)
             changes = _filled(runtime, open_view(runtime, asked))
             if view is not None:
@@ -69,6 +73,8 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
                 changes["opened", "data"]["answers"] = edit.get("stamp")
                 if edit.get("problem"):
                     changes["notice", "children"] = edit["problem"]
+                    # So that the Data tab is drawn again, without what was refused.
+                    changes["refused", "data"] = time.time()
         except InputError as error:
             if view is None:
                 changes = _filled(runtime, _nearest(runtime, search or "", opening))
@@ -79,7 +85,7 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
                     ("metric", "value"): before["choices"]["metric"],
                     ("refused", "data"): time.time(),
                 }
-            changes["notice", "children"] = str(error)
+            changes["notice", "children"] = notice_of(error)
         return [changes.get(target, no_update) for target in targets]
 
     app.clientside_callback(
@@ -115,6 +121,14 @@ def _still_there(runtime: Runtime, opening: Mapping[str, str]) -> Mapping[str, s
     return opening if runtime.has(opening["data"]) else {"data": FIRST_EXAMPLE}
 
 
+def _usable_part(view: Json, edit: Json) -> Json:
+    """One choice that cannot be used must not undo the others, or bring back a default."""
+    if "choices" not in edit:
+        return edit
+    choices, causes = usable_choices(ReferenceSpec(**view["reference"]).choices, edit["choices"])
+    return {**edit, "choices": choices.model_dump(), "problem": without_flags(" ".join(causes))}
+
+
 def _after(runtime: Runtime, view: Json, edit: Json) -> Json:
     """What an upload, another way to read the file, new choices, a value or a link asks for."""
     dataset, choices = view["reference"]["dataset"], view["reference"]["choices"]
@@ -130,11 +144,21 @@ def _after(runtime: Runtime, view: Json, edit: Json) -> Json:
         with as_input_error():
             View(**{**view, **edit["typed"]})
         return {**view, "data": dataset, **choices, **edit["typed"]}
+    kept, spec = (
+        {name: view[name] for name in _KEPT_FOR_OTHER_DATA},
+        ReferenceSpec(**view["reference"]),
+    )
     if "reading" in edit:
         with as_input_error():
             reading = Reading(**{**dict(runtime.dataset(dataset).about.reading), **edit["reading"]})
-        edit = {"dataset": read_again(runtime, dataset, reading)}
-    return {"data": edit["dataset"], **{name: view[name] for name in _KEPT_FOR_OTHER_DATA}}
+        spec = read_again(runtime, spec, reading)
+    elif "annotations" in edit:
+        with as_input_error():
+            change = AnnotationsEdit.model_validate(edit["annotations"])
+        spec = edit_annotations(runtime, spec, change)
+    else:
+        return {"data": edit["dataset"], **kept}
+    return {"data": spec.dataset, **spec.choices.model_dump(), **kept}
 
 
 def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
@@ -161,7 +185,7 @@ def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
         ("selection", "data"): {"key": key, "rows": opened.selected.tolist()},
         ("summary", "children"): summary(reference),
         ("offers", "children"): offers(reference),
-        ("notice", "children"): " ".join(map(str, opened.problems)),
+        ("notice", "children"): without_flags(" ".join(map(str, opened.problems))),
     }
     for name, (low, high) in opened.ranges.items():
         fixed = low == high
@@ -170,7 +194,11 @@ def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
 
 
 def _datasets(runtime: Runtime, present: str) -> dict[str, str]:
-    stored = runtime.workspace.datasets()
+    # A link may name an earlier reading of a file, which then stands in for the latest.
+    stored = [
+        next((entry for entry in one.earlier if entry.id == present), one.latest)
+        for one in entries(runtime.workspace)
+    ]
     uses = Counter(entry.name for entry in stored)
     return {
         **{

@@ -28,8 +28,8 @@ def stored_list(datasets: Sequence[StoredDataset], used: int, quota: int) -> lis
 def _entry(one: StoredDataset) -> Element:
     cards = f" · {counted(one.cards, 'card')}" if one.cards else ""
     warning = (
-        f"Delete {one.name} for everyone, with its selections, saved views and cached results? "
-        "Links to it will stop working."
+        f"Delete {one.name} for everyone, with its files, earlier readings, selections, saved "
+        "views and cached results? Links to it will stop working."
     )
     if one.cards:
         warning += (

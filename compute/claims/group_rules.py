@@ -62,7 +62,7 @@ class _Condition:
 
     def _ranks(self, value: str) -> Floats | None:
         """Of each row and then of the value, where words have an order."""
-        codes, labels = pd.factorize(as_text(self.column).replace("", np.nan))
+        codes, labels = pd.factorize(as_text(self.column).where(self.column.notna()))
         spelt = {one.casefold(): one for one in self.order}
         given = [*labels, value if value in self.order else spelt.get(value.casefold(), value)]
         ranks = places_in(self.order, given) if self.order else plain_times_in(given)

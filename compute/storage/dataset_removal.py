@@ -1,8 +1,10 @@
 """Deleting a dataset from the workspace, how much that frees, and sweeping up after a crash."""
 
 import json
+import re
 import shutil
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,12 +15,16 @@ from mapcheck.compute.storage.workspace import Workspace
 _SECONDS_OF_A_SAVE = 3600
 
 
-def bytes_of(workspace: Workspace, name: str) -> int:
-    """With the copies of its files, which another dataset may share."""
-    total = 0
-    with suppress(InputError, OSError, KeyError):
-        total += (workspace.folder / f"datasets/{name}.npz").stat().st_size
-        total += sum(file.path.stat().st_size for file in workspace.files_of(name))
+def bytes_of(workspace: Workspace, names: Iterable[str]) -> int:
+    """With the copies of their files, which another dataset may share."""
+    paths, total = set[Path](), 0
+    for name in names:
+        paths.add(workspace.folder / f"datasets/{name}.npz")
+        with suppress(InputError, KeyError):
+            paths |= {file.path for file in workspace.files_of(name)}
+    for path in paths:
+        with suppress(OSError):
+            total += path.stat().st_size
     return total
 
 
@@ -30,6 +36,7 @@ def delete_dataset(workspace: Workspace, name: str) -> None:
         # First, as the dataset exists for as long as this file does.
         (folder / f"datasets/{name}.json").unlink()
         (folder / f"datasets/{name}.npz").unlink(missing_ok=True)
+        (folder / "replaced" / name).unlink(missing_ok=True)
         for file in own - _files_in_use(workspace):
             (folder / "files" / file).unlink(missing_ok=True)
         for path in folder.glob("selections/*.json"):
@@ -37,7 +44,9 @@ def delete_dataset(workspace: Workspace, name: str) -> None:
                 path.unlink()
         for path in folder.glob("decks/*.json"):
             with suppress(InputError):
-                if all(f"data={name}" in view["link"] for view in workspace.deck(path.stem)):
+                links = [view["link"] for view in workspace.deck(path.stem)]
+                is_its = any(f"data={name}" in link for link in links)
+                if is_its and all(_names_deleted_data(workspace, link) for link in links):
                     path.unlink()
     except OSError as error:
         raise InputError(f"Cannot delete from the workspace: {error.strerror}.") from None
@@ -52,6 +61,11 @@ def sweep(workspace: Workspace) -> None:
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > _SECONDS_OF_A_SAVE:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _names_deleted_data(workspace: Workspace, link: str) -> bool:
+    named = re.search(r"\bdata=([0-9a-f]{16})\b", link)
+    return named is not None and not (workspace.folder / f"datasets/{named[1]}.json").exists()
 
 
 def _files_in_use(workspace: Workspace) -> set[str]:

@@ -23,7 +23,7 @@ from mapcheck.compute.data.size_limits import in_units, quota
 from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.storage.serialise import packed, unpacked
 
-FORMAT = 1
+FORMAT = 2
 _ID = re.compile(r"[0-9a-f]{16}")
 
 
@@ -37,6 +37,7 @@ class Entry:
     id: str
     name: str
     saved: datetime
+    files: frozenset[File] = frozenset()
 
 
 class Workspace:
@@ -44,7 +45,7 @@ class Workspace:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._names: dict[str, str] = {}
+        self._known: dict[str, tuple[str, frozenset[File]]] = {}
 
     def save_dataset(self, dataset: Dataset) -> str:
         # The parsed table is stored, so a later reader cannot shift the rows under a selection.
@@ -72,6 +73,8 @@ class Workspace:
                 with suppress(OSError):
                     (self.folder / relative).unlink()
             raise
+        with suppress(OSError):
+            (self.folder / "replaced" / name).unlink()
         return name
 
     def dataset(self, name: str) -> Dataset:
@@ -89,16 +92,29 @@ class Workspace:
         return tuple(File(self.folder / "files" / file["id"], file["name"]) for file in stored)
 
     def datasets(self) -> list[Entry]:
-        """Newest first."""
+        """Newest first, with those that another has replaced."""
         entries = []
         for path in self.folder.glob("datasets/*.json"):
             with suppress(ValueError, KeyError, OSError):
-                if path.stem not in self._names:
+                if path.stem not in self._known:
                     about = self._read("dataset", path.stem)["about"]
-                    self._names[path.stem] = Description(**{**about, "columns": ()}).title
+                    title = Description(**{**about, "columns": ()}).title
+                    self._known[path.stem] = title, frozenset(self.files_of(path.stem))
+                title, files = self._known[path.stem]
                 saved = datetime.fromtimestamp(path.stat().st_mtime)
-                entries.append(Entry(path.stem, self._names[path.stem], saved))
+                entries.append(Entry(path.stem, title, saved, files))
         return sorted(entries, key=lambda entry: entry.saved, reverse=True)
+
+    def set_successor(self, name: str, successor: str) -> None:
+        """Until the dataset is saved again."""
+        self.write(f"replaced/{name}", successor.encode())
+
+    def successors(self) -> dict[str, str]:
+        found = {}
+        for path in self.folder.glob("replaced/*"):
+            with suppress(OSError, ValueError):
+                found[path.name] = path.read_text()
+        return found
 
     def save_selection(self, dataset: str, positions: Iterable[int]) -> str:
         record = _record(dataset=dataset, positions=sorted(set(map(int, positions))))

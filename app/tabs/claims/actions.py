@@ -17,7 +17,7 @@ from mapcheck.compute.claims import exchange
 from mapcheck.compute.claims.card_store import Cards, TakenError
 from mapcheck.compute.claims.data_sources import sources_of
 from mapcheck.compute.claims.gate import freeze
-from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.errors import InputError, quoted, without_flags
 
 _NOT_YET = "The maps are not ready yet. Try again when they are."
 
@@ -89,4 +89,4 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
             called = quoted(request.args.get("name", "This file"))
             return {"card": exchange.imported(cards, request.get_data(), called).name}
         except InputError as error:
-            return {"problem": str(error)}
+            return {"problem": without_flags(error)}

@@ -58,6 +58,6 @@ def register(app: Dash, runtime: Runtime) -> None:
 
 
 def colouring_of(reference: Reference, column: str | None, theme: Theme) -> Colouring:
-    if column not in reference.dataset.table:
+    if not column or column not in reference.dataset.table:
         return uncoloured(len(reference), theme)
     return colour_by_name(reference, column, theme)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, product
 from typing import Any
 
@@ -97,8 +97,8 @@ def _under_two_names(dataset: Dataset, meta: Table, taken: list[Key]) -> Iterato
         for name in extra.columns[:COLUMNS_TRIED]
         if _is_discrete(extra[name]) and all((name,) != key.theirs for key in taken)
     ]
-    our_values = cache(lambda name: _distinct(folded(table[name])))
-    their_values = cache(lambda name: _distinct(folded(extra[name])))
+    our_values = cache(partial(_values_in, table))
+    their_values = cache(partial(_values_in, extra))
     for a, b in product(ours, theirs):
         count, share = _share_in_common(our_values(a), their_values(b))
         if share <= 0.5 or count < 2 or (counts_rows(table[a]) and counts_rows(extra[b])):
@@ -160,7 +160,7 @@ def _ids_respelled(dataset: Dataset, meta: Table, taken: list[Key]) -> Iterator[
 def _could_tell_apart(parts: tuple[Key, ...]) -> bool:
     is_each_once = len({p.ours for p in parts}) == len({p.theirs for p in parts}) == len(parts)
     most = np.prod([float(part.their_values.nunique()) for part in parts])
-    return is_each_once and most >= (parts[0].their_values != "").sum()
+    return is_each_once and bool(most >= (parts[0].their_values != "").sum())
 
 
 def _is_a_key(key: Key) -> bool:
@@ -177,6 +177,10 @@ def _is_discrete(column: "pd.Series[Any]") -> bool:
 
 def _is_text_and_number(a: "pd.Series[Any]", b: "pd.Series[Any]") -> bool:
     return (is_text(a.dtype) and is_whole(b)) or (is_whole(a) and is_text(b.dtype))
+
+
+def _values_in(frame: pd.DataFrame, name: str) -> frozenset[str]:
+    return _distinct(folded(frame[name]))
 
 
 def _distinct(values: "pd.Series[str]") -> frozenset[str]:
