@@ -39,7 +39,7 @@
     const value = valueOf(control);
     if (reading) {
       dash.set_props("notice", { children: "Reading the file again…" });
-      return send({ reading: { [reading]: value } });
+      return send({ reading: { [reading]: value }, held: draft ?? dash.data.opened.reference.choices });
     }
     if (column !== undefined) return setColumns(choice, [column], value);
     if (columns) return setColumns(choice, JSON.parse(columns), value);

@@ -62,7 +62,8 @@ def ways_to_join(dataset: Dataset, file: File, sheet: str | None, at: int | None
 def _with_examples(frame: pd.DataFrame, names: list[str]) -> dict[str, str]:
     """Measurements come last, as they are seldom a key."""
     top = frame[names[:_MOST_COLUMNS]].head(_MOST_COLUMNS)
-    in_order = sorted(top.columns, key=lambda n: top[n].dtype.kind == "f" and not is_whole(top[n]))
+    measured = {str(n) for n, one in top.items() if one.dtype.kind == "f" and not is_whole(one)}
+    in_order = sorted(top.columns, key=measured.__contains__)
     return {
         name: "".join(as_text(top[name].dropna().head(1)))[:_LONGEST_VALUE] or "blank"
         for name in in_order

@@ -7,7 +7,7 @@ from flask import Flask, g, request
 
 from mapcheck.app.runtime import Runtime
 from mapcheck.components.data.stored_list import StoredDataset
-from mapcheck.compute.claims.card import Heading
+from mapcheck.compute.claims.card import CardHeading
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.errors import InputError, counted
 from mapcheck.compute.storage.dataset_removal import bytes_of
@@ -55,6 +55,6 @@ def register(server: Flask, runtime: Runtime, cards: Cards, prefix: str) -> None
         return {"deleted": name}
 
 
-def _cards_on(datasets: list[str], headings: Iterable[Heading]) -> int:
+def _cards_on(datasets: list[str], headings: Iterable[CardHeading]) -> int:
     """The versions of one card count once."""
     return len({heading.id for heading in headings if heading.dataset in datasets})

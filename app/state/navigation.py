@@ -151,7 +151,9 @@ def _after(runtime: Runtime, view: Json, edit: Json) -> Json:
     if "reading" in edit:
         with as_input_error():
             reading = Reading(**{**dict(runtime.dataset(dataset).about.reading), **edit["reading"]})
-        spec = read_again(runtime, spec, reading)
+        # The page holds choices that the view lacks while an earlier edit is being answered.
+        held, _ = usable_choices(spec.choices, edit.get("held", {}))
+        spec = read_again(runtime, ReferenceSpec(dataset=dataset, choices=held), reading)
     elif "annotations" in edit:
         with as_input_error():
             change = AnnotationsEdit.model_validate(edit["annotations"])

@@ -41,7 +41,6 @@ _STORES = (
 )
 _STARTS = {"": "default", "pca": "PCA", "random": "random", "library": "each library’s own"}
 _ON_STARTS = "Where the fitted maps start. The default is the PCA, but spectral for the stock UMAP"
-_ON_FOLDERS = "Open a folder: a 10x matrix, a Zarr store or Parquet parts"
 _OVERLAYS = {name: name for name in (*get_args(Overlay), *get_args(RowMeasure))}
 Tab = Literal["maps", "islands", "stability", "structure", "claims", "data"]
 _TABS = {name: name.capitalize() for name in get_args(Tab)}
@@ -71,10 +70,7 @@ def page(settings: Iterable[str]) -> html.Div:
                 [*hidden, html.Div(id="about-islands"), html.Div(id="about-study")], hidden=True
             ),
             notice,
-            html.Div(
-                "Drop a file or a folder to open it, or two: data and annotations",
-                className="drop-hint",
-            ),
+            html.Div("Drop a file or a folder to open it, or two: data and annotations", className="drop-hint"),
         ],
         className="page",
     )
@@ -88,7 +84,6 @@ def _header() -> html.Header:
             switch("tab", _TABS, kind="tabs"),
             field("Dataset", choice("data", {}, searchable=True), "", "bare"),
             html.Button("Open file…", id="open-file", className="button", **limit),
-            html.Button("Folder…", id="open-folder", className="button", title=_ON_FOLDERS),
             html.Div(id="summary"),
             *menus.buttons(),
             html.Button("◐", id="toggle-theme", className="button", title="Light or dark"),

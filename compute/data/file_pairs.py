@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from mapcheck.compute.data.annotating import read_annotations
 from mapcheck.compute.data.columns.join_checks import names_the_columns
 from mapcheck.compute.data.columns.join_key import is_whole
 from mapcheck.compute.data.dataset import Dataset, File
@@ -22,8 +23,8 @@ def data_and_annotations(first: File, second: File) -> tuple[Dataset, File]:
     except InputError as refusal:
         # A file of labels may be readable only once its rows are known.
         with suppress(InputError):
-            if _has_features(dataset := read_dataset(smaller)):
-                return dataset, larger
+            read_annotations(dataset := read_dataset(smaller), larger, None)
+            return dataset, larger
         raise refusal from None
     with suppress(InputError):
         readings.append((read_dataset(smaller), larger))

@@ -105,3 +105,26 @@ def test_real_files(visit, shared, name, summary, colour):
     user.settled()
     user.until(lambda: all(len(user.traces(f"map-{name}")) == 2 for name in MAPS))
     assert user.link["colour"] == colour
+
+
+def test_a_refused_join_takes_a_key_and_a_folder_opens(visit, blobs, tmp_path):
+    data = blobs.drop(columns="kind")
+    (tmp_path / "trees").mkdir()
+    for n in range(3):
+        data[n * 40 :][:40].to_parquet(tmp_path / f"trees/part-{n}.parquet", index=False)
+    few = [*blobs["tag"][:40], *(f"new{n}x" for n in range(80))]
+    blobs[["kind"]].assign(**{MARKUP: few}).to_csv(tmp_path / "kinds.csv", index=False)
+    user = visit("?data=wine&tab=data")
+    user.sees("#receipt", "alcohol")
+    user.upload(tmp_path / "trees", by="#open-folder")
+    user.sees("#summary", "all 120 rows4 features")
+    user.upload(tmp_path / "kinds.csv", by=".add-annotations")
+    user.sees("#notice", "the ids match only in part")
+    user.page.get_by_label("In the annotations, part 1").select_option(MARKUP)
+    user.page.get_by_role("button", name="Join", exact=True).click()
+    user.sees("#reference-form", f"joined by 'tag' and '{MARKUP}'")
+    user.page.get_by_role("button", name="Choose the key").click()
+    user.page.get_by_role("button", name="Join by position").click()
+    user.sees("#reference-form", "joined by position")
+    assert user.page.locator("#stored li", has_text="trees + kinds.csv").count() == 1
+    assert user.page.locator("img").count() == 0

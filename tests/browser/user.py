@@ -138,9 +138,9 @@ class User:
         self.page.click(f"#{control}")
         self.page.locator(".dash-dropdown-option").get_by_text(label, exact=True).click()
 
-    def upload(self, *paths):
+    def upload(self, *paths, by="#open-file"):
         with self.page.expect_file_chooser() as chooser:
-            self.page.click("#open-file")
+            self.page.click(by)
         chooser.value.set_files(paths)
 
     def download(self, control):

@@ -108,11 +108,11 @@ def test_an_ordered_category_keeps_its_order(staged, tmp_path, route):
     elif route == "parquet":
         staged.to_parquet(source := tmp_path / "plants.parquet")
     elif route == "h5ad":
-        with pd.option_context("future.infer_string", False):
-            stage = pd.Categorical(staged["stage"].tolist(), STAGES, ordered=True)
-            obs = pd.DataFrame({"stage": stage}, staged["tag"].tolist())
-            cells = anndata.AnnData(staged.select_dtypes("number").to_numpy(), obs)
-            cells.write_h5ad(source := tmp_path / "plants.h5ad")
+        stage = staged["stage"].cat.rename_categories(pd.Index(STAGES, dtype=object))
+        obs = pd.DataFrame({"stage": stage}).set_axis(pd.Index(staged["tag"], dtype=object))
+        var = pd.DataFrame(index=pd.Index([*"abcd"], dtype=object))
+        cells = anndata.AnnData(staged.select_dtypes("number").to_numpy(), obs, var)
+        cells.write_h5ad(source := tmp_path / "plants.h5ad")
     data = mapcheck.load(source, meta=meta)
     if route == "workspace":
         workspace = Workspace(tmp_path)
