@@ -70,7 +70,10 @@ def page(settings: Iterable[str]) -> html.Div:
                 [*hidden, html.Div(id="about-islands"), html.Div(id="about-study")], hidden=True
             ),
             notice,
-            html.Div("Drop a file or a folder to open it, or two: data and annotations", className="drop-hint"),
+            html.Div(
+                "Drop a file or a folder to open it, or two: data and annotations",
+                className="drop-hint",
+            ),
         ],
         className="page",
     )

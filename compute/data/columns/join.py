@@ -25,7 +25,9 @@ def with_annotations(dataset: Dataset, meta: Table, on: Sequence[str] = ()) -> D
     if key:
         places = key.places()
         _comment_on(key, places, dataset, meta, notes, doubts)
-        extra = extra.drop(columns=list(key.theirs)).reindex(places).reset_index(drop=True)
+        # Columns that the data's id is made of say more than the id does.
+        repeated = list(key.theirs) if len(set(key.ours)) == len(key.ours) else []
+        extra = extra.drop(columns=repeated).reindex(places).reset_index(drop=True)
         vectors = {
             name: Vectors(np.where(places[:, None] < 0, np.nan, column.dense(places)))
             for name, column in vectors.items()

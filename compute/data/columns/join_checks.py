@@ -11,7 +11,12 @@ from mapcheck.compute.arrays import Ints, Mask
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.columns.join_ids import ids_in, ids_of
 from mapcheck.compute.data.columns.join_key import CHOOSE_A_KEY, Key, counts_rows, is_whole
-from mapcheck.compute.data.columns.join_shared import Shared, have_values_in_common, namesakes
+from mapcheck.compute.data.columns.join_shared import (
+    Shared,
+    have_values_in_common,
+    names_a_rank,
+    namesakes,
+)
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, counted, quoted
@@ -121,12 +126,13 @@ def disagreements(
             yield Disagreement(name, int(differ.sum()), example)
 
 
-def doubts_by_position(dataset: Dataset, meta: Table) -> list[str]:
+def doubts_by_position(dataset: Dataset, meta: Table, shared: Shared) -> list[str]:
     table, extra = dataset.table, meta.frame
     ours = [name for name in ids_of(dataset) if not counts_rows(table[name])]
     theirs = [name for name in ids_in(meta) if not counts_rows(extra[name])]
     unmatched = [*zip(ours[:1], theirs[:1], strict=False)]
     unmatched += [(a, b) for a, b in namesakes(dataset, meta) if _are_unrelated(table[a], extra[b])]
+    unmatched += [(key.ours[0], key.theirs[0]) for key in shared.perhaps if _seems_shuffled(key)]
     return [
         f"Joined the annotations by position, as their {quoted(b)} does not match the data's "
         f"{quoted(a)}. If the rows are in another order, give both files the same ids, or "
@@ -143,10 +149,16 @@ def _are_unrelated(ours: "pd.Series[Any]", theirs: "pd.Series[Any]") -> bool:
     return not (pairs["ours"].is_unique or pairs["theirs"].is_unique)
 
 
+def _seems_shuffled(key: Key) -> bool:
+    """The factors of a balanced design have equal counts too, and so has a rank."""
+    if key.is_in_step or not key.has_equal_counts or any(map(names_a_rank, key.ours + key.theirs)):
+        return False
+    return key.is_unique or key.our_values.value_counts().nunique() > 1
+
+
 def _is_one_column(key: Key) -> bool:
     """Unlike the towns that trips start and end in, it has each value as often on both sides."""
-    ours, theirs = (side.value_counts().to_dict() for side in (key.our_values, key.their_values))
-    return ours == theirs or (key.is_unique and key.our_values.is_unique)
+    return key.has_equal_counts or (key.is_unique and key.our_values.is_unique)
 
 
 def _are_whole(*columns: "pd.Series[Any]") -> bool:

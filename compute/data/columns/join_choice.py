@@ -62,7 +62,7 @@ def _found_key(dataset: Dataset, meta: Table) -> tuple[Key | None, list[str]]:
         return key if is_confirmed else better, []
     if key is None:
         checks.check_by_position(dataset, meta, shared)
-        return None, checks.doubts_by_position(dataset, meta)
+        return None, checks.doubts_by_position(dataset, meta, shared)
     if counters or key.is_in_step:
         checks.check_agreement(dataset, meta, shared, key.places())
     return key, []

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from mapcheck.compute.arrays import Ints
+from mapcheck.compute.arrays import Ints, Mask
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.pandas_versions import TEXT
 from mapcheck.compute.errors import InputError, joined, quoted
@@ -51,7 +53,7 @@ class Key:
     @property
     def name(self) -> str:
         """In the data's words."""
-        return joined(list(map(quoted, self.ours)))
+        return joined(list(map(quoted, dict.fromkeys(self.ours))))
 
     @property
     def in_words(self) -> str:
@@ -71,7 +73,7 @@ class Key:
     @cached_property
     def matches(self) -> int:
         """How many of our rows have a value that they have too."""
-        return int((self.our_values.isin(self.their_values) & (self.our_values != "")).sum())
+        return int(among(self.our_values[self.our_values != ""], self.their_values).sum())
 
     @property
     def overlaps(self) -> bool:
@@ -81,6 +83,14 @@ class Key:
     def is_unique(self) -> bool:
         """In the annotations. In the data, a subject's id may repeat."""
         return self.their_values[self.their_values != ""].is_unique
+
+    @property
+    def has_equal_counts(self) -> bool:
+        """Whether each value is as frequent on both sides."""
+        ours, theirs = (
+            side.sort_values(ignore_index=True) for side in (self.our_values, self.their_values)
+        )
+        return ours.equals(theirs)
 
     @property
     def is_in_step(self) -> bool:
@@ -106,6 +116,12 @@ class Key:
                 "Do the files belong together?"
             )
         return np.where(found < 0, -1, theirs.index[found])
+
+
+def among(values: "pd.Series[str]", others: "pd.Series[str]") -> Mask:
+    """As `isin`, which goes through the others one by one in Python."""
+    sides = [pa.array(side, pa.large_string()) for side in (values, others)]
+    return np.asarray(pc.is_in(*sides), bool)
 
 
 def folded(column: "pd.Series[Any]") -> "pd.Series[str]":

@@ -16,8 +16,8 @@ from mapcheck.compute.data.columns.join_ids import (
     ids_of,
     is_named_like_an_id,
 )
-from mapcheck.compute.data.columns.join_key import Key, counts_rows, folded, is_whole
-from mapcheck.compute.data.columns.join_spellings import as_numbers, without_added_words
+from mapcheck.compute.data.columns.join_key import Key, among, counts_rows, folded, is_whole
+from mapcheck.compute.data.columns.join_spellings import as_numbers, without_added_words, words_in
 from mapcheck.compute.data.columns.names import phrase_of
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.pandas_versions import is_text
@@ -77,6 +77,8 @@ def shared_columns(dataset: Dataset, meta: Table) -> Shared:
         (surely if is_sure else perhaps).append(key)
     for key in _ids_respelled(dataset, meta, surely[:]):
         (surely if _is_a_key(key) else partly).append(key)
+    if not any(map(_is_a_key, surely)):
+        surely += filter(_is_a_key, _ids_made_of_columns(dataset, meta))
     # Of two columns of yes and no, there is no telling which is the other file's.
     uses = Counter(side for key in perhaps for side in ((key.ours, 0), (key.theirs, 1)))
     return Shared(surely, [k for k in perhaps if uses[k.ours, 0] == uses[k.theirs, 1] == 1], partly)
@@ -117,6 +119,13 @@ def _are_unlikely_numbers(ours: "pd.Series[Any]", theirs: "pd.Series[Any]") -> b
     """Ranks and small counts share values by chance. Numbers that are far apart or large do not."""
     values, known = theirs.dropna().drop_duplicates(), theirs.dropna()
     low, high = float(values.min()), float(values.max())
+    is_a_rank = low <= 1 and high - low < len(values)
+    if (
+        not is_a_rank
+        and len(values) >= 2 * _FEWEST_VALUES
+        and Key.of(ours, theirs).has_equal_counts
+    ):
+        return True
     inside = ours[ours.between(low, high)].nunique()
     is_sparse = high - low > 4 * max(len(values), inside)
     common = values[values.isin(ours)]
@@ -130,8 +139,12 @@ def _is_spread(values: "pd.Series[Any]") -> bool:
     return bool(np.median(np.diff(np.sort(values.to_numpy(float)))) > 1 or values.min() > 1000)
 
 
+def names_a_rank(name: str) -> bool:
+    return not _RANK_WORDS.isdisjoint(phrase_of(name).split())
+
+
 def _looks_like_a_key(frame: pd.DataFrame, name: str, is_set_aside: bool) -> bool:
-    if not _RANK_WORDS.isdisjoint(phrase_of(name).split()):
+    if names_a_rank(name):
         return False
     is_first = name == frame.columns[0] and (is_set_aside or frame[name].is_unique)
     return is_first or is_named_like_an_id(name)
@@ -147,14 +160,34 @@ def _ids_respelled(dataset: Dataset, meta: Table, taken: list[Key]) -> Iterator[
             continue
         key = Key.of(table[a], extra[b])
         if _is_text_and_number(table[a], extra[b]):
-            # Numbers within ids match by chance, unless nearly all do.
+            # Numbers within ids match by chance, unless all do.
             numbers = as_numbers(key)
-            is_match = numbers.matches > 0.9 * min(len(table), len(extra))
+            is_match = numbers.matches >= min(len(table), len(extra))
             key = numbers if is_match and not key.overlaps else key
         elif is_text(table[a].dtype):
             key = without_added_words(key)
         if key.matches:
             yield key
+
+
+def _ids_made_of_columns(dataset: Dataset, meta: Table) -> Iterator[Key]:
+    """P01_V2 in one file, and a patient and a visit in the other."""
+    table, extra = dataset.table, meta.frame
+    for names, frame, other in ((ids_of(dataset), table, extra), (ids_in(meta), extra, table)):
+        for name in (name for name in names[:_IDS_TRIED] if is_text(frame[name].dtype)):
+            words, parts = words_in(folded(frame[name])), []
+            columns = [n for n in other.columns[:COLUMNS_TRIED] if words and _is_discrete(other[n])]
+            for word in (word.rename(name) for word in words if word.nunique() > 1):
+                sides = ((word, other[n]) if frame is table else (other[n], word) for n in columns)
+                keys = [key for pair in sides if _are_alike(key := Key.of(*pair))]
+                parts += keys if len(keys) == 1 else []
+            if len(parts) > 1:
+                yield Key.composite(parts)
+
+
+def _are_alike(key: Key) -> bool:
+    ours, theirs = _distinct(key.our_values), _distinct(key.their_values)
+    return len(ours & theirs) > len(ours | theirs) / 2
 
 
 def _could_tell_apart(parts: tuple[Key, ...]) -> bool:
@@ -168,7 +201,7 @@ def _is_a_key(key: Key) -> bool:
         return False
     ours, rows = key.our_values, len(key.their_values)
     # Of as many rows, a column that names just a few of the other file's only refers to them.
-    return len(ours) != rows or ours[ours.isin(key.their_values)].nunique() > rows / 2
+    return len(ours) != rows or ours[among(ours, key.their_values)].nunique() > rows / 2
 
 
 def _is_discrete(column: "pd.Series[Any]") -> bool:

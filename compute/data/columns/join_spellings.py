@@ -8,7 +8,7 @@ from itertools import product
 
 import pandas as pd
 
-from mapcheck.compute.data.columns.join_key import Key
+from mapcheck.compute.data.columns.join_key import Key, among
 from mapcheck.compute.data.columns.names import common_prefix
 from mapcheck.compute.data.pandas_versions import TEXT
 
@@ -16,7 +16,7 @@ _Spelling = Callable[[str], str]
 
 _BETWEEN_WORDS = re.compile(r"[-._ /:#|]+")
 _ONE_NUMBER = re.compile(r"\D*(\d+)\D*")
-_IDS_TRIED = 200
+_IDS_TRIED, _MOST_WORDS = 200, 4
 # A shorter word, such as "rep1", could be in both files' ids by chance.
 _SHORTEST_BARCODE = 8
 
@@ -32,7 +32,7 @@ def without_common_affix(key: Key) -> Key:
         end = sides[longer].iloc[0].rpartition("-")[2]
         trimmed = [sides[longer].str.slice(cut) for cut in range(min(len(start), 20) + 1)]
         for side in (*trimmed, *(side.str.removesuffix(f"-{end}") for side in trimmed)):
-            if side.head(_IDS_TRIED).isin(sides[shorter]).mean() > 0.9 and side.is_unique:
+            if among(side.head(_IDS_TRIED), sides[shorter]).mean() > 0.9 and side.is_unique:
                 sides[longer] = side
                 return replace(key, our_values=sides[0], their_values=sides[1], respelled=True)
     return key
@@ -40,18 +40,12 @@ def without_common_affix(key: Key) -> Key:
 
 def without_added_words(key: Key) -> Key:
     """Without words that differ from id to id, as merging samples adds: AAC-1_2, or liver_AAC."""
-    best, words = key, partial(_words, first=0, last=0)
-    barcodes = _respelled(key, _barcode, _barcode)
-    # The words that are dropped first are the fewest.
-    cuts = sorted(product(range(3), repeat=2), key=sum)
-    shorter = [partial(_words, first=first, last=last) for first, last in cuts]
-    plain = _respelled(key, words, words)
-    for found in (*_cut_on_one_side(plain, shorter), barcodes):
-        if (found.overlaps and found.is_unique, found.matches) > (
-            best.overlaps and best.is_unique,
-            best.matches,
-        ):
+    best = key
+    for found in _shortened(key):
+        if _merit(found) > _merit(best):
             best = found
+        if best.is_unique and best.matches == len(best.our_values):
+            break
     return best
 
 
@@ -60,14 +54,41 @@ def as_numbers(key: Key) -> Key:
     return _respelled(key, _number, _number)
 
 
-def _cut_on_one_side(key: Key, spellings: list[partial[str]]) -> Iterator[Key]:
-    ours, theirs = key.our_values, key.their_values
-    for longer, other in ((ours, theirs), (theirs, ours)):
-        tried, known = longer.iloc[:: max(1, len(longer) // _IDS_TRIED)].tolist(), set(other) - {""}
+def words_in(ids: "pd.Series[str]") -> list["pd.Series[str]"]:
+    """The P01 and the V2 of each P01_V2. Empty unless all have as many words, and a few."""
+    counts = {len(_BETWEEN_WORDS.split(one)) for one in _some_of(ids)}
+    if len(counts) != 1 or not 2 <= (count := counts.pop()) <= _MOST_WORDS:
+        return []
+    return [_spelled(ids, partial(_word, at=at)) for at in range(count)]
+
+
+def _merit(key: Key) -> tuple[bool, int]:
+    return key.overlaps and key.is_unique, key.matches
+
+
+def _shortened(key: Key) -> Iterator[Key]:
+    """Each way to shorten the ids under which some of them match. The least is cut first."""
+    whole = partial(_words, first=0, last=0)
+    cuts = sorted(product(range(_MOST_WORDS + 1), repeat=2), key=sum)
+    sides = key.our_values, key.their_values
+    for longer, other in ((0, 1), (1, 0)):
+        tried, known = _some_of(sides[longer]), _spelled(sides[other], whole)
+        spellings: list[_Spelling] = [partial(_words, first=a, last=b) for a, b in cuts]
+        if len(lengths := known.str.len().unique()) == 1 and lengths[0] >= _SHORTEST_BARCODE:
+            ends = slice(lengths[0]), slice(-lengths[0], None)
+            spellings += [partial(_letters, kept=end) for end in ends]
+        values = set(known.tolist()) - {""}
         for spelling in spellings:
-            if not known.isdisjoint(map(spelling, tried)):
-                side = "our_values" if longer is ours else "their_values"
-                yield replace(key, **{side: _spelled(longer, spelling)})  # type: ignore[arg-type]
+            if not values.isdisjoint(map(spelling, tried)):
+                cut = _spelled(sides[longer], spelling)
+                ours, theirs = (known, cut) if longer else (cut, known)
+                yield Key(key.ours, key.theirs, ours, theirs, respelled=True)
+    if all(any(map(_barcode, _some_of(side))) for side in sides):
+        yield _respelled(key, _barcode, _barcode)
+
+
+def _some_of(ids: "pd.Series[str]") -> list[str]:
+    return ids.iloc[:: max(1, len(ids) // _IDS_TRIED)].tolist()
 
 
 def _respelled(key: Key, ours: _Spelling, theirs: _Spelling) -> Key:
@@ -77,6 +98,14 @@ def _respelled(key: Key, ours: _Spelling, theirs: _Spelling) -> Key:
 
 def _spelled(values: "pd.Series[str]", spelling: _Spelling) -> "pd.Series[str]":
     return pd.Series(list(map(spelling, values.tolist())), values.index, dtype=TEXT)
+
+
+def _word(value: str, at: int) -> str:
+    return "".join(_BETWEEN_WORDS.split(value)[at : at + 1])
+
+
+def _letters(value: str, kept: slice) -> str:
+    return _words(value, 0, 0)[kept]
 
 
 def _words(value: str, first: int, last: int) -> str:

@@ -138,6 +138,13 @@ def test_a_key_of_several_columns(visits, change, how):
     assert joined.features == ["length", "width", "depth", "mass"]
 
 
+def test_an_id_that_is_made_of_the_other_files_columns(visits):
+    data, meta = visits
+    data = data.assign(sample=data.pop("patient") + "_" + data.pop("visit").astype(str))
+    joined = mapcheck.load(data, meta=shuffled(meta))
+    assert joined.dataset.table[meta.columns].to_numpy().tolist() == meta.to_numpy().tolist()
+
+
 def test_an_id_in_step_does_not_hide_visits_that_are_not(visits):
     data, meta = (frame.rename(columns={"patient": "patient_id"}) for frame in visits)
     backwards = meta.iloc[np.arange(120).reshape(40, 3)[:, ::-1].ravel()].reset_index(drop=True)
@@ -160,6 +167,11 @@ BARCODES = ["".join(row) for row in np.random.default_rng(1).choice([*"ACGT"], (
         ({"eid": 1000 + SHUFFLED * 37}, {"person": 1000 + SHUFFLED * 37}),
         ({"plot": 501 + SHUFFLED}, {"parcel": 501 + SHUFFLED}),
         ({"id": 1 + np.arange(120)}, {"pupil": 1 + np.arange(120)}),
+        ({"ox": 11 + SHUFFLED}, {"age": SHUFFLED % 9, "beast": 11 + SHUFFLED}),
+        (
+            {"file": [f"/run{n % 2}/s{n}.sorted.bam" for n in range(120)]},
+            {"name": [f"s{n}" for n in range(120)]},
+        ),
         ({"id": 10**13 + SHUFFLED}, {"id": 1e13 + SHUFFLED}),
         ({"id": [f"S{n:03}" for n in range(120)]}, {"id": np.arange(120)}),
         (
