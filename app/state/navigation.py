@@ -19,7 +19,7 @@ from mapcheck.app.state.usable_choices import usable_choices
 from mapcheck.components.common.controls import options
 from mapcheck.components.page.lab_note import lab_note
 from mapcheck.components.page.reference_summary import offers, summary
-from mapcheck.compute.data.choices import ReferenceSpec, choices_in
+from mapcheck.compute.data.choices import Choices, ReferenceSpec, choices_in
 from mapcheck.compute.data.examples import BRIDGES, EXAMPLES, FIRST_EXAMPLE
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.errors import InputError, as_input_error, without_flags
@@ -129,11 +129,20 @@ def _usable_part(view: Json, edit: Json) -> Json:
     return {**edit, "choices": choices.model_dump(), "problem": without_flags(" ".join(causes))}
 
 
+def _with_what_follows(before: Choices, changes: Json) -> Json:
+    """A metric that is chosen on its own, and not by a recipe, clears what it cannot follow."""
+    after = before.but(**changes)
+    if after.metric != before.metric and after.but(metric=before.metric) == before:
+        return before.with_metric(after.metric).model_dump()
+    return changes
+
+
 def _after(runtime: Runtime, view: Json, edit: Json) -> Json:
     """What an upload, another way to read the file, new choices, a value or a link asks for."""
     dataset, choices = view["reference"]["dataset"], view["reference"]["choices"]
     if "choices" in edit:
-        return {**view, "data": dataset, **choices, **edit["choices"]}
+        changes = _with_what_follows(Choices(**choices), edit["choices"])
+        return {**view, "data": dataset, **choices, **changes}
     if "link" in edit:
         return {**_in_link(edit["link"], {"data": dataset}), "deck": view["deck"]}
     if "bridge" in edit:

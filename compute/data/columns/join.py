@@ -19,12 +19,13 @@ from mapcheck.compute.data.vectors import Vectors
 def with_annotations(dataset: Dataset, meta: Table, on: Sequence[str] = ()) -> Dataset:
     """By the columns `on`, or else by a key that both have, or else by position."""
     extra, vectors, columns = meta.frame, dict(meta.vectors), dataset.about.columns
-    key, doubts = settled_key(dataset, meta, on)
+    own = _as_in_its_file(dataset)
+    key, doubts = settled_key(own, meta, on)
     notes = [f"Annotations: {note}" for note in meta.notes]
     doubts += [f"Annotations: {doubt}" for doubt in meta.doubts]
     if key:
         places = key.places()
-        _comment_on(key, places, dataset, meta, notes, doubts)
+        _comment_on(key, places, own, meta, notes, doubts)
         # Columns that the data's id is made of say more than the id does.
         repeated = list(key.theirs) if len(set(key.ours)) == len(key.ours) else []
         extra = extra.drop(columns=repeated).reindex(places).reset_index(drop=True)
@@ -48,6 +49,14 @@ def with_annotations(dataset: Dataset, meta: Table, on: Sequence[str] = ()) -> D
         doubts=(*about.doubts, *doubts),
         joins=(*about.joins, f"by {key.in_words if key else 'position'}"),
     )
+
+
+def _as_in_its_file(dataset: Dataset) -> Dataset:
+    """Without the row totals that we added, which are no key."""
+    if not (totals := dataset.about.totals):
+        return dataset
+    columns = tuple(column for column in dataset.about.columns if column.name != totals)
+    return replace(dataset, table=dataset.table.drop(columns=totals)).described(columns=columns)
 
 
 def _comment_on(
