@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.refusals import RefusalError, other_sheets, ways_to_join
-from mapcheck.components.data.refusals import WaysOut
+from mapcheck.components.data.ways_out import WaysOut
 from mapcheck.compute.data.annotating import annotate
 from mapcheck.compute.data.choices import Choices
 from mapcheck.compute.data.columns.join_checks import NamesColumnsError
@@ -33,14 +33,16 @@ def open_file(runtime: Runtime, file: File, sheet: str | None = None) -> str:
     return runtime.keep(reference)
 
 
-def open_pair(runtime: Runtime, first: File, second: File) -> tuple[str, RefusalError | None]:
+def open_pair(
+    runtime: Runtime, first: File, second: File, joining: Joining
+) -> tuple[str, RefusalError | None]:
     """The data opens even if its annotations are refused, which are kept for another try."""
     dataset, file = data_and_annotations(first, second)
     refusal = None
     try:
-        dataset = annotated_either_way(dataset, file, Joining(), 0)
+        dataset = annotated_either_way(dataset, file, joining, 0 if dataset.files else None)
     except RefusalError as error:
-        dataset, refusal = left_off(dataset, file, Joining(), error), error
+        dataset, refusal = left_off(dataset, file, joining, error), error
     return runtime.keep(build_reference(opening_with(dataset))), refusal
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from mapcheck.components.data.refusals import WaysOut, with_ways_out
+from mapcheck.components.data.ways_out import WaysOut, with_ways_out
 from mapcheck.compute.data.annotating import read_annotations
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.columns.join_key import is_whole

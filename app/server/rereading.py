@@ -13,7 +13,7 @@ from mapcheck.app.server.ingest import (
     left_off,
 )
 from mapcheck.app.server.refusals import RefusalError, ways_to_join
-from mapcheck.components.data.refusals import WaysOut
+from mapcheck.components.data.ways_out import WaysOut
 from mapcheck.compute.data.annotating import annotate
 from mapcheck.compute.data.carried_choices import carried_choices
 from mapcheck.compute.data.choices import ReferenceSpec

@@ -14,7 +14,7 @@ from mapcheck.app.server.ingest import add_annotations, open_file, open_pair
 from mapcheck.app.server.refusals import notice_of
 from mapcheck.app.server.rereading import ways_to_rejoin
 from mapcheck.app.server.uploads import one_file, several_files
-from mapcheck.components.data.refusals import with_ways_out
+from mapcheck.components.data.ways_out import with_ways_out
 from mapcheck.compute.data.choices import choices_in
 from mapcheck.compute.data.dataset import File
 from mapcheck.compute.data.load_options import Joining
@@ -32,14 +32,14 @@ def register(server: Flask, runtime: Runtime, prefix: str) -> None:
 
     def opened(files: list[File]) -> _Reply:
         asked = request.args
+        joining = Joining(on=tuple(asked.getlist("on")), sheet=asked.get("sheet"))
         if len(files) == 2:
-            name, refusal = open_pair(runtime, *files)
+            name, refusal = open_pair(runtime, files[0], files[1], joining)
             return {"dataset": name, **(_refused(refusal) if refusal else {})}
         if (target := asked.get("annotates")) is None:
             return {"dataset": open_file(runtime, files[0], asked.get("sheet"))}
         usual = runtime.dataset(target).about.choices
         choices = usual.but(**choices_in(asked.items(multi=True)))
-        joining = Joining(on=tuple(asked.getlist("on")), sheet=asked.get("sheet"))
         return {"dataset": add_annotations(runtime, target, choices, files[0], joining)}
 
     # A stream, as dcc.Upload holds several copies in memory and fails silently on large files.

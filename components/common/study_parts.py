@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from mapcheck.components.common.elements import Element, element, select
+from mapcheck.compute.errors import without_flags
 from mapcheck.compute.evidence.findings import Finding
 
 # No column is called this, as names are stripped.
@@ -29,7 +30,7 @@ def button(label: str, view: Mapping[str, Any], **attributes: Any) -> Element:
 
 def standing(name: str, problem: str) -> list[Element]:
     if problem:
-        return [element("h2", name), element("p", problem, className="problem")]
+        return [element("h2", name), element("p", without_flags(problem), className="problem")]
     return [element("h2", name), hint("No result yet.", "on-its-way")]
 
 
