@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mapcheck.app.runtime import Runtime
-from mapcheck.app.server.refusals import RefusalError, other_sheets, ways_to_join
+from mapcheck.app.server.refused_files import RefusalError, other_sheets, ways_to_join
 from mapcheck.components.data.ways_out import WaysOut
 from mapcheck.compute.data.annotating import annotate
 from mapcheck.compute.data.choices import Choices

@@ -12,7 +12,7 @@ from mapcheck.app.server.ingest import (
     kept_in_place_of,
     left_off,
 )
-from mapcheck.app.server.refusals import RefusalError, ways_to_join
+from mapcheck.app.server.refused_files import RefusalError, ways_to_join
 from mapcheck.components.data.ways_out import WaysOut
 from mapcheck.compute.data.annotating import annotate
 from mapcheck.compute.data.carried_choices import carried_choices

@@ -11,7 +11,7 @@ from plotly.io.json import to_json_plotly
 
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.ingest import add_annotations, open_file, open_pair
-from mapcheck.app.server.refusals import notice_of
+from mapcheck.app.server.refused_files import notice_of
 from mapcheck.app.server.rereading import ways_to_rejoin
 from mapcheck.app.server.uploads import one_file, several_files
 from mapcheck.components.data.ways_out import with_ways_out

@@ -8,13 +8,13 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from mapcheck.compute.data.dataset import File
+from mapcheck.compute.data.readers.archives import is_litter
 from mapcheck.compute.data.readers.dispatch import is_one_source
 from mapcheck.compute.data.size_limits import check_bytes
 from mapcheck.compute.errors import InputError, quoted
 
 LONGEST_NAME = 120
 _LONGEST_LIST, _MOST_FILES, _CHUNK = 32 << 20, 200_000, 1 << 20
-_CLUTTER = re.compile(r"(^|/)(\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|__MACOSX/.*)$")
 _NO_LIST = "The upload is damaged. Reload the page, and send it again."
 
 
@@ -29,7 +29,7 @@ def one_file(body: IO[bytes], name: str, folder: Path) -> File:
 def several_files(body: IO[bytes], folder: Path) -> list[File]:
     """The body is a line of JSON with each file's name and size, and then their bytes."""
     listed = _list_in(body)
-    sources = _sources([name for name, _ in listed if not _CLUTTER.search(name)])
+    sources = _sources([name for name, _ in listed if not is_litter(name)])
     if not 1 <= len(sources) <= 2:
         raise InputError(
             "Open one file or folder, or two: the data and its annotations."

@@ -10,7 +10,7 @@ from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update
 from dash.exceptions import PreventUpdate
 
 from mapcheck.app.runtime import Runtime
-from mapcheck.app.server.refusals import notice_of
+from mapcheck.app.server.refused_files import notice_of
 from mapcheck.app.server.rereading import AnnotationsEdit, edit_annotations, read_again
 from mapcheck.app.state.opening import OpenView, island_sources, open_view
 from mapcheck.app.state.slider_stops import sliders, stops_of

@@ -1,6 +1,7 @@
 """Read a table of annotations, and add it to a dataset."""
 
 import filecmp
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -46,7 +47,10 @@ def read_annotations(dataset: Dataset, source: Source, sheet: str | None) -> Tab
     if is_own_book and sheet is None and len(sheets) == 2:
         sheet = sheets[1]
     reading = Reading(encoding=dataset.about.reading.encoding, sheet=sheet)
-    table, _ = read_file(file, reading, len(dataset.table))
+    try:
+        table, _ = read_file(file, reading, len(dataset.table))
+    except InputError as error:
+        raise InputError(_with_our_flag(str(error))) from None
     if is_own_book and (sheet is None or table.sheets[:1] == sheets[:1]):
         raise InputError(
             f"The sheet {quoted(sheets[0])} is the data. Choose one of {listed(sheets[1:])} as "
@@ -54,7 +58,12 @@ def read_annotations(dataset: Dataset, source: Source, sheet: str | None) -> Tab
         )
     # The reader names the other sheets, which is no news once one has been chosen.
     notes = [n for n in table.notes if not (sheet and n.endswith("(--sheet)."))]
-    return replace(table, notes=tuple(n.replace("(--sheet).", "(--meta-sheet).") for n in notes))
+    doubts = tuple(map(_with_our_flag, table.doubts))
+    return replace(table, notes=tuple(map(_with_our_flag, notes)), doubts=doubts)
+
+
+def _with_our_flag(message: str) -> str:
+    return re.sub(r"\(--sheet\)\.$", "(--meta-sheet).", message)
 
 
 def _is_own_book(dataset: Dataset, file: File) -> bool:
