@@ -24,7 +24,7 @@ def recipe_card(reference: Reference) -> Element | None:
         element("h3", f"{'Recipe' if is_followed else 'Suggested recipe'}: {shown.title}"),
         element("p", shown.why),
         element("ol", *(_line(step, choices) for step in shown.steps)),
-        element("div", *buttons, className="actions"),
+        element("div", *buttons, className="ways"),
         className="recipe",
     )
 

@@ -82,12 +82,12 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
         count("Most variable", "variable_features", 2, None, "all features"),
         pick("Normalise rows", "normalise", NORMALISING_LABELS),
         _line(
-            "arcsinh cofactor",
+            "arcsinh of x /",
             number(
                 choices.arcsinh,
                 0,
                 step="any",
-                placeholder="no arcsinh",
+                placeholder="no cofactor",
                 data_choice="arcsinh",
                 data_key="arcsinh",
             ),

@@ -20,6 +20,7 @@ from mapcheck.compute.maps.map_spec import OWN, MapSpec
 from mapcheck.compute.maps.parameters import Parameter, Slider, Switch
 from mapcheck.compute.maps.pca import PCA
 from mapcheck.compute.maps.registry import DEFAULT_METHODS, METHODS, settings_of
+from mapcheck.compute.neighbours.metrics import MetricName, metric_named
 
 # Chromium gives a page 16 WebGL contexts. Each plot takes two, and the other tabs have two plots.
 MOST_PANELS = 6
@@ -58,7 +59,7 @@ def map_panel(panel: str) -> html.Div:
 
 def _settings(panel: str, own: Mapping[str, Parameter]) -> list[Any]:
     if panel == PCA.name:
-        return [html.P(id="variance"), html.P("PCA ignores the metric.", className="hint")]
+        return [html.Div(id="variance")]
     if panel in OWN_PANELS:
         return [html.Div(id=f"source-{panel}", className="source")]
     sliders = [
@@ -125,8 +126,12 @@ def _source(spec: MapSpec, axes: str) -> list[Element]:
     return [element("label", "Drawn by", drawn), study_parts.hint("Scored on all three axes.")]
 
 
-def variance_shown(pca: Layout | None) -> list[str]:
-    return [f"Shows {pca.explained_variance:.0%} of the variance."] if pca else []
+def variance_shown(pca: Layout | None, metric: MetricName) -> list[Any]:
+    how = "PCA ignores the metric."
+    if metric_named(metric).norm is None:
+        how = "Classical scaling of the distances."
+    share = f"Shows {pca.explained_variance:.0%} of the variance." if pca else ""
+    return [html.P(share), html.P(how, className="hint")]
 
 
 def panel_class(status: Status | None, is_current: bool) -> str:

@@ -9,7 +9,7 @@ from mapcheck.compute.data.columns.suggestions import are_components, suggest_sc
 from mapcheck.compute.data.dataset import Dataset, File
 from mapcheck.compute.data.describing import as_it_stands, dataset_of
 from mapcheck.compute.data.load_options import LoadOptions, Reading
-from mapcheck.compute.data.own_maps import first_map_in, maps_in, maps_named
+from mapcheck.compute.data.own_maps import first_map_in, map_among, maps_in, maps_named
 from mapcheck.compute.data.readers.dispatch import read_file
 from mapcheck.compute.data.recipes.choosing import (
     NO_RECIPE,
@@ -117,9 +117,12 @@ def _choices_given(dataset: Dataset, options: LoadOptions) -> dict[str, Any]:
     if options.components is not None:
         given |= _reduction(dataset, options, given)
     columns = dataset.about.columns
-    features = {column.name for column in columns if column.role == "feature"}
-    axes = first_map or (() if features else next(iter(maps_in(dataset, columns)), ()))
-    if axes and features <= {*axes} and not (options.features or options.categories):
+    features = [column for column in columns if column.role == "feature"]
+    lone_map = (
+        map_among(dataset, features) if features else next(iter(maps_in(dataset, columns)), ())
+    )
+    axes, is_chosen = first_map or lone_map, options.features or options.categories
+    if axes and all(column.name in axes for column in features) and not is_chosen:
         # The map is all that there is, and it still opens.
         given |= {"features": axes, "map": axes}
     return given

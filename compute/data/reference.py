@@ -207,7 +207,8 @@ def _steps_in_words(choices: Choices) -> str:
         "weighted": choices.weights,
     }
     scaling = "scaled by range" if choices.metric == "gower" else SCALE_LABELS[choices.scale]
-    return ", ".join([*filter(steps.get, steps), scaling])
+    is_implied = choices.scale == "none" and (steps[by_totals] or choices.arcsinh)
+    return ", ".join([*filter(steps.get, steps), *([] if is_implied else [scaling])])
 
 
 def map_named(reference: Reference, name: str, parameters: Mapping[str, Any]) -> MapSpec:

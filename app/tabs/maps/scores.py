@@ -53,7 +53,7 @@ def answer(request: PageRequest) -> Answer:
     }
     trees["curve-key"] = curve_key(maps.values(), bool(selected), is_estimated, theme)
     pca = request.peek(request.tasks_of(maps[PCA.name]).layout) if PCA.name in maps else None
-    trees["variance"] = variance_shown(pca)
+    trees["variance"] = variance_shown(pca, request.reference.metric)
     figures = {
         f"curve-{measure}": {
             "figure": curve_figure(measure, maps, whole, selected, chance, k, theme)

@@ -65,6 +65,12 @@ def test_a_map_with_no_data_opens_and_gets_no_verdict(axes, beside, flags, tmp_p
     assert found["reference"]["map"] == axes
 
 
+def test_a_map_with_nothing_beside_it_is_shown():
+    data = mapcheck.load(pd.DataFrame(COORDS, columns=["UMAP_1", "UMAP_2"]))
+    assert (data.own_map == COORDS).all()
+    assert "cannot be checked" in data.warnings[0]
+
+
 def test_no_claim_is_tested_on_a_map_alone(tmp_path, capsys):
     frame = pd.DataFrame(COORDS, columns=["UMAP1", "UMAP2"]).assign(cluster=KIND)
     assert mapcheck.boundary(mapcheck.load(frame), KIND == 0, KIND == 1).kind == "unknown"
