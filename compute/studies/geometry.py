@@ -146,7 +146,7 @@ def components(
             f"Components {shown[0]} and {shown[1]} hold {held:.0%} of the variance; {reach}. "
             f"{warning}".strip(),
             "Variance is not importance, and depends on the scaling. A row’s reconstruction error "
-            "is its distance from the plane that is shown.",
+            f"is its distance from the plane that is shown.{reference.on_coordinates}",
             shown,
             found.variances,
             shares,

@@ -80,7 +80,7 @@ class Variant:
     def metrics(self) -> list["Variant"]:
         reference = self.reference
         if reference.metric == PRECOMPUTED:
-            return [self.on(reference, PRECOMPUTED, metric=PRECOMPUTED)]
+            raise InputError("The distances are given, so there is no other metric to try.")
         # In fewer dimensions, an angle between rows says next to nothing.
         is_narrow = reference.matrix.shape[1] <= 2
         usable = [
@@ -123,6 +123,8 @@ class Variant:
         if varied == "metric":
             return self.metrics()
         if varied == "scaling":
+            if METRICS[metric := self.reference.metric].recodes_values:
+                raise InputError(f"The {metric} distance allows no other scaling.")
             changes = [(label, {"scale": scale}) for scale, label in SCALE_LABELS.items()]
             return self._rebuilt(changes)
         return self._rebuilt(self._samples(even_by))

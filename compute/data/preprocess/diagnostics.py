@@ -21,7 +21,7 @@ _KINDRED = 0.85
 _DOMINANT = 0.5
 _GROUPS_NAMED = 3
 # How many times as long as the lower tail. That of an exponential is about 5.
-_LONG_TAIL = 8
+_LONG_TAIL, _GOES_ON = 8, 1.5
 _ROWS_FOR_QUANTILES = 2000
 # With fewer rows columns agree by chance, and with more columns the pairs are too many.
 _FEWEST_ROWS_TO_COMPARE = 20
@@ -99,8 +99,10 @@ def _has_long_tail(values: Floats) -> bool:
     values = values[np.isfinite(values) & (values != 0)]
     if len(np.unique(values)) < _FEWEST_ROWS_TO_COMPARE:
         return False
-    low, middle, high = np.quantile(values, [0.02, 0.5, 0.98], method="lower")
-    return bool(high / 2 - middle / 2 > _LONG_TAIL * (middle / 2 - low / 2) > 0)
+    low, middle, upper, high = np.quantile(values / 2, [0.02, 0.5, 0.9, 0.98], method="lower")
+    # A second hump ends soon, where a tail goes on.
+    goes_on = high - middle > _GOES_ON * (upper - middle)
+    return bool(goes_on and high - middle > _LONG_TAIL * (middle - low) > 0)
 
 
 def advice(columns: Sequence[Column], metric: MetricName) -> list[str]:

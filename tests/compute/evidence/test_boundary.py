@@ -211,6 +211,11 @@ def test_a_sample_of_large_groups_is_labelled_and_makes_no_dip(apart, kind, smal
 def test_a_gap_under_every_metric_either_way_round_and_in_any_unit(metric):
     points = two(30) + np.array([0, 20, 0, 0, 0])
     points = points - points.min() if metric == "braycurtis" else points
+    if metric == "precomputed":
+        points = np.linalg.norm(points[:, None] - points, axis=2)
+    if metric == "jaccard":
+        sides = (points - points.mean(axis=0)) @ np.random.default_rng(0).normal(size=(5, 200))
+        points = 1.0 * (sides > 0)
     for data, a, b in ((points, A, B), (points * 1e-30, B, A)):
         assert mapcheck.boundary(data, a, b, metric=metric).kind == "gap"
 
