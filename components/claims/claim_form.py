@@ -88,7 +88,9 @@ def form(
 
 def _of_its_kind(claim: Claim, reference: Reference, groups: Sequence[str]) -> list[Element]:
     if claim.kind == "clusters":
-        others = [metric for metric in METRICS if metric != reference.metric]
+        others = [
+            name for name, one in METRICS.items() if one.suits_any_data and name != reference.metric
+        ]
         title = f"Metrics under which it must hold too, beside {reference.metric}"
         least = select(_BOUNDARIES.items(), claim.boundary, name="boundary")
         return [

@@ -1,35 +1,21 @@
-"""The Data tab's form: how the file is read, and the steps from it to the reference, in order."""
+"""The Data tab's form: the steps from the file to the reference, in order."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from dash import html
 
 from mapcheck.components.common.elements import Element, element, number, select, tick
+from mapcheck.components.data.annotation_lines import annotation_lines
+from mapcheck.components.data.reading_form import form_line, reading_lines
 from mapcheck.compute.data.choices import EVERY_FEATURE, MAP_DIMENSIONS, MOST_COMPONENTS
-from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.preprocess.row_totals import NORMALISING_LABELS
 from mapcheck.compute.data.preprocess.scaling import SCALE_LABELS
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.maps.limits import FEWEST_ROWS
 from mapcheck.compute.neighbours.metrics import METRICS
 
-_HEADERS = {None: "work it out", True: "first row has names", False: "no names"}
-_ENCODINGS: dict[str | None, str] = {
-    None: "Unicode or Western",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp932": "Japanese",
-    "gb18030": "Chinese, simplified",
-    "cp950": "Chinese, traditional",
-    "cp949": "Korean",
-    "mac_roman": "Mac Roman",
-}
 _MISSING = {
     "median": "fill with the median",
     "mean": "fill with the mean",
@@ -45,12 +31,12 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
 
     def pick(label: str, name: str, options: Mapping[Any, str], hint: str = "") -> Element:
         control = select(options.items(), getattr(choices, name), data_choice=name, data_key=name)
-        return _line(label, control, hint)
+        return form_line(label, control, hint)
 
     def count(label: str, name: str, least: int, most: int | None, empty: str) -> Element:
         value = getattr(choices, name)
         box = number(value, least, max=most, placeholder=empty, data_choice=name, data_key=name)
-        return _line(label, box)
+        return form_line(label, box)
 
     ticked = choices.log if EVERY_FEATURE not in choices.log else ()
     logs = {(): "no column", ticked: "the ticked columns" if ticked else "no column"}
@@ -62,9 +48,8 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
     return [
         html.H2("The file"),
         html.P(dataset.about.title, className="file-name"),
-        *(html.P(f"Annotations joined {how}.", className="hint") for how in dataset.about.joins),
-        *_reading(dataset),
-        *_reshaping(dataset),
+        *reading_lines(dataset),
+        *annotation_lines(dataset),
         element("button", "Add a file of annotations…", className="button add-annotations"),
         html.H2("The reference space"),
         count("Random sample", "sample", FEWEST_ROWS, len(dataset.table), "all rows"),
@@ -73,7 +58,7 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
             if reference.choices.sample
             else []
         ),
-        _line(
+        form_line(
             "Categories",
             element("span", use, f"use them as features ({spare})" if spare else "none"),
         ),
@@ -81,7 +66,7 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
         pick("Missing values", "missing", _MISSING),
         count("Most variable", "variable_features", 2, None, "all features"),
         pick("Normalise rows", "normalise", NORMALISING_LABELS),
-        _line(
+        form_line(
             "arcsinh of x /",
             number(
                 choices.arcsinh,
@@ -116,54 +101,6 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
     ]
 
 
-def _line(label: str, control: Element, hint: str = "") -> Element:
-    return element(
-        "label", html.Span(label), control, html.Span(hint, className="hint") if hint else None
-    )
-
-
-def _reading(dataset: Dataset) -> list[Element]:
-    about, reading = dataset.about, dataset.about.reading
-
-    def pick(label: str, name: str, options: Iterable[tuple[Any, str]], chosen: Any) -> Element:
-        return _line(label, select(options, chosen, data_reading=name, data_key=name))
-
-    if not dataset.files:
-        return []
-    lines = []
-    if about.sheets:
-        label = "Array" if about.format == "npz" else "Sheet"
-        lines.append(pick(label, "sheet", ((n, n) for n in about.sheets), about.sheets[0]))
-    if about.format in ("text", "workbook"):
-        lines.append(pick("Header", "header", _HEADERS.items(), reading.header))
-    if about.format == "text":
-        known = {reading.encoding: str(reading.encoding), **_ENCODINGS}
-        lines.append(pick("Encoding", "encoding", known.items(), reading.encoding))
-    turn = tick(reading.transpose, data_reading="transpose", data_key="transpose")
-    return [*lines, _line("Transpose", element("span", turn, "map the file’s columns"))]
-
-
-def _reshaping(dataset: Dataset) -> list[Element]:
-    """Which matrix of an AnnData is read, and whether a long table is pivoted."""
-    about, lines = dataset.about, []
-    if dataset.files and about.recorded:
-        layers: dict[str | None, str] = {None: "as the file suggests"}
-        layers |= {name: name for name in about.recorded.others}
-        chosen = about.reading.layer and next(c.name for c in about.columns if c.role == "feature")
-        layers |= {chosen: chosen} if chosen else {}
-        lines.append(
-            _line("Layer", select(layers.items(), chosen, data_reading="layer", data_key="layer"))
-        )
-    if dataset.files and (names := about.reading.pivot or about.long_table):
-        ways = {(): "as it is", names: ", ".join(names)}
-        if len(names) == 3:
-            swapped = names[1], names[0], names[2]
-            ways[swapped] = ", ".join(swapped)
-        pivot = select(ways.items(), about.reading.pivot, data_reading="pivot", data_key="pivot")
-        lines.append(_line("Pivot", pivot, "By row, feature and value."))
-    return lines
-
-
 def _batches(reference: Reference) -> dict[str, str]:
     table = reference.dataset.table
     names = reference.having("annotation")[:_MOST_OPTIONS]
@@ -194,8 +131,8 @@ def _own_map(reference: Reference) -> list[Element]:
     for x, following in zip(names, [*names[1:], *names[-2:-1]], strict=False):
         # The column after X is nearly always Y.
         first.setdefault(axes if axes[:1] == (x,) else (x, following), x)
-    lines = [_line("X", select(first.items(), axes, data_choice="map", data_key="map"))]
+    lines = [form_line("X", select(first.items(), axes, data_choice="map", data_key="map"))]
     if len(axes) == 2:
         second = (((axes[0], y), y) for y in names if y != axes[0])
-        lines.append(_line("Y", select(second, axes, data_choice="map", data_key="map-y")))
+        lines.append(form_line("Y", select(second, axes, data_choice="map", data_key="map-y")))
     return lines

@@ -7,7 +7,7 @@ from dash import html
 
 from mapcheck.components.common.legend import data
 from mapcheck.components.data.recipe_card import recipe_card
-from mapcheck.compute.data.preprocess import doubts
+from mapcheck.compute.data.preprocess import first_warnings
 from mapcheck.compute.data.recipes.recipe import Recipe, undoing
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted, without_flags
@@ -51,11 +51,11 @@ def _remedies(reference: Reference) -> dict[str, list[html.Button]]:
         for one in about.recipes
         if one.name == "mixed"
     ]
-    found = {doubts.on_unused_categories(reference.columns): [use_them, *mixed]}
+    found = {first_warnings.on_unused_categories(reference.columns): [use_them, *mixed]}
     if dataset.files:
         pivot = _button("Pivot", value=json.dumps(about.long_table), **data(reading="pivot"))
-        found[doubts.on_long_table(dataset)] = [pivot]
-        found[doubts.LOOKS_TRANSPOSED] = [
+        found[first_warnings.on_long_table(dataset)] = [pivot]
+        found[first_warnings.LOOKS_TRANSPOSED] = [
             _button("Transpose", value="true", **data(reading="transpose"))
         ]
     return found

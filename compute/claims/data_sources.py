@@ -84,7 +84,9 @@ def in_files(card: Card, folder: Path) -> Dataset | None:
 def reading_again(dataset: Dataset) -> Reading:
     """How to get the same values from its file, whatever would be left unread that day."""
     entries = tuple(dataset.vectors) if dataset.about.recorded else ()
-    return dataset.about.reading.model_copy(update={"entries": entries})
+    return dataset.about.reading.model_copy(
+        update={"entries": entries, "only_entries": bool(entries)}
+    )
 
 
 def read(card: Card, data: Path | None, *annotations: Path | None) -> Dataset:

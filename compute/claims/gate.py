@@ -12,7 +12,7 @@ from mapcheck.compute.claims.data_sources import hash_of, reading_again
 from mapcheck.compute.claims.gates import clusters, manifold, neighbourhoods, trajectory
 from mapcheck.compute.claims.gates.context import ClaimContext
 from mapcheck.compute.claims.membership import described, labels_of, members_of
-from mapcheck.compute.data.preprocess.doubts import ONLY_A_MAP
+from mapcheck.compute.data.preprocess.first_warnings import ONLY_A_MAP
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.explain.outcomes import column_of

@@ -77,9 +77,11 @@ class Reading(BaseModel):
     layer: Annotated[
         str | None, Option("Of an AnnData: X, raw, a layer or an entry of obsm", metavar="NAME")
     ] = None
-    # These two follow from other options, and have no flag.
+    # These follow from other options, and have no flag.
     entries: tuple[str, ...] = ()
     """Those of an AnnData that are needed, whatever their size. "*" is all that fit."""
+    only_entries: bool = False
+    """Whether to leave its other entries unread, however small."""
     distances: bool | None = None
     """Whether the numbers are distances between the rows."""
 

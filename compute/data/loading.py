@@ -93,7 +93,14 @@ def _is_worth_keeping(file: File, dataset: Dataset) -> bool:
     has_more = (
         not recorded or dataset.about.reading.layer or {*recorded.others} - {*dataset.vectors}
     )
-    return bool(has_more) and file.path.is_file() and file.path.stat().st_size <= most_bytes()
+    # A 10x matrix is read together with the files beside it.
+    is_part = dataset.about.format == "10x" and ".mtx" in file.path.name
+    return (
+        bool(has_more)
+        and not is_part
+        and file.path.is_file()
+        and file.path.stat().st_size <= most_bytes()
+    )
 
 
 def _choices_given(dataset: Dataset, options: LoadOptions) -> dict[str, Any]:

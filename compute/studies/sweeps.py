@@ -100,6 +100,8 @@ def surface(
         {v.method.scale: v for v in (*base.scales(), base.scaled(1))}.values(),
         key=lambda v: v.method.scale,
     )
+    if across == "metric":
+        base.check_has_other_metrics()
     spreads = {"seed": Variant.starts, "metric": Variant.metrics, "sample": Variant.subsamples}
     alone = {
         "scale": [variant for variant in scales if variant.method.scale != base.method.scale],

@@ -80,7 +80,7 @@ class Variant:
     def metrics(self) -> list["Variant"]:
         reference = self.reference
         if reference.metric == PRECOMPUTED:
-            raise InputError("The distances are given, so there is no other metric to try.")
+            return []
         # In fewer dimensions, an angle between rows says next to nothing.
         is_narrow = reference.matrix.shape[1] <= 2
         usable = [
@@ -96,6 +96,10 @@ class Variant:
             self.on(replace(reference, choices=reference.choices.but(metric=m)), m, metric=m)
             for m in usable
         ]
+
+    def check_has_other_metrics(self) -> None:
+        if self.reference.metric == PRECOMPUTED:
+            raise InputError("The distances are given, so there is no other metric to try.")
 
     def subsamples(self) -> list["Variant"]:
         """Without replacement, as copies would make islands."""
@@ -121,6 +125,7 @@ class Variant:
                 starts += [("library", own, seed) for seed in (0, 1)]
             return [self.but(f"{name}, seed {s}", init=init, seed=s) for init, name, s in starts]
         if varied == "metric":
+            self.check_has_other_metrics()
             return self.metrics()
         if varied == "scaling":
             if METRICS[metric := self.reference.metric].recodes_values:

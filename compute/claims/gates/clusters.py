@@ -89,7 +89,8 @@ class _Gate:
         }
         small = Variant.of(reference, context.method, _ROWS_OF_A_NULL)
         self._null = small.on(null_of(small.reference, "copula"))
-        given = self._null.reference, reference.metric, self._null.layout, len(self._names)
+        null = self._null.reference
+        given = null, null.metric, self._null.layout, len(self._names)
         self._cut = task_of(kmeans_split, KMeansSplit, "Judging a null", *given)
 
     def study(self) -> Study[list[Check]]:
@@ -228,7 +229,7 @@ class _Gate:
         own = self._context.reference.metric
         declared = [metric for metric in self._context.claim.metrics if metric != own]
         if unusable := [metric for metric in declared if metric not in kinds]:
-            what = f"There are too few features for {joined(unusable)} distances to mean anything."
+            what = f"These features are too few, or of the wrong kind, for {joined(unusable)} distances."
             yield lacking("metrics that cannot be used", "property", what)
         for is_declared in (True, False):
             if not (names := [name for name in kinds if (name in declared) == is_declared]):

@@ -9,13 +9,7 @@ from scipy import sparse
 from mapcheck.compute.arrays import Floats, Ints, Mask, Matrix
 from mapcheck.compute.data.choices import EVERY_FEATURE, Choices
 from mapcheck.compute.data.dataset import Dataset
-from mapcheck.compute.data.preprocess import (
-    diagnostics,
-    doubts,
-    missing_values,
-    row_totals,
-    scaling,
-)
+from mapcheck.compute.data.preprocess import diagnostics, missing_values, row_totals, scaling
 from mapcheck.compute.data.preprocess.encoding import MOST_CELLS_MADE_DENSE, EncodedColumns, encoded
 from mapcheck.compute.data.preprocess.pca_reduction import reduced
 from mapcheck.compute.data.preprocess.refusals import (
@@ -99,7 +93,7 @@ class _Builder:
             shares, estimated = diagnostics.shares_of(self.matrix, choices.metric)
         by_feature = np.bincount(owners, shares, len(self.features)) / (shares.sum() or 1)
         repeats = diagnostics.count_repeats(self.matrix)
-        said_first = doubts.doubts_on(self.dataset, choices, self.columns, self.left_out)
+        said_first = first_warnings.doubts_on(self.dataset, choices, self.columns, self.left_out)
         warnings = (
             *said_first,
             *self.dataset.about.notes,

@@ -46,4 +46,4 @@ def transposed(table: Table) -> Table:
     notes = (
         [f"Left out in transposing, as they are not measurements: {listed(lost)}."] if lost else []
     )
-    return replace(turned, sheets=table.sheets).noting(*table.notes, *notes)
+    return replace(turned, sheets=table.sheets, doubts=table.doubts).noting(*table.notes, *notes)

@@ -65,7 +65,8 @@ def table_of(
     used = [*dict.fromkeys(filter(None, (main, *used)))]
     check_bytes(sum(entries[name].size for name in used), f"Once read, {listed(used)}")
     vectors = {name: entries[name].read() for name in used}
-    vectors |= _spare(entries, used, EVERY_ENTRY in reading.entries, notes)
+    if not reading.only_entries:
+        vectors |= _spare(entries, used, EVERY_ENTRY in reading.entries, notes)
     others = [name for name in entries if name not in vectors or not name.startswith("obsm/")]
     usual = next(iter(by_merit), None)
     table = Table.from_frame(obs.set_axis(pd.Index(obs.index.astype(TEXT), name="obs_names")))

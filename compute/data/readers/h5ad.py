@@ -43,7 +43,8 @@ def read_zarr(path: Path, reading: Reading | None = None) -> Table:
     import zarr
 
     with _in_our_words():
-        store = zarr.open_group(path, mode="r")
+        # Consolidated metadata is parsed whole, so one odd entry in uns would refuse the store.
+        store = zarr.open_group(path, mode="r", use_consolidated=False)
     if "obs" not in store or "var" not in store:
         raise InputError("The store is Zarr, but not AnnData. Save it as .h5ad or Parquet.")
     return _from_store(store, reading or Reading())

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mapcheck.compute.data.preprocess.doubts import WHAT_TO_BRING
+from mapcheck.compute.data.preprocess.first_warnings import WHAT_TO_BRING
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted, joined
 from mapcheck.compute.evidence.boundary.denoise import steps_of
