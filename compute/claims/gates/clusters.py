@@ -229,7 +229,9 @@ class _Gate:
         own = self._context.reference.metric
         declared = [metric for metric in self._context.claim.metrics if metric != own]
         if unusable := [metric for metric in declared if metric not in kinds]:
-            what = f"These features are too few, or of the wrong kind, for {joined(unusable)} distances."
+            what = (
+                f"The features are too few, or of the wrong kind, for {joined(unusable)} distances."
+            )
             yield lacking("metrics that cannot be used", "property", what)
         for is_declared in (True, False):
             if not (names := [name for name in kinds if (name in declared) == is_declared]):

@@ -9,7 +9,13 @@ from scipy import sparse
 from mapcheck.compute.arrays import Floats, Ints, Mask, Matrix
 from mapcheck.compute.data.choices import EVERY_FEATURE, Choices
 from mapcheck.compute.data.dataset import Dataset
-from mapcheck.compute.data.preprocess import diagnostics, missing_values, row_totals, scaling
+from mapcheck.compute.data.preprocess import (
+    diagnostics,
+    first_warnings,
+    missing_values,
+    row_totals,
+    scaling,
+)
 from mapcheck.compute.data.preprocess.encoding import MOST_CELLS_MADE_DENSE, EncodedColumns, encoded
 from mapcheck.compute.data.preprocess.pca_reduction import reduced
 from mapcheck.compute.data.preprocess.refusals import (
