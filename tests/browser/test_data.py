@@ -86,7 +86,7 @@ def test_sheet_transposing_annotations_and_an_own_map(visit, blobs, tmp_path):
 
     user = on_data_tab(visit, tmp_path / "book.xlsx")
     control(user, "sheet").select_option(label="genes")
-    user.page.locator("#data-notes").get_by_role("button", name="Transpose").click()
+    user.page.locator("#offers").get_by_role("button", name="Transpose").click()
     user.sees("#summary", "all 20 rows60 features")
     with user.page.expect_file_chooser() as chooser:
         user.page.click(".add-annotations")
