@@ -27,6 +27,7 @@ from mapcheck.compute.errors import InputError, counted, quoted
 
 _NO_SEPARATOR = "\x1f"
 _MOST_ROWS_OF_UNITS = 2
+_LONGEST_SNIFFED, _CELLS_SNIFFED = 1 << 19, 1000
 _HEAD_LINES, _HEAD_BYTES, _SNIFF_BYTES = 400, 1 << 20, 40_000
 
 
@@ -75,6 +76,8 @@ def _separator(lines: list[str]) -> str:
     enough = max(4, min(60, _SNIFF_BYTES * len(filled) // max(1, sum(map(len, filled)))))
     # The separators inside a written-out list are not the table's.
     sample = re.sub(r'("?)\[[^\]"]*(\]"?|$)', "list", "".join(filled[:enough]))
+    # The sniffer takes seconds for each megabyte.
+    sample = _shortened(sample)
     # Columns padded with spaces look ragged to the sniffer.
     sample = re.sub(r"(?m)^ +| +$|(?<=[ ,;\t|]) +", "", sample)
     # Nor can it tell that the commas in "1,5 2,5" are inside the numbers.
@@ -86,6 +89,16 @@ def _separator(lines: list[str]) -> str:
     if separator == " " and not all(any(map(is_number, line.split())) for line in filled[-3:-1]):
         return _NO_SEPARATOR  # One column of phrases.
     return separator or _NO_SEPARATOR
+
+
+def _shortened(sample: str) -> str:
+    """Long lines are cut after one number of cells, so that they stay alike."""
+    lines = sample.split("\n")
+    if len(longest := max(lines, key=len)) <= _LONGEST_SNIFFED:
+        return sample
+    mark = max("\t;|, ", key=lambda mark: longest.count(mark) >= _CELLS_SNIFFED)
+    cut = (mark.join(line.split(mark, _CELLS_SNIFFED)[:_CELLS_SNIFFED]) for line in lines)
+    return "\n".join(line[:_LONGEST_SNIFFED] for line in cut)
 
 
 def _records(lines: list[str], separator: str, quoting: Any) -> list[Record]:

@@ -1,5 +1,6 @@
 """Tell a file's format from its first bytes, as names are often wrong."""
 
+import codecs
 import re
 from typing import Literal
 
@@ -39,4 +40,6 @@ def is_tar(start: bytes) -> bool:
 
 
 def could_be_text(start: bytes) -> bool:
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return True
     return format_of(start) == "text" and b"\0" not in start and not start.startswith(ZIP)

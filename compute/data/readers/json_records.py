@@ -12,7 +12,7 @@ from mapcheck.compute.errors import InputError, quoted
 
 _FEWEST_WORDS = 20
 _FEW_QUOTES = 1000
-_MOST_LISTS_PER_ROW = 4
+_MOST_LISTS_PER_ROW = 10
 _NO_TABLE = "The JSON holds no table. Give a list of records, a list of rows, or named columns."
 
 
@@ -26,10 +26,7 @@ def read_json(text: bytes) -> Table:
 def _document(text: bytes) -> Any:
     if not text.strip():
         raise InputError("The file is empty.")
-    # A list that is too long is refused before it is parsed. Text between quotes may hold commas.
-    if text.count(b'"') < _FEW_QUOTES:
-        check_size(text.count(b",") // (text.count(b"[") + text.count(b"{") + 1), 0)
-        check_size(text.count(b"],") // _MOST_LISTS_PER_ROW, 0, text.count(b","))
+    _check_lengths(text)
     skipped = 0
     try:
         try:
@@ -46,6 +43,15 @@ def _document(text: bytes) -> Any:
     except json.JSONDecodeError as error:
         where = f"line {error.lineno + skipped:,}, character {error.colno:,}"
         raise InputError(f"The JSON is broken at {where}: {error.msg}.") from None
+
+
+def _check_lengths(text: bytes) -> None:
+    """Refuse lists that are far too long before they are parsed."""
+    commas, lists = text.count(b","), text.count(b"[") + text.count(b"{")
+    # Text between quotes may hold commas of its own.
+    values = commas if text.count(b'"') < _FEW_QUOTES else text.count(b'","')
+    check_size(values // (lists + 1), 0, values)
+    check_size(text.count(b"],") // _MOST_LISTS_PER_ROW, 0)
 
 
 def _table_in(document: Any) -> Table:

@@ -12,7 +12,7 @@ _LONGEST_LINE = 4 * _CHUNK
 # Blank lines, comments and quoted line breaks are no rows. The readers count exactly.
 _MOST_LINES_PER_ROW = 10
 _HEAD_LINES = 10_000
-_JSON = re.compile(rb"(\xef\xbb\xbf)?\s*[\[{]")
+_JSON = re.compile(rb"(\xef\xbb\xbf|\xff\xfe)?\s*[\[{]")
 _JSON_LINES = re.compile(rb"(\xef\xbb\xbf)?[\[{].*[\]}]\r?\n[\[{]")
 
 
