@@ -24,6 +24,7 @@ _MOST_AXES = max(MAP_DIMENSIONS)
 _CELLS_PER_CHUNK = 1 << 22
 # So many numbered columns are one vector, and a few numbers beside them describe it.
 _FEWEST_IN_A_VECTOR = 8
+_YES_AND_NO = [{"yes", "no"}, {"y", "n"}, {"true", "false"}, {"t", "f"}, {"ja", "nein"}]
 
 
 def guess_roles(table: Table) -> list[Column]:
@@ -41,6 +42,8 @@ def guess_roles(table: Table) -> list[Column]:
             # As a label, it stays out when the categories are put to use.
             kind = "label" if kind == "category" else kind
             found[name] = kind, "annotation", "recorded by the survey tool"
+    for name in _flags_among_categories(frame, found):
+        found[name] = "category", "annotation", "0 or 1, like the columns of yes or no"
     columns = [(name, *found[name]) for name in phrases]
     columns += [(name, "vector", *guess) for name, guess in _guess_vectors(table).items()]
 
@@ -59,6 +62,24 @@ def guess_roles(table: Table) -> list[Column]:
         )
         for name, kind, role, reason in columns
     ]
+
+
+def _flags_among_categories(
+    frame: pd.DataFrame, found: dict[str, tuple[Kind, Role, str]]
+) -> list[str]:
+    """Columns of 0 and 1, where others say the same with yes and no, and bits are not the data."""
+    categories = [name for name, (kind, _, _) in found.items() if kind == "category"]
+    if not any(_says_yes_or_no(frame[name]) for name in categories):
+        return []
+    numbers = [name for name, (_, role, _) in found.items() if role == "feature"]
+    head = frame[numbers].iloc[:200]
+    likely = head.columns[(head.isin((0, 1)) | head.isna()).all()]
+    flags = [name for name in likely if frame[name].dropna().isin((0, 1)).all()]
+    return flags if len(flags) <= len(categories) + len(numbers) - len(flags) else []
+
+
+def _says_yes_or_no(column: "pd.Series[str]") -> bool:
+    return {word.casefold() for word in column.dropna().unique()} in _YES_AND_NO
 
 
 def _numbers_in(frame: pd.DataFrame) -> Iterator[tuple[str, Floats]]:

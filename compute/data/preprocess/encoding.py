@@ -47,6 +47,13 @@ def encoded(
     blocks: list[Matrix] = []
     widths: list[int] = []
     blanks = np.zeros(len(table), np.int64)
+    # A category of 0 and 1 is its own code.
+    features = [
+        column.model_copy(update={"kind": "number"})
+        if column.kind == "category" and table[column.name].dtype.kind in "iuf"
+        else column
+        for column in features
+    ]
     for kind, group in groupby(features, lambda column: column.kind):
         orders = {column.name: column.order for column in group}
         names = list(orders)

@@ -27,7 +27,7 @@ from mapcheck.compute.data.readers.h5ad import read_h5ad, read_zarr
 from mapcheck.compute.data.readers.json_records import read_json
 from mapcheck.compute.data.readers.label_lines import read_labels
 from mapcheck.compute.data.readers.libsvm import is_libsvm, read_libsvm
-from mapcheck.compute.data.readers.line_limits import chunks_of
+from mapcheck.compute.data.readers.line_limits import check_lines, chunks_of
 from mapcheck.compute.data.readers.matrix_market import read_mtx
 from mapcheck.compute.data.readers.npy import read_npy, read_npz
 from mapcheck.compute.data.readers.statistical import read_statistical
@@ -138,12 +138,13 @@ def _read_text(file: File, reading: Reading, rows: int | None) -> tuple[Table, F
     notes: list[str] = []
     text, suffix = read_utf8(file.path, reading.encoding, notes), PurePath(file.name).suffix.lower()
     layouts.check_text(text)
+    if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text):
+        return read_json(text).noting(*notes), "text"
+    check_lines(text)
     if is_arff(text):
         return read_arff(text).noting(*notes), "arff"
     if is_libsvm(text):
         return read_libsvm(text).noting(*notes), "libsvm"
-    if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text):
-        return read_json(text).noting(*notes), "text"
     table = read_labels(text, rows, tabs_only=suffix == ".tsv") if rows else read_triangle(text)
     if table is None and not reading.header:
         table = read_word_vectors(text)

@@ -26,6 +26,7 @@ COUNTS = RANDOM.integers(0, 9, 120)
         ),
         ("Label", RANDOM.random(120), "annotation"),
         ("cluster", COUNTS, "annotation"),
+        ("Topic", COUNTS - 1, "annotation"),
         ("UMAP_1", RANDOM.random(120), "annotation"),
         ("seen", pd.date_range("2024", periods=120), "annotation"),
         ("children", COUNTS, "feature"),
@@ -98,3 +99,20 @@ def test_a_name_that_ends_in_quality_is_a_measurement_like_any_other(blobs):
     data = mapcheck.load(blobs.assign(sleep_quality=scores, quality=scores[::-1]))
     assert ("sleep_quality" in data.features, "quality" in data.annotations) == (True, True)
     assert not Outcome.of(data, "quality").is_class
+
+
+def test_0_and_1_are_a_category_beside_yes_and_no(blobs):
+    flagged = blobs.assign(senior=COUNTS % 2)
+    mixed = flagged.assign(partner=np.where(COUNTS > 3, "Yes", "No"))
+    assert "senior" in mapcheck.load(flagged).features
+    assert {"senior", "partner"} <= set(mapcheck.load(mixed).annotations)
+    assert {"senior", "partner"} <= set(mapcheck.load(mixed, categories=True).features)
+    # As a stored card names it.
+    chosen = {"features": ["mass", "senior"], "scale": "robust", "log": True, "coding": "frequency"}
+    assert np.array_equal(*(mapcheck.load(table, **chosen).matrix for table in (flagged, mixed)))
+
+
+def test_a_table_of_bits_keeps_them_beside_yes_and_no():
+    bits = pd.DataFrame(WIDE > 0).astype(int).add_prefix("bit")
+    data = mapcheck.load(bits.assign(active=np.where(WIDE[:, 0] > 1, "yes", "no")))
+    assert data.features == list(bits)
