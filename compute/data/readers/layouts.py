@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from mapcheck.compute.data.table import Table
@@ -113,4 +114,13 @@ def with_layout_named(table: Table) -> Table:
         "where or how fast they were given."
         for tool in surveys[:1]
     ]
+    table = replace(table, is_embedding=True) if _is_from_plink(table) else table
     return table.doubting(*doubts).noting(*notes)
+
+
+def _is_from_plink(table: Table) -> bool:
+    """With no header, each person's id twice and then their principal components."""
+    frame = table.frame
+    if frame.shape[1] < 4 or not table.unnamed.issuperset(frame.columns[:4]):
+        return False
+    return frame.iloc[:, 0].equals(frame.iloc[:, 1]) and frame.iloc[:, 0].is_unique

@@ -1,5 +1,6 @@
 """Matrix Market files."""
 
+from io import BytesIO
 from pathlib import Path
 
 from scipy import io, sparse
@@ -41,5 +42,19 @@ def matrix_in(path: Path, turned: bool, any_size: bool = False) -> Matrix:
         check_size(height, width, entries)
         if entries > path.stat().st_size:
             raise ValueError(f"it promises {entries:,} numbers")
-        matrix = sparse.coo_array(io.mmread(path))
+        matrix = sparse.coo_array(io.mmread(_safe_to_parse(path)))
     return matrix.T if turned else matrix
+
+
+def _safe_to_parse(path: Path) -> BytesIO:
+    """SciPy crashes on a zero byte or an unended last line, and cuts fractions off "integers"."""
+    safe = BytesIO()
+    with path.open("rb") as stream:
+        safe.write(stream.readline().replace(b"integer", b"real"))
+        while chunk := stream.read(1 << 22):
+            if b"\0" in chunk:
+                raise ValueError("it holds bytes that are not text")
+            safe.write(chunk)
+    safe.write(b"\n")
+    safe.seek(0)
+    return safe

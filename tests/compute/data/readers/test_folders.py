@@ -11,6 +11,7 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
+import zarr
 from scipy import io as scipy_io
 from scipy import sparse
 
@@ -106,7 +107,7 @@ def test_empty_droplets_raise_a_doubt(tmp_path):
 def test_10x_files_that_do_not_fit_are_refused(tmp_path):
     with pytest.raises(InputError, match="12 by 20, but there are 12 features and 30 barcodes"):
         read_dataset(write_tenx(tmp_path / "a", counts=COUNTS[:20]))
-    with pytest.raises(InputError, match="10x matrices 'a_matrix.mtx.gz', 'b_matrix.mtx.gz'"):
+    with pytest.raises(InputError, match=r"10x matrices 'a_matrix\.mtx\.gz', 'b_matrix"):
         read_dataset(write_tenx(write_tenx(tmp_path / "b", "a_"), "b_"))
     with pytest.raises(InputError, match="10x file is damaged"):
         read_dataset(write_h5(tmp_path / "c.h5", 3, indices=500))
@@ -122,10 +123,22 @@ def test_a_lone_matrix_is_read_as_it_lies_with_a_doubt(tmp_path):
     assert "does not say what its rows are" in data.about.doubts[0]
 
 
+def test_a_matrix_with_a_rough_end_does_not_crash(tmp_path):
+    text = "%%MatrixMarket matrix coordinate integer general\n2 2 2\n1 1 1\n2 2 1.5 "
+    (tmp_path / "m.mtx").write_text(text)
+    assert read_dataset(tmp_path / "m.mtx").vectors["X"].dense().tolist() == [[1, 0], [0, 1.5]]
+    (tmp_path / "m.mtx").write_text(text + "\0\n")
+    with pytest.raises(InputError, match="damaged"):
+        read_dataset(tmp_path / "m.mtx")
+
+
 @pytest.mark.filterwarnings("ignore")
 def test_a_zarr_store_is_found_inside_a_zip(tmp_path):
     store = tmp_path / "a.zarr"
-    anndata.AnnData(COUNTS / 2).write_zarr(store)
+    obs, var = (pd.DataFrame(index=pd.Index(names, dtype=object)) for names in (CELLS, GENES))
+    group = zarr.open_group(store, mode="w")
+    for key, value in {"X": COUNTS / 2, "obs": obs, "var": var}.items():
+        anndata.io.write_elem(group, key, value)
     at_the_top = shutil.make_archive(str(tmp_path / "flat"), "zip", store)
     for path in (store, archived(store, "zip"), at_the_top):
         data = read_dataset(path)

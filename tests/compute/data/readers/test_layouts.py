@@ -70,7 +70,7 @@ def test_binary_layouts_are_refused_by_name(tmp_path):
     with zipfile.ZipFile(tmp_path / "t.qza", "w") as archive:
         for name in ("VERSION", "metadata.yaml", "data/feature-table.biom"):
             archive.writestr(f"0a1b/{name}", "x")
-    with pytest.raises(InputError, match="QIIME 2 artifact.*qiime tools export"):
+    with pytest.raises(InputError, match=r"QIIME 2 artifact.*qiime tools export"):
         read_dataset(tmp_path / "t.qza")
 
 
@@ -82,7 +82,7 @@ def test_binary_layouts_are_refused_by_name(tmp_path):
             "MaxQuant",
         ),
         (
-            [["a", "v"], *([n, f'"{[0.5] * (11 + n)}"'] for n in range(40))],
+            [["a", "v"], *([VALUES[n, 0], f'"{[0.5] * (11 + n)}"'] for n in range(40))],
             "inside the cells of 'v'",
         ),
         (named(VALUES, RANDOM.permutation(90_000)), "whole numbers all differ"),
