@@ -18,10 +18,8 @@ Axes = tuple[str, ...]
 _PLACED = 0.9
 _MOST_COLUMNS_OF_MAPS = 30
 # What single-cell tools write about each cell, beside its place on the map.
-_QUALITY_METRIC = re.compile(
-    r"n ?(count|feature|gene|umi)s?\b.*|(percent|pct|total counts|log1p|doublet)\b.*"
-    r"|(s|g2 ?m) score"
-)
+_CELL_TOTAL = re.compile(r"(n ?(count|feature|gene|umi)s?|total counts)\b.*")
+_CELL_SCORE = re.compile(r"(percent|pct|log1p|doublet)\b.*|(s|g2 ?m) score")
 
 
 def maps_named(dataset: Dataset, given: Sequence[str | Sequence[str]]) -> list[Axes]:
@@ -81,8 +79,11 @@ def is_only_a_map(dataset: Dataset, choices: Choices, columns: Sequence[Column])
         {*axes} == {c.name for c in features} for axes in choices.maps
     ):
         return True
-    is_quality = (_QUALITY_METRIC.fullmatch(phrase_of(column.name)) for column in features)
-    return not choices.features and all(is_quality) and bool(maps_in(dataset, columns))
+    if choices.features or len(features) > _MOST_COLUMNS_OF_MAPS:
+        return False
+    others = [p for p in (phrase_of(c.name) for c in features) if not _CELL_TOTAL.fullmatch(p)]
+    are_quality_metrics = len(others) < len(features) and all(map(_CELL_SCORE.fullmatch, others))
+    return are_quality_metrics and bool(maps_in(dataset, columns))
 
 
 def own_map_specs(dataset: Dataset, choices: Choices) -> dict[str, MapSpec]:

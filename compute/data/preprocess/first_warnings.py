@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
-from mapcheck.compute.data.choices import Choices
+from mapcheck.compute.data.choices import MAP_DIMENSIONS, Choices
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.own_maps import is_only_a_map
 from mapcheck.compute.data.pandas_versions import is_text
@@ -41,6 +41,8 @@ def doubts_on(
         found.append(f"Most rows are left out: {left_out:,} of {rows:,}. The notes say why.")
     if not choices.features:
         found += _on_unused_text(dataset, columns)
+    if choices.map:
+        found += _on_too_few_for_a_map(columns)
     return tuple(found)
 
 
@@ -64,6 +66,16 @@ def on_unused_categories(columns: Sequence[Column]) -> str:
         f"{counted(spare, 'column')} of categories outnumber the numeric features, and are not in "
         "the maps. You can make them features (--categories)."
     )
+
+
+def _on_too_few_for_a_map(columns: Sequence[Column]) -> list[str]:
+    features = [column for column in columns if column.role == "feature"]
+    if len(features) > min(MAP_DIMENSIONS) or any(column.kind != "number" for column in features):
+        return []
+    return [
+        f"Your map is checked against only {listed(column.name for column in features)}. If it was "
+        "made from other data, its scores and verdicts mean nothing until you bring that."
+    ]
 
 
 def _on_unused_text(dataset: Dataset, columns: Sequence[Column]) -> list[str]:

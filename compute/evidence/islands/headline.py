@@ -138,7 +138,9 @@ class _Headline:
             return ["More rows would settle it."]
         small = [name for name in left if self._sizes[name] < FEWEST_IN_A_GROUP]
         joining = [name for name in left if self._weakest[name].boundary == "none"]
-        unsure = [name for name in left if name not in (*small, *joining)]
+        # With no real group, the lead has just named some as distinct from one another.
+        said_apart = self._apart if not real and len(self._apart) > 1 else []
+        unsure = [name for name in left if name not in (*small, *joining, *said_apart)]
         said = [
             f"{self._called([n], capital=True)} runs into {self._weakest[n].other(n)}."
             for n in joining

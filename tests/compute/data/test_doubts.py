@@ -81,6 +81,14 @@ def test_no_claim_is_tested_on_a_map_alone(tmp_path, capsys):
     assert "cannot be checked" in capsys.readouterr().err
 
 
+def test_a_map_beside_other_numbers_is_judged_but_doubted_if_they_are_few():
+    frame = pd.DataFrame(COORDS, columns=["UMAP_1", "UMAP_2"])
+    few = mapcheck.load(frame.assign(age=COORDS[::-1, 0]))
+    assert few.warnings[0].startswith("Your map is checked against only 'age'.")
+    shares = pd.DataFrame(RANDOM.random((90, 4))).add_prefix("pct change ")
+    assert mapcheck.load(frame.join(shares)).doubts == ()
+
+
 def test_data_in_two_dimensions_is_still_judged():
     data = mapcheck.load(pd.DataFrame(COORDS, columns=["x", "y"]))
     assert mapcheck.boundary(data, KIND == 0, KIND == 1).kind == "gap"
