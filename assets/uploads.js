@@ -29,7 +29,11 @@
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) =>
       say(`Sending ${name}: ${Math.round((100 * loaded) / (total || 1))}%`);
-    request.upload.onload = () => say(`Reading ${name}…`);
+    request.upload.onload = () => {
+      say(`Reading ${name}…`);
+      document.documentElement.classList.add("reading");
+    };
+    request.onloadend = () => document.documentElement.classList.remove("reading");
     request.onerror = () => say(`${name} could not be sent. Has it moved, or is the server down?`);
     request.onload = () => {
       const { dataset, problem, notice } = request.response ?? {};

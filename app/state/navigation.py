@@ -46,6 +46,7 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
         Input("data", "value"),
         Input("metric", "value"),
         State("view", "data"),
+        running=[(Output("working", "className"), "on", "")],
     )
     def change_reference(
         search: str | None, edit: Json, data: str, metric: str, view: Json | None

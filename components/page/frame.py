@@ -42,6 +42,7 @@ _STORES = (
 _STARTS = {"": "default", "pca": "PCA", "random": "random", "library": "each library’s own"}
 _ON_STARTS = "Where the fitted maps start. The default is the PCA, but spectral for the stock UMAP"
 _OVERLAYS = {name: name for name in (*get_args(Overlay), *get_args(RowMeasure))}
+_WORKING = "Reading the data and building its reference space"
 Tab = Literal["maps", "islands", "stability", "structure", "claims", "data"]
 _TABS = {name: name.capitalize() for name in get_args(Tab)}
 
@@ -70,6 +71,9 @@ def page(settings: Iterable[str]) -> html.Div:
                 [*hidden, html.Div(id="about-islands"), html.Div(id="about-study")], hidden=True
             ),
             notice,
+            html.Div(
+                [html.Progress(title=_WORKING), html.Span(_WORKING)], id="working", role="status"
+            ),
             html.Div(
                 "Drop a file or a folder to open it, or two: data and annotations",
                 className="drop-hint",

@@ -4,8 +4,10 @@ import base64
 import hashlib
 import io
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial, reduce
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +17,10 @@ from scipy import sparse
 
 from mapcheck.compute.claims.card import Card, Source
 from mapcheck.compute.data.annotating import annotate
+from mapcheck.compute.data.columns.join_choice import BY_POSITION
 from mapcheck.compute.data.dataset import Dataset, Description, File
 from mapcheck.compute.data.examples import EXAMPLES
-from mapcheck.compute.data.load_options import Reading
+from mapcheck.compute.data.load_options import Joining, Reading
 from mapcheck.compute.data.loading import read_dataset
 from mapcheck.compute.data.pandas_versions import TEXT
 from mapcheck.compute.data.preprocess.pipeline import build_reference
@@ -93,12 +96,23 @@ def read(card: Card, data: Path | None, *annotations: Path | None) -> Dataset:
     # A card from before format 4 names no entries, and rests on all of them.
     entries = card.data.reading.entries or (EVERY_ENTRY,)
     dataset = read_dataset(data, card.data.reading.model_copy(update={"entries": entries}))
-    joinings = card.data.joinings
+    if not card.data.joinings:
+        return _joined_as_before(dataset, card, annotations)
     # A join with no file of its own is of another sheet of the data's.
-    paths = (*annotations, *(data for one in joinings[len(annotations) :] if one.sheet))
-    for path, joining in zip(paths, (*joinings, *[None] * len(paths)), strict=False):
+    sheets = [data for joining in card.data.joinings[len(annotations) :] if joining.sheet]
+    joinings = chain(card.data.joinings, repeat(Joining()))
+    for path, joining in zip((*annotations, *sheets), joinings, strict=False):
         dataset = annotate(dataset, path, joining)
     return dataset
+
+
+def _joined_as_before(dataset: Dataset, card: Card, paths: Sequence[Path | None]) -> Dataset:
+    """An older card does not say how. It may rest on a join by position that is not made today."""
+    with suppress(InputError):
+        by_position = reduce(partial(annotate, joining=Joining(on=(BY_POSITION,))), paths, dataset)
+        if paths and hash_of(by_position) == card.data.hash:
+            return by_position
+    return reduce(annotate, paths, dataset)
 
 
 def reference_on(dataset: Dataset, card: Card) -> Reference:
