@@ -66,9 +66,14 @@ def run(options: Namespace) -> int:
 def _data_of(held: Cards, card: Card, contents: Any, folder: Path | None) -> Dataset:
     if contents:
         return data_sources.from_contents(contents, card)
+    is_unchanged = folder and data_sources.are_files_unchanged(card, folder)
+    found = data_sources.in_workspace(held.workspace, card)
+    # The stored values come first, as the same file may be read better today than it was.
+    if found and is_unchanged:
+        return found[1]
     if folder and (dataset := data_sources.in_files(card, folder)):
         return dataset
-    if found := data_sources.in_workspace(held.workspace, card):
+    if found:
         return found[1]
     names = joined([source.path or source.name for source in card.data.files]) or card.data.name
     raise InputError(

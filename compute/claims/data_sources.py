@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import io
+import os
 import zipfile
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -50,12 +51,23 @@ def hash_of(dataset: Dataset) -> str:
 
 def sources_of(files: Iterable[File], with_paths: bool) -> tuple[Source, ...]:
     def source(file: File) -> Source:
-        with file.path.open("rb") as stream:
-            sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
         path = str(file.path.resolve()) if with_paths else None
-        return Source(name=file.name, sha256=sha256, path=path)
+        return Source(name=file.name, sha256=_sha256_of(file.path), path=path)
 
     return tuple(map(source, files))
+
+
+def _sha256_of(path: Path) -> str:
+    """That of a folder is of its members' names and hashes."""
+    if path.is_dir():
+        members = (
+            f"{member.name} {_sha256_of(member)}"
+            for member in sorted(path.iterdir())
+            if member.is_file() or not member.is_symlink()
+        )
+        return hashlib.sha256(os.fsencode("\n".join(members))).hexdigest()
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def stored(workspace: Workspace, name: str) -> Dataset:
@@ -77,11 +89,22 @@ def in_workspace(workspace: Workspace, card: Card) -> tuple[str, Dataset] | None
 
 def in_files(card: Card, folder: Path) -> Dataset | None:
     """Where the card says, or else beside it. They may have changed since."""
+    paths = _paths_of(card, folder)
+    return read(card, *paths) if paths else None
+
+
+def are_files_unchanged(card: Card, folder: Path) -> bool:
+    hashes = [source.sha256 for source in card.data.files]
+    return bool(hashes) and hashes == list(map(_sha256_of, _paths_of(card, folder)))
+
+
+def _paths_of(card: Card, folder: Path) -> list[Path]:
+    """None unless all are there."""
     paths = []
     for source in card.data.files:
         places = [folder / name for name in (source.path, Path(source.name).name) if name]
-        paths.append(next((place for place in places if place.is_file()), None))
-    return read(card, *paths) if paths and all(paths) else None
+        paths += [place for place in places if place.exists()][:1]
+    return paths if len(paths) == len(card.data.files) else []
 
 
 def reading_again(dataset: Dataset) -> Reading:

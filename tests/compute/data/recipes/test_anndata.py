@@ -119,3 +119,12 @@ def test_a_card_replays_on_the_entries_that_it_was_made_with(tmp_path, monkeypat
         "obsm/X_umap",
     ]
     assert data_sources.hash_of(data_sources.in_files(stored, tmp_path)) == stored.data.hash
+
+
+def test_a_card_on_a_folder_replays_from_it(tmp_path, monkeypatch):
+    written(analysed(), tmp_path / "a.zarr")
+    claim = 'statement = "Faithful"\nkind = "neighbours"\ndata = "a.zarr"\nmethod = "pca"\n'
+    (tmp_path / "claim.toml").write_text(claim + 'layer = "counts"')
+    main(["check", str(tmp_path / "claim.toml"), "--out", card := str(tmp_path / "card.json")])
+    monkeypatch.setenv("MAPCHECK_HOME", str(tmp_path / "elsewhere"))
+    assert main(["replay", card]) == 0
