@@ -41,6 +41,9 @@ def read_arff(text: bytes) -> Table:
     lines = rest[0].split("\n")
     rows = [line for line in map(str.strip, lines) if line and line[0] != "%"]
     is_sparse = bool(rows) and rows[0].startswith("{")
+    if rows and not is_sparse and not re.search("[,'\"]", rows[0]):
+        # Weka also takes tabs or spaces between values.
+        lines = [",".join(line.split()) for line in lines]
     decoder = _arff.ArffDecoder()
     try:
         found = decoder.decode(

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -10,6 +9,7 @@ from urllib.parse import unquote
 import pyarrow as pa
 from pyarrow import feather, parquet
 
+from mapcheck.compute.data.readers.damage import refusing_damage
 from mapcheck.compute.data.size_limits import check_bytes, check_size
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.data.vectors import from_lists
@@ -20,14 +20,14 @@ _BYTES_PER_VALUE = {"BOOLEAN": 1, "INT64": 8, "DOUBLE": 8}
 
 
 def read_parquet(path: Path) -> Table:
-    with _as_input_error("Parquet"):
+    with refusing_damage("Parquet"):
         _check_declared([parquet.read_metadata(path)])
         return from_arrow(_parquet_table(path))
 
 
 def read_parquet_parts(folder: Path, names: list[str]) -> Table:
     """One table from many files. Folders named key=value give a column of categories."""
-    with _as_input_error("Parquet"):
+    with refusing_damage("Parquet"):
         _check_declared([parquet.read_metadata(folder / name) for name in names])
         parts = [_with_keys(_parquet_table(folder / name), name) for name in names]
     for name, part in zip(names, parts, strict=True):
@@ -47,7 +47,7 @@ def read_parquet_parts(folder: Path, names: list[str]) -> Table:
 
 
 def read_feather(path: Path) -> Table:
-    with _as_input_error("Feather"), pa.OSFile(str(path)) as source:
+    with refusing_damage("Feather"), pa.OSFile(str(path)) as source:
         start = source.read_at(4, 0)
         source.seek(0)
         if start == b"FEA1":  # The first version, which has no compression.
@@ -118,13 +118,3 @@ def _within_limits(batches: Iterator[Any], schema: Any) -> Any:
         check_size(rows, batch.num_columns)
         held.append(batch)
     return pa.Table.from_batches(held, schema)
-
-
-@contextmanager
-def _as_input_error(kind: str) -> Iterator[None]:
-    try:
-        yield
-    except MemoryError:
-        raise
-    except pa.ArrowException as error:
-        raise InputError(f"The {kind} file is damaged or cut short: {error}") from None

@@ -21,7 +21,13 @@ from mapcheck.compute.data.readers.delimited import read_delimited
 from mapcheck.compute.data.readers.doubts import with_doubts
 from mapcheck.compute.data.readers.excel import read_workbook, sheet_names
 from mapcheck.compute.data.readers.fcs import read_fcs
-from mapcheck.compute.data.readers.folders import Parts, files_under, parts_among, tenx_lists_of
+from mapcheck.compute.data.readers.folders import (
+    Parts,
+    are_named_as_parts,
+    files_under,
+    parts_among,
+    tenx_lists_of,
+)
 from mapcheck.compute.data.readers.formats import ZIP, Format, could_be_text, format_of, is_tar
 from mapcheck.compute.data.readers.h5ad import read_h5ad, read_zarr
 from mapcheck.compute.data.readers.json_records import read_json
@@ -80,10 +86,11 @@ def read_file(file: File, reading: Reading, rows: int | None = None) -> tuple[Ta
 def is_one_source(names: Sequence[str]) -> bool:
     """Whether these relative paths are those of a 10x matrix, a Zarr store or Parquet parts."""
     try:
-        return parts_among([name for name in names if not archives.is_litter(name)]) is not None
+        parts = parts_among([name for name in names if not archives.is_litter(name)])
     except InputError:
         # They belong together, and reading them will say what is wrong.
         return True
+    return parts is not None and (parts.format != "parquet" or are_named_as_parts(parts.names))
 
 
 def sheets_in(file: File) -> tuple[str, ...]:

@@ -22,10 +22,14 @@ def read_fcs(path: Path, sheet: str | None) -> Table:
         about = _opened(path, only_text=True)
         check_size(about.event_count, about.channel_count)
         data = _opened(path, only_text=False)
+        if data.events is None:
+            raise InputError("Its integers are not of 8, 16 or 32 bits. Export it as FCS 3 or CSV.")
         # On a linear scale, with any gain undone.
         events = data.as_array()
         if len(events) < data.event_count:
             raise ValueError(f"it has {len(events):,} of its {data.event_count:,} events")
+        if len(data.pnn_labels) != data.channel_count:
+            raise ValueError("some of its channels have no name")
         events = events[: data.event_count]
     notes, sheets = [], []
     if int(data.text.get("nextdata", 0)):

@@ -44,6 +44,12 @@ def parts_among(names: Sequence[str]) -> Parts | None:
     return _zarr(names) or _tenx(names) or _parquet(names)
 
 
+def are_named_as_parts(names: Sequence[str]) -> bool:
+    """Parts differ in a number or a key=value, where two tables have two names."""
+    kinds = {_PART_NUMBER.sub("", PurePosixPath(name).name) for name in names}
+    return len(kinds) == 1 or all("=" in name for name in names)
+
+
 def tenx_lists_of(matrix: str, names: Sequence[str]) -> list[str]:
     """The barcodes and features that are named as this matrix is, or else none."""
     if not (found := _MATRIX.fullmatch(matrix)):
@@ -104,9 +110,7 @@ def _tenx(names: Sequence[str]) -> Parts | None:
 
 def _parquet(names: Sequence[str]) -> Parts | None:
     parts = [name for name in names if _PARQUET.fullmatch(name) and not _is_hidden(name)]
-    # Tables that merely share a folder have different names, where parts differ in a number.
-    kinds = {_PART_NUMBER.sub("", PurePosixPath(name).name) for name in parts}
-    if not parts or (len(kinds) > 1 and not all("=" in name for name in parts)):
+    if not parts:
         return None
     others = [name for name in names if not _is_hidden(name) and not _PARQUET.fullmatch(name)]
     if any(not name.lower().endswith((".md", ".json", ".txt", ".yaml", ".crc")) for name in others):

@@ -25,6 +25,9 @@ def judge_first_row(
     first, rest = rows[0], [row for row in rows[1:] if len(row) >= len(rows[0])]
     if _names_the_rows(first, rest):
         return "header"
+    ids = [row[0] for row in rest]
+    if not first[0] and len(set(ids)) == len(ids) and all(map(str.isdigit, ids)):
+        numeric = [place for place in numeric if place]
     cells = [[row[place] for place in numeric if place < len(first)] for row in (first, *rest)]
     values = np.array([[_number(cell) for cell in row] for row in cells]).reshape(len(cells), -1)
     own, others = values[0], values[1:]
@@ -37,7 +40,7 @@ def judge_first_row(
     with np.errstate(invalid="ignore"):
         low, high = np.fmin.reduce(others), np.fmax.reduce(others)
         apart = np.mean((own < low - (high - low) / 2) | (own > high + (high - low) / 2)) > 0.6
-    corner = 0 not in numeric and _is_a_corner(first[0], [row[0] for row in rest])
+    corner = 0 not in numeric and _is_a_corner(first[0], ids)
     if corner and names.names_an_id(names.phrase_of(first[0])) and first[0]:
         return "header"
     signs = sum(map(bool, (sorted_alone, rounder, apart, corner)))

@@ -54,11 +54,15 @@ def from_triangle(rows: Sequence[list[str]]) -> Table | None:
         values = [np.array([c.replace(",", ".") for c in row[named:]], float) for row in body]
     except ValueError:
         return None
-    if min(map(len, values)) > 1:
+    if min(map(len, values)) > 1 or sum(len(row) > 1 and is_number(row[-1]) for row in above) > 1:
         return None
 
     edge = {row[-1 if step > 0 else 0] for row in values if len(row)}
     has_diagonal = all(map(len, values)) and (edge <= {0} or edge == {1})
+    header = next((row for row in reversed(above) if len(row) >= len(values) - 1), [])
+    is_plain = edge <= {0} or not all(map(len, values))
+    if not is_plain and names and header and len({*names} - {*header}) > 1:
+        return None  # Its columns are not its rows: cohorts by months, say.
     if not has_diagonal and all(map(len, values)):
         # The row that has nothing to say was left out.
         values.insert(0 if step > 0 else len(values), np.empty(0))
@@ -67,7 +71,6 @@ def from_triangle(rows: Sequence[list[str]]) -> Table | None:
     square = np.full((size, size), np.nan)
     for row, numbers in zip(square, values, strict=True):
         row[slice(len(numbers)) if step > 0 else slice(size - len(numbers), size)] = numbers
-    header = next((row for row in reversed(above) if len(row) >= size - 1), [])
     names = _all_names(names, header, size, step)
     frame = pd.DataFrame(square, columns=names or [""] * size)
     if names:

@@ -74,6 +74,11 @@ def test_dense_arff(tmp_path):
     assert [column.kind for column in data.about.columns[:3]] == ["number", "number", "category"]
 
 
+def test_arff_with_tabs_between_values(tmp_path):
+    (tmp_path / "t").write_text("@relation r\n@attribute a real\n@attribute b real\n@data\n1\t2\n")
+    assert read_dataset(tmp_path / "t").table.to_numpy().tolist() == [[1, 2]]
+
+
 def test_sparse_arff_stays_sparse_and_omits_the_first_level(tmp_path):
     head = "".join(f"@attribute w{n} numeric\n" for n in range(3)) + "@attribute class {a,b}\n"
     (tmp_path / "t.arff").write_text(f"@relation r\n{head}@data\n{{0 2, 3 b}}\n{{}}\n{{2 5}}\n")

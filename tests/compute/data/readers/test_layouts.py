@@ -123,6 +123,11 @@ def test_a_header_of_numbers(read, header, values):
     assert np.array_equal(data.table[features_of(data)], values)
 
 
+def test_a_header_of_numbers_beside_numeric_row_names(read):
+    data = read(",0,2,4,8,24,48\n" + lines(named(VALUES, RANDOM.permutation(900))))
+    assert (len(data.table), features_of(data)) == (40, ["0", "2", "4", "8", "24", "48"])
+
+
 @pytest.mark.parametrize(
     ("name", "header", "families"),
     [
@@ -260,6 +265,13 @@ def triangle(lower, diagonal, blank=None):
 def test_a_triangle_loses_no_row_or_column(read, lower, diagonal, dress):
     data = read(dress(lower, diagonal))
     assert np.array_equal(data.table[features_of(data)], SQUARE)
+
+
+@pytest.mark.parametrize("whole", [0, 20])
+def test_rows_that_dwindle_are_no_triangle(read, whole):
+    rows = [*VALUES[:whole], *(VALUES[n, n:] for n in range(6))]
+    data = read(lines([["cohort", *"abcdef"], *named(rows)]))
+    assert (len(data.table), features_of(data)[0]) == (whole + 6, "a")
 
 
 @pytest.mark.parametrize("head", [[["", *IDS]], [["sample", *IDS]], [IDS], [[9]], []])
