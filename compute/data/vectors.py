@@ -56,7 +56,7 @@ def from_lists(name: str, lists: Any, notes: list[str]) -> Vectors | None:
     lists = lists.combine_chunks() if isinstance(lists, pa.ChunkedArray) else lists
     lists = lists.storage if isinstance(lists, pa.ExtensionArray) else lists
     # Where each cell's values end, at the depth that has been reached.
-    ends, shape = np.arange(len(lists) + 1), []
+    ends, shape = np.arange(len(lists) + 1, dtype=np.int64), []
     while pa.types.is_nested(lists.type) and hasattr(lists.type, "value_type"):
         lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
         ends, lists = np.concatenate([[0], np.cumsum(lengths)])[ends], lists.flatten()
@@ -127,7 +127,7 @@ def is_bit_string(cell: str) -> bool:
 
 
 def _from_bits(name: str, column: "pd.Series[str]", notes: list[str]) -> Vectors | None:
-    cells = column.where(column.str.fullmatch("[01]+").fillna(False).astype(bool), "")
+    cells = column.where(column.str.fullmatch("[01]+").eq(True), "")
     bits = np.frombuffer("".join(cells).encode(), np.uint8) - ord("0")
     return _gathered(name, cells.str.len().to_numpy(np.int64), bits, notes)
 

@@ -134,7 +134,7 @@ def _parse(
             f"from line {line + 1}: {quoted(lines[line].strip().rstrip(separator))}."
         )
     if top.numbers_as_labels:
-        notes.append("The first line holds numbers, but was read as the names (--header no).")
+        notes.append("The first line holds numbers, but was read as the names (--no-header).")
 
     decimal = _decimal_mark(top, separator, notes)
     cells = _read_cells(text, top, separator, quoting, decimal)
@@ -153,7 +153,7 @@ def _doubts(top: HeaderLayout, lines: list[str], read: int, kept: int) -> Iterat
     if top.doubtful:
         yield (
             f"The first line, {quoted(lines[top.data[0].line].strip())}, was read as a row, but it "
-            "could be the names of the columns. If so, say that there is a header (--header yes)."
+            "could be the names of the columns. If so, say that there is a header (--header)."
         )
     # Comments and titles are short. What is as wide as the table is part of it.
     wide = [r for r in top.skipped if r.extent >= len(top.labels) > 2 and not r.is_comment]

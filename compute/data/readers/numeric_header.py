@@ -28,12 +28,11 @@ def judge_first_row(
     ids = [row[0] for row in rest]
     if not first[0] and len(set(ids)) == len(ids) and all(map(str.isdigit, ids)):
         numeric = [place for place in numeric if place]
-    cells = [[row[place] for place in numeric if place < len(first)] for row in (first, *rest)]
+    numeric = [n for n in numeric if n < len(first) and not np.isnan(_number(first[n]))]
+    cells = [[row[place] for place in numeric] for row in (first, *rest)]
     values = np.array([[_number(cell) for cell in row] for row in cells]).reshape(len(cells), -1)
     own, others = values[0], values[1:]
     if len(own) < _FEWEST_NUMBERS or len(rest) < _FEWEST_ROWS or len(set(own)) < len(own):
-        return "row"
-    if np.isnan(own).any():
         return "row"
     sorted_alone = _is_sorted(own) and np.mean(list(map(_is_sorted, others))) < _RARE
     rounder = _decimals(cells[0]) < min(map(_decimals, cells[1:])) / 2

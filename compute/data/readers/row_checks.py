@@ -62,7 +62,7 @@ def _rare(first_cells: "pd.Series[str]") -> bool:
 
 def _are_tokens(first_cells: "pd.Series[str]") -> "pd.Series[bool]":
     """A lone #, and the pieces of words in a vocabulary, such as ##ing."""
-    pieces = first_cells.str.fullmatch(r"##[^\s#\d]\S*").fillna(False).astype(bool)
+    pieces = first_cells.str.fullmatch(r"##[^\s#\d]\S*").eq(True)
     return first_cells.eq("#") | (pieces & (pieces.sum() > 2))
 
 

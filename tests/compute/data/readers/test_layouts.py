@@ -123,6 +123,10 @@ def test_a_header_of_numbers(read, header, values):
     assert np.array_equal(data.table[features_of(data)], values)
 
 
+def test_a_header_of_numbers_may_lack_one(read):
+    assert len(read("compound,,2,4,8,24,48\n" + lines(named(VALUES))).table) == 40
+
+
 def test_a_header_of_numbers_beside_numeric_row_names(read):
     data = read(",0,2,4,8,24,48\n" + lines(named(VALUES, RANDOM.permutation(900))))
     assert (len(data.table), features_of(data)) == (40, ["0", "2", "4", "8", "24", "48"])
