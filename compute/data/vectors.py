@@ -129,7 +129,7 @@ def is_bit_string(cell: str) -> bool:
 def _from_bits(name: str, column: "pd.Series[str]", notes: list[str]) -> Vectors | None:
     cells = column.where(column.str.fullmatch("[01]+").eq(True), "")
     bits = np.frombuffer("".join(cells).encode(), np.uint8) - ord("0")
-    return _gathered(name, cells.str.len().to_numpy(np.int64), bits, notes)
+    return _gathered(name, np.asarray(cells.str.len(), np.int64), bits, notes)
 
 
 def _unnested(cell: Any) -> Any:

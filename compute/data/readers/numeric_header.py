@@ -9,7 +9,7 @@ import numpy as np
 
 from mapcheck.compute.data.columns import names
 
-_FEWEST_NUMBERS = 3
+_FEWEST_NUMBERS, _MOST_NUMBERS = 3, 300
 _FEWEST_ROWS = 4
 _CORNER_WORDS = {
     *("name", "compound", "drug", "country", "region", "state", "city", "time", "protein"),
@@ -28,7 +28,9 @@ def judge_first_row(
     ids = [row[0] for row in rest]
     if not first[0] and len(set(ids)) == len(ids) and all(map(str.isdigit, ids)):
         numeric = [place for place in numeric if place]
-    numeric = [n for n in numeric if n < len(first) and not np.isnan(_number(first[n]))]
+    numeric = [
+        n for n in numeric[:_MOST_NUMBERS] if n < len(first) and not np.isnan(_number(first[n]))
+    ]
     cells = [[row[place] for place in numeric] for row in (first, *rest)]
     values = np.array([[_number(cell) for cell in row] for row in cells]).reshape(len(cells), -1)
     own, others = values[0], values[1:]
