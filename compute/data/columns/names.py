@@ -32,6 +32,7 @@ _BATCH_WORDS = {
 }
 _KIND_WORDS = {"type", "types", "celltype", "subtype", "kind", "annotation", "ident", "lineage"}
 _KIND_WORDS |= {"state", "population", "category", "topic", "condition", "treatment", "disease"}
+_KIND_WORDS |= {"body", "tissue", "organ", "habitat"}
 _CODE_WORDS = {"group", "category", "type", "year", "zip", "zipcode", "postcode", "topic"}
 # What Qualtrics, SurveyMonkey and LimeSurvey record beside the answers, without spaces.
 _SURVEY_RECORDS = {

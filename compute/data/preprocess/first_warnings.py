@@ -39,7 +39,7 @@ def doubts_on(
         found.append(LOOKS_TRANSPOSED)
     if 2 * left_out > rows:
         found.append(f"Most rows are left out: {left_out:,} of {rows:,}. The notes say why.")
-    if not choices.features:
+    if not (choices.features or about.doubts):
         found += _on_unused_text(dataset, columns)
     if choices.map:
         found += _on_too_few_for_a_map(columns)

@@ -99,7 +99,8 @@ def _suiting(dataset: Dataset, columns: Sequence[Column]) -> Iterator[Recipe]:
 
 def _for_bits(sample: FeatureSample) -> Iterator[Recipe]:
     if sample.width >= _FEWEST_BITS and sample.rows * sample.width <= MOST_CELLS_MADE_DENSE:
-        is_plain = sample.width >= _FEWEST_BITS_IF_SURE and sample.values.mean() <= _MOST_ONES
+        is_fingerprint = not sample.names or sample.values.mean() <= _MOST_ONES
+        is_plain = is_fingerprint and sample.width >= _FEWEST_BITS_IF_SURE
         is_sure = bool(is_plain and sample.rows <= _MOST_ROWS_FOR_JACCARD)
         yield _bits(f"Every value is 0 or 1, and {sample.values.mean():.0%} are 1.", is_sure)
 
