@@ -17,6 +17,9 @@ from mapcheck.compute.neighbours.metrics import METRICS
 seeds = st.integers(0, 2**31)
 sizes = st.integers(5, 60)
 
+# The others need bits, mixed columns or distances: test_distances.py sets them against scikit-learn.
+ON_ANY_NUMBERS = [name for name, metric in METRICS.items() if not metric.recodes_values]
+
 
 def pair(seed, rows, columns=5, levels=None):
     random = np.random.default_rng(seed)
@@ -39,7 +42,7 @@ def test_five_points_worked_on_paper():
     assert found.overlap[0] == pytest.approx(0.6)
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", ON_ANY_NUMBERS)
 def test_equals_scikit_learn_at_every_k(metric):
     data, coords = pair(1, 300, 8)
     data = np.abs(data) if metric == "braycurtis" else data
@@ -60,7 +63,7 @@ def test_continuity_equals_scikit_learn_with_the_spaces_swapped():
     assert mapcheck.fidelity(data, coords).continuity[11] == pytest.approx(expected, abs=1e-12)
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", ON_ANY_NUMBERS)
 @pytest.mark.parametrize("offset", [1e4, 1e8])
 def test_far_from_the_origin(metric, offset):
     data, coords = pair(3, 150, 20)

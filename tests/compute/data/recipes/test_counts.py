@@ -8,7 +8,7 @@ from scipy import sparse, stats
 import mapcheck
 from mapcheck.cli import main
 from mapcheck.compute.claims.data_sources import hash_of
-from mapcheck.compute.data.preprocess import pipeline, row_totals
+from mapcheck.compute.data.preprocess import row_totals, transforms
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from tests.counting import cells, counts
 
@@ -56,7 +56,7 @@ def test_sparse_and_dense_counts_give_one_reference_and_are_not_changed(how, mon
     steps = {"normalise": how, "log": True, "variable_features": 120, "components": 2}
     dense = mapcheck.load(named(values, "G"), scale="none", **steps)
     dataset = mapcheck.load(cells(values), scale="none", **steps).dataset
-    monkeypatch.setattr(pipeline, "MOST_CELLS_MADE_DENSE", 0)
+    monkeypatch.setattr(transforms, "MOST_CELLS_MADE_DENSE", 0)
     monkeypatch.setattr(row_totals, "_CELLS_PER_BLOCK", 5000)
     monkeypatch.setattr(sparse.csr_array, "toarray", None)
     thin = build_reference(dataset)
