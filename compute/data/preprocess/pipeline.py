@@ -11,8 +11,8 @@ from mapcheck.compute.data.preprocess import (
     first_warnings,
     scaling,
 )
-from mapcheck.compute.data.preprocess.draft import Draft
 from mapcheck.compute.data.preprocess.pca_reduction import reduced
+from mapcheck.compute.data.preprocess.reference_draft import Draft
 from mapcheck.compute.data.preprocess.row_choice import choose_rows
 from mapcheck.compute.data.preprocess.transforms import take_distances, transform
 from mapcheck.compute.data.reference import Reference

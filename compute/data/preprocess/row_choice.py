@@ -6,7 +6,7 @@ from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.preprocess import (
     missing_values,
 )
-from mapcheck.compute.data.preprocess.draft import Draft
+from mapcheck.compute.data.preprocess.reference_draft import Draft
 from mapcheck.compute.errors import counted, quoted
 from mapcheck.compute.neighbours.metrics import PRECOMPUTED
 

@@ -10,8 +10,8 @@ from mapcheck.compute.data.preprocess import (
     row_totals,
     scaling,
 )
-from mapcheck.compute.data.preprocess.draft import Draft
 from mapcheck.compute.data.preprocess.encoding import MOST_CELLS_MADE_DENSE
+from mapcheck.compute.data.preprocess.reference_draft import Draft
 from mapcheck.compute.data.preprocess.variable_features import most_variable
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.neighbours.metrics import PRECOMPUTED

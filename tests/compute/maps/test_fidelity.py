@@ -17,7 +17,7 @@ from mapcheck.compute.neighbours.metrics import METRICS
 seeds = st.integers(0, 2**31)
 sizes = st.integers(5, 60)
 
-# The others need bits, mixed columns or distances: test_distances.py sets them against scikit-learn.
+# The others need bits, mixed columns or distances, and are in test_distances.py.
 ON_ANY_NUMBERS = [name for name, metric in METRICS.items() if not metric.recodes_values]
 
 
