@@ -104,6 +104,8 @@ def _print_report(report: Report, reference: Reference, grouping: Grouping) -> N
             shares = f"precision {rule.precision:.0%}, coverage {rule.coverage:.0%}"
             print(f"    rule: {printable(rule.text)} ({shares} on held-out rows)")
     print()
+    if found.on_units:
+        print(found.on_units)
     if grouping.noun == "cluster":
         for one in report.continua:
             print(printable(f"Merge {joined(one.groups)}. {one.why}"))

@@ -8,7 +8,7 @@ from mapcheck.components.common import study_parts
 from mapcheck.components.common.elements import Element, element, number, select, tick
 from mapcheck.compute.claims.claim import NOTES, THRESHOLDS_OF, Claim, Thresholds
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.neighbours.metrics import METRICS
+from mapcheck.compute.neighbours.metrics import METRICS, PRECOMPUTED
 
 KIND_LABELS = {
     "clusters": "clusters: the groups are real",
@@ -91,11 +91,12 @@ def _of_its_kind(claim: Claim, reference: Reference, groups: Sequence[str]) -> l
         others = [
             name for name, one in METRICS.items() if one.suits_any_data and name != reference.metric
         ]
+        is_given = reference.metric == PRECOMPUTED
         title = f"Metrics under which it must hold too, beside {reference.metric}"
         least = select(_BOUNDARIES.items(), claim.boundary, name="boundary")
         return [
             _field("How far apart do you claim that they are?", least),
-            _ticks(title, "metrics", others, claim.metrics),
+            *([] if is_given else [_ticks(title, "metrics", others, claim.metrics)]),
         ]
     if claim.kind == "neighbours":
         return [_row(_field("At k", number(claim.k, 1, name="k")))]

@@ -20,7 +20,7 @@ def contrast_panel(found: Contrast, colours: tuple[str, str], against: str) -> l
         lead = "No column differs by as much as half a standard deviation."
     parts = [
         heading,
-        html.P(lead),
+        html.P(f"{lead} {found.on_units}".strip()),
         html.Div(
             [c for d in found.differences for c in _line(d, colours)], className="differences"
         ),

@@ -45,7 +45,9 @@ def notes(reference: Reference) -> list[Any]:
 def _remedies(reference: Reference) -> dict[str, list[html.Button]]:
     """By the doubt that each answers."""
     dataset, about = reference.dataset, reference.dataset.about
-    use_them = _button("Use them", **data(set=json.dumps({"categories": True})))
+    spare = [column for column in reference.columns if column.kind == "category"]
+    in_order = {"coding": "ordinal"} if all(column.order for column in spare) else {}
+    use_them = _button("Use them", **data(set=json.dumps({"categories": True} | in_order)))
     mixed = [
         _following(reference, one, "With Gower’s distance")
         for one in about.recipes

@@ -53,7 +53,9 @@ def described(reference: Reference, claim: Claim, members: Members) -> tuple[Gro
     for name, rows in members.items():
         group = Group(name=name, ids=tuple(reference.ids[row] for row in rows))
         is_by_ids = isinstance(claim.groups, dict) and not isinstance(claim.groups[name], str)
-        if is_by_ids and (rule := contrast(reference, rows).rule):
+        # A rule is applied to the file's own values, so one in normalised counts would be wrong.
+        is_as_in_the_file = reference.choices.normalise == "none"
+        if is_by_ids and is_as_in_the_file and (rule := contrast(reference, rows).rule):
             learnt = {"rule": rule.text, "rule_columns": rule.columns}
             scores = {"precision": rule.precision, "coverage": rule.coverage}
             group = group.model_copy(update={**learnt, **scores})

@@ -13,6 +13,7 @@ from mapcheck.compute.data.readers.anndata_entries import AnnDataTable
 from mapcheck.compute.data.recipes.counts import with_row_totals
 from mapcheck.compute.data.recipes.cytometry import kind_of_cytometry, with_instrument_aside
 from mapcheck.compute.data.recipes.distance_tables import as_distances
+from mapcheck.compute.data.recipes.other_columns import with_other_columns_aside
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.errors import InputError, quoted
 
@@ -54,7 +55,9 @@ def dataset_of(table: Table, name: str, kind: str | None, reading: Reading) -> D
     if cytometry := not measures and kind_of_cytometry(dataset):
         return dataset.described(measures=cytometry, columns=with_instrument_aside(columns))
     dataset = dataset.described(measures=measures or _what_features_name(dataset, is_of_cells))
-    return dataset if about.looks_transposed else with_row_totals(dataset)
+    if about.looks_transposed or measures == "distances":
+        return dataset
+    return with_row_totals(with_other_columns_aside(dataset))
 
 
 def as_it_stands(table: Table, name: str, reading: Reading) -> Dataset:
@@ -73,7 +76,8 @@ def _roles_in(table: Table) -> list[Column]:
         return _with_features(columns, [table.main], reason, "in obs")
     if isinstance(table, PivotedTable):
         values = table.frame.columns[-table.width :]
-        row = columns[0].model_copy(update={"role": "id", "reason": "names the rows of the pivot"})
+        role = "id" if table.frame.iloc[:, 0].is_unique else "annotation"
+        row = columns[0].model_copy(update={"role": role, "reason": "names the rows of the pivot"})
         return _with_features([row, *columns[1:]], list(values), "pivoted", "beside the pivot")
     return columns
 
@@ -102,7 +106,7 @@ def _what_features_name(dataset: Dataset, is_of_cells: bool) -> Measures:
     if len(names) == 1 and names[0] in dataset.vectors:
         is_of_cells &= not names[0].startswith("obsm/")
         names = dataset.vectors[names[0]].parts
-    heading = next(iter(",".join(dataset.about.reading.pivot).split(",")[1:]), "")
+    heading = next(iter(",".join(dataset.about.reading.pivot).split(",")[-2:]), "")
     if are_taxa(names, heading):
         return "taxa"
     return "genes" if is_of_cells or are_genes(names, heading) else ""

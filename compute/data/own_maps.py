@@ -6,7 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from mapcheck.compute.data.choices import MAP_DIMENSIONS, Choices
-from mapcheck.compute.data.columns.names import axes_by_map, common_prefix, map_axis, phrase_of
+from mapcheck.compute.data.columns.names import (
+    axes_by_map,
+    common_prefix,
+    map_axis,
+    names_components,
+    phrase_of,
+    stem_of,
+)
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.maps.map_spec import OWN, MapSpec
 from mapcheck.compute.maps.registry import USUAL_METHOD, rerunnable
@@ -17,9 +24,8 @@ Axes = tuple[str, ...]
 # A map that leaves more of the rows out is offered, but not shown unasked.
 _PLACED = 0.9
 _MOST_COLUMNS_OF_MAPS = 30
-# What single-cell tools write about each cell, beside its place on the map.
-_CELL_TOTAL = re.compile(r"(n ?(count|feature|gene|umi)s?|total counts)\b.*")
-_CELL_SCORE = re.compile(r"(percent|pct|log1p|doublet)\b.*|(s|g2 ?m) score")
+# What single-cell tools write about each cell. Beside a map, they mark a table of annotations.
+_CELL_TOTAL = re.compile(r"n ?(count|feature) \w+|n ?(counts|genes|umi)\b.*|total counts")
 
 
 def maps_named(dataset: Dataset, given: Sequence[str | Sequence[str]]) -> list[Axes]:
@@ -81,9 +87,9 @@ def is_only_a_map(dataset: Dataset, choices: Choices, columns: Sequence[Column])
         return True
     if choices.features or len(features) > _MOST_COLUMNS_OF_MAPS:
         return False
-    others = [p for p in (phrase_of(c.name) for c in features) if not _CELL_TOTAL.fullmatch(p)]
-    are_quality_metrics = len(others) < len(features) and all(map(_CELL_SCORE.fullmatch, others))
-    return are_quality_metrics and bool(maps_in(dataset, columns))
+    has_totals = any(_CELL_TOTAL.fullmatch(phrase_of(column.name)) for column in features)
+    has_components = any(names_components(stem_of(column.name)) for column in features)
+    return has_totals and not has_components and bool(maps_in(dataset, columns))
 
 
 def own_map_specs(dataset: Dataset, choices: Choices) -> dict[str, MapSpec]:

@@ -53,12 +53,22 @@ def test_a_stored_card_of_format_1_is_drawn_and_finds_its_data(runtime):
     assert text.count("<svg") == 1 + len(card.checks)
 
 
-@pytest.mark.parametrize("folder", ["1", "2", "3"])
+@pytest.mark.parametrize("folder", ["1", "2", "3", "4"])
 def test_an_exported_card_imports_and_replays_alike(folder, capsys):
     card = str(FIRST.with_name(folder) / "card.json")
     assert main(["cards", "import", card]) == 0
     assert main(["replay", card]) == 0
     assert ("The method has changed" in capsys.readouterr().out) == (folder == "1")
+
+
+def test_a_workspace_of_format_2_keeps_its_recipe_and_its_join(tmp_path):
+    shutil.copytree(FIRST.with_name("4") / "workspace", tmp_path / "workspace")
+    runtime = Runtime(tmp_path)
+    [entry] = runtime.workspace.datasets()
+    reference = open_view(runtime, {"data": entry.id}).reference
+    assert (reference.recipe.name, reference.matrix.shape) == ("counts", (60, 24))
+    assert reference.annotations == ["row total", "kind"]
+    assert reference.dataset.about.joinings[0].on == ("cell=barcode",)
 
 
 @pytest.mark.slow

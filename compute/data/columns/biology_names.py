@@ -12,7 +12,7 @@ _HOUSEKEEPING = {"actb", "gapdh", "b2m", "tp53", "trp53", "a1bg", "malat1"}
 # Numbered units, QIIME's hashes, whole sequences, and lineages.
 _TAXON = re.compile(
     r"(?i:(z?otu|asv|esv|taxon|taxa|species|denovo)[\W_]?\d)|[0-9a-f]{32}$|[ACGT]{50,}$|[kdpcofgs]__"
-    r"|(Bacteria|Archaea|Fungi)[;|]"
+    r"|(Bacteria|Archaea|Fungi|Unassigned)([;|]|$)"
 )
 _GENE_WORDS = {"gene", "genes", "geneid", "symbol", "probe", "transcript", "protein"}
 _TAXON_WORDS = {"otu", "otus", "otuid", "asv", "taxon", "taxa", "taxonomy", "clade"}
@@ -28,6 +28,11 @@ def are_genes(names: Sequence[str], heading: str = "") -> bool:
 
 def are_taxa(names: Sequence[str], heading: str = "") -> bool:
     return not _TAXON_WORDS.isdisjoint(phrase_of(heading).split()) or _mostly(_TAXON, names)
+
+
+def is_spelt_like_one(name: str) -> bool:
+    """Like a gene's id or a taxon's. A gene's symbol has no such spelling."""
+    return bool(_GENE.match(name) or _TAXON.match(name))
 
 
 def _mostly(pattern: re.Pattern[str], names: Sequence[str]) -> bool:

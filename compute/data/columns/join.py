@@ -1,5 +1,6 @@
 """Join a second table of annotations to a dataset's rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mapcheck.compute.arrays import Ints
+from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.columns.join_checks import disagreements
 from mapcheck.compute.data.columns.join_choice import settled_key
 from mapcheck.compute.data.columns.join_key import CHOOSE_A_KEY, Key, is_whole
@@ -14,6 +16,7 @@ from mapcheck.compute.data.columns.roles import guess_roles
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.table import Table, unique_names
 from mapcheck.compute.data.vectors import Vectors
+from mapcheck.compute.errors import quoted
 
 
 def with_annotations(dataset: Dataset, meta: Table, on: Sequence[str] = ()) -> Dataset:
@@ -64,7 +67,16 @@ def _comment_on(
 ) -> None:
     how, found, offered = f"Joined by {key.in_words}", int((places >= 0).sum()), len(meta.frame)
     if key.respelled:
-        notes.append(f"{how}, though one file spells the ids with more to them.")
+        # The last, as the first sample is number 1 by any way of counting.
+        row = int(np.flatnonzero(places >= 0)[-1])
+        ours = as_text(dataset.table[key.ours[0]].iloc[[row]]).iloc[0]
+        theirs = as_text(meta.frame[key.theirs[0]].iloc[[places[row]]]).iloc[0]
+        said = f"{how}, though one file spells the ids with more to them. So {quoted(ours)} "
+        said += f"goes with {quoted(theirs)}."
+        # A sequencer adds its own _S8 to each name, whatever the sample is called.
+        shorter, longer = sorted((ours, theirs), key=len)
+        is_risky = re.fullmatch(r"S\d+", shorter) and re.search(rf"\d.*_{shorter}(_|$)", longer)
+        (doubts if is_risky else notes).append(said)
     counts = (
         f"{how}: {found:,} of the data's {len(places):,} rows were found among the {offered:,} "
         "of the annotations."

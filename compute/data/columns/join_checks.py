@@ -46,7 +46,8 @@ def names_the_columns(data: pd.DataFrame, meta: pd.DataFrame) -> bool:
     return any(
         Key.of(names, column).overlaps
         for column in leading
-        if len(meta) != len(data) or (column.is_unique and not counts_rows(column))
+        if (len(meta) != len(data) and 2 * column.nunique() > min(len(column), 2 * len(names)))
+        or (column.is_unique and not counts_rows(column))
     )
 
 

@@ -34,6 +34,8 @@ class Key:
         if ours.dtype != theirs.dtype:
             # One file has lost the leading zeros.
             sides = [side.str.replace(r"^0+(\d+)$", r"\1", regex=True) for side in sides]
+        elif _differ_in_padding(*sides):
+            sides = list(map(_unpadded, sides))
         return cls((str(ours.name),), (str(theirs.name),), sides[0], sides[1])
 
     @classmethod
@@ -116,6 +118,17 @@ class Key:
                 "Do the files belong together?"
             )
         return np.where(found < 0, -1, theirs.index[found])
+
+
+def _unpadded(ids: "pd.Series[str]") -> "pd.Series[str]":
+    return ids.str.replace(r"^([a-zA-Z]+)0+(\d+)$", r"\1\2", regex=True)
+
+
+def _differ_in_padding(ours: "pd.Series[str]", theirs: "pd.Series[str]") -> bool:
+    """Whether one file has the well A01 where the other has A1."""
+    is_padded = [not side.head(200).equals(_unpadded(side.head(200))) for side in (ours, theirs)]
+    padded = ours if is_padded[0] else theirs
+    return is_padded[0] != is_padded[1] and _unpadded(padded).nunique() == padded.nunique()
 
 
 def among(values: "pd.Series[str]", others: "pd.Series[str]") -> Mask:

@@ -23,7 +23,14 @@ _RESULT_WORDS = {
 _RESULT_WORDS |= {"clusters", "kmeans", "dbscan", "hdbscan", "encoded"}
 _DESIGN_WORDS = {"batch", "fold", "split", "site", "replicate", "subject", "patient", "donor"}
 _CLUSTERING_WORDS = {"cluster", "clusters", "clustering", "leiden", "louvain", "kmeans", "snn"}
-_CLUSTERING_WORDS |= {"dbscan", "hdbscan", "gmm", "community", "phenograph", "segment"}
+_CLUSTERING_WORDS |= {"dbscan", "hdbscan", "gmm", "community", "phenograph", "flowsom", "segment"}
+_CLUSTERING_METHODS = _CLUSTERING_WORDS - {
+    "cluster",
+    "clusters",
+    "clustering",
+    "community",
+    "segment",
+}
 _BATCH_WORDS = {
     *("batch", "site", "source", "donor", "plate", "lab", "run", "operator", "system", "lane"),
     *("patient", "subject", "sample", "replicate", "chip", "library", "instrument", "machine"),
@@ -98,6 +105,12 @@ def names_a_unit(phrase: str) -> bool:
 def names_a_clustering(phrase: str) -> bool:
     words = {*re.findall(r"[^\W\d]+", phrase.replace("k means", "kmeans"))}
     return bool(words & _CLUSTERING_WORDS)
+
+
+def names_a_clustering_method(phrase: str) -> bool:
+    """Anywhere in it, as in RNA_snn_res.0.5. Unlike "cluster size", that can only be a label."""
+    words = re.sub(r"\b(flow|pheno|k) (?=som|graph|means)", r"\1", phrase).split()
+    return not _CLUSTERING_METHODS.isdisjoint(words)
 
 
 def names_a_batch(phrase: str) -> bool:

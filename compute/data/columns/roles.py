@@ -131,6 +131,7 @@ class _Numbers:
         if len(self._axes) == len(numeric) and not table.vectors:
             self._axes = set()
         self._numeric_ids = _numeric_ids(table)
+        self._stems = Counter(map(names.stem_of, numeric))
 
     def guess(self, name: str, values: Floats) -> Guess:
         phrase = self._phrases[name]
@@ -164,7 +165,9 @@ class _Numbers:
         leftover = unnamed and 2 * len(self._table.unnamed) < len(self._phrases)
         if (leftover or re.fullmatch(r"X(\.\d)?", name)) and name in self._leading:
             row_names |= distinct() == len(values) and "y" not in self._phrases.values()
-        if row_names or names.names_an_id(phrase):
+        # sku_0 to sku_249 are what was bought, and no ids.
+        is_one_of_many = self._stems[names.stem_of(name)] >= _FEWEST_IN_A_VECTOR
+        if row_names or (names.names_an_id(phrase) and not is_one_of_many):
             if distinct() > len(values) / 4:
                 return "id", "row names" if row_names else "named like an id"
             return "annotation", "an id that repeats"
@@ -181,7 +184,7 @@ class _Numbers:
             return "id", "numbers the rows"
         if first and _are_serial_numbers(values):
             return "id", "long whole numbers that all differ"
-        if names.names_a_code(phrase):
+        if names.names_a_code(phrase) or names.names_a_clustering_method(phrase):
             return "annotation", "whole numbers, named like a label"
         if names.hints_at_a_date(phrase) and _could_be_dates(values):
             return "annotation", "named like a date"

@@ -183,7 +183,11 @@ class ColumnCorrelations:
         named = [np.array(group) for stem, group in by_name.items() if len(stem) > 1]
         for why, groups in (("move together", self.families), ("are named alike", named)):
             for group in groups:
-                if 3 <= len(group) < count and (share := shares[group].sum()) > _DOMINANT:
+                # Most of a wide table is the table, and no family within it.
+                if (
+                    3 <= len(group) < min(count, 20 + 0.8 * count)
+                    and (share := shares[group].sum()) > _DOMINANT
+                ):
                     return [
                         f"{len(group):,} of the {count:,} features {why} and dominate the "
                         f"distances, with {share:.0%} of them: {self._listed(group)}."

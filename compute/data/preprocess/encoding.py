@@ -40,9 +40,19 @@ class EncodedColumns:
 
 
 def encoded(
-    dataset: Dataset, features: Sequence[Column], coding: Coding, notes: list[str]
+    dataset: Dataset,
+    features: Sequence[Column],
+    coding: Coding,
+    notes: list[str],
+    keeps_orders: bool = False,
 ) -> tuple[Matrix, EncodedColumns]:
-    """The matrix is dense or CSR, and the caller's to change. NaN is a missing number."""
+    """The matrix is dense or CSR, and the caller's to change. NaN is a missing number.
+
+    With `keeps_orders`, an ordered category is numbered in its order under any coding.
+    """
+    codings: dict[str, Coding] = {
+        c.name: "ordinal" if keeps_orders and c.order else coding for c in features
+    }
     table = dataset.table
     blocks: list[Matrix] = []
     widths: list[int] = []
@@ -69,13 +79,14 @@ def encoded(
                 blocks.append(days.to_numpy(float)[:, None])
             else:
                 blanks += table[name].isna().to_numpy()
-                blocks.append(_coded(table[name], orders[name], coding, notes))
+                blocks.append(_coded(table[name], orders[name], codings[name], notes))
             widths.append(blocks[-1].shape[1])
 
     owners = np.repeat(np.arange(len(features)), widths)
     is_coded = np.array([c.kind in ("category", "label", "text") for c in features])[owners]
     matrix = _side_by_side(blocks, (len(table), len(owners)))
-    return matrix, EncodedColumns(owners, is_coded, is_coded & (coding == "onehot"), blanks)
+    is_one_hot = np.array([codings[column.name] == "onehot" for column in features])[owners]
+    return matrix, EncodedColumns(owners, is_coded, is_coded & is_one_hot, blanks)
 
 
 def _side_by_side(blocks: list[Matrix], shape: tuple[int, int]) -> Matrix:

@@ -8,7 +8,7 @@ from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.own_maps import is_only_a_map
 from mapcheck.compute.data.pandas_versions import is_text
 from mapcheck.compute.data.preprocess.diagnostics import unused_categories
-from mapcheck.compute.errors import counted, listed, quoted
+from mapcheck.compute.errors import counted, joined, listed, quoted
 
 WHAT_TO_BRING = "Bring the features, components or distances that it was made from."
 ONLY_A_MAP = (
@@ -43,18 +43,19 @@ def doubts_on(
         found += _on_unused_text(dataset, columns)
     if choices.map:
         found += _on_too_few_for_a_map(columns)
-    return tuple(found)
+    return tuple(dict.fromkeys(found))
 
 
 def on_long_table(dataset: Dataset) -> str:
     if not (names := dataset.about.long_table):
         return ""
-    row, feature, value = names
-    rows, features = (dataset.table[name].nunique() for name in (row, feature))
+    *row, feature, value = names
+    rows, features = (~dataset.table.duplicated(row)).sum(), dataset.table[feature].nunique()
     flag = shlex.quote(",".join(names)) if "".join(names).isprintable() else "ROW,FEATURE,VALUE"
     return (
         f"This looks like a long table, so the maps show single values of {quoted(value)}. Pivot "
-        f"it, for {rows:,} rows of {quoted(row)} by {features:,} features from {quoted(feature)} "
+        f"it, for {rows:,} rows of {joined(list(map(quoted, row)))} by {features:,} features from "
+        f"{quoted(feature)} "
         f"(--pivot {flag})."
     )
 
@@ -62,9 +63,11 @@ def on_long_table(dataset: Dataset) -> str:
 def on_unused_categories(columns: Sequence[Column]) -> str:
     if not (spare := unused_categories(columns)):
         return ""
+    are_ordered = all(column.order for column in columns if column.kind == "category")
+    flags = "--categories --coding ordinal" if are_ordered else "--categories"
     return (
         f"{counted(spare, 'column')} of categories outnumber the numeric features, and are not in "
-        "the maps. You can make them features (--categories)."
+        f"the maps. You can make them features ({flags})."
     )
 
 

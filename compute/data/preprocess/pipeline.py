@@ -75,7 +75,7 @@ def build_reference(
         estimated,
         bool(components),
         repeats,
-        warnings,
+        tuple(dict.fromkeys(warnings)),
         draft.places,
         said_first,
     )

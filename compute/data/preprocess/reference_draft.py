@@ -45,7 +45,13 @@ class Draft:
             self.matrix = dataset.vectors[self.features[0].name].values
             self.parts = _of_one_vector(self.matrix)
         else:
-            self.matrix, self.parts = encoded(dataset, self.features, choices.coding, self.notes)
+            self.matrix, self.parts = encoded(
+                dataset,
+                self.features,
+                choices.coding,
+                self.notes,
+                keeps_orders=choices.metric == "gower",
+            )
         owners = self.parts.owners
         self.places = np.arange(len(owners)) - np.searchsorted(owners, owners)
         """Each dimension's place within its feature."""

@@ -52,7 +52,7 @@ def normalise(matrix: Matrix, how: Normalising, totals: Floats, with_log: bool) 
         return _take_log_ratios(matrix)
     target = {"depth": _common_depth(totals), "total": np.median(totals), "shares": 1}[how]
     (_log_at_depth if with_log else _scale_rows)(matrix, target / totals)
-    if how == "shares":
+    if how == "shares" or np.allclose(totals, target, rtol=0.001):
         return []
     least, most, each = (
         f"{total:,.0f}" if total >= 100 else f"{total:.3g}"

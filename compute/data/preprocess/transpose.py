@@ -39,7 +39,7 @@ def transposed(table: Table) -> Table:
         named = not table.unnamed.issuperset(numbers.columns)
         values = numbers.to_numpy(np.float64).T
         turned = Table.from_frame(
-            pd.DataFrame(values, index=numbers.columns if named else None, columns=labels)
+            pd.DataFrame(values, index=_as_ids(numbers.columns) if named else None, columns=labels)
         )
         kept = set(numbers.columns)
     lost = [column.name for column in columns if column.name != label and column.name not in kept]
@@ -47,3 +47,8 @@ def transposed(table: Table) -> Table:
         [f"Left out in transposing, as they are not measurements: {listed(lost)}."] if lost else []
     )
     return replace(turned, sheets=table.sheets, doubts=table.doubts).noting(*table.notes, *notes)
+
+
+def _as_ids(names: "pd.Index[str]") -> "pd.Index[str]":
+    """Names such as 10317.000063190 stay text: as numbers they would lose digits."""
+    return pd.CategoricalIndex(names) if names.str.fullmatch(r"\d+\.\d+").any() else names

@@ -12,6 +12,7 @@ import clevercsv
 import pandas as pd
 
 from mapcheck.compute.data.columns.cells import decimal_marks, is_blank, is_code, is_number
+from mapcheck.compute.data.columns.names import names_a_unit, names_an_id, phrase_of
 from mapcheck.compute.data.pandas_versions import EXACT_FLOATS, TEXT
 from mapcheck.compute.data.readers.header import HeaderLayout, Record, find_header
 from mapcheck.compute.data.readers.row_checks import (
@@ -214,6 +215,8 @@ def _read_cells(
     width = max(len(top.labels), *(len(record.cells) for record in top.data))
     columns = itertools.zip_longest(*(record.cells for record in top.data), fillvalue="")
     plain = {place for place, cells in enumerate(columns) if _is_plain(cells)}
+    dotted = [place for place in plain & {0, 1} if _are_dotted_ids(top, place)]
+    plain -= {*dotted}
     try:
         frame: pd.DataFrame = pd.read_csv(
             stream,
@@ -239,8 +242,25 @@ def _read_cells(
     odd: Any = [
         name for name, dtype in frame.dtypes.items() if str(dtype) in ("object", "uint64", "bool")
     ]
+    # As categories, they are not taken for numbers later either.
+    frame = frame.astype(dict.fromkeys(dotted, "category")) if dotted else frame
     # The copy gathers the columns into blocks, without which a wide table is slow at every step.
     return (frame.astype(dict.fromkeys(odd, TEXT)) if len(odd) else frame).copy()
+
+
+def _are_dotted_ids(top: HeaderLayout, place: int) -> bool:
+    """Such as 10317.000063190, or 1.1 and 1.10, which as numbers would lose digits and merge."""
+    cells = ["".join(record.cells[place : place + 1]) for record in top.data]
+    are_dotted = all(re.fullmatch(r"\d+\.\d+", cell) for cell in cells)
+    if not are_dotted or len({*cells}) < len(cells) or all(cell.endswith(".0") for cell in cells):
+        return False
+    phrase = phrase_of("".join(top.labels[place : place + 1]))
+    if not phrase:
+        are_padded = all(re.fullmatch(r"[1-9]\d+\.000\d{3,}", cell) for cell in cells)
+        return place == 0 and (are_padded or {*cells} <= {*top.labels})
+    # A refractive index is a number, and so is a pipe's ID beside its OD.
+    is_vague = phrase in ("index", "key", "no") or (phrase == "id" and place > 0)
+    return not is_vague and (names_an_id(phrase) or names_a_unit(phrase.removesuffix(" name")))
 
 
 def _is_plain(cells: tuple[str, ...]) -> bool:

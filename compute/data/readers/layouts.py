@@ -32,6 +32,10 @@ _REFUSED_TEXT = {
         "This is a QIIME 2 or scikit-bio ordination, which mapcheck does not read. Open the "
         "distance matrix that it was made from, or keep only the lines under 'Site'."
     ),
+    rb"\A *\d+ *\r?\n\S+ +0\.0+( +\d+\.\d+)+ *\r?\n +\d+\.\d+": (
+        "This is a PHYLIP distance matrix whose rows are wrapped. Save it with one line for each "
+        "row."
+    ),
     rb"\A##fileformat=VCF": (
         "This is a VCF file, which mapcheck does not read. Export genotypes (plink --recode A) or "
         "principal components (plink --pca)."

@@ -1,5 +1,6 @@
 """The files of Stata, SPSS and SAS."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,11 @@ from mapcheck.compute.errors import listed
 
 _PROGRAMS = {"stata": "Stata", "spss": "SPSS", "sas": "SAS"}
 _FEWEST_LABELLED = 0.75
+_NO_ANSWER = re.compile(
+    r"\W*(refus(al|ed)|do ?n.?t know|do not know|dk|no (answer|response)|missing|prefer not"
+    r"|not (applicable|answered|asked|ascertained|stated)|inapplicable|n/a|declined|skipped)\b",
+    re.IGNORECASE,
+)
 
 
 def read_statistical(path: Path, kind: Format, encoding: str | None) -> Table:
@@ -38,19 +44,32 @@ def read_statistical(path: Path, kind: Format, encoding: str | None) -> Table:
             dates_as_pandas_datetime=True,
             row_limit=0 if about.number_rows else most,
         )
-    partly = []
+    partly, unanswered = [], {}
     for name, labels in about.variable_value_labels.items():
+        codes = [code for code, label in labels.items() if _NO_ANSWER.match(label.strip())]
+        if (is_blank := frame[name].isin(codes)).any():
+            unanswered[name] = labels[frame[name][is_blank].iloc[0]]
+            frame[name] = frame[name].mask(is_blank)
         ordered = about.variable_measure.get(name) != "nominal"
         if (categories := _labelled(frame[name], labels, ordered)) is not None:
             frame[name] = categories
         elif frame[name].isin(labels).any():
             partly.append(name)
-    note = f"Kept as numbers, as only some of their values have labels: {listed(partly)}."
-    return Table.from_frame(frame).noting(*[note] * bool(partly))
+    notes = []
+    if unanswered:
+        notes.append(
+            f"Codes with labels such as {listed(dict.fromkeys(unanswered.values()), 3)} count as "
+            f"missing, in {listed(unanswered)}."
+        )
+    if partly:
+        notes.append(
+            f"Kept as numbers, as only some of their values have labels: {listed(partly)}."
+        )
+    return Table.from_frame(frame).noting(*notes)
 
 
 def _labelled(column: "pd.Series[Any]", labels: dict[Any, str], ordered: bool) -> Any:
-    """None where labels only mark some amounts: the ends of a scale, or 99 for "refused"."""
+    """None where labels only mark some amounts, such as the ends of a scale."""
     codes = column.dropna().drop_duplicates().sort_values()
     if not codes.isin(labels).mean() >= _FEWEST_LABELLED:
         return None

@@ -29,9 +29,8 @@ def recipes_for_counts(sample: FeatureSample, measures: Measures) -> list[Recipe
         why = "Every row sums to the same, so these look like shares of a whole."
         return [composition(why, measures == "taxa"), log_ratios(why)]
     what = "counts" if _are_whole(sample) else "amounts"
-    why = (
-        f"These are {what}{f' of {measures}' if measures else ''}, and rows differ in their totals."
-    )
+    why = f"These are {what} of {measures}" if measures else f"These are {what}"
+    why += "." if _have_one_total(sample) else ", and rows differ in their totals."
     is_sure = bool(measures) or _are_plainly_counts(sample)
     if not is_sure:
         why = "These may be counts. If so, their row totals decide much of the maps."
@@ -42,10 +41,10 @@ def recipes_for_counts(sample: FeatureSample, measures: Measures) -> list[Recipe
 
 def log_counts(sample: FeatureSample, why: str, is_sure: bool = False) -> Recipe:
     by_total = {"normalise": "depth" if _are_whole(sample) else "total"}
-    steps = [
-        Step(text="Normalise each row by its total", on=by_total),
-        Step(text="Take log(1 + x)", on={"log": (EVERY_FEATURE,)}),
-    ]
+    steps = [Step(text="Take log(1 + x)", on={"log": (EVERY_FEATURE,)})]
+    # Variable features are picked from normalised values, so wide data takes that step anyway.
+    if not _have_one_total(sample) or sample.width > _VARIABLE_FEATURES:
+        steps.insert(0, Step(text="Normalise each row by its total", on=by_total))
     if sample.width > _VARIABLE_FEATURES and sample.rows >= _FEWEST_ROWS_FOR_VARIANCES:
         text = f"Keep the {_VARIABLE_FEATURES:,} most variable features"
         steps.append(Step(text=text, on={"variable_features": _VARIABLE_FEATURES}))
@@ -103,6 +102,11 @@ def with_row_totals(dataset: Dataset) -> Dataset:
 
 def _are_whole(sample: FeatureSample) -> bool:
     return bool((sample.values == np.rint(sample.values)).all())
+
+
+def _have_one_total(sample: FeatureSample) -> bool:
+    totals = sample.values.sum(axis=1)
+    return bool(np.allclose(totals, totals[0], rtol=0.001))
 
 
 def _are_shares(sample: FeatureSample, *wholes: float) -> bool:

@@ -18,16 +18,19 @@ _MASS = r"(?:89|1\d\d|20\d)"
 _METAL_TAG = re.compile(
     rf"(?<![A-Za-z\d])(?:(?:{_METALS}){_MASS}(?!\d)|{_MASS}(?:{_METALS})(?![a-z]))"
 )
+# Palladium marks the sample, and the others come from the gas or the water.
+_NO_ANTIBODY = re.compile(r"Pd|Xe|Ba|Pb|Sn|Cs|I(?![nr])")
 _SCATTER = re.compile(
     r"[bv]?(fsc|ssc|fs|ss)\d*( [bv]\d*)?( ?([ahw]|lin|log|int|peak|tof|area|height|width))*"
 )
 _BOOKKEEPING = re.compile(
     r"(hdr t|time|event|cell length|file|sample ?id|bead ?dist|bc |mahalanobis)( ?\w+)*"
-    r"|length|cent(er|re)|offset|width|residual|amplitude"
+    r"|length|cent(er|re)|offset|width|residual|amplitude|flow ?som.*|pheno ?graph.*"
 )
 # Stains that pick out single live cells, and tell no kind from another.
 _GATING = re.compile(
-    r"\b(dna ?\d?|ir ?19[13]|19[13] ?ir|cisplatin|viability|live ?dead|beads?|bckg)"
+    r"\b(dna ?\d?|ir ?19[13]|19[13] ?ir|cisplatin|viability|live ?dead"
+    r"|beads?|\d*bckg|bc ?\d|barcode)"
 )
 # Values that are already on an arcsinh or logicle scale stay below this.
 _LARGEST_TRANSFORMED = 20
@@ -57,11 +60,20 @@ def with_instrument_aside(columns: Sequence[Column]) -> tuple[Column, ...]:
     aside = {
         n for n, words in phrases.items() if _BOOKKEEPING.fullmatch(words) or _GATING.search(words)
     }
+    aside |= _without_a_marker(list(phrases))
     scatter = {name for name, words in phrases.items() if _SCATTER.fullmatch(words)}
     if len(phrases.keys() - aside - scatter) >= 2:
         aside |= scatter
     change = {"role": "annotation", "reason": _REASON} if aside != phrases.keys() else {}
     return tuple(c.model_copy(update=change) if c.name in aside else c for c in columns)
+
+
+def _without_a_marker(names: Sequence[str]) -> set[str]:
+    """Channels that are named by their metal alone, where others name what they stain."""
+    tags = {name: tag[0] for name in names if (tag := _METAL_TAG.search(name))}
+    bare = {n for n, tag in tags.items() if not re.sub(r"D[id]\b|[\W_]", "", n.replace(tag, " "))}
+    are_named = len(tags) - len(bare) >= 3
+    return {name for name in bare if are_named or _NO_ANTIBODY.search(tags[name])}
 
 
 def cytometry(dataset: Dataset, sample: FeatureSample) -> Recipe:

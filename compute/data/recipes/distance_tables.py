@@ -1,5 +1,6 @@
 """Recognise a table of distances between its rows, and make it square."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ from mapcheck.compute.neighbours import given_distances
 _FEWEST_ROWS, _FEWEST_ROWS_CONDENSED = 5, 20
 # With more zeros it is the links of a graph, in which zero means far.
 _MOST_ZEROS = 0.25
+_MOST_SHORT_CUTS = 0.02
 _SIMILARITIES = (
     "This looks like similarities between the rows, and they are taken as plain features. To use "
     "them as distances, save 1 - similarity."
@@ -41,6 +43,16 @@ def as_distances(table: Table, columns: Sequence[Column], is_said: bool) -> tupl
     numbers = [c.name for c in columns if c.kind == "number" or c.reason == "empty"]
     if len(numbers) < rows - 1 or rows < 2:
         return table, []
+    ids = as_text(frame.iloc[:, 0]).tolist()
+    if (
+        len({*ids}) == rows
+        and {*ids} <= {*numbers}
+        and list(filter({*ids}.__contains__, numbers)) != ids
+    ):
+        # The same names on both axes, in two orders.
+        in_step = frame[[*frame.columns.drop(ids), *ids]]
+        if _is_plain(given_distances.mirrored(in_step[ids].to_numpy(float, na_value=np.nan))):
+            return replace(table, frame=in_step), ids
     for names in _candidates(frame, columns, numbers):
         block = frame[names].to_numpy(float, na_value=np.nan)
         for above, left, side in _paddings(*block.shape):
@@ -90,7 +102,18 @@ def _is_plain(square: Floats) -> bool:
         has_few_zeros
         and given_distances.has_zero_diagonal(square)
         and given_distances.is_symmetric(square)
+        and _has_few_short_cuts(square)
     )
+
+
+def _has_few_short_cuts(square: Floats) -> bool:
+    """Counts of meetings or trade are symmetric too, but a large one there means close.
+
+    A way round by a third row is never under half as long, even in squared or cosine distances.
+    """
+    start, by, end = np.random.default_rng(0).integers(len(square), size=(3, 2000))
+    is_shorter = 2.01 * (square[start, by] + square[by, end]) < square[start, end]
+    return bool(is_shorter.mean() <= _MOST_SHORT_CUTS)
 
 
 def _are_similarities(square: Floats) -> bool:
@@ -99,10 +122,12 @@ def _are_similarities(square: Floats) -> bool:
 
 
 def _from_condensed(table: Table, is_said: bool) -> tuple[Table, list[str]]:
-    """One column alone makes no map, so a length that fits is reason enough."""
+    """One column alone makes no map, so a length that fits is reason enough, if the name allows."""
     pairs = table.frame.iloc[:, 0].to_numpy(float)
     side = given_distances.side_of_condensed(len(pairs)) or 0
-    if not (is_said or (side >= _FEWEST_ROWS_CONDENSED and pairs.min() >= 0)):
+    name = table.frame.columns[0]
+    is_named_so = name in table.unnamed or re.fullmatch(r"0|d|.*dis[st].*", name, re.IGNORECASE)
+    if not (is_said or (is_named_so and side >= _FEWEST_ROWS_CONDENSED and pairs.min() >= 0)):
         return table, []
     check_size(side, side)
     square = Table.from_array(given_distances.from_condensed(pairs))
@@ -127,5 +152,5 @@ def _rebuilt(
     distances = pd.DataFrame(square, columns=labels)
     whole = Table.from_frame(pd.concat([beside.reset_index(drop=True), distances], axis=1))
     whole = replace(whole, sheets=table.sheets, doubts=table.doubts)
-    note = "The file holds one triangle of distances, from which the other is filled."
+    note = "Blank distances were filled from the other half, and on the diagonal with 0."
     return whole.noting(*table.notes, note), list(whole.frame.columns[-side:])

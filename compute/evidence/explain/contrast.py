@@ -7,7 +7,7 @@ import numpy as np
 from mapcheck.compute.arrays import Floats, Ints, Mask
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.explain.decision_rule import Rule, find_rule, rounded
-from mapcheck.compute.evidence.explain.variables import Variables, variables_of, width_of
+from mapcheck.compute.evidence.explain.variables import IN_SHARES, Variables, variables_of, width_of
 
 _COLUMNS_SHOWN = 6
 _MOST_ROWS_A_SIDE, _MOST_CELLS_A_SIDE = 5000, 4_000_000
@@ -48,6 +48,8 @@ class Contrast:
     rule: Rule | None
     estimated: bool
     """Whether it comes from a seeded sample of the rows."""
+    on_units: str = ""
+    """A sentence, if the features are not as they stand in the file."""
 
 
 def contrast(
@@ -74,7 +76,9 @@ def contrast(
     ]
     weights = np.where(inside, len(rows) / len(first), len(others) / len(second))
     rule = find_rule(variables, inside, weights, lambda *part: _effects(*part)[0])
-    return Contrast(differences, rule, len(first) + len(second) < len(rows) + len(others))
+    is_sampled = len(first) + len(second) < len(rows) + len(others)
+    on_units = "" if reference.choices.normalise == "none" else IN_SHARES
+    return Contrast(differences, rule, is_sampled, on_units)
 
 
 def _effects(values: Floats, inside: Mask) -> tuple[Floats, Floats]:

@@ -9,6 +9,8 @@ from mapcheck.compute.arrays import Floats, Ints, Mask
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.reference import Reference
 
+_PER = 10_000
+IN_SHARES = f"Features are counted per {_PER:,} of their row’s total."
 _LEVELS_TRIED = 30
 _MOST_CATEGORY_COLUMNS = 200
 
@@ -56,4 +58,9 @@ def variables_of(reference: Reference, rows: Ints, without: str | None = None) -
     values = np.concatenate(blocks, axis=1, dtype=float)
     values[~(np.abs(values) < 1e150)] = np.nan
     columns, marked, is_feature = ([part[n] for part in described] for n in range(3))
-    return Variables(columns, marked, np.array(is_feature, bool), values)  # type: ignore[arg-type]
+    in_space = np.array(is_feature, bool)
+    if reference.choices.normalise != "none":
+        # Raw counts would differ by depth, and hide what differs in kind.
+        totals = np.nansum(values[:, in_space], axis=1, keepdims=True)
+        values[:, in_space] *= _PER / np.where(totals > 0, totals, np.nan)
+    return Variables(columns, marked, in_space, values)  # type: ignore[arg-type]

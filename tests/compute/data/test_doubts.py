@@ -29,6 +29,16 @@ def test_a_long_table_is_said_to_be_one_and_can_be_pivoted(ids, order):
     assert data.ids == list(map(str, ids))
 
 
+def test_a_row_may_be_named_by_two_columns_and_a_feature_may_have_numbers_of_its_own():
+    wide = WIDE.assign(patient=np.repeat(list("ABCDEFGHIJ"), 3), visit=["v1", "v2", "v3"] * 10)
+    long = wide.melt(["patient", "visit"], var_name="analyte", value_name="NPX")
+    long["LOD"] = long["analyte"].map(ord) / 7
+    assert "(--pivot patient,visit,analyte,NPX)" in mapcheck.load(long).warnings[0]
+    data = mapcheck.load(long, pivot="patient,visit,analyte,NPX", scale="none")
+    assert (data.matrix == WIDE.to_numpy()).all()
+    assert data.annotations == ["patient", "visit"]
+
+
 def test_pairs_that_a_table_of_counts_leaves_out_are_zero_and_repeats_are_averaged():
     long = pd.DataFrame(
         {"cell": list("aabbccddeea"), "gene": list("xyxzyzxyxzx"), "n": range(1, 12)}
@@ -51,7 +61,11 @@ def test_ordinary_tables_raise_no_doubt(blobs):
         (["UMAP_1", "UMAP_2"], {}, []),
         (["tsne x", "tsne y"], {"sex": ["f", "m"] * 45}, ["--map", "tsne x,tsne y"]),
         (["across", "up"], {}, ["--map", "across,up"]),
-        (["umap_1", "umap_2"], {"nCount_RNA": COORDS[::-1, 0], "percent.mt": COORDS[::-1, 1]}, []),
+        (
+            ["umap_1", "umap_2"],
+            {"nCount_RNA": COORDS[::-1, 0], "age": COORDS[::-1, 1], "RNA_snn_res.0.5": KIND},
+            [],
+        ),
     ],
 )
 def test_a_map_with_no_data_opens_and_gets_no_verdict(axes, beside, flags, tmp_path, capsys):

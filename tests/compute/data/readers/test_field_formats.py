@@ -145,12 +145,14 @@ def test_value_labels_become_ordered_categories(tmp_path, kind, write):
     frame = FRAME.assign(
         pain=np.arange(30) % 3, age=[99, *range(60, 2, -2)], seen=pd.Timestamp(2024, 1, 31)
     )
-    labels = {"pain": {0: "none", 1: "some", 2: "bad"}, "age": {99: "refused"}}
+    labels = {"pain": {0: "none", 1: "some", 2: "bad"}, "age": {99: "Refused", 60: "60 or more"}}
     getattr(pyreadstat, write)(frame, tmp_path / "t", variable_value_labels=labels)
     data = read_dataset(tmp_path / "t")
     assert (data.about.format, data.about.columns[4].order) == (kind, ("none", "some", "bad"))
     assert data.table.iloc[1].tolist() == [*VALUES[1], "some", 60, pd.Timestamp(2024, 1, 31)]
-    assert "only some of their values have labels: 'age'" in data.about.notes[0]
+    assert np.flatnonzero(data.table["age"].isna()).tolist() == [0]
+    assert "'Refused' count as missing, in 'age'" in data.about.notes[0]
+    assert "only some of their values have labels: 'age'" in data.about.notes[1]
 
 
 def test_declared_missing_values_are_blank(tmp_path):

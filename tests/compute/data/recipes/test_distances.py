@@ -30,6 +30,7 @@ def triangle(lower, diagonal):
 
 LAYOUTS = {
     "square": lambda: pd.DataFrame(SQUARE, NAMES, NAMES),
+    "in two orders": lambda: pd.DataFrame(SQUARE, NAMES, NAMES)[sorted(NAMES)],
     "lower": lambda: triangle(True, True),
     "upper with a blank diagonal": lambda: triangle(False, False),
     "as R prints it": lambda: triangle(True, False).iloc[1:, :-1],
@@ -107,7 +108,14 @@ def test_what_cannot_be_distances_is_refused(values, words):
 
 def test_other_square_tables_are_not_taken_for_distances():
     links = pd.DataFrame((SQUARE < 8) * SQUARE, NAMES, NAMES)
-    for frame in (links, pd.DataFrame(np.random.default_rng(1).random((90, 90)), NAMES, NAMES)):
+    meetings = pd.DataFrame(np.ceil(2000 * np.exp(-SQUARE / 3)) * (SQUARE > 0), NAMES, NAMES)
+    one_column = pd.DataFrame({"x": squareform(SQUARE)})
+    for frame in (
+        links,
+        meetings,
+        one_column,
+        pd.DataFrame(np.random.default_rng(1).random((90, 90)), NAMES, NAMES),
+    ):
         assert mapcheck.load(frame).metric == "euclidean"
     assert (
         "similarities" in mapcheck.load(pd.DataFrame(np.corrcoef(POINTS), NAMES, NAMES)).warnings[0]
@@ -137,3 +145,10 @@ def test_gower_counts_each_column_once_however_it_is_spelt(flag):
     assert agrees_with_sklearn(mapcheck.load(frame, metric="gower"), square / 5)
     square = squareform(pdist(numbers / np.ptp(numbers, axis=0), "cityblock"))
     assert agrees_with_sklearn(numbers, square, metric="gower")
+
+
+def test_gower_keeps_the_order_of_an_ordered_category():
+    scale = ["never", "at times", "mostly", "daily"]
+    codes = np.arange(90) % 4
+    frame = pd.DataFrame({"a": POINTS[:, 0], "q": pd.Categorical.from_codes(codes, scale, True)})
+    assert mapcheck.load(frame, metric="gower").matrix[:, 1] == pytest.approx(codes / 3)
