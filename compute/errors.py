@@ -48,20 +48,22 @@ _QUOTED_OR_FLAG = re.compile(
 
 
 @contextmanager
-def as_input_error() -> Iterator[None]:
-    """Turn a model's complaint into one plain sentence."""
+def as_input_error(label: str = "") -> Iterator[None]:
+    """Turn a model's complaint into one plain sentence. `label` stands for the field's name."""
     try:
         yield
     except ValidationError as error:
-        raise InputError(_in_our_words(error)) from None
+        raise InputError(_in_our_words(error, label)) from None
 
 
-def _in_our_words(error: ValidationError) -> str:
+def _in_our_words(error: ValidationError, label: str) -> str:
     complaints = error.errors()
     of_one_field = [one for one in complaints if one["loc"][:1] == complaints[0]["loc"][:1]]
     # Of a union's members, the one that got furthest into the value is the one that was meant.
     first = max(of_one_field, key=lambda one: len(_place(one)))
     name = next((part for part in reversed(_place(first)) if isinstance(part, str)), "value")
+    if label:
+        name = label if len(_place(first)) == 1 else f"{label} of {quoted(name)}"
     if first["type"] == "extra_forbidden":
         return f"{error.title} has no parameter {quoted(name)}."
     if first["type"] == "missing":

@@ -17,6 +17,7 @@ from mapcheck.app.state.slider_stops import sliders, stops_of
 from mapcheck.app.state.url_state import SETTINGS, Json, View, rows_key
 from mapcheck.app.state.usable_choices import usable_choices
 from mapcheck.components.common.controls import options
+from mapcheck.components.data.reference_form import TYPED_LABELS
 from mapcheck.components.page.lab_note import lab_note
 from mapcheck.components.page.reference_summary import offers, summary
 from mapcheck.compute.data.choices import Choices, ReferenceSpec, choices_in
@@ -126,7 +127,8 @@ def _usable_part(view: Json, edit: Json) -> Json:
     """One choice that cannot be used must not undo the others, or bring back a default."""
     if "choices" not in edit:
         return edit
-    choices, causes = usable_choices(ReferenceSpec(**view["reference"]).choices, edit["choices"])
+    before = ReferenceSpec(**view["reference"]).choices
+    choices, causes = usable_choices(before, edit["choices"], TYPED_LABELS)
     return {**edit, "choices": choices.model_dump(), "problem": without_flags(" ".join(causes))}
 
 

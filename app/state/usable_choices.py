@@ -4,15 +4,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from mapcheck.compute.data.choices import Choices
-from mapcheck.compute.errors import InputError
+from mapcheck.compute.errors import InputError, as_input_error
 
 
-def usable_choices(before: Choices, asked: Mapping[str, Any]) -> tuple[Choices, list[str]]:
-    """What cannot be used stays as it was before, and its cause is given."""
+def usable_choices(
+    before: Choices, asked: Mapping[str, Any], labels: Mapping[str, str] | None = None
+) -> tuple[Choices, list[str]]:
+    """What cannot be used stays as it was before, and its cause is given, under its label."""
     choices, causes = before, []
     for name in (name for name in Choices.model_fields if name in asked):
         try:
-            choices = choices.but(**{name: asked[name]})
+            with as_input_error((labels or {}).get(name, "")):
+                choices = Choices(**{**choices.model_dump(), name: asked[name]})
         except InputError as error:
             causes.append(str(error))
             if isinstance(asked[name], dict) and isinstance(getattr(before, name), dict):

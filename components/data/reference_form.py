@@ -16,6 +16,16 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.maps.limits import FEWEST_ROWS
 from mapcheck.compute.neighbours.metrics import METRICS
 
+# Of the choices that are typed, for their boxes and for a message about what was typed.
+TYPED_LABELS = {
+    "sample": "Random sample",
+    "variable_features": "Most variable",
+    "components": "Components",
+    "first_component": "First one kept",
+    "last_component": "Last one kept",
+    "arcsinh": "arcsinh cofactor",
+    "weights": "Weight",
+}
 _MISSING = {
     "median": "fill with the median",
     "mean": "fill with the mean",
@@ -33,10 +43,10 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
         control = select(options.items(), getattr(choices, name), data_choice=name, data_key=name)
         return form_line(label, control, hint)
 
-    def count(label: str, name: str, least: int, most: int | None, empty: str) -> Element:
+    def count(name: str, least: int, most: int | None, empty: str) -> Element:
         value = getattr(choices, name)
         box = number(value, least, max=most, placeholder=empty, data_choice=name, data_key=name)
-        return form_line(label, box)
+        return form_line(TYPED_LABELS[name], box)
 
     ticked = choices.log if EVERY_FEATURE not in choices.log else ()
     logs = {(): "no column", ticked: "the ticked columns" if ticked else "no column"}
@@ -52,7 +62,7 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
         *annotation_lines(dataset),
         element("button", "Add a file of annotations…", className="button add-annotations"),
         html.H2("The reference space"),
-        count("Random sample", "sample", FEWEST_ROWS, len(dataset.table), "all rows"),
+        count("sample", FEWEST_ROWS, len(dataset.table), "all rows"),
         *(
             [pick("Even it out by", "even_by", {None: "no column", **_batches(reference)})]
             if reference.choices.sample
@@ -64,15 +74,15 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
         ),
         pick("Encode them", "coding", _CODINGS),
         pick("Missing values", "missing", _MISSING),
-        count("Most variable", "variable_features", 2, None, "all features"),
+        count("variable_features", 2, None, "all features"),
         pick("Normalise rows", "normalise", NORMALISING_LABELS),
         form_line(
-            "arcsinh of x /",
+            TYPED_LABELS["arcsinh"],
             number(
                 choices.arcsinh,
                 0,
                 step="any",
-                placeholder="no cofactor",
+                placeholder="no arcsinh",
                 data_choice="arcsinh",
                 data_key="arcsinh",
             ),
@@ -85,9 +95,9 @@ def reference_form(reference: Reference, on_scaling: str) -> list[Any]:
             else []
         ),
         pick("Scaling", "scale", SCALE_LABELS, on_scaling),
-        count("Components", "components", 2, MOST_COMPONENTS, "not reduced"),
-        count("First one kept", "first_component", 1, None, "1"),
-        count("Last one kept", "last_component", 1, None, "the last"),
+        count("components", 2, MOST_COMPONENTS, "not reduced"),
+        count("first_component", 1, None, "1"),
+        count("last_component", 1, None, "the last"),
         pick("Metric", "metric", {metric: metric for metric in METRICS}),
         html.H2("Your own map"),
         *_own_map(reference),

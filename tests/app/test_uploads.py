@@ -15,6 +15,7 @@ from mapcheck.app.server.rereading import AnnotationsEdit, edit_annotations, rea
 from mapcheck.app.server.stored_datasets import listing
 from mapcheck.app.server.uploads import several_files
 from mapcheck.app.state.usable_choices import usable_choices
+from mapcheck.components.data.reference_form import TYPED_LABELS
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.data.choices import Choices, ReferenceSpec
 from mapcheck.compute.data.load_options import Reading
@@ -168,6 +169,15 @@ def test_one_bad_weight_spares_the_others():
     choices, [cause] = usable_choices(Choices(weights={"a": 5, "d": 2}), asked)
     assert (choices.weights, choices.scale) == ({"a": 5, "b": 3}, "robust")
     assert cause.startswith("a is -2")
+
+
+def test_a_bad_number_is_named_as_its_box_is():
+    asked = {"variable_features": 0.5, "first_component": 0}
+    _, causes = usable_choices(Choices(), asked, TYPED_LABELS)
+    assert causes == [
+        "Most variable is 0.5, but it should be a whole number.",
+        "First one kept is 0, but it should be greater than or equal to 1.",
+    ]
 
 
 def test_a_folder_of_parts_opens_as_one_file(client, runtime, data, meta):

@@ -65,7 +65,7 @@ def test_an_edit_that_cannot_work_is_undone(visit):
     control(user, "weights alcalinity_of_ash").fill("3")
     control(user, "weights ash").fill("-2")
     user.page.keyboard.press("Enter")
-    user.sees("#notice", "ash is -2")
+    user.sees("#notice", "Weight of 'ash' is -2")
     expect(control(user, "weights ash")).to_have_value("1")
     expect(control(user, "weights alcalinity_of_ash")).to_have_value("3")
     user.page.fill("#column-filter", "")
