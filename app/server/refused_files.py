@@ -7,7 +7,7 @@ import pandas as pd
 from mapcheck.components.data.ways_out import WaysOut, with_ways_out
 from mapcheck.compute.data.annotating import read_annotations
 from mapcheck.compute.data.columns.cells import as_text
-from mapcheck.compute.data.columns.join_key import is_whole
+from mapcheck.compute.data.columns.join_matching import is_whole
 from mapcheck.compute.data.dataset import Dataset, File
 from mapcheck.compute.data.readers.dispatch import sheets_in
 from mapcheck.compute.errors import InputError, without_flags

@@ -8,7 +8,7 @@ from typing import Any
 from dash import html
 
 from mapcheck.components.common.legend import data
-from mapcheck.compute.data.columns.join_choice import BY_POSITION
+from mapcheck.compute.data.columns.join_key_search import BY_POSITION
 
 _MOST_SHEETS, _KEY_PARTS = 20, 3
 

@@ -18,7 +18,7 @@ from scipy import sparse
 
 from mapcheck.compute.claims.card import Card, Source
 from mapcheck.compute.data.annotating import annotate
-from mapcheck.compute.data.columns.join_choice import BY_POSITION
+from mapcheck.compute.data.columns.join_key_search import BY_POSITION
 from mapcheck.compute.data.dataset import Dataset, Description, File
 from mapcheck.compute.data.examples import EXAMPLES
 from mapcheck.compute.data.load_options import Joining, Reading

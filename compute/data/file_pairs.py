@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from mapcheck.compute.data.annotating import read_annotations
 from mapcheck.compute.data.columns.join_checks import names_the_columns
-from mapcheck.compute.data.columns.join_key import is_whole
+from mapcheck.compute.data.columns.join_matching import is_whole
 from mapcheck.compute.data.dataset import Dataset, File
 from mapcheck.compute.data.loading import read_dataset
 from mapcheck.compute.errors import InputError

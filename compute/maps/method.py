@@ -47,7 +47,7 @@ class Method(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     name: ClassVar[str]
-    """In lower case, as it is written in flags, links and JSON."""
+    """Lower-case letters and digits, as it is written in flags, links and JSON."""
     label: ClassVar[str]
     keeps: ClassVar[str] = ""
     """A few words beside the label."""

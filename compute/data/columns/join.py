@@ -10,8 +10,8 @@ import pandas as pd
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.columns.join_checks import disagreements
-from mapcheck.compute.data.columns.join_choice import settled_key
-from mapcheck.compute.data.columns.join_key import CHOOSE_A_KEY, Key, is_whole
+from mapcheck.compute.data.columns.join_key_search import settled_key
+from mapcheck.compute.data.columns.join_matching import CHOOSE_A_KEY, Key, is_whole
 from mapcheck.compute.data.columns.roles import guess_roles
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.table import Table, unique_names

@@ -10,7 +10,7 @@ import pandas as pd
 from mapcheck.compute.arrays import Ints, Mask
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.columns.join_ids import ids_in, ids_of
-from mapcheck.compute.data.columns.join_key import CHOOSE_A_KEY, Key, counts_rows, is_whole
+from mapcheck.compute.data.columns.join_matching import CHOOSE_A_KEY, Key, counts_rows, is_whole
 from mapcheck.compute.data.columns.join_shared import (
     Shared,
     have_values_in_common,

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from mapcheck.compute.data.columns import names
-from mapcheck.compute.data.columns.join_key import Key, counts_rows
+from mapcheck.compute.data.columns.join_matching import Key, counts_rows
 from mapcheck.compute.data.columns.join_spellings import without_common_affix
 from mapcheck.compute.data.columns.roles import guess_roles
 from mapcheck.compute.data.dataset import Dataset

@@ -16,7 +16,7 @@ from mapcheck.compute.data.columns.join_ids import (
     ids_of,
     is_named_like_an_id,
 )
-from mapcheck.compute.data.columns.join_key import Key, among, counts_rows, folded, is_whole
+from mapcheck.compute.data.columns.join_matching import Key, among, counts_rows, folded, is_whole
 from mapcheck.compute.data.columns.join_spellings import as_numbers, without_added_words, words_in
 from mapcheck.compute.data.columns.names import phrase_of
 from mapcheck.compute.data.dataset import Dataset

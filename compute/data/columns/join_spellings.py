@@ -8,7 +8,7 @@ from itertools import product
 
 import pandas as pd
 
-from mapcheck.compute.data.columns.join_key import Key, among
+from mapcheck.compute.data.columns.join_matching import Key, among
 from mapcheck.compute.data.columns.names import common_prefix
 from mapcheck.compute.data.pandas_versions import TEXT
 

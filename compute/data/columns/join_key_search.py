@@ -8,7 +8,7 @@ import pandas as pd
 from mapcheck.compute.data.columns import join_checks as checks
 from mapcheck.compute.data.columns import join_spellings as spellings
 from mapcheck.compute.data.columns.join_ids import key_by_id
-from mapcheck.compute.data.columns.join_key import Key, counts_rows, is_whole
+from mapcheck.compute.data.columns.join_matching import Key, counts_rows, is_whole
 from mapcheck.compute.data.columns.join_shared import have_values_in_common, shared_columns
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.table import Table
