@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from mapcheck.compute.data.columns.biology_names import are_genes, are_taxa
 from mapcheck.compute.data.columns.roles import guess_roles
 from mapcheck.compute.data.columns.suggestions import looks_transposed, what_rows_name
+from mapcheck.compute.data.columns.truth_values import with_truths_as_bits
 from mapcheck.compute.data.dataset import Column, Dataset, Description, Measures
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.preprocess.pivot import PivotedTable, long_layout, pivoted
@@ -29,6 +30,7 @@ def dataset_of(table: Table, name: str, kind: str | None, reading: Reading) -> D
         table = pivoted(table, reading.pivot)
     if reading.transpose:
         measures, table = what_rows_name(table, guess_roles(table)), transposed(table)
+    table = with_truths_as_bits(table)
     columns = _roles_in(table)
     if reading.distances is not False and (reading.distances or not is_of_cells):
         square, distances = as_distances(table, columns, bool(reading.distances))

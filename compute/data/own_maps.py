@@ -1,6 +1,5 @@
 """The maps that came with the data: finding them, and naming them."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +9,8 @@ from mapcheck.compute.data.columns.names import (
     axes_by_map,
     common_prefix,
     map_axis,
-    names_components,
+    names_a_cell_total,
+    names_a_reduction,
     phrase_of,
     stem_of,
 )
@@ -24,8 +24,6 @@ Axes = tuple[str, ...]
 # A map that leaves more of the rows out is offered, but not shown unasked.
 _PLACED = 0.9
 _MOST_COLUMNS_OF_MAPS = 30
-# What single-cell tools write about each cell. Beside a map, they mark a table of annotations.
-_CELL_TOTAL = re.compile(r"n ?(count|feature) \w+|n ?(counts|genes|umi)\b.*|total counts")
 
 
 def maps_named(dataset: Dataset, given: Sequence[str | Sequence[str]]) -> list[Axes]:
@@ -87,8 +85,9 @@ def is_only_a_map(dataset: Dataset, choices: Choices, columns: Sequence[Column])
         return True
     if choices.features or len(features) > _MOST_COLUMNS_OF_MAPS:
         return False
-    has_totals = any(_CELL_TOTAL.fullmatch(phrase_of(column.name)) for column in features)
-    has_components = any(names_components(stem_of(column.name)) for column in features)
+    # Beside a map, the totals of each cell mark a table of annotations.
+    has_totals = any(names_a_cell_total(phrase_of(column.name)) for column in features)
+    has_components = any(names_a_reduction(stem_of(column.name)) for column in features)
     return has_totals and not has_components and bool(maps_in(dataset, columns))
 
 

@@ -21,6 +21,10 @@ _BRACKETED = re.compile(rf"{_OPENING}\s*(?:np\.\w+\()?{_NUMBER}\)?[\s,;]", re.IG
 _BARE = re.compile(rf"(?=.*\.){_NUMBER}(?:[\s,;|]+{_NUMBER}){{3,}}", re.IGNORECASE)
 _FEWEST_BITS = 16
 _BITS = re.compile(rf"[01](?:[ ,;|]+[01]){{{_FEWEST_BITS - 1},}}")
+_HEX = re.compile(r"(?:[0-9a-fA-F]{2}){8,}")
+_FINGERPRINT = re.compile(r"fingerprint|morgan|maccs|[ef]cfp|(?<![a-z])(fps?|bits)(?![a-z])", re.I)
+# Half the bits of a hash are ones.
+_MOST_ONES_IN_HEX, _LONGEST_HASH = 0.4, 128
 _DRESSING = r"np\.\w+\(|array\(|tensor\(|(dtype|device)=[^,)]+"
 _SAME_LENGTH_SHARE = 0.8
 _CELLS_PER_CHUNK = 2000
@@ -93,6 +97,8 @@ def from_text(name: str, column: "pd.Series[str]", notes: list[str]) -> Vectors 
     sample = column.dropna().iloc[:20].str.strip()
     if len(sample) and all(map(is_bit_string, sample)):
         return _from_bits(name, column.str.strip(), notes)
+    if len(sample) and _is_hex_fingerprint(name, sample):
+        return _from_hex(name, column.str.strip(), notes)
     like = [
         bool(_BRACKETED.match(cell) or _BARE.fullmatch(cell[:4000]) or _BITS.fullmatch(cell))
         for cell in sample
@@ -130,6 +136,25 @@ def _from_bits(name: str, column: "pd.Series[str]", notes: list[str]) -> Vectors
     cells = column.where(column.str.fullmatch("[01]+").eq(True), "")
     bits = np.frombuffer("".join(cells).encode(), np.uint8) - ord("0")
     return _gathered(name, np.asarray(cells.str.len(), np.int64), bits, notes)
+
+
+def _is_hex_fingerprint(name: str, sample: "pd.Series[str]") -> bool:
+    if not all(map(_HEX.fullmatch, sample)):
+        return False
+    is_no_id = _FINGERPRINT.search(name) or sample.str.len().min() > _LONGEST_HASH
+    return bool(is_no_id and _bits_of_hex(sample).mean() < _MOST_ONES_IN_HEX)
+
+
+def _from_hex(name: str, column: "pd.Series[str]", notes: list[str]) -> Vectors | None:
+    cells = column.where(column.str.fullmatch(_HEX.pattern).eq(True), "")
+    lengths = 4 * np.asarray(cells.str.len(), np.int64)
+    check_size(len(cells), int(np.median(lengths)))
+    notes.append(f"{quoted(name)} was read as bits in hexadecimal.")
+    return _gathered(name, lengths, _bits_of_hex(cells), notes)
+
+
+def _bits_of_hex(cells: "pd.Series[str]") -> Matrix:
+    return np.unpackbits(np.frombuffer(bytes.fromhex("".join(cells)), np.uint8))
 
 
 def _unnested(cell: Any) -> Any:

@@ -31,6 +31,9 @@ _SPELLINGS = {
 _NUMBER = {mark: re.compile(pattern) for mark, pattern in _SPELLINGS.items()}
 _WITH_UNIT = r"[-+]?[\d.,]*\d( [^\d\s]{1,8}[23]?|[kmµ]?g|[kcmµn]?m|m?s|m?[lL]|h|°[CF]?|[kMG]B|px)"
 _CODE = r"0\d+"
+# A step of a rating scale with its words: "1 - Not at all", "5 (Very much)".
+_ANCHORED_STEP = r"^(-?\d{1,2})(?: ?[=:(]| [-–]|[-–.)] ) ?[^\W\d].*"
+_MOST_STEPS = 11
 _DATE = (
     r"(?:\d{1,4}[-/. ](?:\d{1,2}|[A-Za-z]{3,9})[-/. ]\d{1,4}|[A-Za-z]{3,9}\.? \d{1,2},? \d{4})"
     r"(?:[T ].*)?"
@@ -76,7 +79,7 @@ def typed(column: "pd.Series[str]", decimal: str, notes: list[str]) -> "pd.Serie
         return text
     unit = _shared_unit(filled)
     # pandas 2.2 removes all of a cell for an empty suffix.
-    bare = filled.str.removesuffix(unit) if unit else filled
+    bare = filled.str.removesuffix(unit) if unit else _without_anchors(filled)
     for read in (_numbers(bare, decimal), _dates(filled, notes)):
         if read is not None:
             slips = filled[read.isna()]
@@ -172,6 +175,16 @@ def _shared_unit(filled: "pd.Series[str]") -> str:
     """The " mm" of a column of "36.7 mm". Without a space it must be a well-known unit."""
     ending = re.fullmatch(_WITH_UNIT, filled.iloc[0])
     return ending[1] if ending and filled.str.endswith(ending[1]).mean() >= _NUMERIC_SHARE else ""
+
+
+def _without_anchors(filled: "pd.Series[str]") -> "pd.Series[str]":
+    """Of a rating scale, some of whose steps have words. If all have, it is a category."""
+    if len(spellings := filled.unique()) > _MOST_STEPS:
+        return filled
+    steps = {spelling: re.sub(_ANCHORED_STEP, r"\1", spelling) for spelling in spellings}
+    is_scale = all(re.fullmatch(r"-?\d{1,2}", step) for step in steps.values())
+    is_mixed = any(step in steps for step in steps.values())
+    return filled.replace(steps) if is_scale and is_mixed else filled
 
 
 def _numbers(filled: "pd.Series[str]", decimal: str) -> "pd.Series[Any] | None":

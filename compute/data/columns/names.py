@@ -54,7 +54,10 @@ _SURVEY_MARKS = {"responseid", "collectorid", "lastpage"}
 _SURVEY_TIMERS = ("firstclick", "lastclick", "pagesubmit", "clickcount")
 _TIME_NAMES = {"date", "timestamp", "datetime"}
 _MOMENT_WORDS = {*_TIME_NAMES, "when", "day", "time", "at", "created", "updated", "dob", "joined"}
-_MAP_METHOD = r"umap|t ?sne|pacmap|trimap|phate|densmap|localmap|largevis|isomap|n?mds"
+# Seurat makes "umapharmony" of "umap.harmony". Sulphate is no PHATE.
+_MAP_METHOD = (
+    r"(?:umap|tsne)[a-z]*?|t sne|pacmap|trimap|\bphate|densmap|localmap|largevis|isomap|n?mds"
+)
 _AXIS = r"[xyz]|\d+|one|two|three"
 # Such as "UMAP_1", "wnnUMAP2", "tsne_harmony_x", "umap3d_z", "pca_x" and "x_umap".
 _MAP_AXIS = re.compile(
@@ -64,7 +67,14 @@ _MAP_AXIS = re.compile(
 )
 _AXIS_ORDER = {"x": 1, "y": 2, "z": 3, "one": 1, "two": 2, "three": 3}
 _OUR_RESULT = re.compile(r".+ (errors|false penalty|missing penalty) k\d+|own( .+)? [xyz]")
-_COMPONENT_STEMS = {"pc", "pca", "x_pca", "obsm/x_pca", "component", "comp", "pcs"}
+_COMPONENT_STEMS = {"pc", "pca", "x_pca", "obsm/x_pca", "obsm/pca", "component", "comp", "pcs"}
+_CORRECTIONS = r"harmony|scvi|scanvi|scanorama|mnn"
+_CORRECTED = re.compile(rf"{_CORRECTIONS}|integrated|corrected", re.IGNORECASE)
+# As Seurat names them. An "integrated density" is a measurement.
+_CORRECTED_STEM = re.compile(rf".*({_CORRECTIONS}).*|integrated[\W_]?(cca|rpca|dr|lsi)?")
+_REDUCTION_WORDS = {"pca", "rpca", "lsi", "svd"}
+# What single-cell tools write about each cell.
+_CELL_TOTAL = re.compile(r"n ?(count|feature) \w+|n ?(counts|genes|umi)\b.*|total counts")
 _EMBEDDING_STEMS = {"emb", "embed", "embedding", "embeddings", "vec", "vector", "dim", "latent"}
 
 
@@ -173,6 +183,20 @@ def names_our_result(phrase: str) -> bool:
 
 def names_components(stem: str) -> bool:
     return stem in _COMPONENT_STEMS
+
+
+def names_a_batch_correction(name: str) -> bool:
+    return _CORRECTED.search(name) is not None
+
+
+def names_a_reduction(stem: str) -> bool:
+    """Principal components, or what stands in their place."""
+    is_named = not _REDUCTION_WORDS.isdisjoint(phrase_of(stem).split())
+    return names_components(stem) or is_named or _CORRECTED_STEM.fullmatch(stem) is not None
+
+
+def names_a_cell_total(phrase: str) -> bool:
+    return _CELL_TOTAL.fullmatch(phrase) is not None
 
 
 def names_an_embedding(stem: str) -> bool:

@@ -13,6 +13,7 @@ from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.choices import MAP_DIMENSIONS, Role
 from mapcheck.compute.data.columns import names
 from mapcheck.compute.data.columns.cells import as_text
+from mapcheck.compute.data.columns.numbered_blocks import FEWEST_IN_A_VECTOR, main_block
 from mapcheck.compute.data.dataset import Column, Kind
 from mapcheck.compute.data.table import Table
 
@@ -22,8 +23,6 @@ _MOST_CATEGORIES = 50
 _LONGEST_ID = 40
 _MOST_AXES = max(MAP_DIMENSIONS)
 _CELLS_PER_CHUNK = 1 << 22
-# So many numbered columns are one vector, and a few numbers beside them describe it.
-_FEWEST_IN_A_VECTOR = 8
 _YES_AND_NO = [{"yes", "no"}, {"y", "n"}, {"true", "false"}, {"t", "f"}, {"ja", "nein"}]
 
 
@@ -48,7 +47,7 @@ def guess_roles(table: Table) -> list[Column]:
     columns += [(name, "vector", *guess) for name, guess in _guess_vectors(table).items()]
 
     features = [name for name, _, role, _ in columns if role == "feature"]
-    space = [name for name in features if name in table.vectors] or _numbered_vector(features)
+    space = [name for name in features if name in table.vectors] or main_block(features)
     if "obs_names" in frame and any(name in table.vectors for name in space):
         beside = "in obs"
     else:
@@ -166,7 +165,7 @@ class _Numbers:
         if (leftover or re.fullmatch(r"X(\.\d)?", name)) and name in self._leading:
             row_names |= distinct() == len(values) and "y" not in self._phrases.values()
         # sku_0 to sku_249 are what was bought, and no ids.
-        is_one_of_many = self._stems[names.stem_of(name)] >= _FEWEST_IN_A_VECTOR
+        is_one_of_many = self._stems[names.stem_of(name)] >= FEWEST_IN_A_VECTOR
         if row_names or (names.names_an_id(phrase) and not is_one_of_many):
             if distinct() > len(values) / 4:
                 return "id", "row names" if row_names else "named like an id"
@@ -275,14 +274,3 @@ def _guess_vectors(table: Table) -> dict[str, Guess]:
         else ("ignored", f"other vectors, of {width:,} numbers")
         for name, width in widths.items()
     }
-
-
-def _numbered_vector(features: list[str]) -> list[str]:
-    """The columns PC1, PC2, ... or emb_0, emb_1, ..., where they are most of the features."""
-    stems = list(map(names.stem_of, features))
-    for stem, count in Counter(stems).most_common(1):
-        from_zero = not stem and {"0", str(count - 1)} <= set(features)
-        known = names.names_components(stem) or names.names_an_embedding(stem) or from_zero
-        if known and count >= max(_FEWEST_IN_A_VECTOR, 0.7 * len(features)):
-            return [name for name, own in zip(features, stems, strict=True) if own == stem]
-    return []

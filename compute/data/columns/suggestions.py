@@ -19,6 +19,7 @@ _ALIKE_SPREADS = 5
 _ROWS_LOOKED_AT = 2000
 _MOST_NAMES, _HASH_LENGTH = 100_000, 32
 _COMPONENTS = "the columns are principal components"
+_REDUCTION = "the columns are the axes of a reduction"
 _SAMPLE = re.compile(r"(sample|patient|donor|subject|gsm|[sed]rr)[\W_]?\d|tcga-|[acgt]{12}", re.I)
 
 
@@ -44,6 +45,8 @@ def suggest_scaling(dataset: Dataset, features: Sequence[Column]) -> tuple[Scale
         return "none", "cosine", "the rows are vectors of unit length"
     if all(map(names.names_components, stems)) or _are_components(whole):
         return "none", "euclidean", _COMPONENTS
+    if kinds == {"number"} and all(map(names.names_a_reduction, stems)):
+        return "none", "euclidean", _REDUCTION
     if (
         kinds == {"vector"}
         or dataset.about.is_embedding
@@ -62,7 +65,7 @@ def suggest_scaling(dataset: Dataset, features: Sequence[Column]) -> tuple[Scale
 def are_components(dataset: Dataset, features: Sequence[Column]) -> bool:
     """Whether the features are a reduction already, with the axes in their order."""
     is_stored = len(features) == 1 and features[0].name.startswith("obsm/")
-    return is_stored or suggest_scaling(dataset, features)[2] == _COMPONENTS
+    return is_stored or suggest_scaling(dataset, features)[2] in (_COMPONENTS, _REDUCTION)
 
 
 def looks_transposed(table: Table, columns: Sequence[Column]) -> bool:

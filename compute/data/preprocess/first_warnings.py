@@ -1,13 +1,16 @@
 """What must be heard before any map: that it may be a map of the wrong thing."""
 
+import re
 import shlex
 from collections.abc import Sequence
 
 from mapcheck.compute.data.choices import MAP_DIMENSIONS, Choices
+from mapcheck.compute.data.columns.names import phrase_of
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.own_maps import is_only_a_map
 from mapcheck.compute.data.pandas_versions import is_text
 from mapcheck.compute.data.preprocess.diagnostics import unused_categories
+from mapcheck.compute.data.preprocess.pivot import lines_of
 from mapcheck.compute.errors import counted, joined, listed, quoted
 
 WHAT_TO_BRING = "Bring the features, components or distances that it was made from."
@@ -19,6 +22,8 @@ LOOKS_TRANSPOSED = (
     "This looks like genes or taxa by samples, so the maps show those. To map the samples, "
     "transpose it (--transpose)."
 )
+_AXIS = re.compile(r"(?:(?:coord|coordinate|projection|map|pos) )?([xyz])(?: coord| coordinate)?")
+_MOST_FEATURES_WITH_A_MAP = 4
 # About as many characters hold one number.
 _CHARACTERS_OF_A_NUMBER = 10
 _TIMES_THE_FEATURES = 3
@@ -43,6 +48,8 @@ def doubts_on(
         found += _on_unused_text(dataset, columns)
     if choices.map:
         found += _on_too_few_for_a_map(columns)
+    elif not choices.features:
+        found += _on_x_and_y(columns)
     return tuple(dict.fromkeys(found))
 
 
@@ -50,7 +57,8 @@ def on_long_table(dataset: Dataset) -> str:
     if not (names := dataset.about.long_table):
         return ""
     *row, feature, value = names
-    rows, features = (~dataset.table.duplicated(row)).sum(), dataset.table[feature].nunique()
+    lines = lines_of(dataset.table, names)
+    rows, features = (~lines.duplicated(row)).sum(), lines[feature].nunique()
     flag = shlex.quote(",".join(names)) if "".join(names).isprintable() else "ROW,FEATURE,VALUE"
     return (
         f"This looks like a long table, so the maps show single values of {quoted(value)}. Pivot "
@@ -78,6 +86,20 @@ def _on_too_few_for_a_map(columns: Sequence[Column]) -> list[str]:
     return [
         f"Your map is checked against only {listed(column.name for column in features)}. If it was "
         "made from other data, its scores and verdicts mean nothing until you bring that."
+    ]
+
+
+def _on_x_and_y(columns: Sequence[Column]) -> list[str]:
+    """They may be a map, or true places."""
+    features = [column.name for column in columns if column.role == "feature"]
+    if len(features) > _MOST_FEATURES_WITH_A_MAP:
+        return []
+    axes = {axis[1]: name for name in features if (axis := _AXIS.fullmatch(phrase_of(name)))}
+    if axes.keys() != {"x", "y"}:
+        return []
+    return [
+        f"If {quoted(axes['x'])} and {quoted(axes['y'])} are a map of other data, it is checked "
+        f"here against itself, and no score or verdict says that it is true. {WHAT_TO_BRING}"
     ]
 
 

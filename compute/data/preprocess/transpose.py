@@ -6,15 +6,12 @@ import numpy as np
 import pandas as pd
 
 from mapcheck.compute.data.columns.cells import as_text
-from mapcheck.compute.data.columns.names import phrase_of
 from mapcheck.compute.data.columns.roles import guess_roles
+from mapcheck.compute.data.preprocess.sample_columns import doubts_on_samples, sample_columns
 from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.data.vectors import Vectors
 from mapcheck.compute.errors import InputError, listed
-
-# What featureCounts and its like write about each gene, beside the samples.
-_ABOUT_THE_GENE = {"chr", "chromosome", "start", "end", "strand", "length", "gene length"}
 
 
 def transposed(table: Table) -> Table:
@@ -32,7 +29,7 @@ def transposed(table: Table) -> Table:
         kept = set(main)
     else:
         numbers = frame.drop(columns=ids).select_dtypes("number")
-        numbers = numbers.loc[:, [phrase_of(n) not in _ABOUT_THE_GENE for n in numbers.columns]]
+        numbers = numbers[sample_columns(numbers)]
         if numbers.empty:
             raise InputError("The table has no numbers to transpose.")
         check_size(*reversed(numbers.shape))
@@ -41,10 +38,12 @@ def transposed(table: Table) -> Table:
         turned = Table.from_frame(
             pd.DataFrame(values, index=_as_ids(numbers.columns) if named else None, columns=labels)
         )
-        kept = set(numbers.columns)
+        kept, table = set(numbers.columns), table.doubting(*doubts_on_samples(numbers))
     lost = [column.name for column in columns if column.name != label and column.name not in kept]
     notes = (
-        [f"Left out in transposing, as they are not measurements: {listed(lost)}."] if lost else []
+        [f"Left out in transposing, as they are no samples, or repeat one: {listed(lost)}."]
+        if lost
+        else []
     )
     return replace(turned, sheets=table.sheets, doubts=table.doubts).noting(*table.notes, *notes)
 

@@ -51,12 +51,14 @@ def judge_first_row(
 
 
 def _names_the_rows(first: list[str], rest: list[list[str]]) -> bool:
-    """As the header of a square matrix does. Its first row of numbers would not."""
+    """As the header of a square matrix does."""
     ids = [row[0] for row in rest]
-    return any(
-        len(set(labels[: len(ids)])) == len(ids) >= _FEWEST_ROWS and labels[: len(ids)] == ids
-        for labels in (first[1:], first[: len(first) * (len(first) < len(rest[0]))] if rest else [])
-    )
+    if len(set(ids)) < max(len(ids), _FEWEST_ROWS):
+        return False
+    if len(first) < len(rest[0]) and first[: len(ids)] == ids:
+        return True
+    # The first row of a symmetric matrix repeats its first column too, but starts with a number.
+    return bool(np.isnan(_number(first[0]))) and first[1 : len(ids) + 1] == ids
 
 
 def _is_a_corner(cell: str, ids: list[str]) -> bool:

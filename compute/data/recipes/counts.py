@@ -15,6 +15,7 @@ from mapcheck.compute.data.table import unique_names
 _VARIABLE_FEATURES, _COMPONENTS = 2000, 50
 _FEWEST_ROWS_FOR_VARIANCES = 20
 _FEWEST_NAMED, _FEWEST_UNNAMED, _WIDE, _VERY_WIDE = 5, 20, 50, 200
+_FEWEST_CELLS, _FEW_COUNTS = 100, 5
 # Logs of amounts stay below this.
 _LARGEST_LOG = 50
 # Bray-Curtis takes the slow way to neighbours, and needs the matrix dense.
@@ -40,7 +41,7 @@ def recipes_for_counts(sample: FeatureSample, measures: Measures) -> list[Recipe
 
 
 def log_counts(sample: FeatureSample, why: str, is_sure: bool = False) -> Recipe:
-    by_total = {"normalise": "depth" if _are_whole(sample) else "total"}
+    by_total = {"normalise": "depth" if _are_in_counts(sample) else "total"}
     steps = [Step(text="Take log(1 + x)", on={"log": (EVERY_FEATURE,)})]
     # Variable features are picked from normalised values, so wide data takes that step anyway.
     if not _have_one_total(sample) or sample.width > _VARIABLE_FEATURES:
@@ -102,6 +103,18 @@ def with_row_totals(dataset: Dataset) -> Dataset:
 
 def _are_whole(sample: FeatureSample) -> bool:
     return bool((sample.values == np.rint(sample.values)).all())
+
+
+def _are_in_counts(sample: FeatureSample) -> bool:
+    """Whole, or estimates such as alevin and SoupX give, whose totals are still the depths."""
+    filled = sample.values[sample.values > 0]
+    are_mostly_whole = 2 * np.count_nonzero(filled == np.rint(filled)) >= filled.size
+    # Scaled to a million, even a shallow row has no value near one.
+    are_few = filled.size < 0.7 * sample.values.size and np.median(filled) < _FEW_COUNTS
+    return bool(
+        are_mostly_whole
+        or (are_few and sample.rows >= _FEWEST_CELLS and not _have_one_total(sample))
+    )
 
 
 def _have_one_total(sample: FeatureSample) -> bool:

@@ -24,12 +24,13 @@ _SCATTER = re.compile(
     r"[bv]?(fsc|ssc|fs|ss)\d*( [bv]\d*)?( ?([ahw]|lin|log|int|peak|tof|area|height|width))*"
 )
 _BOOKKEEPING = re.compile(
-    r"(hdr t|time|event|cell length|file|sample ?id|bead ?dist|bc |mahalanobis)( ?\w+)*"
+    r"(hdr t|time|event|cell length|(omiq )?file|sample ?id|bead ?dist|bc |mahalanobis)( ?\w+)*"
     r"|length|cent(er|re)|offset|width|residual|amplitude|flow ?som.*|pheno ?graph.*"
 )
 # Stains that pick out single live cells, and tell no kind from another.
 _GATING = re.compile(
-    r"\b(dna ?\d?|ir ?19[13]|19[13] ?ir|cisplatin|viability|live ?dead"
+    r"\b(dna ?\d?|ir ?19[13]|19[13] ?ir|cisplatin|viab|live ?dead|dead\b|zombie|ghost"
+    r"|fv[ds] ?\d{3}|(l ?d|7 ?aad)$"
     r"|beads?|\d*bckg|bc ?\d|barcode)"
 )
 # Values that are already on an arcsinh or logicle scale stay below this.

@@ -21,6 +21,10 @@ _FEWEST_ROWS, _FEWEST_ROWS_CONDENSED = 5, 20
 # With more zeros it is the links of a graph, in which zero means far.
 _MOST_ZEROS = 0.25
 _MOST_SHORT_CUTS = 0.02
+_SYMMETRIC = (
+    "This has a number for each pair of rows, but they do not behave as distances do, so they are "
+    "taken as plain features. If a larger one does mean farther, say so (--metric precomputed)."
+)
 _SIMILARITIES = (
     "This looks like similarities between the rows, and they are taken as plain features. To use "
     "them as distances, save 1 - similarity."
@@ -62,8 +66,8 @@ def as_distances(table: Table, columns: Sequence[Column], is_said: bool) -> tupl
                 if np.array_equal(square, padded) and side == rows:
                     return table, names
                 return _rebuilt(table, names, square, above, left)
-        if len(names) == rows and not is_said and _are_similarities(block):
-            return replace(table, doubts=(*table.doubts, _SIMILARITIES)), []
+        if len(names) == rows and not is_said and (doubt := _doubt_on(block)):
+            return table.doubting(doubt), []
     # It has a fault, which the reference will name.
     squares = (names for names in _candidates(frame, columns, numbers) if len(names) == rows)
     return table, next(squares, []) if is_said else []
@@ -116,9 +120,12 @@ def _has_few_short_cuts(square: Floats) -> bool:
     return bool(is_shorter.mean() <= _MOST_SHORT_CUTS)
 
 
-def _are_similarities(square: Floats) -> bool:
-    is_peaked = len(square) >= _FEWEST_ROWS and (square.diagonal() >= square.max(axis=1)).all()
-    return bool(is_peaked and given_distances.is_symmetric(square))
+def _doubt_on(square: Floats) -> str:
+    if len(square) < _FEWEST_ROWS or not given_distances.is_symmetric(square):
+        return ""
+    if (square.diagonal() >= square.max(axis=1)).all():
+        return _SIMILARITIES
+    return _SYMMETRIC if given_distances.has_zero_diagonal(square) else ""
 
 
 def _from_condensed(table: Table, is_said: bool) -> tuple[Table, list[str]]:

@@ -1,37 +1,45 @@
-"""The stored reductions of an AnnData: the one that its neighbours came from, and its rivals."""
+"""Stored reductions: the one that an AnnData's neighbours came from, and the rivals of any."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from mapcheck.compute.data.choices import MAP_DIMENSIONS
+from mapcheck.compute.data.columns.names import names_a_batch_correction
+from mapcheck.compute.data.columns.numbered_blocks import numbered_blocks
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.recipes.recipe import UNSCALED, Recipe, Step
 from mapcheck.compute.data.recorded import Recorded
 
-_INTEGRATED = re.compile(r"harmony|scvi|scanvi|scanorama|mnn|integrated|corrected", re.IGNORECASE)
-
 
 def recipes_for_reductions(dataset: Dataset, columns: Sequence[Column]) -> Iterator[Recipe]:
     recorded, features = dataset.about.recorded, [c.name for c in columns if c.role == "feature"]
-    if not recorded or len(features) != 1 or (name := features[0]) not in dataset.vectors:
+    if not recorded:
+        blocks = numbered_blocks(column.name for column in columns if column.kind == "number")
+        for stem in (stem for stem, block in blocks.items() if block == features):
+            yield from _offers_beside(stem, blocks)
+        return
+    if len(features) != 1 or (name := features[0]) not in dataset.vectors:
         return
     if name == (recorded.matrix or recorded.usual) and (
         steps := _recorded_steps(dataset, recorded, name)
     ):
         why = "The file records how its neighbours were found, and so what its map was made from."
         yield Recipe(name="recorded", title="As recorded", why=why, steps=steps, is_sure=True)
-    if recorded.matrix:
-        return
+    if not recorded.matrix:
+        wide = (n for n, vectors in dataset.vectors.items() if vectors.width > max(MAP_DIMENSIONS))
+        yield from _offers_beside(name, {other: [other] for other in wide})
+
+
+def _offers_beside(name: str, reductions: Mapping[str, list[str]]) -> Iterator[Recipe]:
+    """`name` is the one in use. Each is given with its columns."""
     if "lsi" in name.lower():
         step = Step(text="Leave out the first component", on={"first_component": 2})
         why = "The first component of LSI often follows sequencing depth."
         yield Recipe(name="lsi", title="Without the first", why=why, steps=(step,))
-    elif not _INTEGRATED.search(name):
-        for other in filter(_INTEGRATED.search, dataset.vectors):
-            if dataset.vectors[other].width > max(MAP_DIMENSIONS):
-                step = Step(text=f"Use {other}", on={"features": (other,)})
-                why = f"The file does not say whether its map is of {name}, or of {other}."
-                yield Recipe(name=other, title=other, why=why, steps=(step,))
+    elif not names_a_batch_correction(name):
+        for other in filter(names_a_batch_correction, reductions):
+            step = Step(text=f"Use {other}", on={"features": tuple(reductions[other])})
+            why = f"The file does not say whether its map is of {name}, or of {other}."
+            yield Recipe(name=other, title=other, why=why, steps=(step,))
 
 
 def _recorded_steps(dataset: Dataset, recorded: Recorded, name: str) -> tuple[Step, ...]:

@@ -18,7 +18,8 @@ from mapcheck.compute.evidence.islands.detect import MOST_ISLANDS, find_islands
 from mapcheck.compute.evidence.islands.grouping_origin import LabelsFrom, as_origin, guess_origin
 
 REST = "the rest"
-_UNASSIGNED = r"(?i:-1(\.0)?|-1_.*|noise|outliers?|unassigned)"
+_BELOW_ZERO = r"(?:(?:cluster|topic)[ _]?)?-"
+_UNASSIGNED = rf"(?i:{_BELOW_ZERO}1(\.0)?|-1_.*|noise|outliers?|un(assigned|labell?ed|clustered))"
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,4 +125,5 @@ def unassigned_among(values: "pd.Index[str]") -> list[str]:
     """-1 and "noise", unless -1 is one of two classes or a step of a scale that goes lower."""
     marks = values[values.str.fullmatch(_UNASSIGNED)]
     others = values.difference(marks)
-    return [] if len(others) < 2 or others.str.fullmatch(r"-\d+").any() else list(marks)
+    goes_lower = others.str.fullmatch(rf"(?i:{_BELOW_ZERO}\d+)").any()
+    return [] if len(others) < 2 or goes_lower else list(marks)

@@ -124,3 +124,19 @@ def test_groups_that_leave_most_rows_out_say_so_first(blobs):
     labels = blobs["kind"].where(np.arange(120) % 3 == 0)
     summary = mapcheck.islands(mapcheck.load(blobs), labels, stability=False).summary
     assert summary.startswith("Most rows are in no group: this is about only 40 of the 120.")
+
+
+@pytest.mark.parametrize("replicates", [1, 3])
+def test_replicates_and_a_deviation_do_not_hide_a_long_table(replicates):
+    long = WIDE.assign(Sample=range(100, 130)).melt("Sample", var_name="Target", value_name="Cq")
+    long = pd.concat([long] * replicates, ignore_index=True)
+    long = long.assign(Cq=long["Cq"] + RANDOM.random(len(long)), Cq_SD=RANDOM.random(len(long)))
+    assert "(--pivot Sample,Target,Cq)" in mapcheck.load(long).doubts[0]
+
+
+@pytest.mark.parametrize("axes", [("x", "y"), ("X Coordinate", "Y Coordinate")])
+def test_x_and_y_alone_may_be_a_map(axes):
+    frame = pd.DataFrame(COORDS, columns=axes)
+    assert "checked here against itself" in mapcheck.load(frame).doubts[0]
+    assert mapcheck.load(frame, features=axes).doubts == ()
+    assert mapcheck.load(frame.assign(z=RANDOM.random(90))).doubts == ()

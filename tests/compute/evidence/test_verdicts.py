@@ -59,7 +59,7 @@ def test_numbered_labels_that_k_means_could_have_given_are_taken_for_a_clusterin
         assert mapcheck.islands(points, labels.astype(int), stability=False).labels_from == origin
 
 
-@pytest.mark.parametrize("mark", ["-1", "noise", "Noise"])
+@pytest.mark.parametrize("mark", ["-1", "noise", "Noise", "Cluster -1", "Unlabelled"])
 def test_unassigned_rows_are_no_group_and_join_none(mark):
     frame = gaussians(0, 14, 28)
     frame.loc[::7, "group"] = mark

@@ -168,3 +168,21 @@ def test_each_step_can_be_undone_and_taken_again():
 def test_steps_that_do_not_fit_are_refused(options, words, blobs):
     with pytest.raises(mapcheck.InputError, match=words):
         mapcheck.load(blobs, **options)
+
+
+@pytest.mark.parametrize("share_estimated", [0.05, 1])
+def test_estimated_counts_of_one_kind_have_no_boundary_either(share_estimated):
+    values, _, deep = counts((400, 2400), width=800, seed=3)
+    random = np.random.default_rng(0)
+    is_estimated = random.random(800) < share_estimated
+    estimates = values * np.where(is_estimated, random.uniform(0.8, 1, values.shape), 1)
+    assert mapcheck.boundary(mapcheck.load(cells(estimates)), deep, ~deep).kind == "none"
+
+
+@pytest.mark.parametrize("transform", [np.log1p, np.asarray])
+def test_normalised_values_show_their_depth_by_the_genes_detected(transform):
+    values, kind, deep = counts(kinds=2)
+    data = mapcheck.load(cells(transform(1e4 * values / values.sum(axis=1, keepdims=True))))
+    said = "follow the number of genes detected"
+    assert said in mapcheck.islands(data, deep, stability=False).summary
+    assert said not in mapcheck.islands(data, kind, stability=False).summary

@@ -13,7 +13,7 @@ PANELS = {
     ),
     "flow": (
         ["CD3 FITC-A", "PE-A", "Comp-APC-A", "BV421-A"],
-        ["FSC-A", "FSC-H", "SSC-A", "Time"],
+        ["FSC-A", "FSC-H", "SSC-A", "Time", "APC-Cy7-A :: Zombie NIR", "OmiqFileIndex"],
         150,
     ),
 }

@@ -152,3 +152,44 @@ def test_gower_keeps_the_order_of_an_ordered_category():
     codes = np.arange(90) % 4
     frame = pd.DataFrame({"a": POINTS[:, 0], "q": pd.Categorical.from_codes(codes, scale, True)})
     assert mapcheck.load(frame, metric="gower").matrix[:, 1] == pytest.approx(codes / 3)
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+@pytest.mark.parametrize("rows", [12, 90])
+def test_a_square_with_no_header_keeps_its_first_row(separator, rows, tmp_path):
+    np.savetxt(tmp_path / "square.txt", SQUARE[:rows, :rows], delimiter=separator)
+    data = mapcheck.load(tmp_path / "square.txt")
+    assert data.metric == "precomputed"
+    assert data.matrix == pytest.approx(SQUARE[:rows, :rows])
+
+
+def listed_pairs(name, values):
+    """Each pair once, and either way round."""
+    ends = np.random.default_rng(1).permuted(np.array(np.triu_indices(20, 1)), axis=0)
+    first, second = np.array(NAMES)[ends]
+    noise = np.random.default_rng(2).random(len(first))
+    return pd.DataFrame({"a": first, "b": second, "p": noise, name: values[*ends]})
+
+
+def test_a_list_of_pairs_is_offered_a_pivot_that_gives_every_distance():
+    pairs = listed_pairs("distance", SQUARE)
+    [doubt] = mapcheck.load(pairs).doubts
+    assert "20 rows of 'a' by 20 features" in doubt
+    assert "(--pivot a,b,distance)" in doubt
+    data = mapcheck.load(pairs, pivot="a,b,distance")
+    order = list(map(NAMES.index, data.ids))
+    assert (data.metric, data.features) == ("precomputed", data.ids)
+    assert data.matrix == pytest.approx(SQUARE[np.ix_(order, order)])
+
+
+def test_a_list_of_similarities_is_not_taken_for_distances():
+    data = mapcheck.load(listed_pairs("ANI", 99 - SQUARE / 9), pivot="a,b,ANI")
+    assert data.metric != "precomputed"
+    assert "similarities" in data.doubts[0]
+
+
+def test_a_symmetric_table_that_is_no_distances_is_doubted():
+    half = np.triu(np.random.default_rng(0).geometric(0.05, (30, 30)), 1)
+    data = mapcheck.load(pd.DataFrame(half + half.T, NAMES[:30], NAMES[:30]))
+    assert data.metric != "precomputed"
+    assert "--metric precomputed" in data.doubts[0]
