@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
+from functools import partial
 from itertools import pairwise
 
 from mapcheck.compute.errors import InputError, quoted
@@ -34,6 +35,9 @@ def calendar_readings(labels: Sequence[str]) -> Iterator[Reading]:
         yield from _fitting(labels, lambda label, order=order: _day(label, order))  # type: ignore[misc]
     months = list(_fitting(labels, _month_of_a_year))
     yield from months
+    # Winter 2024 starts that year for a university, and may end it for anyone else.
+    for winter in (0, 4):
+        yield from _fitting(labels, partial(_season_of_a_year, winter=winter))
     yield from _fitting(labels, _part_of_a_year)
     # "Jan-24" is how a spreadsheet writes a month, and many months share each year.
     if not (months and _are_short_years(labels)):
@@ -139,12 +143,23 @@ def _month_of_a_year(label: str) -> float | None:
     for year, month in (words, words[::-1]):
         # Two small numbers, as in "10-12", could be anything.
         is_plain = len(year) == 4 or not month.isdecimal()
-        if is_plain and (known := _year(year)) is not None:
-            if (number := _month(month)) is not None:
-                return known + number / 12
-            if month in _SEASONS:
-                return known + _SEASONS[month] / 4
+        known, number = _year(year), _month(month)
+        if is_plain and known is not None and number is not None:
+            return known + number / 12
     return None
+
+
+def _season_of_a_year(label: str, winter: int) -> float | None:
+    """`winter` is the quarter that it stands for, unless it has both its years."""
+    words, quarters = _words(label), _SEASONS | {"winter": winter}
+    seasons = [word for word in words if word in quarters]
+    years = [_year(word) for word in words if word not in quarters]
+    if len(seasons) != 1 or not years or years[0] is None:
+        return None
+    if seasons == ["winter"] and years[1:] == [years[0] + 1]:
+        return years[0] + 1
+    # A little short of the next year, so that two winters never meet.
+    return years[0] + min(quarters[seasons[0]], 3.9) / 4 if len(years) == 1 else None
 
 
 def _are_short_years(labels: Sequence[str]) -> bool:

@@ -39,10 +39,42 @@ _CLOCK_AT_THE_END = re.compile(r"(.+?)[ ,]+(\d+:\d\d[\d:.]*(?: ?[ap]m)?)")
 _REPLICATE = re.compile(r"(?<![^\W\d_])(?:r|rep|replicate)[ _.-]?\d+")
 _EARLIER = re.compile(r"(?<![^\W\d_])(?:pre|before|prior|ago)(?![^\W\d_])")
 _START = re.compile(r"t?0+(?:\.0+)?|baseline|bl")
+_SCREENING = re.compile(r"screening(?: visit)?|screen|scr")
+_END_OF_TREATMENT = re.compile(r"end[ _-]of[ _-]treatment|eot")
+_FOLLOW_UP = re.compile(r"follow[ _-]?up(?: visit)?")
+_END_OF_STUDY = re.compile(r"end[ _-]of[ _-]study|eos")
+_VISITS = _SCREENING, _END_OF_TREATMENT, _FOLLOW_UP, _END_OF_STUDY
 
 
 def duration_readings(labels: Sequence[str]) -> Iterator[Reading]:
-    """In hours. There are two where an "m" could be minutes or months."""
+    """In hours. There are several where an "m" or a visit could mean more than one time."""
+    timed = [label for label in labels if not is_a_visit(label)]
+    if len(timed) == len(labels):
+        yield from _timed_readings(labels)
+        return
+    are_starts = all(map(_START.fullmatch, timed))
+    for reading in [[0.0] * len(timed)] if are_starts else _timed_readings(timed):
+        hours = dict(zip(timed, reading, strict=True))
+        first, last = min([0, *reading]) - _DAY, max([0, *reading])
+        # Treatment may end, and its follow-up start, before the visits that are named by a time.
+        early = min((time for time in reading if time > 0), default=_DAY) / 3
+        for times in (
+            (first, last + _DAY, last + 2 * _DAY, last + 3 * _DAY),
+            (first, early, 2 * early, last + 3 * _DAY),
+        ):
+            visits = list(zip(_VISITS, times, strict=True))
+            yield [
+                next((time for visit, time in visits if visit.fullmatch(one)), hours.get(one, 0))
+                for one in labels
+            ]
+
+
+def is_a_visit(label: str) -> bool:
+    """One that a clinical study names by its purpose, and not by its time."""
+    return any(visit.fullmatch(label) for visit in _VISITS)
+
+
+def _timed_readings(labels: Sequence[str]) -> Iterator[Reading]:
     # In "day-1" and "day-2" it is a hyphen. Beside "day 2", it is a minus.
     has_hyphens = all(re.search(r"[a-z]-\d", one) for one in labels if not _START.fullmatch(one))
     terms = []

@@ -12,7 +12,7 @@ from mapcheck.compute.data.columns.calendar_times import (
     check_does_not_wrap,
     cyclic_reading,
 )
-from mapcheck.compute.data.columns.durations import duration_readings
+from mapcheck.compute.data.columns.durations import duration_readings, is_a_visit
 from mapcheck.compute.errors import InputError, quoted
 
 _NUMBER = re.compile(r"((?:(?<![^\s=(])-)?\d{1,300}(?:\.\d+)?)(?:st|nd|rd|th)?")
@@ -34,10 +34,8 @@ def times_in(labels: Sequence[str]) -> Floats:
     readings = _readings(plain) or [_numbered(labels, plain)]
     if differing := _first_difference(readings):
         first, second = (quoted(labels[at]) for at in differing)
-        raise InputError(
-            f"{first} could be before or after {second}. Write dates as 2024-01-31, months as "
-            "2024-01, and units as min or mo."
-        )
+        remedy = _remedy([plain[at] for at in differing])
+        raise InputError(f"{first} could be before or after {second}. {remedy}")
     return np.array(readings[0], float)
 
 
@@ -49,6 +47,14 @@ def plain_times_in(labels: Sequence[str]) -> Floats | None:
     cyclic = cyclic_reading(plain)
     readings = [cyclic[0]] if cyclic else _readings(plain)
     return np.array(readings[0], float) if readings and not _first_difference(readings) else None
+
+
+def _remedy(labels: list[str]) -> str:
+    if any("winter" in label for label in labels):
+        return "A winter can start its year or end it. Write both years, as in Winter 2023-24."
+    if any(map(is_a_visit, labels)):
+        return "Add the visit's time, as in Follow-up week 16, or use an ordered category."
+    return "Write dates as 2024-01-31, months as 2024-01, and units as min or mo."
 
 
 def _plain(labels: Iterable[str]) -> list[str]:

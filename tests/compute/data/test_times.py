@@ -33,12 +33,19 @@ Q4'23 | Q1-24 | FY24 Q3
 4th quarter 2023 | Quarter 1 2024
 H2 2023 | H1 2024
 Fall 2023 | Spring 2024 | Summer 2024
+Spring 2023 | Winter 2024
+Winter 2023 | Winter 2024
+Fall 2023 | Winter 2023-24 | Spring 2024 | Winter 2024/2025
 2023-W52 | 2023-W53 | 2024-W01 | 2024W10
 Week 52, 2023 | Week 1, 2024
 30.12.2023 | 02.01.2024 | 2024-02-01 | 3 Mar 2024
 01/02/2023 | 01/02/2024
 0 | 45s | 30min | 6h | 1d | 36 hours | 3d | 2w | 1mo | 1y
 baseline | Day 3 | week 1 | day 10 | Month 2
+Screening | Day 1 | Week 2 | Month 3
+Screening | Day -1 | Baseline | Week 12 | Follow-up week 16 | End of study
+screening | day-1 | day-7
+Screening | Baseline | End of treatment | Follow-up | EOS
 day -7 | day -1 | day 0 | day 2
 day-1 | day-2 | day-10
 -1h30min | -1h | 0.5h | 1h15min | 2h
@@ -77,7 +84,9 @@ def test_labels_are_read_in_their_true_order(line):
         ("control | 6h", "'control' holds no number"),
         ("6 Std | 3 Tage", "count different things"),
         ("pre 2 | post 1", "count different things"),
-        ("Winter 2024 | Spring 2023", "count different things"),
+        ("Fall 2023 | Winter 2024 | Spring 2024", "'Winter 2024' could be .* Winter 2023-24"),
+        ("Day 1 | Month 6 | EOT", "'Month 6' could be before or after 'EOT'. Add the visit's"),
+        ("Baseline | Week 4 | Follow-up", "before or after 'Follow-up'"),
         ("plate 1 well 2 | plate 2 well 1", "several numbers"),
     ],
 )
