@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial, reduce
-from itertools import chain, repeat
+from itertools import chain, product, repeat
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,8 @@ import pandas as pd
 from scipy import sparse
 
 from mapcheck.compute.claims.card import Card, Source
-from mapcheck.compute.data.annotating import annotate
+from mapcheck.compute.data.annotating import annotate, read_annotations
+from mapcheck.compute.data.columns.join_ids import COLUMNS_TRIED, IDS_TRIED, ids_of
 from mapcheck.compute.data.columns.join_key_search import BY_POSITION
 from mapcheck.compute.data.dataset import Dataset, Description, File
 from mapcheck.compute.data.examples import EXAMPLES
@@ -119,6 +120,10 @@ def read(card: Card, data: Path | None, *annotations: Path | None) -> Dataset:
     # A card from before format 4 names no entries, and rests on all of them.
     entries = card.data.reading.entries or (EVERY_ENTRY,)
     dataset = read_dataset(data, card.data.reading.model_copy(update={"entries": entries}))
+    if len(annotations) == 1 and (
+        earlier := _with_the_cards_key(dataset, card, data, *annotations)
+    ):
+        return earlier
     if not card.data.joinings:
         return _joined_as_before(dataset, card, annotations)
     # A join with no file of its own is of another sheet of the data's.
@@ -127,6 +132,24 @@ def read(card: Card, data: Path | None, *annotations: Path | None) -> Dataset:
     for path, joining in zip((*annotations, *sheets), joinings, strict=False):
         dataset = annotate(dataset, path, joining)
     return dataset
+
+
+def _with_the_cards_key(
+    dataset: Dataset, card: Card, data: Path | None, annotations: Path | None
+) -> Dataset | None:
+    """A card does not name a key that was found for it, and another may be found today."""
+    joining, *others = card.data.joinings or (Joining(),)
+    hashes = (_sha256_of(path) for path in (data, annotations) if path)
+    if joining.on or others or list(hashes) != [source.sha256 for source in card.data.files]:
+        return None
+    theirs = read_annotations(dataset, annotations, joining.sheet).frame.columns[:COLUMNS_TRIED]
+    pairs = [(f"{a}={b}",) for a, b in product(ids_of(dataset)[:IDS_TRIED], theirs)]
+    for on in ((), (BY_POSITION,), *pairs):
+        with suppress(InputError):
+            joined = annotate(dataset, annotations, joining.model_copy(update={"on": on}))
+            if hash_of(joined) == card.data.hash:
+                return joined
+    return None
 
 
 def _joined_as_before(dataset: Dataset, card: Card, paths: Sequence[Path | None]) -> Dataset:

@@ -4,10 +4,14 @@ import filecmp
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
+from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.columns.join import with_annotations
+from mapcheck.compute.data.columns.join_ids import IDS_TRIED, ids_of
+from mapcheck.compute.data.columns.join_matching import Key, among, folded
 from mapcheck.compute.data.dataset import Dataset, File
 from mapcheck.compute.data.load_options import Joining, Reading
 from mapcheck.compute.data.readers.dispatch import read_file
@@ -48,7 +52,7 @@ def read_annotations(dataset: Dataset, source: Source, sheet: str | None) -> Tab
         sheet = sheets[1]
     reading = Reading(encoding=dataset.about.reading.encoding, sheet=sheet)
     try:
-        table, _ = read_file(file, reading, len(dataset.table))
+        table = _with_every_row(dataset, file, reading)
     except InputError as error:
         raise InputError(_with_our_flag(str(error))) from None
     if is_own_book and (sheet is None or table.sheets[:1] == sheets[:1]):
@@ -60,6 +64,39 @@ def read_annotations(dataset: Dataset, source: Source, sheet: str | None) -> Tab
     notes = [n for n in table.notes if not (sheet and n.endswith("(--sheet)."))]
     doubts = tuple(map(_with_our_flag, table.doubts))
     return replace(table, notes=tuple(map(_with_our_flag, notes)), doubts=doubts)
+
+
+def _with_every_row(dataset: Dataset, file: File, reading: Reading) -> Table:
+    """A first line of words passes for a header, until the data shows that it is a row."""
+    rows = len(dataset.table)
+    table, _ = read_file(file, reading, rows)
+    starts_with_an_id = _starts_with_an_id(table, dataset)
+    if not starts_with_an_id and len(table.frame) != rows - 1:
+        return table
+    whole, _ = read_file(file, reading.model_copy(update={"header": False}), rows)
+    if len(whole.frame) != len(table.frame) + 1:
+        return table
+    alike = [_starts_like_the_rest(column) for _, column in whole.frame.items()]
+    if not starts_with_an_id and 2 * sum(alike) <= len(alike):
+        return table
+    first = listed(table.frame.columns, 3)
+    return whole.noting(f"The first line, {first}, was read as a row, not a header.")
+
+
+def _starts_with_an_id(table: Table, dataset: Dataset) -> bool:
+    """Whether the supposed name of a column of the data's ids is one more of them."""
+    for ours in (dataset.table[name] for name in ids_of(dataset)[:IDS_TRIED]):
+        names = table.frame.columns[:IDS_TRIED]
+        for name in names[among(folded(pd.Series(names)), folded(ours))]:
+            if name not in table.frame[name].array and Key.of(ours, table.frame[name]).overlaps:
+                return True
+    return False
+
+
+def _starts_like_the_rest(column: "pd.Series[Any]") -> bool:
+    """Whether its first value comes again, in other digits if it has any: iso0 above iso1."""
+    shapes = as_text(column).str.replace(r"\d+", "0", regex=True)
+    return bool((shapes.iloc[1:] == shapes.iloc[0]).any())
 
 
 def _with_our_flag(message: str) -> str:

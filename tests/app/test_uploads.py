@@ -100,6 +100,28 @@ def test_annotations_that_name_the_columns_are_of_the_transposed_table(client, r
     assert runtime.dataset(name).about.title == "b.csv, transposed + a.csv"
 
 
+@pytest.mark.parametrize(
+    ("column", "sample"),
+    [
+        ("/home/lab/run/data/aln/S{:02}.sorted.bam", "S{:02}"),
+        ("S{:02}Aligned.sortedByCoord.out.bam", "S{}"),
+        ("1{0:02}_S{0}_L001", "1{:02}"),
+        ("S{}", "Sample_{}"),
+    ],
+)
+@pytest.mark.parametrize("count", [5, 24])
+def test_columns_are_named_in_any_spelling_that_joins(client, runtime, column, sample, count):
+    random, numbers = np.random.default_rng(0), range(1, count + 1)
+    genes = pd.DataFrame({"Geneid": [f"ENSG{n:011}" for n in range(300)], "Strand": "+"})
+    genes["Chr"] = random.integers(1, 23, 300)
+    genes[["Start", "End", "Length"]] = random.integers(1000, 10**7, (300, 3))
+    genes[[column.format(n) for n in numbers]] = random.poisson(100, (300, count))
+    samples = pd.DataFrame({"sample": map(sample.format, numbers), "dose": np.square(numbers)})
+    name = send(client, {"a.csv": csv(samples[::-1]), "b.csv": csv(genes)})["dataset"]
+    assert runtime.dataset(name).about.title == "b.csv, transposed + a.csv"
+    assert runtime.dataset(name).table["dose"].tolist() == samples["dose"].tolist()
+
+
 def test_outside_files_that_are_picked_together(client, runtime, shared):
     files = {n: (shared / "inputs" / n).read_bytes() for n in ("samples.csv", "metabolites.csv")}
     send(client, files)

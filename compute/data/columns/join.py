@@ -1,6 +1,5 @@
 """Join a second table of annotations to a dataset's rows."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from mapcheck.compute.arrays import Ints
-from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.columns.join_checks import disagreements
 from mapcheck.compute.data.columns.join_key_search import settled_key
 from mapcheck.compute.data.columns.join_matching import CHOOSE_A_KEY, Key, is_whole
@@ -16,7 +14,6 @@ from mapcheck.compute.data.columns.roles import guess_roles
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.table import Table, unique_names
 from mapcheck.compute.data.vectors import Vectors
-from mapcheck.compute.errors import quoted
 
 
 def with_annotations(dataset: Dataset, meta: Table, on: Sequence[str] = ()) -> Dataset:
@@ -25,7 +22,6 @@ def with_annotations(dataset: Dataset, meta: Table, on: Sequence[str] = ()) -> D
     own = _as_in_its_file(dataset)
     key, doubts = settled_key(own, meta, on)
     notes = [f"Annotations: {note}" for note in meta.notes]
-    doubts += [f"Annotations: {doubt}" for doubt in meta.doubts]
     if key:
         places = key.places()
         _comment_on(key, places, own, meta, notes, doubts)
@@ -38,6 +34,7 @@ def with_annotations(dataset: Dataset, meta: Table, on: Sequence[str] = ()) -> D
         }
         columns = tuple(_beside_key(column, key, dataset, meta) for column in columns)
 
+    doubts += [f"Annotations: {doubt}" for doubt in meta.doubts]
     present, given = [column.name for column in columns], list(extra.columns)
     names = unique_names([*present, *given, *vectors])[0][len(present) :]
     extra = extra.set_axis(names[: len(given)], axis=1)
@@ -66,17 +63,11 @@ def _comment_on(
     key: Key, places: Ints, dataset: Dataset, meta: Table, notes: list[str], doubts: list[str]
 ) -> None:
     how, found, offered = f"Joined by {key.in_words}", int((places >= 0).sum()), len(meta.frame)
-    if key.respelled:
-        # The last, as the first sample is number 1 by any way of counting.
-        row = int(np.flatnonzero(places >= 0)[-1])
-        ours = as_text(dataset.table[key.ours[0]].iloc[[row]]).iloc[0]
-        theirs = as_text(meta.frame[key.theirs[0]].iloc[[places[row]]]).iloc[0]
-        said = f"{how}, though one file spells the ids with more to them. So {quoted(ours)} "
-        said += f"goes with {quoted(theirs)}."
-        # A sequencer adds its own _S8 to each name, whatever the sample is called.
-        shorter, longer = sorted((ours, theirs), key=len)
-        is_risky = re.fullmatch(r"S\d+", shorter) and re.search(rf"\d.*_{shorter}(_|$)", longer)
-        (doubts if is_risky else notes).append(said)
+    # A doubt of the key has given an example already.
+    if key.respelled and not doubts:
+        ours, theirs = key.example()
+        said = f"{how}, though one file spells the ids with more to them."
+        notes.append(f"{said} So {ours} goes with {theirs}.")
     counts = (
         f"{how}: {found:,} of the data's {len(places):,} rows were found among the {offered:,} "
         "of the annotations."

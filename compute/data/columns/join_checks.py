@@ -8,21 +8,24 @@ import numpy as np
 import pandas as pd
 
 from mapcheck.compute.arrays import Ints, Mask
+from mapcheck.compute.data.columns import join_numbers as numbers
+from mapcheck.compute.data.columns import join_spellings as spellings
 from mapcheck.compute.data.columns.cells import as_text
-from mapcheck.compute.data.columns.join_ids import ids_in, ids_of
+from mapcheck.compute.data.columns.join_ids import ids_in, ids_of, names_a_rank, names_rows
 from mapcheck.compute.data.columns.join_matching import CHOOSE_A_KEY, Key, counts_rows, is_whole
 from mapcheck.compute.data.columns.join_shared import (
     Shared,
     have_values_in_common,
-    names_a_rank,
     namesakes,
 )
 from mapcheck.compute.data.dataset import Dataset
+from mapcheck.compute.data.pandas_versions import is_text
 from mapcheck.compute.data.table import Table
-from mapcheck.compute.errors import InputError, counted, quoted
+from mapcheck.compute.errors import InputError, counted, listed, quoted
 
 # Of a standard deviation. One file may hold a measurement with fewer digits.
 _ROUNDING = 0.05
+_FEWEST_NAMES, _MOST_SAMPLES = 5, 10_000
 
 
 class NamesColumnsError(InputError):
@@ -44,15 +47,40 @@ def names_the_columns(data: pd.DataFrame, meta: pd.DataFrame) -> bool:
     names = pd.Series(data.columns)
     leading = [column for _, column in meta.iloc[:, :3].items()]
     return any(
-        Key.of(names, column).overlaps
+        _match_in_some_spelling(Key.of(names, column), len(meta) == len(data))
         for column in leading
         if (len(meta) != len(data) and 2 * column.nunique() > min(len(column), 2 * len(names)))
         or (column.is_unique and not counts_rows(column))
     )
 
 
+def _match_in_some_spelling(key: Key, has_as_many_rows: bool) -> bool:
+    [names], [ids] = key.our_columns, key.their_columns
+    if key.overlaps or len(ids) > max(_MOST_SAMPLES, 2 * len(names)):
+        return key.overlaps
+    # Columns such as a gene's length stand among the samples, without their affix.
+    ways = spellings.without_common_affix(key, share=0), spellings.without_added_words(key)
+    # A word or two of a long id may be a column's name by chance.
+    enough = len(ids) / 2 if has_as_many_rows else min(len(ids) / 2, _FEWEST_NAMES)
+    if is_text(ids.dtype) and any(w.overlaps and w.is_unique and w.matches > enough for w in ways):
+        return True
+    # Features are often numbered, so numbers must match in full, and rows must not.
+    if (numbered := names[names.str.contains(r"\d")].reset_index(drop=True)).empty:
+        return False
+    key = numbers.as_numbers(Key.of(numbered, ids))
+    if has_as_many_rows or not (key.is_unique and key.matches == len(ids) and key.overlaps):
+        return False
+    if numbers.has_a_bare_side(key):
+        return names_rows(key.theirs[0]) and not numbers.are_serial(key)
+    return names_rows(key.theirs[0]) and numbers.have_one_stem(key)
+
+
 def check_names_rows(dataset: Dataset, meta: Table) -> None:
-    if names_the_columns(dataset.table, meta.frame):
+    table = dataset.table
+    # A table of distances has its rows' ids over its columns too, and transposing changes nothing.
+    if names_the_columns(table, meta.frame) and not (
+        len(table) <= table.shape[1] and names_the_columns(table, table[ids_of(dataset)])
+    ):
         raise NamesColumnsError(
             f"{_counts(dataset, meta)}, with no id column in common. They name the data's "
             "columns, so transpose the data (--transpose)."
@@ -83,6 +111,9 @@ def check_by_position(dataset: Dataset, meta: Table, shared: Shared) -> None:
             for key in shared.surely[:1]
             if not key.is_unique
         )
+        if len(meta.frame) == rows - 1 and not meta.unnamed:
+            first = listed(meta.frame.columns, 3)
+            repeats += f" If their first line ({first}) is a row, add a header above it."
         raise InputError(
             f"{_counts(dataset, meta)}, with no id column in common.{repeats} Give both the same "
             f"id column or the same rows in the same order, or {CHOOSE_A_KEY}."

@@ -5,15 +5,17 @@ from typing import Any
 
 import pandas as pd
 
+from mapcheck.compute.data.columns import join_numbers as numbers
 from mapcheck.compute.data.columns import names
-from mapcheck.compute.data.columns.join_matching import Key, counts_rows
-from mapcheck.compute.data.columns.join_spellings import without_common_affix
+from mapcheck.compute.data.columns.join_matching import Key, counts_rows, is_whole
+from mapcheck.compute.data.columns.join_spellings import best_spelling, without_common_affix
 from mapcheck.compute.data.columns.roles import guess_roles
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.pandas_versions import is_text
 from mapcheck.compute.data.table import Table
 
-COLUMNS_TRIED = 50
+COLUMNS_TRIED, IDS_TRIED = 50, 3
+_RANK_WORDS = {"rank", "ranking", "order", "place", "position"}
 
 
 def key_by_id(dataset: Dataset, meta: Table) -> Key | None:
@@ -29,6 +31,51 @@ def key_by_id(dataset: Dataset, meta: Table) -> Key | None:
     return next((key for key in alike if key.ours[0] in ids), None)
 
 
+def keys_by_number(dataset: Dataset, meta: Table) -> Iterator[Key]:
+    """Ids of which only the numbers match, best first. Not all are evidence: see `is_evidence`."""
+    table, extra, ids = dataset.table, meta.frame, ids_of(dataset)[:IDS_TRIED]
+    for ours, theirs in dict.fromkeys(_pairs(dataset, meta)):
+        a, b = table[ours], extra[theirs]
+        if ours not in ids or not all(is_text(c.dtype) or is_whole(c) for c in (a, b)):
+            continue
+        # Where some ids match as they stand, the rest are other ids.
+        if (is_whole(a) and is_whole(b)) or (plain := Key.of(a, b)).matches:
+            continue
+        key = numbers.as_numbers(plain)
+        if key.overlaps and key.is_unique and _is_complete(key, plain):
+            yield key
+
+
+def is_evidence(key: Key, meta: Table) -> bool:
+    """Whether a match of numbers alone is a reason to think that the ids are the same."""
+    if key.has_one_name and key.theirs[0] not in meta.unnamed:
+        return numbers.have_one_stem(key)
+    if numbers.has_a_bare_side(key) and not numbers.are_serial(key):
+        return names_rows(key.theirs[0]) or not names_a_rank(key.theirs[0])
+    # Gene1 to Gene300 hold the numbers of any few samples.
+    if key.matches <= len(key.our_values) / 2:
+        return False
+    [ours], [theirs] = key.our_columns, key.their_columns
+    are_row_names = key.theirs[0] in meta.unnamed and is_text(theirs.dtype)
+    is_an_id = is_text(ours.dtype) or names_rows(key.ours[0])
+    return is_an_id and (
+        names_rows(key.theirs[0]) or (are_row_names and numbers.have_one_stem(key))
+    )
+
+
+def rival_of(key: Key, dataset: Dataset, meta: Table) -> Key | None:
+    """Another id of the annotations that fits the same id as well, but pairs other rows."""
+    if len(key.ours) > 1 or key.has_one_name or not is_text(key.our_columns[0].dtype):
+        return None
+    for name in [name for name in ids_in(meta) if name != key.theirs[0]][:IDS_TRIED]:
+        other = best_spelling(Key.of(key.our_columns[0], meta.frame[name]))
+        if other.has_one_name and not other.matches:
+            other = numbers.as_numbers(other)
+        if other.is_unique and other.matches >= key.matches and other.pairs_other_rows(key):
+            return other
+    return None
+
+
 def ids_of(dataset: Dataset) -> list[str]:
     return [c.name for c in dataset.about.columns if c.role == "id" and c.name in dataset.table]
 
@@ -40,6 +87,27 @@ def ids_in(meta: Table) -> list[str]:
 def is_named_like_an_id(name: str) -> bool:
     phrase = names.phrase_of(name)
     return names.names_an_id(phrase) or names.names_a_unit(phrase)
+
+
+def names_a_rank(name: str) -> bool:
+    return not _RANK_WORDS.isdisjoint(names.phrase_of(name).split())
+
+
+def names_rows(name: str) -> bool:
+    """As sample, sample_name and mouse_id do. An order may be a purchase, or a rank."""
+    phrase = names.phrase_of(name).removesuffix("name").strip()
+    return names.names_an_id(phrase) or (names.names_a_unit(phrase) and not names_a_rank(name))
+
+
+def _is_complete(key: Key, plain: Key) -> bool:
+    """Numbers match by chance, unless nearly all do and they still tell the ids apart."""
+    ours = key.our_values[key.our_values != ""]
+    if numbers.are_serial(key) and ours.nunique() < plain.our_values[ours.index].nunique():
+        return False
+    # A count from 0 matches all but one of a count from 1, and each with the wrong row.
+    is_a_count = any(map(counts_rows, key.our_columns + key.their_columns))
+    share = 1 if is_a_count and not key.has_one_name else 0.5 if key.has_one_name else 0.9
+    return key.matches >= share * min(len(key.our_values), len(key.their_values))
 
 
 def _pairs(dataset: Dataset, meta: Table) -> Iterator[tuple[str, str]]:

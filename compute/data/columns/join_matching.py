@@ -1,7 +1,8 @@
 """Columns that two tables have in common, and the rows that they match."""
 
+import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any
 
@@ -16,13 +17,16 @@ from mapcheck.compute.data.pandas_versions import TEXT
 from mapcheck.compute.errors import InputError, joined, quoted
 
 CHOOSE_A_KEY = "choose the key (--join-on)"
+OR_BY_POSITION = "If the rows are in one order, join by position (--join-on position)."
 _BETWEEN_PARTS = "\x1f"
+_LEADING_ZEROS = r"(^|\D)0+(\d)"
 
 
 @dataclass(frozen=True, eq=False)
 class Key:
-    ours: tuple[str, ...]
-    theirs: tuple[str, ...]
+    our_columns: tuple["pd.Series[Any]", ...]
+    their_columns: tuple["pd.Series[Any]", ...]
+    """As the files have them, for messages to quote."""
     our_values: "pd.Series[str]"
     their_values: "pd.Series[str]"
     """In one spelling on both sides. A blank matches nothing."""
@@ -30,13 +34,12 @@ class Key:
 
     @classmethod
     def of(cls, ours: "pd.Series[Any]", theirs: "pd.Series[Any]") -> "Key":
-        sides = [folded(ours), folded(theirs)]
-        if ours.dtype != theirs.dtype:
-            # One file has lost the leading zeros.
-            sides = [side.str.replace(r"^0+(\d+)$", r"\1", regex=True) for side in sides]
-        elif _differ_in_padding(*sides):
-            sides = list(map(_unpadded, sides))
-        return cls((str(ours.name),), (str(theirs.name),), sides[0], sides[1])
+        key = cls((ours,), (theirs,), folded(ours), folded(theirs))
+        # The zero of 1.05 is no padding.
+        has_fractions = any(c.dtype.kind == "f" and not is_whole(c) for c in (ours, theirs))
+        if has_fractions or key.matches == len(ours):
+            return key
+        return max(key, key.unpadded(), key=lambda one: one.matches)
 
     @classmethod
     def composite(cls, parts: Sequence["Key"]) -> "Key":
@@ -45,12 +48,42 @@ class Key:
             return values.mask(values == _BETWEEN_PARTS * (len(parts) - 1), "")
 
         return cls(
-            tuple(name for part in parts for name in part.ours),
-            tuple(name for part in parts for name in part.theirs),
+            tuple(column for part in parts for column in part.our_columns),
+            tuple(column for part in parts for column in part.their_columns),
             together([part.our_values for part in parts]),
             together([part.their_values for part in parts]),
             any(part.respelled for part in parts),
         )
+
+    def spelled(self, ours: "pd.Series[str]", theirs: "pd.Series[str]") -> "Key":
+        return replace(self, our_values=ours, their_values=theirs, respelled=True)
+
+    def unpadded(self) -> "Key":
+        """With A1 for A01 on both sides. Itself if there are no such zeros, or they matter."""
+        sides = self.our_values, self.their_values
+        ours, theirs = bare = [s.str.replace(_LEADING_ZEROS, r"\1\2", regex=True) for s in sides]
+        changed = [(old, new) for old, new in zip(sides, bare, strict=True) if not new.equals(old)]
+        if not changed or any(new.nunique() < old.nunique() for old, new in changed):
+            return self
+        return replace(self, our_values=ours, their_values=theirs)
+
+    @property
+    def ours(self) -> tuple[str, ...]:
+        return tuple(str(column.name) for column in self.our_columns)
+
+    @property
+    def theirs(self) -> tuple[str, ...]:
+        return tuple(str(column.name) for column in self.their_columns)
+
+    @property
+    def their_name(self) -> str:
+        return joined(list(map(quoted, dict.fromkeys(self.theirs))))
+
+    @property
+    def flag(self) -> str:
+        """That names it."""
+        pairs = zip(self.ours, self.theirs, strict=True)
+        return f"--join-on {shlex.quote(','.join(a if a == b else f'{a}={b}' for a, b in pairs))}"
 
     @property
     def name(self) -> str:
@@ -105,30 +138,52 @@ class Key:
         if self.is_in_step:
             return np.arange(len(ours))
         if not self.is_unique:
-            raise InputError(
-                f"The annotations give {self.name} {_shown(theirs[theirs.duplicated()].iloc[0])} "
-                f"more than once, so their {len(self.their_values):,} rows cannot be matched to "
-                f"the data's {len(ours):,}. Keep one line for each id, or {CHOOSE_A_KEY}."
-            )
+            raise self._repeat_error()
         found = pd.Index(theirs).get_indexer(pd.Index(ours))
         if (found < 0).all():
             raise InputError(
-                f"None of the {len(ours):,} values of {self.name} is among the "
-                f"{len(theirs):,} in the annotations (such as {_shown(ours.iloc[0])}). "
-                "Do the files belong together?"
+                f"None of the {len(ours):,} values of {self.name} (such as {self.our_id(0)}) is "
+                f"among the {len(theirs):,} of the annotations' {self.their_name} (such as "
+                f"{self.their_id(0)}). Do the files belong together?"
             )
         return np.where(found < 0, -1, theirs.index[found])
 
+    def pairs_other_rows(self, other: "Key") -> bool:
+        ours, theirs = self.places(), other.places()
+        return bool(((ours != theirs) & (ours >= 0) & (theirs >= 0)).any())
 
-def _unpadded(ids: "pd.Series[str]") -> "pd.Series[str]":
-    return ids.str.replace(r"^([a-zA-Z]+)0+(\d+)$", r"\1\2", regex=True)
+    def our_id(self, row: int) -> str:
+        return _shown(self.our_columns, row)
 
+    def their_id(self, row: int) -> str:
+        return _shown(self.their_columns, row)
 
-def _differ_in_padding(ours: "pd.Series[str]", theirs: "pd.Series[str]") -> bool:
-    """Whether one file has the well A01 where the other has A1."""
-    is_padded = [not side.head(200).equals(_unpadded(side.head(200))) for side in (ours, theirs)]
-    padded = ours if is_padded[0] else theirs
-    return is_padded[0] != is_padded[1] and _unpadded(padded).nunique() == padded.nunique()
+    def example(self) -> tuple[str, str]:
+        """The last ids that match, as the first sample is number 1 by any way of counting."""
+        places = self.places()
+        row = int(np.flatnonzero(places >= 0)[-1])
+        return self.our_id(row), self.their_id(int(places[row]))
+
+    def _repeat_error(self) -> InputError:
+        """An id may repeat in the file, or only in the spelling that we gave it."""
+        theirs = self.their_values
+        repeats = theirs.duplicated().to_numpy(bool) & (theirs != "").to_numpy(bool)
+        wanted = repeats & among(theirs, self.our_values)
+        value = theirs.iloc[int((wanted if wanted.any() else repeats).argmax())]
+        first, second = (self.their_id(int(row)) for row in np.flatnonzero(theirs == value)[:2])
+        if first == second or not self.respelled:
+            return InputError(
+                f"The annotations give {self.their_name} {first} more than once, so their "
+                f"{len(theirs):,} rows cannot be matched to the data's {len(self.our_values):,}. "
+                f"Keep one line for each id, or {CHOOSE_A_KEY}."
+            )
+        rows = np.flatnonzero(self.our_values == value)
+        ours = self.our_id(int(rows[0])) if len(rows) else "ids"
+        return InputError(
+            f"The files spell their ids in two ways, and the data's {ours} could go with {first} "
+            f"or with {second} of the annotations' {self.their_name}. Give both files the same "
+            f"ids. {OR_BY_POSITION if len(theirs) == len(self.our_values) else ''}".strip()
+        )
 
 
 def among(values: "pd.Series[str]", others: "pd.Series[str]") -> Mask:
@@ -162,5 +217,6 @@ def counts_rows(column: Any) -> bool:
     return starts and bool(column.diff().iloc[1:].eq(1).all())
 
 
-def _shown(value: str) -> str:
-    return joined(list(map(quoted, value.split(_BETWEEN_PARTS))))
+def _shown(columns: Sequence["pd.Series[Any]"], row: int) -> str:
+    cells = {column.name: column.iloc[[row]] for column in columns}.values()
+    return joined([quoted((folded if is_whole(c) else as_text)(c).iloc[0]) for c in cells])

@@ -12,21 +12,22 @@ import pandas as pd
 
 from mapcheck.compute.data.columns.join_ids import (
     COLUMNS_TRIED,
+    IDS_TRIED,
     ids_in,
     ids_of,
     is_named_like_an_id,
+    names_a_rank,
 )
 from mapcheck.compute.data.columns.join_matching import Key, among, counts_rows, folded, is_whole
-from mapcheck.compute.data.columns.join_spellings import as_numbers, without_added_words, words_in
-from mapcheck.compute.data.columns.names import phrase_of
+from mapcheck.compute.data.columns.join_numbers import as_only_numbers
+from mapcheck.compute.data.columns.join_spellings import best_spelling, words_in
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.pandas_versions import is_text
 from mapcheck.compute.data.table import Table
 
-_MOST_PARTS, _PARTS_TRIED, _IDS_TRIED = 4, 8, 3
+_MOST_PARTS, _PARTS_TRIED = 4, 8
 # So many values in common are no chance, as yes and no would be.
 _FEWEST_VALUES = 5
-_RANK_WORDS = {"rank", "ranking", "order", "place", "position"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +72,7 @@ def shared_columns(dataset: Dataset, meta: Table) -> Shared:
         if not (counts_rows(table[ours]) and counts_rows(extra[theirs])):
             key = Key.of(table[ours], extra[theirs])
             if not have_values_in_common(key) and _is_text_and_number(table[ours], extra[theirs]):
-                key = as_numbers(key)
+                key = as_only_numbers(key)
             surely += [key] if have_values_in_common(key) else []
     for key, is_sure in _under_two_names(dataset, meta, surely[:]):
         (surely if is_sure else perhaps).append(key)
@@ -139,10 +140,6 @@ def _is_spread(values: "pd.Series[Any]") -> bool:
     return bool(np.median(np.diff(np.sort(values.to_numpy(float)))) > 1 or values.min() > 1000)
 
 
-def names_a_rank(name: str) -> bool:
-    return not _RANK_WORDS.isdisjoint(phrase_of(name).split())
-
-
 def _looks_like_a_key(frame: pd.DataFrame, name: str, is_set_aside: bool) -> bool:
     if names_a_rank(name):
         return False
@@ -155,17 +152,12 @@ def _ids_respelled(dataset: Dataset, meta: Table, taken: list[Key]) -> Iterator[
     table, extra, their_ids = dataset.table, meta.frame, ids_in(meta)
     ours = [name for name in ids_of(dataset) if not counts_rows(table[name])]
     theirs = [name for name in their_ids if not counts_rows(extra[name])]
-    for a, b in product(ours[:_IDS_TRIED], theirs[:_IDS_TRIED]):
+    for a, b in product(ours[:IDS_TRIED], theirs[:IDS_TRIED]):
         if any(key.ours == (a,) and key.theirs == (b,) for key in taken):
             continue
         key = Key.of(table[a], extra[b])
-        if _is_text_and_number(table[a], extra[b]):
-            # Numbers within ids match by chance, unless all do.
-            numbers = as_numbers(key)
-            is_match = numbers.matches >= min(len(table), len(extra))
-            key = numbers if is_match and not key.overlaps else key
-        elif is_text(table[a].dtype):
-            key = without_added_words(key)
+        if is_text(table[a].dtype) and is_text(extra[b].dtype):
+            key = best_spelling(key)
         if key.matches:
             yield key
 
@@ -174,7 +166,7 @@ def _ids_made_of_columns(dataset: Dataset, meta: Table) -> Iterator[Key]:
     """P01_V2 in one file, and a patient and a visit in the other."""
     table, extra = dataset.table, meta.frame
     for names, frame, other in ((ids_of(dataset), table, extra), (ids_in(meta), extra, table)):
-        for name in (name for name in names[:_IDS_TRIED] if is_text(frame[name].dtype)):
+        for name in (name for name in names[:IDS_TRIED] if is_text(frame[name].dtype)):
             words, parts = words_in(folded(frame[name])), []
             columns = [n for n in other.columns[:COLUMNS_TRIED] if words and _is_discrete(other[n])]
             for word in (word.rename(name) for word in words if word.nunique() > 1):

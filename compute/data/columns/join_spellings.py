@@ -1,57 +1,41 @@
 """Match ids that one file spells with more to them than the other does."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import product
+from itertools import chain, combinations, compress, product
 
 import pandas as pd
 
 from mapcheck.compute.data.columns.join_matching import Key, among
-from mapcheck.compute.data.columns.names import common_prefix
 from mapcheck.compute.data.pandas_versions import TEXT
 
 _Spelling = Callable[[str], str]
 
 _BETWEEN_WORDS = re.compile(r"[-._ /:#|]+")
-_ONE_NUMBER = re.compile(r"\D*(\d+)\D*")
-_IDS_TRIED, _MOST_WORDS = 200, 4
+# Each run of letters or of digits, so that WT24 never ends in T24.
+_WORD_EDGE = re.compile(r"^|$|(?<=-)|(?=-)|(?<=\d)(?=\D)|(?<=\D)(?=\d)")
+_MOST_EDGES, _AFFIXES_TRIED = 60, 50
+_IDS_TRIED, _MOST_WORDS, _MOST_WORDS_CUT = 200, 4, 12
 # A shorter word, such as "rep1", could be in both files' ids by chance.
 _SHORTEST_BARCODE = 8
 
 
-def without_common_affix(key: Key) -> Key:
-    """Without what one file adds to every id, as in AAC-1 and AAC, or R's X12.a and 12-a."""
-    sides = [
-        side.str.replace(r"[-._ /:]", "-", regex=True)
-        for side in (key.our_values, key.their_values)
-    ]
-    for longer, shorter in ((0, 1), (1, 0)):
-        start = common_prefix([sides[longer].min(), sides[longer].max()])
-        end = sides[longer].iloc[0].rpartition("-")[2]
-        trimmed = [sides[longer].str.slice(cut) for cut in range(min(len(start), 20) + 1)]
-        for side in (*trimmed, *(side.str.removesuffix(f"-{end}") for side in trimmed)):
-            if among(side.head(_IDS_TRIED), sides[shorter]).mean() > 0.9 and side.is_unique:
-                sides[longer] = side
-                return replace(key, our_values=sides[0], their_values=sides[1], respelled=True)
-    return key
+def best_spelling(key: Key) -> Key:
+    """By whole words. What is left of an id is more than a number: see `join_numbers`."""
+    return _best(key, (way(key) for way in (without_common_affix, without_added_words)))
+
+
+def without_common_affix(key: Key, share: float = 0.9, within_words: bool = False) -> Key:
+    """Without what one file adds to this share of its ids, as in AAC-1, or R's X12.a for 12-a."""
+    found = (_without_affix(one, share, within_words) for one in _with_and_without_zeros(key))
+    return _best(key, chain.from_iterable(found))
 
 
 def without_added_words(key: Key) -> Key:
     """Without words that differ from id to id, as merging samples adds: AAC-1_2, or liver_AAC."""
-    best = key
-    for found in _shortened(key):
-        if _merit(found) > _merit(best):
-            best = found
-        if best.is_unique and best.matches == len(best.our_values):
-            break
-    return best
-
-
-def as_numbers(key: Key) -> Key:
-    """For S007 in one file and 7 in the other."""
-    return _respelled(key, _number, _number)
+    return _best(key, chain.from_iterable(map(_shortened, _with_and_without_zeros(key))))
 
 
 def words_in(ids: "pd.Series[str]") -> list["pd.Series[str]"]:
@@ -62,6 +46,60 @@ def words_in(ids: "pd.Series[str]") -> list["pd.Series[str]"]:
     return [_spelled(ids, partial(_word, at=at)) for at in range(count)]
 
 
+def _with_and_without_zeros(key: Key) -> Iterator[Key]:
+    yield key
+    if (unpadded := key.unpadded()) is not key:
+        yield unpadded
+
+
+def _best(key: Key, others: Iterable[Key]) -> Key:
+    best = key
+    for found in others:
+        if _merit(found) > _merit(best):
+            best = found
+        if best.is_unique and best.matches == len(best.our_values):
+            break
+    return best
+
+
+def _without_affix(key: Key, share: float, within_words: bool) -> Iterator[Key]:
+    sides = [
+        side.str.replace(r"[-._ /:]", "-", regex=True)
+        for side in (key.our_values, key.their_values)
+    ]
+    for longer, other in ((0, 1), (1, 0)):
+        ids, known = sides[longer], sides[other]
+        if (affix := _usual_affix(ids, known, within_words)) is None:
+            continue
+        start, end = affix
+        has_it = ids.str.startswith(start) & ids.str.endswith(end)
+        cut = ids.mask(has_it, ids.str.slice(len(start), -len(end) or None))
+        found = key.spelled(*((known, cut) if longer else (cut, known)))
+        if has_it.mean() > share and found.overlaps and cut.nunique() == ids.nunique():
+            yield found
+
+
+def _usual_affix(
+    ids: "pd.Series[str]", known: "pd.Series[str]", within_words: bool
+) -> tuple[str, str] | None:
+    """What most often stands before and after a known id. Of equals, the shortest."""
+    splits = [
+        (one[:start], one[start:end], one[end:])
+        for one in _some_of(ids, _AFFIXES_TRIED)
+        for start, end in combinations(_edges_in(one, within_words)[-_MOST_EDGES:], 2)
+        if not one[start:end].isdecimal()
+    ]
+    is_known = among(pd.Series([middle for _, middle, _ in splits], dtype=TEXT), known)
+    counts = Counter((start, end) for start, _, end in compress(splits, is_known))
+    return max(counts, key=lambda affix: (counts[affix], -len("".join(affix))), default=None)
+
+
+def _edges_in(value: str, within_words: bool) -> list[int]:
+    if within_words:
+        return list(range(len(value) + 1))
+    return [edge.start() for edge in _WORD_EDGE.finditer(value)]
+
+
 def _merit(key: Key) -> tuple[bool, int]:
     return key.overlaps and key.is_unique, key.matches
 
@@ -69,10 +107,11 @@ def _merit(key: Key) -> tuple[bool, int]:
 def _shortened(key: Key) -> Iterator[Key]:
     """Each way to shorten the ids under which some of them match. The least is cut first."""
     whole = partial(_words, first=0, last=0)
-    cuts = sorted(product(range(_MOST_WORDS + 1), repeat=2), key=sum)
     sides = key.our_values, key.their_values
     for longer, other in ((0, 1), (1, 0)):
         tried, known = _some_of(sides[longer]), _spelled(sides[other], whole)
+        most = min(_MOST_WORDS_CUT, max(len(_BETWEEN_WORDS.findall(one)) for one in tried))
+        cuts = sorted((c for c in product(range(most + 1), repeat=2) if sum(c) <= most), key=sum)
         spellings: list[_Spelling] = [partial(_words, first=a, last=b) for a, b in cuts]
         if len(lengths := known.str.len().unique()) == 1 and lengths[0] >= _SHORTEST_BARCODE:
             ends = slice(lengths[0]), slice(-lengths[0], None)
@@ -81,19 +120,17 @@ def _shortened(key: Key) -> Iterator[Key]:
         for spelling in spellings:
             if not values.isdisjoint(map(spelling, tried)):
                 cut = _spelled(sides[longer], spelling)
-                ours, theirs = (known, cut) if longer else (cut, known)
-                yield Key(key.ours, key.theirs, ours, theirs, respelled=True)
+                yield key.spelled(*((known, cut) if longer else (cut, known)))
     if all(any(map(_barcode, _some_of(side))) for side in sides):
-        yield _respelled(key, _barcode, _barcode)
+        ours, theirs = (_spelled(side, _barcode) for side in sides)
+        if sides[0].is_unique and theirs[theirs != ""].is_unique:
+            # Two samples can hold one barcode, and there is no telling whose the annotation is.
+            ours = ours.mask(ours.duplicated(keep=False), "")
+        yield key.spelled(ours, theirs)
 
 
-def _some_of(ids: "pd.Series[str]") -> list[str]:
-    return ids.iloc[:: max(1, len(ids) // _IDS_TRIED)].tolist()
-
-
-def _respelled(key: Key, ours: _Spelling, theirs: _Spelling) -> Key:
-    sides = _spelled(key.our_values, ours), _spelled(key.their_values, theirs)
-    return Key(key.ours, key.theirs, *sides, respelled=True)
+def _some_of(ids: "pd.Series[str]", count: int = _IDS_TRIED) -> list[str]:
+    return ids.iloc[:: max(1, len(ids) // count)].tolist()
 
 
 def _spelled(values: "pd.Series[str]", spelling: _Spelling) -> "pd.Series[str]":
@@ -118,7 +155,3 @@ def _words(value: str, first: int, last: int) -> str:
 def _barcode(value: str) -> str:
     longest = max(_BETWEEN_WORDS.split(value), key=len)
     return longest if len(longest) >= _SHORTEST_BARCODE else ""
-
-
-def _number(value: str) -> str:
-    return (found[1].lstrip("0") or "0") if (found := _ONE_NUMBER.fullmatch(value)) else ""

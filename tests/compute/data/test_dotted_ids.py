@@ -10,13 +10,15 @@ RANDOM = np.random.default_rng(0)
 QIITA = [f"10317.{n:09}" for n in RANDOM.choice(99_999, 40, replace=False)]
 
 
-def joined(tmp_path, ours, theirs, heading="sample_id", transpose=False):
+def joined(tmp_path, ours, theirs, heading="sample_id", transpose=False, **options):
     data = pd.DataFrame(RANDOM.random((len(ours), 50)), pd.Index(ours, name=heading))
     data = data.add_prefix("f")
     (data.T.rename_axis("feature") if transpose else data).to_csv(tmp_path / "data.csv")
     notes = pd.DataFrame({"#SampleID": theirs, "truth": [f"r{n}" for n in range(len(ours))]})
     notes.sample(frac=1, random_state=0).to_csv(tmp_path / "notes.csv", index=False)
-    return mapcheck.load(tmp_path / "data.csv", meta=tmp_path / "notes.csv", transpose=transpose)
+    return mapcheck.load(
+        tmp_path / "data.csv", meta=tmp_path / "notes.csv", transpose=transpose, **options
+    )
 
 
 @pytest.mark.parametrize(
@@ -48,5 +50,8 @@ def test_wells_match_with_and_without_their_zeros(tmp_path):
 
 def test_a_match_on_a_sequencers_own_number_is_doubted_with_an_example(tmp_path):
     ours = [f"Sample{n}_S{31 - n}" for n in range(1, 31)]
-    data = joined(tmp_path, ours, [f"S{n}" for n in range(1, 31)])
+    theirs = [f"S{n}" for n in range(1, 31)]
+    with pytest.raises(mapcheck.InputError, match="'Sample1_S30' could go with 'S30' or with 'S1'"):
+        joined(tmp_path, ours, theirs)
+    data = joined(tmp_path, ours, theirs, join_on="sample_id=SampleID")
     assert "'Sample30_S1' goes with 'S1'" in data.doubts[0]
