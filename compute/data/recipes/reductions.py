@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from mapcheck.compute.data.choices import MAP_DIMENSIONS
-from mapcheck.compute.data.columns.names import names_a_batch_correction
+from mapcheck.compute.data.columns.names import common_prefix, names_a_batch_correction
 from mapcheck.compute.data.columns.numbered_blocks import numbered_blocks
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.recipes.recipe import UNSCALED, Recipe, Step
@@ -13,7 +13,8 @@ from mapcheck.compute.data.recorded import Recorded
 def recipes_for_reductions(dataset: Dataset, columns: Sequence[Column]) -> Iterator[Recipe]:
     recorded, features = dataset.about.recorded, [c.name for c in columns if c.role == "feature"]
     if not recorded:
-        blocks = numbered_blocks(column.name for column in columns if column.kind == "number")
+        found = numbered_blocks(column.name for column in columns if column.kind == "number")
+        blocks = {common_prefix(block).rstrip(" _.-[0"): block for block in found.values()}
         for stem in (stem for stem, block in blocks.items() if block == features):
             yield from _offers_beside(stem, blocks)
         return
