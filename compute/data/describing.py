@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from mapcheck.compute.data.columns.biology_names import are_genes, are_taxa
 from mapcheck.compute.data.columns.roles import guess_roles
 from mapcheck.compute.data.columns.suggestions import looks_transposed, what_rows_name
-from mapcheck.compute.data.columns.truth_values import with_truths_as_bits
-from mapcheck.compute.data.dataset import Column, Dataset, Description, Measures
+from mapcheck.compute.data.columns.truth_values import truth_columns
+from mapcheck.compute.data.dataset import Column, Dataset, Description, Kind, Measures
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.preprocess.pivot import PivotedTable, long_layout, pivoted
 from mapcheck.compute.data.preprocess.transpose import transposed
@@ -30,7 +30,6 @@ def dataset_of(table: Table, name: str, kind: str | None, reading: Reading) -> D
         table = pivoted(table, reading.pivot)
     if reading.transpose:
         measures, table = what_rows_name(table, guess_roles(table)), transposed(table)
-    table = with_truths_as_bits(table)
     columns = _roles_in(table)
     if reading.distances is not False and (reading.distances or not is_of_cells):
         square, distances = as_distances(table, columns, bool(reading.distances))
@@ -81,11 +80,17 @@ def _roles_in(table: Table) -> list[Column]:
         role = "id" if table.frame.iloc[:, 0].is_unique else "annotation"
         row = columns[0].model_copy(update={"role": role, "reason": "names the rows of the pivot"})
         return _with_features([row, *columns[1:]], list(values), "pivoted", "beside the pivot")
+    if truths := truth_columns(table.frame, columns):
+        return _with_features(columns, truths, "True or False", "beside the bits", "category")
     return columns
 
 
 def _with_features(
-    columns: Sequence[Column], names: Collection[str], reason: str, of_the_others: str
+    columns: Sequence[Column],
+    names: Collection[str],
+    reason: str,
+    of_the_others: str,
+    kind: Kind = "number",
 ) -> list[Column]:
     """These and no others."""
     wanted = set(names)
@@ -93,8 +98,8 @@ def _with_features(
     def settled(column: Column) -> Column:
         is_vector = column.kind == "vector"
         if column.name in wanted:
-            kind = "vector" if is_vector else "number"
-            return column.model_copy(update={"kind": kind, "role": "feature", "reason": reason})
+            own = "vector" if is_vector else kind
+            return column.model_copy(update={"kind": own, "role": "feature", "reason": reason})
         if column.role != "feature":
             return column
         role, why = ("ignored", "other vectors") if is_vector else ("annotation", of_the_others)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mapcheck.compute.data.choices import Choices
+from mapcheck.compute.data.columns.truth_values import truth_columns
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.load_options import LoadOptions
 from mapcheck.compute.data.preprocess.diagnostics import unused_categories
@@ -85,6 +86,11 @@ def _suiting(dataset: Dataset, columns: Sequence[Column]) -> Iterator[Recipe]:
         )
         return
     yield from recipes_for_reductions(dataset, columns)
+    features = [column for column in columns if column.role == "feature"]
+    if features and len(truth_columns(dataset.table, features)) == len(features):
+        # Numbered in order, False is 0 and True is 1.
+        yield from _for_bits(FeatureSample.of_truths(dataset, features), coding="ordinal")
+        return
     sample = FeatureSample.of(dataset, columns)
     if sample and measures in cytometry.COFACTORS:
         yield cytometry.cytometry(dataset, sample)
@@ -97,17 +103,19 @@ def _suiting(dataset: Dataset, columns: Sequence[Column]) -> Iterator[Recipe]:
         yield _mixed("Many of its columns are categories.")
 
 
-def _for_bits(sample: FeatureSample) -> Iterator[Recipe]:
+def _for_bits(sample: FeatureSample, **choices: str) -> Iterator[Recipe]:
     if sample.width >= _FEWEST_BITS and sample.rows * sample.width <= MOST_CELLS_MADE_DENSE:
         is_fingerprint = not sample.names or sample.values.mean() <= _MOST_ONES
         is_plain = is_fingerprint and sample.width >= _FEWEST_BITS_IF_SURE
         is_sure = bool(is_plain and sample.rows <= _MOST_ROWS_FOR_JACCARD)
-        yield _bits(f"Every value is 0 or 1, and {sample.values.mean():.0%} are 1.", is_sure)
+        yield _bits(
+            f"Every value is 0 or 1, and {sample.values.mean():.0%} are 1.", is_sure, **choices
+        )
 
 
-def _bits(why: str, is_sure: bool = False) -> Recipe:
+def _bits(why: str, is_sure: bool = False, **choices: str) -> Recipe:
     text = "Use the Jaccard distance, in which shared zeros do not count"
-    step = Step(text=text, on={"metric": "jaccard", "scale": "none"})
+    step = Step(text=text, on={"metric": "jaccard", "scale": "none", **choices})
     return Recipe(name="bits", title="Jaccard", why=why, steps=(step,), is_sure=is_sure)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mapcheck.compute.arrays import Floats
+from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.data.dataset import Column, Dataset
 
 _MOST_CELLS, _FEWEST_ROWS = 1 << 21, 20
@@ -28,11 +28,17 @@ class FeatureSample:
         if not vectors and kinds != {"number"}:
             return None
         total, width = len(dataset.table), vectors.width if vectors else len(names)
-        count = max(_FEWEST_ROWS, _MOST_CELLS // width)
-        rows = np.sort(np.random.default_rng(0).permutation(total)[:count])
+        rows = _some_rows(total, width)
         values = vectors.dense(rows) if vectors else dataset.table.iloc[rows][names].to_numpy(float)
         values = np.nan_to_num(values.astype(float), posinf=0, neginf=0)
         return cls(values, vectors.parts if vectors else names, total)
+
+    @classmethod
+    def of_truths(cls, dataset: Dataset, features: Sequence[Column]) -> "FeatureSample":
+        """Of features that hold the words True and False."""
+        names, total = [column.name for column in features], len(dataset.table)
+        words = dataset.table.iloc[_some_rows(total, len(names))][names]
+        return cls(words.isin(("True", "TRUE", "true")).to_numpy(float), names, total)
 
     @property
     def width(self) -> int:
@@ -41,3 +47,8 @@ class FeatureSample:
     @property
     def are_bits(self) -> bool:
         return bool(((self.values == 0) | (self.values == 1)).all())
+
+
+def _some_rows(total: int, width: int) -> Ints:
+    count = max(_FEWEST_ROWS, _MOST_CELLS // width)
+    return np.sort(np.random.default_rng(0).permutation(total)[:count])

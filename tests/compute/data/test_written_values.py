@@ -35,6 +35,9 @@ def test_many_columns_of_true_and_false_are_bits_and_a_few_are_categories(tmp_pa
         data = mapcheck.load(source)
         assert data.metric == "jaccard"
         assert (data.matrix == BITS).all()
+        # The words stay, as a stored card's hash is of them.
+        assert {*data.dataset.table["bit_0"]} == {"True", "False"}
+    assert mapcheck.load(frame.assign(**BESIDE)).annotations == list(BESIDE)
     assert mapcheck.load(frame.iloc[:, :3].assign(**BESIDE)).features == list(BESIDE)
 
 
