@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import psutil
 import pytest
@@ -185,7 +187,9 @@ def test_an_edited_link_gets_a_message_and_a_working_page(visit):
 def test_a_failed_map_leaves_the_others_standing_and_can_be_tried_again(visit, tmp_path):
     with serving(tmp_path) as (process, address):
         user = visit("?data=digits&gradient=stock", at=address)
-        user.until(lambda: "%" in user.page.inner_text("#status-tsne"), 120)
+        # The search for neighbours shows a share too, but runs on another worker.
+        fitting = re.compile(r"Fitting t-SNE\s+\d+%")
+        user.until(lambda: fitting.search(user.page.inner_text("#status-tsne")), 120)
         assert user.coords("pca")
         # Workers start in the order PCA, t-SNE, UMAP.
         sorted(psutil.Process(process.pid).children(), key=lambda child: child.pid)[1].kill()
