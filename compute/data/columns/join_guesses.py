@@ -67,9 +67,8 @@ def _check_is_not_the_sequencers(key: Key) -> None:
     if not (key.respelled and numbers.is_a_sequencers_number(key)):
         return
     other = numbers.as_numbers(Key.of(key.our_columns[0], key.their_columns[0]))
-    if other.overlaps and other.is_unique and other.pairs_other_rows(key):
-        here, there = key.places(), other.places()
-        row = int(((here != there) & (here >= 0) & (there >= 0)).argmax())
+    if other.overlaps and other.is_unique and (differing := other.paired_otherwise(key)).any():
+        row, here, there = int(differing.argmax()), key.places(), other.places()
         first, second = (key.their_id(int(places[row])) for places in (here, there))
         raise InputError(
             f"The data's {key.our_id(row)} could go with {first} or with {second} of the "

@@ -71,7 +71,7 @@ def rival_of(key: Key, dataset: Dataset, meta: Table) -> Key | None:
         other = best_spelling(Key.of(key.our_columns[0], meta.frame[name]))
         if other.has_one_name and not other.matches:
             other = numbers.as_numbers(other)
-        if other.is_unique and other.matches >= key.matches and other.pairs_other_rows(key):
+        if other.is_unique and other.matches >= key.matches and other.paired_otherwise(key).any():
             return other
     return None
 

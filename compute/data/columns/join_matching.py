@@ -148,9 +148,10 @@ class Key:
             )
         return np.where(found < 0, -1, theirs.index[found])
 
-    def pairs_other_rows(self, other: "Key") -> bool:
+    def paired_otherwise(self, other: "Key") -> Mask:
+        """Our rows that both keys match, but with different rows of the annotations."""
         ours, theirs = self.places(), other.places()
-        return bool(((ours != theirs) & (ours >= 0) & (theirs >= 0)).any())
+        return np.asarray((ours != theirs) & (ours >= 0) & (theirs >= 0))
 
     def our_id(self, row: int) -> str:
         return _shown(self.our_columns, row)

@@ -15,7 +15,7 @@ from mapcheck.compute.data.pandas_versions import TEXT
 _SEQUENCERS_SUFFIX = r"(.)[-._]s(\d+)(?:[-._]l\d+.*|[-._][ri]\d(?:[-._].*)?|\.[a-z.]+)?$"
 _NUMBER = re.compile(r"0*(\d+)")
 _LETTERS_BEFORE = re.compile(r"([^\W\d_]*)[\W_]*0*(\d+)")
-_MOST_NUMBERS, _IDS_TRIED = 3, 200
+_MOST_NUMBERS, _ROWS_TRIED = 3, 200
 
 
 def as_numbers(key: Key) -> Key:
@@ -28,7 +28,7 @@ def as_numbers(key: Key) -> Key:
 def as_only_numbers(key: Key) -> Key:
     """For V2 and 2 in columns that need be no ids, where 20-29 is not 20."""
     sides = key.our_values, key.their_values
-    has_several = any((side.head(_IDS_TRIED).str.count(r"\d+") > 1).any() for side in sides)
+    has_several = any((side.head(_ROWS_TRIED).str.count(r"\d+") > 1).any() for side in sides)
     return key if has_several else as_numbers(key)
 
 
@@ -50,7 +50,7 @@ def has_a_bare_side(key: Key) -> bool:
 def have_one_stem(key: Key) -> bool:
     """S1 may be Sample_1, and WT1 wildtype-1, or just 1. But WT1 is not KO1."""
     places = key.places()
-    for row in np.flatnonzero(places >= 0)[:: max(1, key.matches // _IDS_TRIED)]:
+    for row in np.flatnonzero(places >= 0)[:: max(1, key.matches // _ROWS_TRIED)]:
         cells = key.our_columns[0].iloc[row], key.their_columns[0].iloc[places[row]]
         short, long = sorted((_stem(str(c), key.our_values.iloc[row]) for c in cells), key=len)
         if not re.match(".*".join(short), long):
@@ -62,7 +62,7 @@ def is_a_sequencers_number(key: Key) -> bool:
     """Whether Lib2_S8 was matched with S8."""
     sides = key.our_values, key.their_values
     for values, column in zip(sides, (key.our_columns[0], key.their_columns[0]), strict=True):
-        ids = column.head(_IDS_TRIED).astype(TEXT).fillna("").str.casefold()
+        ids = column.head(_ROWS_TRIED).astype(TEXT).fillna("").str.casefold()
         if np.mean(list(map(_is_the_added_number, values, ids))) > 0.5:
             return True
     return False
@@ -84,7 +84,7 @@ def _numbers_in(ids: "pd.Series[str]") -> Iterator["pd.Series[str]"]:
     """Each id's first number, then its second. One that all ids have, as a year, is passed over."""
     for spelled in (_without_sequencers_suffix(ids), ids):
         # The S8 of liver_S8 is all that there is to go by.
-        if spelled.head(_IDS_TRIED).str.contains(r"\d").mean() > 0.5:
+        if spelled.head(_ROWS_TRIED).str.contains(r"\d").mean() > 0.5:
             break
     else:
         return

@@ -17,7 +17,7 @@ _BETWEEN_WORDS = re.compile(r"[-._ /:#|]+")
 # Each run of letters or of digits, so that WT24 never ends in T24.
 _WORD_EDGE = re.compile(r"^|$|(?<=-)|(?=-)|(?<=\d)(?=\D)|(?<=\D)(?=\d)")
 _MOST_EDGES, _AFFIXES_TRIED = 60, 50
-_IDS_TRIED, _MOST_WORDS, _MOST_WORDS_CUT = 200, 4, 12
+_ROWS_TRIED, _MOST_WORDS, _MOST_WORDS_CUT = 200, 4, 12
 # A shorter word, such as "rep1", could be in both files' ids by chance.
 _SHORTEST_BARCODE = 8
 
@@ -129,7 +129,7 @@ def _shortened(key: Key) -> Iterator[Key]:
         yield key.spelled(ours, theirs)
 
 
-def _some_of(ids: "pd.Series[str]", count: int = _IDS_TRIED) -> list[str]:
+def _some_of(ids: "pd.Series[str]", count: int = _ROWS_TRIED) -> list[str]:
     return ids.iloc[:: max(1, len(ids) // count)].tolist()
 
 

@@ -40,11 +40,8 @@ def transposed(table: Table) -> Table:
         )
         kept, table = set(numbers.columns), table.doubting(*doubts_on_samples(numbers))
     lost = [column.name for column in columns if column.name != label and column.name not in kept]
-    notes = (
-        [f"Left out in transposing, as they are no samples, or repeat one: {listed(lost)}."]
-        if lost
-        else []
-    )
+    note = f"Left out in transposing, as they are no samples, or repeat one: {listed(lost)}."
+    notes = [note] if lost else []
     return replace(turned, sheets=table.sheets, doubts=table.doubts).noting(*table.notes, *notes)
 
 
