@@ -50,7 +50,7 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
 
 def _scaling_advice(reference: Reference) -> str:
     if (recipe := reference.recipe) and "scale" in recipe.on:
-        return f"The recipe has them {SCALE_LABELS[recipe.on['scale']]}."
+        return f"The recipe has the features {SCALE_LABELS[recipe.on['scale']]}."
     features = [column for column in reference.columns if column.role == "feature"]
     scale, _, why = suggest_scaling(reference.dataset, features)
     return f"We suggest {SCALE_LABELS[scale]}: {why}."

@@ -10,7 +10,7 @@ from mapcheck.compute.errors import listed
 _ABOUT_THE_ROW = {
     *("chr", "chromosome", "start", "end", "strand", "length", "genelength", "effectivelength"),
     *("total", "sum", "rowsum", "rowsums", "totalreads", "totalcounts", "grandtotal"),
-    *("mean", "average", "median", "rowmeans", "sd", "stdev", "variance"),
+    *("mean", "average", "median", "rowmeans", "stdev", "variance"),
     *("basemean", "log2foldchange", "foldchange", "log2fc", "logfc", "lfcse", "stat"),
     *("logcpm", "aveexpr", "pvalue", "pval", "padj", "adjpval", "qvalue", "fdr"),
 }

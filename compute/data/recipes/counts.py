@@ -16,6 +16,7 @@ _VARIABLE_FEATURES, _COMPONENTS = 2000, 50
 _FEWEST_ROWS_FOR_VARIANCES = 20
 _FEWEST_NAMED, _FEWEST_UNNAMED, _WIDE, _VERY_WIDE = 5, 20, 50, 200
 _FEWEST_CELLS, _FEW_COUNTS = 100, 5
+_MOST_AT_ONE_CEILING = 0.6
 # Logs of amounts stay below this.
 _LARGEST_LOG = 50
 # Bray-Curtis takes the slow way to neighbours, and needs the matrix dense.
@@ -82,8 +83,12 @@ def are_amounts(sample: FeatureSample, measures: Measures) -> bool:
     if sample.width < _FEWEST_UNNAMED or not _are_whole(sample):
         return False
     # Pixels and ratings stop at one ceiling, which many of their columns reach.
-    at_ceiling = np.count_nonzero(values.max(axis=0) >= 0.75 * values.max())
-    return bool(at_ceiling <= max(2, 0.05 * sample.width))
+    highest = values.max(axis=0)
+    at_ceiling = np.count_nonzero(highest >= 0.75 * values.max())
+    # An age beside the ratings goes far above their ceiling.
+    usual = np.median(highest)
+    share_a_ceiling = usual > 1 and np.mean(highest == usual) > _MOST_AT_ONE_CEILING
+    return bool(at_ceiling <= max(2, 0.05 * sample.width) and not share_a_ceiling)
 
 
 def with_row_totals(dataset: Dataset) -> Dataset:

@@ -45,3 +45,8 @@ def test_an_unknown_column_of_fractions_beside_counts_is_doubted():
     assert "12 of the 13 columns" in doubt
     assert "'gc'" in doubt
     assert mapcheck.load(COUNTS * NOISE[:, None], transpose=True).doubts == ()
+
+
+def test_a_sample_may_be_called_sd():
+    states = COUNTS.rename(columns={"S0": "SD", "S1": "ND"})
+    assert mapcheck.load(states, transpose=True).ids == list(states)

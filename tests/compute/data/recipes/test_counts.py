@@ -186,3 +186,10 @@ def test_normalised_values_show_their_depth_by_the_genes_detected(transform):
     said = "follow the number of genes detected"
     assert said in mapcheck.islands(data, deep, stability=False).summary
     assert said not in mapcheck.islands(data, kind, stability=False).summary
+
+
+def test_ratings_beside_an_age_are_no_counts():
+    random = np.random.default_rng(0)
+    survey = named(random.integers(1, 7, (200, 25)), "Q").assign(age=random.integers(18, 80, 200))
+    data = mapcheck.load(survey)
+    assert (data.dataset.about.recipes, data.annotations) == ((), [])
