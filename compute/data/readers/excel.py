@@ -2,15 +2,17 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
+    MergedCellsNotSupported,
     PasswordError,
     SheetMetadata,
     SheetTypeEnum,
@@ -20,7 +22,8 @@ from python_calamine import (
 from mapcheck.compute.data.columns.roles import guess_roles
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.readers.delimited import read_delimited
-from mapcheck.compute.data.readers.sheet_cleanup import fill_merged, without_jottings
+from mapcheck.compute.data.readers.opendocument import merged_ranges
+from mapcheck.compute.data.readers.sheet_cleanup import CellRange, fill_merged, without_jottings
 from mapcheck.compute.data.readers.sheets import named_sheet
 from mapcheck.compute.data.readers.stray_cells import without_stray_cells
 from mapcheck.compute.data.readers.triangles import from_triangle
@@ -35,6 +38,11 @@ _MINOR_SHARE = 0.1
 _DOUBTFUL_SHARE = 0.5
 
 
+class _Sheet(NamedTuple):
+    cells: CalamineSheet
+    merged: Iterable[CellRange]
+
+
 def read_workbook(path: Path, reading: Reading, annotates: bool = False) -> Table:
     """The sheet that is asked for, or else the first sizeable one that can be mapped."""
     contents, cuts = without_stray_cells(path)
@@ -43,8 +51,8 @@ def read_workbook(path: Path, reading: Reading, annotates: bool = False) -> Tabl
         names = [sheet.name for sheet in sheets]
         shown = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or names
         wanted = shown if reading.sheet is None else [named_sheet(reading.sheet, names)]
-        opened = {name: book.get_sheet_by_name(name) for name in wanted}
-    sizes = {name: sheet.height * sheet.width for name, sheet in opened.items()}
+        opened = {name: _sheet_of(book, name, contents) for name in wanted}
+    sizes = {name: cells.height * cells.width for name, (cells, _) in opened.items()}
     largest = max(sizes.values(), default=0)
     filled = [name for name in wanted if sizes[name] or name in cuts]
     if not filled:
@@ -97,6 +105,15 @@ def _worksheets(book: CalamineWorkbook) -> list[SheetMetadata]:
     return [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
 
 
+def _sheet_of(book: CalamineWorkbook, name: str, contents: bytes) -> _Sheet:
+    try:
+        cells = book.get_sheet_by_name(name, load_merged_cells=True)
+        return _Sheet(cells, cells.merged_cell_ranges)
+    except MergedCellsNotSupported:
+        cells = book.get_sheet_by_name(name, load_merged_cells=False)
+        return _Sheet(cells, merged_ranges(contents, name))
+
+
 def _also(names: list[str], tried: list[str]) -> str:
     others = [name for name in names if name not in tried]
     return f" The workbook also has {listed(others)} (--sheet)." if others else ""
@@ -107,7 +124,7 @@ def _can_be_mapped(table: Table) -> bool:
 
 
 def _table_or_refusal(
-    sheet: CalamineSheet, cut: str | InputError | None, reading: Reading
+    sheet: _Sheet, cut: str | InputError | None, reading: Reading
 ) -> Table | InputError:
     if isinstance(cut, InputError):
         return cut
@@ -117,12 +134,13 @@ def _table_or_refusal(
         return error
 
 
-def _table_in(sheet: CalamineSheet, reading: Reading) -> Table:
-    check_size(sheet.height - 1, sheet.width)
-    rows, corner = [list(map(_as_text, row)) for row in sheet.to_python()], sheet.start or (0, 0)
+def _table_in(sheet: _Sheet, reading: Reading) -> Table:
+    cells = sheet.cells
+    check_size(cells.height - 1, cells.width)
+    rows, corner = [list(map(_as_text, row)) for row in cells.to_python()], cells.start or (0, 0)
     if triangle := from_triangle(rows):
         return triangle
-    fill_merged(rows, sheet.merged_cell_ranges or (), corner)
+    fill_merged(rows, sheet.merged, corner)
     rows, notes = without_jottings(rows, corner)
     text = io.StringIO()
     if len(rows[0]) > 1:

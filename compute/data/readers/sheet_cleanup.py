@@ -7,13 +7,14 @@ import numpy as np
 from mapcheck.compute.errors import counted
 
 Corner = tuple[int, int]
+CellRange = tuple[Corner, Corner]
 
 # Of the rows of the fullest column.
 _SPARSE = 0.25
 _HEADER_ROWS = 3
 
 
-def fill_merged(rows: list[list[str]], merged: Iterable[tuple[Corner, Corner]], at: Corner) -> None:
+def fill_merged(rows: list[list[str]], merged: Iterable[CellRange], at: Corner) -> None:
     """A cell that spans rows belongs to each. `at` is where the rows start on the sheet."""
     for (top, left), (bottom, right) in merged:
         top, bottom, column = top - at[0], bottom - at[0], left - at[1]
