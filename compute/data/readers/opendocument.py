@@ -15,7 +15,12 @@ def merged_ranges(contents: bytes, sheet: str) -> Iterator[CellRange]:
     """The first and last cell of each range that spans rows, counted from 0."""
     latest_in_column: dict[int, CellRange] = {}
     with refusing_damage("OpenDocument"):
-        for row, column, cell in _filled_cells(contents, sheet):
+        with zipfile.ZipFile(io.BytesIO(contents)) as book:
+            xml = book.read("content.xml")
+        # Most files have none, and need not be parsed again.
+        if b"number-rows-spanned" not in xml:
+            return
+        for row, column, cell in _filled_cells(xml, sheet):
             if column in latest_in_column:
                 # pandas writes spans that run on past the next value.
                 first, (bottom, right) = latest_in_column.pop(column)
@@ -26,20 +31,19 @@ def merged_ranges(contents: bytes, sheet: str) -> Iterator[CellRange]:
     yield from latest_in_column.values()
 
 
-def _filled_cells(contents: bytes, sheet: str) -> Iterator[tuple[int, int, Element]]:
-    with zipfile.ZipFile(io.BytesIO(contents)) as book, book.open("content.xml") as xml:
-        in_sheet, row, column = False, 0, 0
-        for event, element in iterparse(xml, ("start", "end")):
-            tag = element.tag.removeprefix(_TABLE)
-            if event == "start" and tag == "table":
-                in_sheet, row = element.get(f"{_TABLE}name") == sheet, 0
-            elif event == "end" and tag == "table-row":
-                row, column = row + _count(element, "rows-repeated"), 0
-                element.clear()
-            elif event == "end" and tag in ("table-cell", "covered-table-cell"):
-                if in_sheet and tag == "table-cell" and len(element):
-                    yield row, column, element
-                column += _count(element, "columns-repeated")
+def _filled_cells(xml: bytes, sheet: str) -> Iterator[tuple[int, int, Element]]:
+    in_sheet, row, column = False, 0, 0
+    for event, element in iterparse(io.BytesIO(xml), ("start", "end")):
+        tag = element.tag.removeprefix(_TABLE)
+        if event == "start" and tag == "table":
+            in_sheet, row = element.get(f"{_TABLE}name") == sheet, 0
+        elif event == "end" and tag == "table-row":
+            row, column = row + _count(element, "rows-repeated"), 0
+            element.clear()
+        elif event == "end" and tag in ("table-cell", "covered-table-cell"):
+            if in_sheet and tag == "table-cell" and len(element):
+                yield row, column, element
+            column += _count(element, "columns-repeated")
 
 
 def _count(element: Element, of: str) -> int:
