@@ -30,7 +30,7 @@ _SECONDS_KEPT_BACK = 1.5
 _MOST_PAGES, _SECONDS_REMEMBERED = 256, 60
 # A cancelled study stays so while only these change.
 _LOOKING = {"k", "colour", "row", "selection", "island", "against", "remedy", "guess", "origin"}
-_LOOKING |= {"deck", "only", "enlarged"}
+_LOOKING |= {"deck", "only", "enlarged", "names", "tags"}
 
 
 @dataclass(frozen=True)

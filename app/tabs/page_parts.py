@@ -8,13 +8,14 @@ from mapcheck.app.state.url_state import View
 from mapcheck.app.tabs import stability_views
 from mapcheck.app.tabs.claims import card_page
 from mapcheck.app.tabs.islands import overview
-from mapcheck.app.tabs.maps import overlays, panels, scores, selection_details
+from mapcheck.app.tabs.maps import name_tags, overlays, panels, scores, selection_details
 from mapcheck.app.tabs.structure import structure_views
 from mapcheck.compute.claims.card_store import Cards
 
 _MAPS = frozenset(MapSettings.model_fields)
 _OF_A_STUDY = (View.model_fields.keys() | {"theme"}) - {"overlay", "deck", "only", "enlarged"}
 _OF_THE_ISLANDS = _OF_A_STUDY - {"k", "colour", "row", "selection"}
+_OF_THE_SELECTION = _MAPS | {"k", "theme", "colour", "selected", "names"}
 
 
 def parts_of(view: View, cards: Cards) -> dict[str, Part]:
@@ -24,7 +25,8 @@ def parts_of(view: View, cards: Cards) -> dict[str, Part]:
         "pictures": Part(panels.pictures, _MAPS),
         "scores": Part(scores.answer, _MAPS | {"k", "theme", "selected"}),
         "errors": Part(overlays.errors, _MAPS | {"k", "theme", "overlay"}),
-        "selection": Part(selection_details.answer, _MAPS | {"k", "theme", "colour", "selected"}),
+        "selection": Part(selection_details.answer, _OF_THE_SELECTION),
+        "tags": Part(name_tags.answer, _MAPS | {"names", "tags", "islands", "lassos"}),
     }
     tabs = {
         "maps": Part(overlays.measures, _MAPS | {"theme", "overlay", "across", "up"}, "maps"),

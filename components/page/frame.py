@@ -25,6 +25,7 @@ _STORES = (
     "colours",
     "penalties",
     "lines",
+    "tags-data",  # the names on each map
     "zoom",  # whether the maps close in on the selected row
     "selection",
     "measures",  # an overlay that takes workers

@@ -14,6 +14,7 @@ from mapcheck.compute.data.choices import MAP_DIMENSIONS, Choices, Role
 from mapcheck.compute.data.columns import names
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.load_options import Joining, Reading
+from mapcheck.compute.data.pictures.picture_source import Pictures
 from mapcheck.compute.data.recipes.recipe import Recipe
 from mapcheck.compute.data.recorded import Recorded
 from mapcheck.compute.data.vectors import Vectors
@@ -100,6 +101,8 @@ class Dataset:
     vectors: Mapping[str, Vectors] = field(default_factory=dict)
     files: tuple[File, ...] = ()
     """The data's file and then those of its annotations, if it can be read again from them."""
+    pictures: Mapping[str, Pictures] = field(default_factory=dict)
+    """By the column that they come from. The first are those on show."""
 
     def described(self, **changes: object) -> "Dataset":
         return replace(self, about=self.about.model_copy(update=changes))

@@ -115,6 +115,9 @@ class LoadOptions(Reading):
             "A,B",
         ),
     ] = ()
+    images: Annotated[
+        Any, Option("The folder that holds the pictures which a column names", metavar="DIR")
+    ] = None
     map: Annotated[
         tuple[str | Names, ...],
         BeforeValidator(_one_or_many),

@@ -1,6 +1,7 @@
 """From a file, a frame or an array to a dataset, with the choices that it opens with."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from mapcheck.compute.data.annotating import annotate
@@ -10,6 +11,7 @@ from mapcheck.compute.data.dataset import Dataset, File
 from mapcheck.compute.data.describing import as_it_stands, dataset_of
 from mapcheck.compute.data.load_options import LoadOptions, Reading
 from mapcheck.compute.data.own_maps import first_map_in, map_among, maps_in, maps_named
+from mapcheck.compute.data.pictures.picture_folder import with_pictures_under
 from mapcheck.compute.data.readers.dispatch import read_file
 from mapcheck.compute.data.recipes.choosing import (
     NO_RECIPE,
@@ -80,6 +82,8 @@ def load_dataset(source: Source, options: LoadOptions | None = None) -> Dataset:
     if has_annotations:
         annotations = source if options.meta is None else options.meta
         dataset = annotate(dataset, annotations, options.joining)
+    if options.images is not None:
+        dataset = with_pictures_under(dataset, Path(options.images))
     if is_bare(source) and not options.recipe:
         # A bare array is the reference space as it stands.
         plain = {"scale": options.scale or "none", "metric": options.metric or "euclidean"}

@@ -1,0 +1,1 @@
+"""Where the pictures of rows come from."""
