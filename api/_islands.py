@@ -20,6 +20,7 @@ from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Report
 from mapcheck.compute.evidence.islands.verdicts import pairs_in
+from mapcheck.compute.evidence.naming.captions import captioned
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.limits import FEWEST_ROWS
 from mapcheck.compute.maps.registry import USUAL_METHOD
@@ -116,8 +117,9 @@ def islands(
     Returns
     -------
     Report
-        With a `summary`, `islands` (each with `name`, `rows`, `boundary`, `nearest`, `stability`
-        and `explained_by`), `pairs`, `continua`, `findings` and `notes`.
+        With a `summary`, `islands` (each with `name`, `label`, `rows`, `typical_rows`, `keywords`,
+        `markers`, `boundary`, `nearest`, `stability` and `explained_by`), `pairs`, `continua`,
+        `findings` and `notes`.
 
     Examples
     --------
@@ -133,7 +135,8 @@ def islands(
     else:
         grouping = _grouping(reference, groups)
     rerun_with = reference.rerun_method(spec, {}) if stability else None
-    return assess(runner, reference, grouping.with_origin(reference, labels_from), rerun_with)
+    grouping = captioned(reference, grouping.with_origin(reference, labels_from))
+    return assess(runner, reference, grouping, rerun_with)
 
 
 def _grouping(reference: Reference, groups: Any) -> Grouping:

@@ -11,13 +11,14 @@ from flask_compress import Compress
 from mapcheck.app.polling import route as poll_route
 from mapcheck.app.polling.replies import in_plain_words
 from mapcheck.app.runtime import Runtime
-from mapcheck.app.server import routes, stored_datasets
+from mapcheck.app.server import routes, row_details, stored_datasets
 from mapcheck.app.server.access import Access, guard
 from mapcheck.app.server.logs import log_requests
 from mapcheck.app.state import lassos, navigation, saved_views, selection
 from mapcheck.app.state.url_state import SETTINGS
 from mapcheck.app.tabs import data_receipt
 from mapcheck.app.tabs.claims import actions
+from mapcheck.app.tabs.islands import group_actions
 from mapcheck.app.tabs.maps import colours, download
 from mapcheck.components.page.frame import page
 from mapcheck.compute.claims.card_store import Cards
@@ -61,8 +62,9 @@ def create_app(
     )
     app.layout = page(SETTINGS)
     routes.register(app.server, runtime, prefix)
+    row_details.register(app.server, runtime, prefix)
     navigation.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
-    for tab in (colours, selection, download, lassos, saved_views):
+    for tab in (colours, selection, download, lassos, saved_views, group_actions):
         tab.register(app, runtime)
     cards = Cards(runtime.workspace)
     for tab_with_cards in (data_receipt, poll_route, actions):

@@ -15,11 +15,12 @@ def as_html(
     found: ReportContent, columns: Sequence[str], with_ids: bool, cards: Sequence[Card]
 ) -> tuple[str, Disclosure]:
     assets, contents = files("mapcheck.assets"), Disclosure.of(found, columns, with_ids, cards)
-    css, card_css, script = (
-        (assets / name).read_text("utf-8") for name in ("report.css", "card.css", "report.js")
+    css, script = (
+        "".join((assets / name).read_text("utf-8") for name in names)
+        for names in (("report.css", "card.css"), ("tag_layout.js", "report.js"))
     )
     linked = LinkedMaps.of(found, columns, with_ids)
-    return document(found, linked, contents, cards, css + card_css, script), contents
+    return document(found, linked, contents, cards, css, script), contents
 
 
 def cards_on(cards: Cards, data_hash: str) -> list[Card]:

@@ -33,6 +33,9 @@
     return [
       ...all("#tabs[data-remedying] .remedy").map((part) => ({ title: "Before and after", parts: [part] })),
       { title: "The islands", parts: all(".picture .map"), legend: all(".island-table").map(islandKey), caption: `${common.caption} ${common.maps[0]?.caution ?? ""}` },
+      ...all("#island-list .dot-plot").map((part) => ({ title: "Markers", parts: [part], legend: all(".island-table").map(islandKey) })),
+      ...all("#island-detail .markers").map((part) => ({ title: `${document.querySelector("#island-detail h2").dataset.name}: its markers`, parts: withWords(part) })),
+      ...all("#island-detail > :is(.gallery, .row-list)").slice(0, 1).map((part) => ({ title: `${document.querySelector("#island-detail h2").dataset.name}: typical rows`, parts: [part] })),
       ...all("#island-list .pairs").map((part) => ({ title: "Every pair", parts: [part] })),
       ...all("#island-detail .profile").map((part) => ({ title: "The boundary", parts: withWords(part) })),
       ...all("#island-detail .differences").map((part) => ({ title: `${document.querySelector("#island-detail h2").dataset.name}: what sets it apart`, parts: withWords(part) })),
@@ -44,7 +47,8 @@
     for (const island of all(".island", table)) {
       const [swatch, name, size, badge] = all(".swatch, b, td:nth-child(2), .badge", island.cloneNode(true));
       const entry = Object.assign(document.createElement("span"), { className: "legend-entry" });
-      entry.append(swatch, `${name.textContent} (${size.textContent} rows) ${badge?.textContent ?? ""}`);
+      const label = island.nextElementSibling?.querySelector(".island-label")?.textContent;
+      entry.append(swatch, `${name.textContent}${label ? `: ${label}` : ""} (${size.textContent} rows) ${badge?.textContent ?? ""}`);
       key.append(entry);
     }
     return key;

@@ -94,6 +94,7 @@
         if (before) releaseContexts(name);
         return before ? structuredClone(EMPTY) : dash.no_update;
       }
+      dash.tags.own(name, points.layout.uirevision, points.tags);
       const errors = penalties?.maps[points.map];
       // While a map is being replaced it keeps its last overlay, dimmed.
       const kept = before?.map === points.map && before.overlaid ? before.paint : null;
@@ -150,6 +151,7 @@
     document.body.append(tip);
     tip.style.left = `${Math.min(mouse.clientX + 14, innerWidth - tip.offsetWidth - 8)}px`;
     tip.style.top = `${mouse.clientY + 16}px`;
+    if (rows.has) dash.rows.fillTip(tip, mouse, unpack(rows.positions)[place], rows.has);
   }
 
   function listen(plot, name) {

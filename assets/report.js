@@ -41,11 +41,14 @@
     };
     dots(ids.keys(), chosen ? 0.12 : 0.85);
     dots(chosen ?? (worst ? unpack(worst[name]) : []), 1);
-    Object.assign(pen, { font: "bold 13px system-ui, sans-serif", textAlign: "center", lineWidth: 4, strokeStyle: "#fff", fillStyle: "#1b2330" });
-    for (const [label, row] of keyNow() === "colour 0" ? labels : []) {
-      const [across, down] = canvas.place(row);
-      const half = Math.min(pen.measureText(label).width, width) / 2;
-      for (const way of ["strokeText", "fillText"]) pen[way](label, Math.min(Math.max(across, half), width - half), Math.max(down - 8, 12));
+    Object.assign(pen, { font: "600 12px system-ui, sans-serif", textBaseline: "middle", lineWidth: 1, strokeStyle: "#586374" });
+    const tags = labels.map(([forms, row]) => ({ anchor: canvas.place(row), sizes: forms.map((form) => [pen.measureText(form).width + 8, 17]) }));
+    const points = [...ids.keys()].filter((row) => row % Math.ceil(ids.length / 800) === 0).map(canvas.place);
+    const placed = placeTags(tags, { width, height, points }).map((box, n) => box && { ...box, n }).filter(Boolean);
+    for (const { n, end } of placed) pen.stroke(new Path2D(`M${tags[n].anchor}L${end}`));
+    for (const { n, form, left, top, right, bottom } of placed) {
+      Object.assign(pen, { fillStyle: "#ffffffe6" }).fillRect(left, top, right - left, bottom - top);
+      Object.assign(pen, { fillStyle: "#1b2330" }).fillText(labels[n][0][form], left + 4, (top + bottom) / 2);
     }
     canvas.drawn = pen.getImageData(0, 0, canvas.width, canvas.height);
   }

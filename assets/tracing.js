@@ -38,6 +38,7 @@
       if (!part.checkVisibility?.() || part.matches(SKIPPED)) return;
       const box = part.getBoundingClientRect();
       if (part.matches("svg")) return this.copy(part, box);
+      if (part.matches("img")) return this.image(part, box);
       if (part.matches("mc-dots")) return this.dots(part.dots(), box);
       if (part.matches(".js-plotly-plot")) part._fullData.forEach((trace) => this.webgl(trace, part._fullLayout, box));
       if (part.matches(".panel, .tile")) this.frame(part, box);
@@ -103,6 +104,14 @@
       // A map's own room is mostly empty, so its dots decide how far it can be enlarged.
       if (picture.closest(".map")) this.group.append(copied);
       else this.add(copied, box);
+    }
+
+    image(picture, box) {
+      if (!picture.naturalWidth) return;
+      const canvas = Object.assign(document.createElement("canvas"), { width: picture.naturalWidth, height: picture.naturalHeight });
+      canvas.getContext("2d").drawImage(picture, 0, 0);
+      const { x, y, width, height } = box;
+      this.add(shape("image", { x, y, width, height, href: canvas.toDataURL() }), box);
     }
 
     dots(list, box) {

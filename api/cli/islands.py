@@ -2,6 +2,8 @@
 
 import shlex
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 from mapcheck.cli._flags import add_file_flags, add_group_flags, add_method_flags, reference_from
@@ -9,11 +11,14 @@ from mapcheck.cli._output_files import output_path, write_rows
 from mapcheck.cli._terminal import print_heading, print_json, printable, progress_bar, receipt
 from mapcheck.compute.data.csv_export import rows_as_csv
 from mapcheck.compute.data.reference import Reference, map_named
+from mapcheck.compute.data.row_texts import excerpt, texts_at
 from mapcheck.compute.errors import joined
 from mapcheck.compute.evidence.explain.contrast import contrast
+from mapcheck.compute.evidence.explain.markers import why_no_p_values
 from mapcheck.compute.evidence.islands.grouping import Grouping, grouping_by_column
 from mapcheck.compute.evidence.islands.grouping_origin import ORIGINS
-from mapcheck.compute.evidence.islands.island_report import Report
+from mapcheck.compute.evidence.islands.island_report import Island, Report
+from mapcheck.compute.evidence.naming.captions import captioned
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.map_spec import OWN
 from mapcheck.compute.maps.registry import USUAL_METHOD
@@ -21,6 +26,11 @@ from mapcheck.compute.studies.island_study import assess, islands_of
 from mapcheck.compute.studies.map_tasks import plan_map
 
 _COLUMNS_NAMED = 3
+_TERMS_NAMED, _ROWS_QUOTED, _LONGEST_QUOTE = 6, 2, 90
+_OF_AN_ISLAND = (
+    *("name", "label", "size", "boundary", "nearest", "stability", "merges_with"),
+    *("explained_by", "summary", "keywords"),
+)
 _OF_A_PAIR = (
     *("a", "b", "boundary", "decided_by", "density_ratio", "density_interval", "p_value"),
     *("overlap", "via", "estimated", "on_components", "explained_by", "summary"),
@@ -43,11 +53,12 @@ def run(options: Namespace) -> None:
         grouping = grouping_by_column(reference, options.groups, options.labels_from)
     else:
         grouping = islands_of(spec, runner.in_stages(plan_map(reference, spec).layout))
+    grouping = captioned(reference, grouping)
     rerun_with = reference.rerun_method(spec, vars(options))
     report = assess(runner, reference, grouping, None if options.no_stability else rerun_with)
     if out:
         columns = reference.having("id", "annotation")
-        write_rows(out, rows_as_csv(reference, columns, {}, 0, islands=grouping.of_each_row))
+        write_rows(out, rows_as_csv(reference, columns, {}, 0, islands=grouping.as_columns))
     if options.json:
         print_json({**receipt(reference), **_as_json(report, reference)})
         return
@@ -61,16 +72,14 @@ def run(options: Namespace) -> None:
 
 
 def _as_json(report: Report, reference: Reference) -> dict[str, Any]:
-    fields = (
-        "name",
-        "size",
-        "boundary",
-        "nearest",
-        "stability",
-        "merges_with",
-        "explained_by",
-        "summary",
-    )
+    islands = [
+        {
+            **{name: getattr(island, name) for name in _OF_AN_ISLAND},
+            "markers": [asdict(marker) for marker in island.markers],
+            "typical_rows": (reference.positions[island.typical_rows] + 1).tolist(),
+        }
+        for island in report.islands
+    ]
     pairs = [
         {
             **{name: getattr(pair, name) for name in _OF_A_PAIR},
@@ -80,7 +89,7 @@ def _as_json(report: Report, reference: Reference) -> dict[str, Any]:
     ]
     return {
         "summary": report.summary,
-        "islands": [{name: getattr(island, name) for name in fields} for island in report.islands],
+        "islands": islands,
         "pairs": pairs,
         "findings": report.findings,
         "notes": report.notes,
@@ -93,6 +102,8 @@ def _print_report(report: Report, reference: Reference, grouping: Grouping) -> N
     print(printable(report.summary), end="\n\n")
     for island in report.islands:
         print(printable(island.summary))
+        for line in _contents(island, reference):
+            print(f"    {printable(line)}")
         found = contrast(reference, island.rows, without=grouping.column)
         for difference in found.differences[:_COLUMNS_NAMED]:
             means, effect = " against ".join(difference.values), difference.in_words
@@ -104,6 +115,8 @@ def _print_report(report: Report, reference: Reference, grouping: Grouping) -> N
             shares = f"precision {rule.precision:.0%}, coverage {rule.coverage:.0%}"
             print(f"    rule: {printable(rule.text)} ({shares} on held-out rows)")
     print()
+    if any(island.markers for island in report.islands):
+        print(why_no_p_values(grouping.labels_from == "features"))
     if found.on_units:
         print(found.on_units)
     if grouping.noun == "cluster":
@@ -114,3 +127,13 @@ def _print_report(report: Report, reference: Reference, grouping: Grouping) -> N
         print(f"The labels are taken to come from {origin}. --labels-from changes that.")
     for line in (*report.findings, *report.notes):
         print(printable(line))
+
+
+def _contents(island: Island, reference: Reference) -> Iterator[str]:
+    if island.keywords:
+        yield f"keywords: {', '.join(island.keywords[:_TERMS_NAMED])}"
+    if markers := island.markers[:_TERMS_NAMED]:
+        yield f"markers: {', '.join(f'{one.name} ({one.effect:+.1f} sd)' for one in markers)}"
+    for position in reference.positions[island.typical_rows[:_ROWS_QUOTED]]:
+        for text in [*texts_at(reference.dataset, position).values()][:1]:
+            yield f"typical: {excerpt(text, _LONGEST_QUOTE)}"

@@ -18,10 +18,11 @@ from mapcheck.cli._flags import (
 from mapcheck.cli._output_files import output_path, write
 from mapcheck.cli._terminal import print_json, printable, progress_bar
 from mapcheck.compute.claims.data_sources import hash_of
+from mapcheck.compute.data.colour_columns import most_telling_annotation
 from mapcheck.compute.data.reference import Reference, map_named
-from mapcheck.compute.data.row_search import most_telling_annotation
 from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.islands.grouping import grouping_by_column
+from mapcheck.compute.evidence.naming.captions import captioned
 from mapcheck.compute.evidence.report_content import ReportContent
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.limits import LARGEST_K, check_at_most
@@ -37,8 +38,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_group_flags(parser)
     add = parser.add_argument
     add("--out", metavar="FILE", help="default: FILE's name with -report.html, in this folder")
-    add("--columns", action="append", metavar="A,B", help="to colour by (default: one; '' is none)")
-    add("--no-ids", action="store_true", help="call the rows by their numbers")
+    add(
+        "--columns",
+        action="append",
+        metavar="A,B",
+        help="to colour by (default: one; '' is none, and no labels or typical rows)",
+    )
+    add(
+        "--no-ids",
+        action="store_true",
+        help="call the rows by their numbers, and show no labels or typical rows",
+    )
     add("--card", action="append", default=[], help="default: the workspace's cards on this data")
 
 
@@ -55,7 +65,8 @@ def run(options: Namespace) -> None:
             str(column_of(reference, n).name) for n in reference.dataset.find(options.columns)
         ]
     assert out
-    found = _content(options, reference, runner)
+    withholds_rows = options.no_ids or (options.columns is not None and not columns)
+    found = _content(options, reference, runner, withholds_rows)
     text, contains = as_html(found, columns, not options.no_ids, cards)
     write(out, text)
     if options.json:
@@ -64,7 +75,9 @@ def run(options: Namespace) -> None:
         print(f"Wrote {printable(str(out))}. {printable(contains.in_words)}")
 
 
-def _content(options: Namespace, reference: Reference, runner: LocalRunner) -> ReportContent:
+def _content(
+    options: Namespace, reference: Reference, runner: LocalRunner, withholds_rows: bool
+) -> ReportContent:
     fitted = [map_named(reference, name, vars(options)) for name in methods_from(options)]
     specs, k = [*reference.chosen_maps, *fitted], k_from(options, reference)
     check_at_most("k", k, LARGEST_K, len(reference))
@@ -73,6 +86,8 @@ def _content(options: Namespace, reference: Reference, runner: LocalRunner) -> R
         grouping = grouping_by_column(reference, options.groups, options.labels_from)
     else:
         grouping = islands_of(source, runner.in_stages(plan_map(reference, source).layout))
+    if not withholds_rows:
+        grouping = captioned(reference, grouping)
     rerun_with = None if options.no_stability else reference.rerun_method(source, vars(options))
     study = plan_report(
         reference, specs, k, grouping, source_in_words(grouping, source), rerun_with

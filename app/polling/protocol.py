@@ -18,6 +18,8 @@ class Selection(BaseModel):
     key: str
     """The `rows_key` of the reference that it was made in."""
     rows: list[Annotated[int, Field(ge=0, lt=2**31)]]
+    search: str = Field(default="", max_length=1000)
+    """The words that found them, if a search did."""
 
 
 class Poll(BaseModel):

@@ -50,6 +50,7 @@ class PageRequest:
         self.reference = runtime.reference(view.reference)
         self.rows_key = rows_key(view.reference, self.reference)
         self.selected = selected_rows(selection, self.rows_key, len(self.reference))
+        self.search = str((selection or {}).get("search", ""))
         self.milestones: list[Milestone] = []
         self.problem = ""
         self.dataset = view.reference.dataset

@@ -16,12 +16,14 @@ from mapcheck.app.state.opening import OpenView, island_sources, open_view
 from mapcheck.app.state.slider_stops import sliders, stops_of
 from mapcheck.app.state.url_state import SETTINGS, Json, View, rows_key
 from mapcheck.app.state.usable_choices import usable_choices
+from mapcheck.app.tabs.maps.colours import colour_options
 from mapcheck.components.common.controls import options
 from mapcheck.components.data.reference_form import TYPED_LABELS
 from mapcheck.components.page.lab_note import lab_note
 from mapcheck.components.page.reference_summary import offers, summary
 from mapcheck.compute.data.choices import Choices, ReferenceSpec, choices_in
 from mapcheck.compute.data.examples import BRIDGES, EXAMPLES, FIRST_EXAMPLE
+from mapcheck.compute.data.expression import may_have_genes
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.errors import InputError, as_input_error, without_flags
 from mapcheck.compute.storage.entries import entries
@@ -36,6 +38,7 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
         *((name, "value") for name in ("data", "metric", *SETTINGS)),
         *((name, part) for name in _SLIDERS for part in ("min", "max", "disabled")),
         *((name, "options") for name in ("data", "colour", "islands")),
+        ("colour", "labels"),
         *((name, "data") for name in ("opened", "selection", "refused")),
         *((name, "children") for name in ("summary", "offers", "notice")),
     ]
@@ -178,14 +181,14 @@ def _after(runtime: Runtime, view: Json, edit: Json) -> Json:
 def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
     view, reference = opened.view, opened.reference
     about, key = reference.dataset.about, rows_key(view.reference, reference)
-    groups = (("annotation",), ("feature",), ("id", "ignored"))
-    colours = ["", *(name for roles in groups for name in reference.having(*roles))]
+    search = "Type a column or a gene" if may_have_genes(reference.dataset) else "Search"
     changes: dict[tuple[str, str], Any] = {
         **{(name, "value"): getattr(view, name) for name in SETTINGS},
         ("data", "value"): view.reference.dataset,
         ("metric", "value"): reference.metric,
         ("data", "options"): options(_datasets(runtime, view.reference.dataset)),
-        ("colour", "options"): options({name: name or "(none)" for name in colours}),
+        ("colour", "options"): colour_options(reference, view.colour),
+        ("colour", "labels"): {"search": search},
         ("islands", "options"): options(island_sources(reference)),
         ("opened", "data"): {
             "reference": view.reference.model_dump(),

@@ -15,8 +15,9 @@ from mapcheck.app.state.usable_choices import usable_choices
 from mapcheck.components.maps.map_panel import MOST_PANELS
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.choices import ReferenceSpec
+from mapcheck.compute.data.colour_columns import most_telling_annotation
+from mapcheck.compute.data.expression import is_a_column_or_gene
 from mapcheck.compute.data.reference import Reference, map_named
-from mapcheck.compute.data.row_search import most_telling_annotation
 from mapcheck.compute.errors import InputError, as_input_error, quoted
 from mapcheck.compute.maps.limits import curve_length, most_k
 from mapcheck.compute.maps.parameters import NeighbourhoodSize
@@ -64,7 +65,7 @@ def open_view(runtime: Runtime, asked: Mapping[str, Any]) -> OpenView:
     view = View(**_as_recorded(reference) | values)
     changes = _within_the_rows(view, len(reference), values.keys(), problems)
     changes |= _among_the_maps(view, reference, problems)
-    unknown = view.colour and view.colour not in reference.dataset.table
+    unknown = view.colour and not is_a_column_or_gene(reference.dataset, view.colour)
     if unknown:
         problems.append(Problem(f"There is no column {quoted(view.colour)} to colour by."))
     if unknown or "colour" not in values:

@@ -44,7 +44,7 @@ def register(app: Dash, runtime: Runtime) -> None:
             rows, how = find_rows(runtime.reference(ReferenceSpec(**opened["reference"])), text)
         except InputError as error:
             return no_update, str(error)
-        return {"key": opened["key"], "rows": rows.tolist()}, f"Found {how}."
+        return {"key": opened["key"], "rows": rows.tolist(), "search": text[:1000]}, f"Found {how}."
 
 
 def selected_rows(selection: Json | None, key: str, count: int) -> Ints:

@@ -16,6 +16,7 @@ from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.columns.cells import as_text, in_natural_order
 from mapcheck.compute.data.columns.names import names_a_code, phrase_of
 from mapcheck.compute.data.columns.value_order import in_true_order, is_a_scale, order_of
+from mapcheck.compute.data.expression import Expression, genes_with
 from mapcheck.compute.data.reference import Reference
 
 _STEPS = 64
@@ -36,6 +37,7 @@ class Colouring:
 
     grey_from: int | None = None
     """The first of the codes for "other" and "blank"."""
+    units: str = ""
 
     def on_top(self) -> Ints | None:
         """The coloured rows, where grey ones are enough to bury them."""
@@ -53,7 +55,7 @@ class Colouring:
         for code, label in self.labels.items():
             if counts[code]:
                 parts.append(legend.entry(self.palette[code], label, counts[code], code))
-        return parts
+        return [*parts, html.Span(self.units, className="hint")] if self.units else parts
 
 
 def uncoloured(rows: int, theme: Theme) -> Colouring:
@@ -61,7 +63,11 @@ def uncoloured(rows: int, theme: Theme) -> Colouring:
 
 
 def colour_by_name(reference: Reference, name: str, theme: Theme) -> Colouring:
+    """That of a column, or else of a gene."""
     dataset = reference.dataset
+    if name not in dataset.table and (genes := genes_with(dataset, name)):
+        levels = pd.Series(genes.of_one(name)[reference.positions], name=name)
+        return _expression(levels, genes, theme)
     return colour_by(dataset.table[name].iloc[reference.positions], theme, order_of(dataset, name))
 
 
@@ -87,6 +93,14 @@ def colour_by(column: "pd.Series[Any]", theme: Theme, order: Sequence[str] = ())
         if is_a_scale(ordered, order):
             return _gradient_of_words(column, ordered, theme)
     return _groups(column, theme)
+
+
+def _expression(levels: "pd.Series[float]", genes: Expression, theme: Theme) -> Colouring:
+    """Rows in which it was not detected are grey, and lie beneath the others."""
+    shown = levels.where(levels > 0) if genes.has_zeros else levels
+    found = _gradient(shown, theme) if shown.nunique() > 1 else _groups(shown, theme)
+    absent = {max(found.labels): "not detected"} if genes.has_zeros else {}
+    return replace(found, labels=found.labels | absent, units=genes.units)
 
 
 def _groups(

@@ -8,10 +8,17 @@ from mapcheck.compute.arrays import Floats
 from mapcheck.compute.evidence.explain.contrast import Contrast, Difference
 
 _SMALL_EFFECT = 0.5
+_ON_COORDINATES = (
+    "Features that are bare coordinates or pixels are not ranked, as their names say nothing."
+)
 
 
 def contrast_panel(found: Contrast, colours: tuple[str, str], against: str) -> list[Any]:
     heading = html.H3(f"What sets it apart from {against}")
+    if found.hides_coordinates and not any(
+        abs(d.effect) >= _SMALL_EFFECT for d in found.differences
+    ):
+        return [html.P(_ON_COORDINATES, className="hint")]
     if not found.differences:
         return [heading, html.P("No column differs, or one side has too few rows to compare.")]
     best = found.differences[0]
@@ -36,6 +43,8 @@ def contrast_panel(found: Contrast, colours: tuple[str, str], against: str) -> l
     caveat = (
         "Means, and their difference in standard deviations. Any cut of a continuum differs too."
     )
+    if found.hides_coordinates:
+        caveat += f" {_ON_COORDINATES}"
     if found.estimated:
         caveat += " Estimated from a random sample of rows."
     return [*parts, html.P(caveat, className="hint")]

@@ -11,12 +11,14 @@ from mapcheck.components.claims.card_view import definitions
 from mapcheck.components.common.contrast_panel import contrast_panel, silhouette
 from mapcheck.components.common.elements import Element, element, select
 from mapcheck.components.common.legend import data, swatch
+from mapcheck.components.common.row_preview import gallery
 from mapcheck.components.common.theme import Theme
 from mapcheck.components.common.verdict_marks import badge
 from mapcheck.components.islands.island_figures import colour_of
 from mapcheck.components.islands.make_up_bars import make_up_bars
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.row_texts import can_be_seen
 from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.boundary.pairs import Pairs
 from mapcheck.compute.evidence.explain.confounds import Explanation
@@ -25,9 +27,10 @@ from mapcheck.compute.evidence.islands import sentences
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Island, Pair, Report
 from mapcheck.compute.evidence.islands.verdicts import explaining_split
+from mapcheck.compute.evidence.naming.caption import LONGEST_NAME
 from mapcheck.compute.evidence.stability.agreement import Reruns
 
-_ROWS_LISTED = 60
+_ROWS_LISTED, _TEXTS_ALONG, _PICTURES_ALONG = 60, 8, 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,26 +71,28 @@ def detail(
     explained: list[Explanation],
     reruns: Reruns | None,
     focus: ChosenIsland,
+    holds: list[Any],
     apart: Contrast,
     theme: Theme,
 ) -> list[Any]:
     island, against = focus.island, focus.against
     colours = {name: colour_of(n, theme) for n, name in enumerate(grouping.names)}
     selects = _selects(f"Select its {counted(island.size, 'row')}", island.rows)
+    heading: list[Any] = [swatch(colours[island.name]), island.name, _name_box(island)]
     parts: list[Any] = [
-        html.H2([swatch(colours[island.name]), island.name, selects], **data(name=island.name))
+        html.H2(heading, **data(name=grouping.called(island.name))),
+        html.P([html.Span(island.caption.how, className="hint"), selects], className="with-link"),
     ]
     if focus.pair:
-        others = [(name, name) for name in grouping.names if name != island.name]
+        others = [(name, grouping.called(name)) for name in grouping.names if name != island.name]
         chosen = against.name if against else ""
         options = [("", "its nearest, and the rest"), *others]
         picker = select(options, chosen, name="against", data_setting=True)
-        parts += [
-            element("label", "Compare with", picker),
-            *_boundary(
-                reference, focus.pair, judged, report.pairs.index(focus.pair), colours, theme
-            ),
-        ]
+        n = report.pairs.index(focus.pair)
+        boundary = _boundary(reference, focus.pair, judged, n, colours, theme)
+        # With a pair chosen, the question is what lies between them.
+        parts.append(element("label", "Compare with", picker))
+        parts += [*boundary, *holds] if against else [*holds, *boundary]
         ends = [grouping.names.index(name) for name in (focus.pair.a, focus.pair.b)]
         kinds = [e for e in explaining_split(explained, *ends) if e.factor.kind != "range"]
         for one in kinds[:1]:
@@ -98,8 +103,25 @@ def detail(
         pens = colours[island.name], colours[against.name] if against else theme.other
         parts += contrast_panel(apart, pens, chosen or "the rest")
     else:
-        parts.append(html.P("Lasso a part of it, or choose a column, to test a split."))
+        parts += [html.P("Lasso a part of it, or choose a column, to test a split."), *holds]
     return [*parts, *_stability(island, grouping.names.index(island.name), reruns)]
+
+
+def _name_box(island: Island) -> Element:
+    """Our label is its placeholder, so that to empty it brings that back."""
+    caption = island.caption
+    return element(
+        "input",
+        className="group-name",
+        name="group-name",
+        value=caption.text if caption.basis == "user" else None,
+        placeholder=caption.beside_the_name or "Name it…",
+        maxlength=LONGEST_NAME,
+        autocomplete="off",
+        title="Type a name, and press Enter. Empty the box to undo that",
+        aria_label=f"Rename {island.name}",
+        data_rename=json.dumps({"group": island.name, "size": island.size}),
+    )
 
 
 def _boundary(
@@ -124,18 +146,33 @@ def _boundary(
     if stacked.any():
         profile = html.Div([dip, *shapes], className="shapes profile")
         parts += [profile, html.P(caption, className="hint"), _measures(pair)]
-    if len(between := pair.rows_between):
+    return [*parts, *_rows_between(reference, pair)]
+
+
+def _rows_between(reference: Reference, pair: Pair) -> list[Any]:
+    if not len(between := pair.rows_between):
+        return []
+    heading = f"{counted(len(between), 'row')} between them, ringed on the map"
+    selects = _selects("Select them on every map", between)
+    if not can_be_seen(reference.dataset):
         names = [
             html.Button(reference.ids[row], className="pill", **data(row=row))
             for row in between[:_ROWS_LISTED]
         ]
         more = [f" and {len(between) - len(names):,} more"] if len(between) > len(names) else []
-        heading = html.Summary(f"{counted(len(between), 'row')} between them, ringed on the map")
-        listing = html.P(
-            [_selects("Select them on every map", between), *names, *more], className="pills"
-        )
-        parts.append(html.Details([heading, listing]))
-    return parts
+        return [
+            html.Details(
+                [html.Summary(heading), html.P([selects, *names, *more], className="pills")]
+            )
+        ]
+    most = min(len(between), _PICTURES_ALONG if reference.dataset.pictures else _TEXTS_ALONG)
+    along = between[np.linspace(0, len(between) - 1, most).round().astype(int)]
+    which = f"Here are {most}, at even steps" if most < len(between) else "In order"
+    return [
+        html.P(f"{heading}. {which} from {pair.a} to {pair.b}:"),
+        html.Div(gallery(reference, along, "ol"), className="along"),
+        selects,
+    ]
 
 
 def _measures(pair: Pair) -> Element:

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
+from mapcheck.components.common.group_tags import tags_of
 from mapcheck.components.common.map_figure import map_figure
 from mapcheck.components.common.paint import paint
-from mapcheck.components.common.plotly_text import as_label, as_plain_text, shortened
-from mapcheck.components.common.theme import FONT, Theme
+from mapcheck.components.common.theme import Theme
 from mapcheck.components.common.verdict_marks import SIGNS, marked
-from mapcheck.components.islands.tag_placement import free_places
 from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.islands import sentences
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Report
@@ -32,17 +32,23 @@ def island_map(
     chain: Ints | None,
     theme: Theme,
     report: Report | None = None,
+    reference: Reference | None = None,
 ) -> dict[str, Any]:
+    """With the reference, the tags show its pictures."""
     figure, count = map_figure(coords[drawn], key), len(grouping.names) if grouping else 0
     labels = grouping.labels if grouping else np.full(len(coords), -1)
     palette = [*(colour_of(n, theme) for n in range(count)), theme.other]
     painted = paint(np.where(labels < 0, count, labels)[drawn], palette)
-    names = grouping.names if grouping else ()
-    at = {name: middle_of(coords[labels == n]) for n, name in enumerate(names)}
-    figure["layout"] |= {
-        "annotations": _tags(at, report, coords[drawn], theme),
-        "shapes": _ties(report, at, theme) if report else [],
-    }
+    tags = tags_of(reference, grouping, coords) if grouping else []
+    if report and report.pairs:
+        at = {
+            one.name: np.array([tag["x"], tag["y"]])
+            for one, tag in zip(report.islands, tags, strict=True)
+        }
+        figure["layout"]["shapes"] = _ties(report, at, theme)
+        marks = _marks(report)
+        for island, tag in zip(report.islands, tags, strict=True):
+            tag |= {"verdict": island.boundary, "mark": marks[island.name]}
     ringed = coords[:0] if chain is None else coords[chain[:: 1 + len(chain) // _MOST_RINGED]]
     rings = {
         "type": "scattergl",
@@ -53,54 +59,23 @@ def island_map(
         "marker": {"symbol": "circle-open", "size": 9, "color": theme.ink},
         "hoverinfo": "skip",
     }
-    painted["stamp"] += repr(figure["layout"]["annotations"])
-    return {**figure, "map": f"islands {key}", "paint": painted, "extra": [rings]}
+    painted["stamp"] += repr(figure["layout"].get("shapes"))
+    return {**figure, "map": f"islands {key}", "paint": painted, "extra": [rings], "tags": tags}
 
 
-def _tags(
-    at: dict[str, Floats], report: Report | None, coords: Floats, theme: Theme
-) -> list[dict[str, Any]]:
-    """Each group's name, and its verdict in as many words as there is room for."""
-    verdicts = {one.name: one.boundary for one in report.islands} if report and report.pairs else {}
-    words = {name: shortened(name) for name in at}
-    marks = {name: marked(kind) for name, kind in verdicts.items()}
-    if len(at) > _MOST_IN_WORDS:
-        marks = {name: SIGNS[kind] for name, kind in verdicts.items()}
-    for one in report.continua if report else ():
+def _marks(report: Report) -> dict[str, str]:
+    """Each group's verdict, in as many words as there is room for."""
+    is_roomy = len(report.islands) <= _MOST_IN_WORDS
+    marks = {
+        one.name: marked(one.boundary) if is_roomy else SIGNS[one.boundary]
+        for one in report.islands
+    }
+    for one in report.continua:
         # Said once for a continuum, whose other pieces are tied to this one.
         marks |= dict.fromkeys(one.groups[1:], SIGNS["none"])
-        if (
-            len(at) <= _MOST_IN_WORDS
-            and len(mates := sentences.named(one.groups[1:])) <= _LONGEST_MATES
-        ):
+        if is_roomy and len(mates := sentences.named(one.groups[1:])) <= _LONGEST_MATES:
             marks[one.groups[0]] += f" with {mates}"
-    texts = [f"{words[name]} {marks.get(name, '')}" for name in at]
-    offsets = free_places(np.array([*at.values()]), texts, coords) if at else []
-    tags = []
-    for name, (right, up) in zip(at, offsets, strict=True):
-        colour = theme.verdicts[verdicts.get(name, "unknown")]
-        mark = (
-            f' <span style="color:{colour}">{as_plain_text(marks[name])}</span>'
-            if name in marks
-            else ""
-        )
-        tags.append(
-            {
-                **dict(zip("xy", at[name].tolist(), strict=True)),
-                "text": f"<b>{as_label(name)}</b>{mark}",
-                "ax": right,
-                "ay": -up,
-                "arrowhead": 0,
-                "arrowwidth": 1,
-                "arrowcolor": theme.muted,
-                "font": {"family": FONT, "size": 12, "color": theme.ink},
-                "bgcolor": theme.paper,
-                "bordercolor": colour,
-                "borderpad": 2,
-                "opacity": 0.94,
-            }
-        )
-    return tags
+    return marks
 
 
 def _ties(report: Report, at: dict[str, Floats], theme: Theme) -> list[dict[str, Any]]:
@@ -115,8 +90,3 @@ def _ties(report: Report, at: dict[str, Floats], theme: Theme) -> list[dict[str,
             pen = {"color": theme.verdicts["none"], "width": 2, "dash": "dot"}
             lines.append({"type": "line", **ends, "line": pen})
     return lines
-
-
-def middle_of(points: Floats) -> Floats:
-    """One of the points, as the middle of a curved island lies outside it."""
-    return np.asarray(points[np.square(points - np.median(points, axis=0)).sum(axis=1).argmin()])

@@ -8,11 +8,13 @@ from dash import html
 
 from mapcheck.components.common.elements import element, select
 from mapcheck.components.common.legend import swatch
+from mapcheck.components.common.row_preview import picture
 from mapcheck.components.common.theme import Theme
 from mapcheck.components.common.verdict_marks import badge
 from mapcheck.components.islands.island_detail import ChosenIsland, drafting, sets
 from mapcheck.components.islands.island_figures import colour_of
 from mapcheck.components.islands.pair_matrix import pair_matrix
+from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted, joined
 from mapcheck.compute.evidence.explain.confounds import Explanation
 from mapcheck.compute.evidence.islands.grouping import Grouping
@@ -54,21 +56,24 @@ def listed(explained: list[Explanation]) -> list[Explanation]:
 
 
 def findings(
+    reference: Reference,
     report: Report,
     grouping: Grouping,
     focus: ChosenIsland,
     explained: list[Explanation],
     batches: Mapping[str, list[str]],
     lassos: Mapping[str, str],
+    dot_plot: list[Any],
     theme: Theme,
 ) -> list[Any]:
     """`batches` gives the features that carry each column that could be a batch."""
-    parts: list[Any] = [_island_table(report, grouping, focus, theme)]
+    parts: list[Any] = [_island_table(reference, report, grouping, focus, theme)]
     if report.pairs:
         meaning = _DENSITY
         if any(map(changes_on_components, report.pairs)):
             meaning += " * The answer changes on fewer principal components."
         parts.append(html.P(meaning, className="hint"))
+    parts += dot_plot
     if len(report.islands) > 2:
         parts += [html.H2("Every pair"), pair_matrix(report, focus)]
     if report.continua and grouping.noun == "cluster":
@@ -91,7 +96,7 @@ def findings(
 
 
 def _island_table(
-    report: Report, grouping: Grouping, focus: ChosenIsland, theme: Theme
+    reference: Reference, report: Report, grouping: Grouping, focus: ChosenIsland, theme: Theme
 ) -> html.Table:
     headings = [
         html.Th(grouping.noun.capitalize()),
@@ -108,21 +113,32 @@ def _island_table(
             lines.append(_together(firsts[name], grouping, colours))
         island = report.islands[grouping.names.index(name)]
         looks = {"island": True, "chosen": island is focus.island, "member-row": name in members}
-        lines.append(_line(report, island, colours, " ".join(filter(looks.get, looks))))
+        look = " ".join(filter(looks.get, looks))
+        lines += _lines(reference, report, island, colours, look)
     return html.Table([html.Thead(html.Tr(headings)), html.Tbody(lines)], className="island-table")
 
 
-def _line(report: Report, island: Island, colours: Mapping[str, str], look: str) -> html.Tr:
-    name = [
-        swatch(colours[island.name]),
-        html.B(island.name),
-        html.Span(island.make_up, className="hint"),
-    ]
-    cells = [html.Td(html.Button(name)), html.Td(f"{island.size:,}")]
+def _lines(
+    reference: Reference, report: Report, island: Island, colours: Mapping[str, str], look: str
+) -> list[html.Tr]:
+    """Its verdict, and then what it holds, which needs the table's whole width."""
+    name = html.Button([swatch(colours[island.name]), html.B(island.name)])
+    cells = [html.Td(name), html.Td(f"{island.size:,}")]
     if pair := report.pair(island.name, island.nearest):
         cells += _against(pair, pair.other(island.name), colours)
-    shows = sets(island=island.name, against="")
-    return html.Tr(cells, className=look, title=island.summary, **shows)
+    shows = {"title": island.summary, **sets(island=island.name, against="")}
+    pictures = [*filter(None, (picture(reference, row) for row in island.typical_rows))]
+    label = island.caption.beside_the_name
+    if not label and not pictures:
+        return [html.Tr(cells, className=look, **shows)]
+    holds = [
+        element("span", label, className="island-label"),
+        element("div", *pictures, className="island-pictures") if pictures else None,
+    ]
+    return [
+        html.Tr(cells, className=f"island-head {look}", **shows),
+        html.Tr(html.Td(holds, colSpan=5), className=look.replace("island", "holds"), **shows),
+    ]
 
 
 def _together(continuum: Continuum, grouping: Grouping, colours: Mapping[str, str]) -> html.Tr:

@@ -1,4 +1,4 @@
-"""What the side panel says of nothing, of one row, and of a group."""
+"""What the side panel says of all the rows, and of a group."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,22 +9,16 @@ from dash import dcc, html
 
 from mapcheck.components.common.colouring import Colouring
 from mapcheck.components.common.legend import data, swatch
-from mapcheck.components.common.theme import in_either_theme
 from mapcheck.components.islands.island_detail import drafting
+from mapcheck.components.maps.side_panel_parts import Maps, RowNames, kept_bars, table_of
 from mapcheck.compute.arrays import Ints
-from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted
 from mapcheck.compute.maps.fidelity.curves import Curves, Fidelity
-from mapcheck.compute.maps.fidelity.row_neighbours import Neighbourhood
-from mapcheck.compute.maps.map_spec import MapSpec
 from mapcheck.compute.sampling import is_large
 
 _ROWS_LISTED = 300
-_VALUES_LISTED = 40
 _GROUPS_LISTED = 5
-Maps = Mapping[str, MapSpec]
-_SIGNS = {"true": "●", "false": "✕", "missing": "○"}
 
 
 @dataclass(frozen=True)
@@ -43,13 +37,16 @@ class GroupScores:
 def selection_card() -> html.Aside:
     return html.Aside(
         [
-            dcc.Input(id="search", type="search", placeholder="Search: id, row number or label"),
+            dcc.Input(
+                id="search", type="search", placeholder="Search: words, an id or a row number"
+            ),
             html.P(id="search-answer", role="status"),
             html.Div(id="selection-body"),
             html.Div(
                 [
                     html.Button("Download rows", id="download-rows", className="button"),
                     html.Button("Clear", id="clear-selection", className="button"),
+                    html.Span(id="tags-switch"),
                 ],
                 className="actions",
             ),
@@ -69,7 +66,7 @@ def overview(
     parts: list[Any] = [html.H2("What these maps keep")]
     if scores:
         parts.append(html.P(f"Of a row’s {k} nearest rows in the data, on average:"))
-        parts.append(_bars(maps, {name: f.overlap[k - 1] * k for name, f in scores.items()}, k))
+        parts.append(kept_bars(maps, {name: f.overlap[k - 1] * k for name, f in scores.items()}, k))
     else:
         parts.append(html.P("The scores appear as each map is ready."))
     parts += _on_estimates(maps, scores)
@@ -112,49 +109,17 @@ def overview(
     ]
 
 
-def one_row(
-    reference: Reference, maps: Maps, around: Neighbourhood, colouring: Colouring
-) -> list[Any]:
-    kinds = {name: around.kinds(name) for name in around.map_ranks}
-    names = _RowNames(reference, colouring)
-
-    def rank_cell(name: str, place: int) -> html.Td:
-        kind, rank = kinds[name][place], f"{around.map_ranks[name][place]:,}"
-        if kind is None:
-            return html.Td(rank, className="far")
-        return html.Td(f"{rank} {_SIGNS[kind]}", className=kind, title=f"{kind} neighbour")
-
-    lines = [
-        html.Tr(
-            [
-                names.cell(other),
-                html.Td(f"{around.reference_ranks[place]:,}"),
-                *(rank_cell(name, place) for name in kinds),
-            ]
-        )
-        for place, other in enumerate(around.others)
-    ]
-    key = [html.Span(f"{sign} {kind}", className=kind) for kind, sign in _SIGNS.items()]
-    return [
-        html.H2([names.swatch(around.row), reference.ids[around.row]]),
-        _values(reference, around.row, colouring.name),
-        html.P(f"Of its {around.k} nearest rows in the data:"),
-        _bars(maps, {name: found.count("true") for name, found in kinds.items()}, around.k),
-        html.Button("Zoom to its neighbours, or back", id="zoom-to-row", className="link"),
-        html.P(["Rank from this row", *key], className="kind-key"),
-        _table(["Row", "Data", *(maps[name].label for name in kinds)], lines, "neighbours"),
-    ]
-
-
 def group(
     reference: Reference,
     rows: Ints,
     found: GroupScores,
     colouring: Colouring,
+    label: str,
+    holds: Sequence[Any],
     apart: Sequence[Any],
 ) -> list[Any]:
     maps, scores, own, kept, k = found.maps, found.of_all_rows, found.curves, found.kept, found.k
-    names = _RowNames(reference, colouring)
+    names = RowNames(reference, colouring)
     compared = [
         html.Tr(
             [
@@ -186,6 +151,7 @@ def group(
     which = f"The first {_ROWS_LISTED} rows" if len(rows) > _ROWS_LISTED else "The rows"
     return [
         html.H2(f"{counted(len(rows), 'row')} selected"),
+        html.P(label, className="selection-label") if label else None,
         _make_up(colouring, rows),
         html.P(
             [
@@ -198,15 +164,16 @@ def group(
             ],
             className="links",
         ),
+        *holds,
         *apart,
         html.H3("What the maps keep"),
         html.P(f"Of their {k} nearest rows in the data, on average:"),
-        _bars(maps, {name: curves.overlap[k - 1] * k for name, curves in own.items()}, k),
-        _table(["", "Trustworthiness", "Continuity"], compared, "compared"),
+        kept_bars(maps, {name: curves.overlap[k - 1] * k for name, curves in own.items()}, k),
+        table_of(["", "Trustworthiness", "Continuity"], compared, "compared"),
         html.P("The selection’s scores, with those of all rows in brackets.", className="hint"),
         *notes,
         html.P(f"{which}, and how many of their {k} nearest each map keeps:" if kept else which),
-        _table(["Row", *(maps[name].label for name in kept)], lines, "members"),
+        table_of(["Row", *(maps[name].label for name in kept)], lines, "members"),
     ]
 
 
@@ -216,65 +183,6 @@ def _on_estimates(maps: Maps, scores: Mapping[str, Fidelity]) -> list[html.P]:
         return []
     text = f"Estimates for {', '.join(sizes)}, from {min(sizes.values()):,} random rows."
     return [html.P(text, className="hint")]
-
-
-class _RowNames:
-    def __init__(self, reference: Reference, colouring: Colouring) -> None:
-        self._ids, self._colouring = reference.ids, colouring
-
-    def swatch(self, row: int) -> html.Span:
-        return swatch(self._colouring.palette[self._colouring.codes[row]])
-
-    def cell(self, row: int) -> html.Td:
-        label = self._colouring.labels.get(int(self._colouring.codes[row]))
-        title = f"{self._ids[row]}: {label}" if label else self._ids[row]
-        return html.Td(
-            html.Button([self.swatch(row), self._ids[row]], title=title, **data(row=row))
-        )
-
-
-def _bars(maps: Maps, kept: Mapping[str, float], k: int) -> html.Div:
-    return html.Div(
-        [
-            part
-            for name, value in kept.items()
-            for part in (
-                html.Span(f"{maps[name].label} keeps", title=maps[name].label),
-                html.Div(
-                    html.Div(
-                        style={
-                            "width": f"{value / k:.1%}",
-                            "background": in_either_theme(maps[name]),
-                        }
-                    )
-                ),
-                html.B(str(value) if isinstance(value, int) else f"{value:.1f}"),
-            )
-        ],
-        className="bars",
-    )
-
-
-def _values(reference: Reference, row: int, first: str) -> html.Details:
-    columns = list(
-        dict.fromkeys(
-            [*filter(None, [first]), *reference.annotations, *reference.having("feature")]
-        )
-    )
-    position = reference.positions[row]
-    table = reference.dataset.table
-    values = {
-        name: as_text(table[name].iloc[[position]]).iloc[0] or "(blank)"
-        for name in columns[:_VALUES_LISTED]
-    }
-    lines = [
-        html.Tr([html.Td(name, title=name), html.Td(value, title=value)])
-        for name, value in values.items()
-    ]
-    if len(columns) > len(values):
-        lines.append(html.Tr(html.Td(f"{len(columns) - len(values):,} more in the download")))
-    heading = f"{first}: {values[first]}" if first else "Its values"
-    return html.Details([html.Summary(heading), html.Table(html.Tbody(lines), className="values")])
 
 
 def _make_up(colouring: Colouring, rows: Ints) -> html.Div:
@@ -294,8 +202,3 @@ def _make_up(colouring: Colouring, rows: Ints) -> html.Div:
     if rest := present[_GROUPS_LISTED:]:
         parts.append(html.Span(f"and {counts[rest].sum():,} in other groups", className="hint"))
     return html.Div(parts, className="make-up")
-
-
-def _table(headings: Sequence[str], lines: list[html.Tr], kind: str) -> html.Table:
-    head = html.Thead(html.Tr([html.Th(heading, title=heading) for heading in headings]))
-    return html.Table([head, html.Tbody(lines)], className=kind)

@@ -26,6 +26,8 @@ _STORES = (
     "penalties",
     "lines",
     "tags-data",  # the names on each map
+    "renamed",
+    "markers-asked",
     "zoom",  # whether the maps close in on the selected row
     "selection",
     "measures",  # an overlay that takes workers

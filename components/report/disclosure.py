@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from mapcheck.components.report.island_contents import LONGEST_QUOTE, TEXTS_QUOTED
 from mapcheck.compute.claims.card import Card
+from mapcheck.compute.data.row_texts import text_columns_of
+from mapcheck.compute.data.size_limits import in_units
 from mapcheck.compute.errors import joined
-from mapcheck.compute.evidence.report_content import ReportContent
+from mapcheck.compute.evidence.naming.captions import TYPICAL_ROWS
+from mapcheck.compute.evidence.report_content import THUMBNAIL_BYTES, THUMBNAIL_SIDE, ReportContent
 
 DIFFERENCES_SHOWN = 3
 _MOST_NAMED = 40
@@ -17,6 +21,8 @@ class Disclosure:
     """Columns with a value for each row."""
     summarised: list[str]
     """Columns that appear in sentences, means, rules or the pictures of cards."""
+    samples: list[str]
+    """What it shows of the groups' contents, in words."""
 
     @classmethod
     def of(
@@ -42,8 +48,15 @@ class Disclosure:
                 named += group.rule_columns or card.reference.features
         named += [column for one in found.contrasts if one.rule for column in one.rule.columns]
         named += verdicts.columns_named
+        named += [column for caption in found.grouping.captions for column in caption.columns]
+        if found.grouping.captions:
+            named += text_columns_of(reference.dataset)
+        if found.thumbnails:
+            named += [*reference.dataset.pictures][:1]
         whole = list(dict.fromkeys(whole))
-        return cls(whole, [name for name in dict.fromkeys(named) if name not in whole])
+        return cls(
+            whole, [name for name in dict.fromkeys(named) if name not in whole], _samples(found)
+        )
 
     @property
     def in_words(self) -> str:
@@ -59,4 +72,21 @@ class Disclosure:
             "and any column that has a note on how it was read"
             + (f", and has summaries or plots of {some}" if some else "")
             + "."
+            + (f" Of each group, it gives {joined(self.samples)}." if self.samples else "")
         )
+
+
+def _samples(found: ReportContent) -> list[str]:
+    captions, texts = found.grouping.captions, text_columns_of(found.reference.dataset)
+    if not captions:
+        return []
+    said = {
+        "a label": True,
+        "keywords": any(caption.keywords for caption in captions),
+        "markers": any(caption.markers for caption in captions),
+        f"the text of {TEXTS_QUOTED} typical rows (up to {LONGEST_QUOTE} characters each)": texts,
+        f"thumbnails of {TYPICAL_ROWS} typical rows (up to {THUMBNAIL_SIDE} pixels a side, and "
+        f"{in_units(THUMBNAIL_BYTES)} in all)": found.thumbnails,
+        "the ids of typical rows": not (texts or found.thumbnails),
+    }
+    return [*filter(said.get, said)]

@@ -16,12 +16,14 @@ from mapcheck.components.common.verdict_marks import badge as boundary_badge
 from mapcheck.components.islands.island_figures import colour_of
 from mapcheck.components.maps.curve_charts import MEASURES
 from mapcheck.components.report.disclosure import DIFFERENCES_SHOWN, Disclosure
+from mapcheck.components.report.island_contents import contents_of_island
 from mapcheck.components.report.linked_maps import LinkedMaps
 from mapcheck.components.report.markup import markup
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.checks import Picture, series
 from mapcheck.compute.claims.claim import CANNOT_SHOW
 from mapcheck.compute.errors import joined, without_flags
+from mapcheck.compute.evidence.explain.markers import why_no_p_values
 from mapcheck.compute.evidence.report_content import ReportContent, ScoredMap
 
 _READING = (
@@ -68,7 +70,8 @@ def document(
     # "<" never stands in the data, so that no name can end the script.
     payload = json.dumps(linked.payload, separators=(",", ":")).replace("<", "\\u003c")
     allowed = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{allowed}'"
+    policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; "
+    policy += f"script-src 'sha256-{allowed}'"
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -174,7 +177,15 @@ def _islands(found: ReportContent) -> Element:
                 f" The rule “{rule.text}” has precision {rule.precision:.0%} and coverage "
                 f"{rule.coverage:.0%} on held-out rows."
             )
-        text = element("div", element("p", island.summary), _hint(words))
+        label = island.caption.beside_the_name
+        heading = [element("h3", f"{island.name}: {label}")] if label else []
+        text = element(
+            "div",
+            *heading,
+            element("p", island.summary),
+            *contents_of_island(found, island),
+            _hint(words),
+        )
         entries.append(
             element("li", swatch(colour_of(n, LIGHT)), text, boundary_badge(island.boundary))
         )
@@ -183,9 +194,16 @@ def _islands(found: ReportContent) -> Element:
         element("h2", "Are these islands real?"),
         element("ul", *entries, className="verdicts"),
         *(element("p", f"Merge {joined(one.groups)}. {one.why}") for one in to_merge),
-        _hint(" ".join([_BOUNDARIES, *found.verdicts.notes])),
+        _hint(" ".join([_BOUNDARIES, *found.verdicts.notes, *_on_markers(found)])),
         className="flowing",
     )
+
+
+def _on_markers(found: ReportContent) -> list[str]:
+    if not any(island.markers for island in found.verdicts.islands):
+        return []
+    why = why_no_p_values(found.grouping.labels_from == "features")
+    return [f"Markers are ranked by their effect against the rest. {why}"]
 
 
 def _card(card: Card, versions: Sequence[Card]) -> Element:

@@ -7,12 +7,17 @@ from typing import Any, get_args
 import numpy as np
 
 from mapcheck.components.common.colouring import Colouring, colour_by_name
+from mapcheck.components.common.group_tags import middle_of
 from mapcheck.components.common.paint import packed
 from mapcheck.components.common.small_map import dots
 from mapcheck.components.common.theme import LIGHT
-from mapcheck.components.islands.island_figures import colour_of, middle_of
+from mapcheck.components.islands.island_figures import colour_of
 from mapcheck.components.maps.error_overlay import Overlay, PenaltyScale
+from mapcheck.compute.data.row_texts import excerpt
+from mapcheck.compute.evidence.naming.caption import Caption
 from mapcheck.compute.evidence.report_content import ReportContent
+
+_LONGEST_TAG = 36
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +34,9 @@ class LinkedMaps:
         drawn = np.arange(len(reference))[reference.drawn]
         labels = np.where(found.grouping.labels < 0, len(names), found.grouping.labels)
         palette = [*(colour_of(n, LIGHT) for n in range(len(names))), LIGHT.other]
+        called = [_with_label(name, found.grouping.caption_of(name)) for name in names]
         colourings = [
-            Colouring("Islands", labels, palette, dict(enumerate([*names, "in none"])), []),
+            Colouring("Islands", labels, palette, dict(enumerate([*called, "in none"])), []),
             *(colour_by_name(reference, n, LIGHT) for n in columns),
         ]
         options, legends, paints = {}, {}, {}
@@ -57,16 +63,27 @@ class LinkedMaps:
                     "codes": {name: one["marker"]["color"] for name, one in painted.items()},
                     "worst": {name: one["worst"] for name, one in painted.items()},
                 }
-        maps = {}
+        # The first of its forms that finds room is drawn.
+        maps, forms_of_tags = (
+            {},
+            [
+                [
+                    excerpt(full, _LONGEST_TAG),
+                    excerpt(full, _LONGEST_TAG // 2),
+                    excerpt(name, _LONGEST_TAG // 2),
+                ]
+                for full, name in zip(called, names, strict=True)
+            ],
+        )
         for name, scored in found.maps.items():
             coords = scored.layout.coords[drawn]
             members = (np.flatnonzero(labels[drawn] == n) for n in range(len(names)))
-            middles = {
-                label: int(rows[(coords[rows] == middle_of(coords[rows])).all(axis=1).argmax()])
-                for label, rows in zip(names, members, strict=True)
+            tags = [
+                (forms, int(rows[(coords[rows] == middle_of(coords[rows])).all(axis=1).argmax()]))
+                for forms, rows in zip(forms_of_tags, members, strict=True)
                 if len(rows)
-            }
-            maps[name] = {**dots(coords)["props"]["payload"], "labels": list(middles.items())}
+            ]
+            maps[name] = {**dots(coords)["props"]["payload"], "labels": tags}
         ids = [
             reference.ids[row] if with_ids else f"row {reference.positions[row] + 1}"
             for row in drawn
@@ -74,3 +91,7 @@ class LinkedMaps:
         return cls(
             {"ids": ids, "maps": maps, "paints": paints, "wrong": counts}, options, legends, ks
         )
+
+
+def _with_label(name: str, caption: Caption) -> str:
+    return f"{name}: {caption.beside_the_name}" if caption.beside_the_name else name

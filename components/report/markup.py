@@ -4,7 +4,7 @@ import re
 from html import escape
 from typing import Any
 
-_WITHOUT_END = ("input", "br")
+_WITHOUT_END = ("input", "br", "img")
 
 
 def markup(node: Any) -> str:

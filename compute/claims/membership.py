@@ -11,7 +11,7 @@ from mapcheck.compute.data.columns.cells import as_text, in_natural_order
 from mapcheck.compute.data.columns.value_order import in_order, order_of
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, counted, listed, quoted
-from mapcheck.compute.evidence.explain.contrast import contrast
+from mapcheck.compute.evidence.explain.contrast import rule_for
 from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.islands.detect import MOST_ISLANDS
 from mapcheck.compute.evidence.islands.grouping import unassigned_among
@@ -55,7 +55,7 @@ def described(reference: Reference, claim: Claim, members: Members) -> tuple[Gro
         is_by_ids = isinstance(claim.groups, dict) and not isinstance(claim.groups[name], str)
         # A rule is applied to the file's own values, so one in normalised counts would be wrong.
         is_as_in_the_file = reference.choices.normalise == "none"
-        if is_by_ids and is_as_in_the_file and (rule := contrast(reference, rows).rule):
+        if is_by_ids and is_as_in_the_file and (rule := rule_for(reference, rows)):
             learnt = {"rule": rule.text, "rule_columns": rule.columns}
             scores = {"precision": rule.precision, "coverage": rule.coverage}
             group = group.model_copy(update={**learnt, **scores})

@@ -1,4 +1,4 @@
-"""Rows with their coordinates and errors, as CSV that a spreadsheet cannot run."""
+"""Rows with their coordinates and errors, and markers, as CSV that a spreadsheet cannot run."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.data.expression import Expression
 from mapcheck.compute.data.pandas_versions import TEXT, text_columns
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.table import unique_names
@@ -25,7 +26,7 @@ def rows_as_csv(
     maps: Mapping[str, tuple[Floats, Fidelity]],
     k: int,
     rows: Ints | slice = slice(None),
-    islands: Sequence[str] = (),
+    islands: Mapping[str, Sequence[str]] | None = None,
 ) -> str:
     """`row` counts the file's rows from 1. A user's column gives way where a name is taken.
 
@@ -33,8 +34,8 @@ def rows_as_csv(
     """
     positions = reference.positions[rows]
     ours: dict[str, Any] = {"row": positions + 1}
-    if islands:
-        ours["island"] = _defused(pd.Series(islands, dtype=TEXT)).array[rows]
+    for name, words in (islands or {}).items():
+        ours[name] = _defused(pd.Series(words, dtype=TEXT)).array[rows]
     for name, (coords, fidelity) in maps.items():
         errors = fidelity.row_errors(k)
         ours |= {f"{name}_{axis}": at for axis, at in zip("xyz", coords[rows].T, strict=False)}
@@ -54,6 +55,16 @@ def rows_as_csv(
     repeats = len(table) if len(choices) <= _LONGEST_REPEATED else 1
     table["reference"] = pd.Series([choices] * repeats)
     return table.to_csv(index=False, lineterminator="\n")
+
+
+def markers_as_csv(genes: Expression, effects: Floats, means: Floats, shares: Floats | None) -> str:
+    """Every gene, the strongest marker first. `means` and `shares` have a row for each side."""
+    columns: dict[str, Any] = {genes.noun: _defused(pd.Series(genes.names, dtype=TEXT))}
+    columns |= {"effect": effects, "mean": means[0], "mean_elsewhere": means[1]}
+    if shares is not None:
+        columns |= {"share": shares[0], "share_elsewhere": shares[1]}
+    table = pd.DataFrame(columns).sort_values("effect", ascending=False, kind="stable")
+    return table.to_csv(index=False, lineterminator="\n", float_format="%.5g")
 
 
 def _defused(text: "pd.Series[str]") -> "pd.Series[str]":

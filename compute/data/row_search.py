@@ -1,4 +1,4 @@
-"""Find rows, and the annotation that is most worth colouring them by."""
+"""Find rows by their id, their number, a value, or words of their text."""
 
 import re
 from collections.abc import Iterator
@@ -8,54 +8,75 @@ import pandas as pd
 
 from mapcheck.compute.arrays import Ints, Mask
 from mapcheck.compute.data.columns.cells import as_text
+from mapcheck.compute.data.columns.prose import UNSPACED, prose_columns
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.errors import InputError, joined, quoted
 
-_MOST_GROUPS = 20
-_MOST_CANDIDATES = 40
-_MOST_SEARCHED = 200
+_MOST_NUMBERS_SEARCHED = 200
+_MOST_WORDS, _MOST_NAMED = 12, 3
+
+Hits = dict[str, Mask]
+"""By how they matched."""
 
 
 def find_rows(reference: Reference, text: str) -> tuple[Ints, str]:
-    """The rows, and how they matched: by name, number, whole value, or else part of a value."""
-    for how, found in _matches(reference, text.strip().casefold()):
-        if found.any():
+    """The rows of the most exact kind of match that there is, and how they matched."""
+    for hits in _matches(reference, text.strip()):
+        if ways := [how for how, found in hits.items() if found.any()]:
+            more = [f"{len(ways) - _MOST_NAMED} more columns"] if ways[_MOST_NAMED:] else []
+            how, found = joined([*ways[:_MOST_NAMED], *more]), np.any([*hits.values()], axis=0)
             if not (rows := np.flatnonzero(found[reference.positions])).size:
                 raise InputError(f"{quoted(text)} matches only rows that were left out ({how}).")
             return rows, how
-    raise InputError(f"No id, row number or annotation matches {quoted(text)}.")
+    raise InputError(f"No id, row number, annotation or text matches {quoted(text)}.")
 
 
-def _matches(reference: Reference, wanted: str) -> Iterator[tuple[str, Mask]]:
-    table = reference.dataset.table
-    yield "by its id", pd.Series(reference.row_names).str.casefold().eq(wanted).to_numpy()
+def pattern_for(text: str) -> re.Pattern[str]:
+    """Finds the phrase, or any of its words."""
+    words = [text.strip(), *text.split()[:_MOST_WORDS]]
+    return re.compile("|".join(map(re.escape, words)), re.IGNORECASE)
+
+
+def _matches(reference: Reference, typed: str) -> Iterator[Hits]:
+    table, wanted = reference.dataset.table, typed.lower()
+    by_id = pd.Series(reference.row_names).str.lower().eq(wanted).to_numpy()
     if number := re.fullmatch(r"(?:row\s*|#)?(\d{1,9})", wanted):
-        yield "by its row number", np.arange(1, len(table) + 1) == int(number[1])
-    names = [*reference.having("id"), *reference.annotations]
-    columns = {name: as_text(table[name]).str.casefold() for name in names[:_MOST_SEARCHED]}
-    for name, column in columns.items():
-        yield f"by {quoted(name)}", column.eq(wanted).to_numpy()
-    for name, column in columns.items():
-        if table[name].dtype.kind not in "iuf" and not re.fullmatch(r"-?\d{1,2}", wanted):
-            yield f"by part of {quoted(name)}", column.str.contains(wanted, regex=False).to_numpy()
+        yield {"by its id": by_id}
+        yield {"by its row number": np.arange(1, len(table) + 1) == int(number[1])}
+    worded = [c.name for c in reference.columns if c.kind in ("text", "category", "label")]
+    names = [*reference.having("id", "annotation")[:_MOST_NUMBERS_SEARCHED], *worded]
+    columns = {name: as_text(table[name]).str.lower() for name in dict.fromkeys(names)}
+    prose = [name for name in prose_columns(reference.dataset) if name in columns]
+    in_text = {f"in {quoted(name)}": _starting_a_word(columns[name], wanted) for name in prose}
+    if by_id.any():
+        yield {"by its id": by_id, **in_text}
+    whole = {
+        f"by {quoted(n)}": columns[n].eq(wanted).to_numpy(bool) for n in columns if n not in prose
+    }
+    if any(found.any() for found in whole.values()):
+        yield whole | in_text
+    if re.fullmatch(r"-?\d{1,2}", wanted):
+        return
+    short = [n for n in columns if n not in prose and table[n].dtype.kind not in "iuf"]
+    yield in_text | {f"by part of {quoted(n)}": _holding(columns[n], wanted) for n in short}
+    if len(words := wanted.split()[:_MOST_WORDS]) > 1:
+        yield {
+            f"by all its words in {quoted(name)}": np.all(
+                [_starting_a_word(columns[name], word) for word in words], axis=0
+            )
+            for name in prose
+        }
+    yield {f"by part of a word in {quoted(n)}": _holding(columns[n], wanted) for n in prose}
 
 
-def most_telling_annotation(reference: Reference) -> str | None:
-    """The one whose few groups account for most of the features' variance."""
-    step = max(1, len(reference) // 2000)
-    points = reference.space.points[::step, :500]
-    points = points - points.mean(axis=0)
-    table = reference.dataset.table
+def _holding(column: "pd.Series[str]", wanted: str) -> Mask:
+    return column.str.contains(wanted, regex=False).to_numpy(bool, copy=True)
 
-    def between_groups(name: str) -> float:
-        codes, groups = pd.factorize(table[name].iloc[reference.positions[::step]])
-        if not 2 <= len(groups) <= min(_MOST_GROUPS, len(points) / 2):
-            return -np.inf
-        members = (points[codes == code] for code in range(len(groups)))
-        spread = sum(len(rows) * np.square(rows.mean(axis=0)).sum() for rows in members)
-        # Less what so many groups would account for by chance.
-        return float(spread - (len(groups) - 1) * points.var(axis=0).sum())
 
-    axes = reference.choices.map_columns
-    candidates = [name for name in reference.annotations if name not in axes]
-    return max(candidates[:_MOST_CANDIDATES], key=between_groups, default=None)
+def _starting_a_word(column: "pd.Series[str]", wanted: str) -> Mask:
+    """So that "cat" finds "cats", and not "application"."""
+    found = _holding(column, wanted)
+    if re.match(rf"[^\W{UNSPACED}]", wanted):
+        pattern = re.compile(rf"(?<![^\W_{UNSPACED}]){re.escape(wanted)}")
+        found[found] = [pattern.search(text) is not None for text in column[found].tolist()]
+    return found

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from mapcheck.compute.data.pictures.picture_source import Thumbnail
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.explain.contrast import Contrast
 from mapcheck.compute.evidence.islands.grouping import Grouping
@@ -9,6 +10,8 @@ from mapcheck.compute.evidence.islands.island_report import Report
 from mapcheck.compute.maps.fidelity.curves import Fidelity, RowErrors
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.map_spec import MapSpec
+
+THUMBNAIL_SIDE, THUMBNAIL_BYTES = 96, 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,3 +33,5 @@ class ReportContent:
     grouping: Grouping
     verdicts: Report
     contrasts: list[Contrast]
+    thumbnails: dict[int, Thumbnail]
+    """Of the groups' typical rows."""

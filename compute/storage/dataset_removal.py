@@ -29,7 +29,7 @@ def bytes_of(workspace: Workspace, names: Iterable[str]) -> int:
 
 
 def delete_dataset(workspace: Workspace, name: str) -> None:
-    """With its selections, and the files and saved views that are its alone. Its cards stay."""
+    """With its selections and names, and the files and views that are its alone. Cards stay."""
     workspace.require(name)
     folder, own = workspace.folder, _files_in(workspace.folder / f"datasets/{name}.json")
     try:
@@ -39,7 +39,7 @@ def delete_dataset(workspace: Workspace, name: str) -> None:
         (folder / "replaced" / name).unlink(missing_ok=True)
         for file in own - _files_in_use(workspace):
             (folder / "files" / file).unlink(missing_ok=True)
-        for path in folder.glob("selections/*.json"):
+        for path in (*folder.glob("names/*.json"), *folder.glob("selections/*.json")):
             if f'"dataset": "{name}"'.encode() in path.read_bytes():
                 path.unlink()
         for path in folder.glob("decks/*.json"):

@@ -1,13 +1,20 @@
 """The maps, scores and verdicts of a report."""
 
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 from typing import Any
 
+from mapcheck.compute.data.pictures.picture_source import Thumbnail
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.explain.contrast import contrast
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.verdicts import report_on
-from mapcheck.compute.evidence.report_content import ReportContent, ScoredMap
+from mapcheck.compute.evidence.report_content import (
+    THUMBNAIL_BYTES,
+    THUMBNAIL_SIDE,
+    ReportContent,
+    ScoredMap,
+)
 from mapcheck.compute.jobs.study import Results, Study
 from mapcheck.compute.jobs.task import Task
 from mapcheck.compute.maps.limits import LARGEST_K, check_at_most, curve_length
@@ -27,7 +34,10 @@ def plan_report(
     source: str,
     rerun_with: NeighbourEmbedding | None,
 ) -> Study[ReportContent]:
-    """`source` says in words where the groups come from."""
+    """`source` says in words where the groups come from.
+
+    Labels, keywords and typical rows are in the report only if the groups have their captions.
+    """
     check_at_most("k", k, LARGEST_K, len(reference))
     maps = [(spec, plan_map(reference, spec)) for spec in specs]
     judging = plan_islands(reference, grouping)
@@ -41,11 +51,28 @@ def plan_report(
         apart = [contrast(reference, one.rows, without=grouping.column) for one in verdicts.islands]
         ks = sorted({k, *(other for other in _OTHER_KS if other <= curve_length(len(reference)))})
         errors = {n: {name: one.fidelity.row_errors(n) for name, one in scored.items()} for n in ks}
-        return ReportContent(reference, k, scored, errors, source, grouping, verdicts, apart)
+        small = _thumbnails(reference, grouping)
+        return ReportContent(reference, k, scored, errors, source, grouping, verdicts, apart, small)
 
     tasks: list[Task[Any]] = [task for _, one in maps for task in (one.layout, one.fidelity)]
     tasks += [judging.graph, judging.pairs, *(reruns.tasks if reruns else ())]
     return Study(tasks, conclude)
+
+
+def _thumbnails(reference: Reference, grouping: Grouping) -> dict[int, Thumbnail]:
+    """Each group's first before any group's second, until the room is used."""
+    pictures, found, room = (
+        next(iter(reference.dataset.pictures.values()), None),
+        {},
+        THUMBNAIL_BYTES,
+    )
+    in_turn = chain.from_iterable(zip_longest(*(one.typical for one in grouping.captions)))
+    for row in (row for row in in_turn if row is not None):
+        small = pictures.thumbnail(reference.positions[row], THUMBNAIL_SIDE) if pictures else None
+        # In the file they are base64.
+        if small and (room := room - 4 * len(small.content) // 3) >= 0:
+            found[row] = small
+    return found
 
 
 def source_in_words(grouping: Grouping, spec: MapSpec) -> str:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from mapcheck.app.report_file import as_html, cards_on
+from mapcheck.app.state.renaming import with_names
 from mapcheck.app.tabs.islands.island_evidence import grouping_from, is_a_map
 from mapcheck.app.tabs.study_page import StudyPage
 from mapcheck.components.claims.claim_form import report_offer
@@ -49,6 +50,8 @@ def _parts(page: StudyPage, cards: Cards) -> tuple[ReportContent, list[str], boo
     spec = request.map_named(view.islands if is_a_map(view.islands) else USUAL_METHOD)
     layout = request.result(request.tasks_of(spec).layout)
     grouping = grouping_from(request, reference, view.islands, spec, layout)
+    if included != "none":
+        grouping = with_names(request, grouping)
     given = reference, list(request.maps.values()), view.k, grouping
     source, rerun_with = source_in_words(grouping, spec), request.rerun_method(spec)
     found = request.conclusion("Preparing the report", plan_report, *given, source, rerun_with)

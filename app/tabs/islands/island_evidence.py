@@ -73,14 +73,26 @@ def is_a_map(source: str) -> bool:
     return source != LASSOS and not source.startswith(BY_COLUMN)
 
 
+def groups_on_show(request: PageRequest, source: str) -> Grouping:
+    """In the page's own reference. Only a map's islands wait for a map."""
+    if not is_a_map(source):
+        return _given_groups(request, request.reference, source)
+    spec = request.map_named(source)
+    return request.computed(islands_of, spec, request.result(request.tasks_of(spec).layout))
+
+
 def grouping_from(
     request: PageRequest, reference: Reference, source: str, spec: MapSpec, layout: Layout
 ) -> Grouping:
+    if is_a_map(source):
+        return request.computed(islands_of, spec, layout)
+    return _given_groups(request, reference, source)
+
+
+def _given_groups(request: PageRequest, reference: Reference, source: str) -> Grouping:
     if source.startswith(BY_COLUMN):
         column = source.removeprefix(BY_COLUMN)
         return request.computed(grouping_by_column, reference, column, request.view.origin)
-    if source != LASSOS:
-        return request.computed(islands_of, spec, layout)
     members = {
         name: stored_rows(request.runtime, request.view.reference, saved)
         for name, saved in lassos_in(request.view.lassos).items()

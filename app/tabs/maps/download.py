@@ -1,18 +1,21 @@
 """The download of rows, with their coordinates, islands and errors."""
 
 import re
+from contextlib import suppress
 from pathlib import PurePath
 
 from dash import Dash, Input, Output, State, set_props
 
-from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.polling.request import NotYetError, PageRequest
 from mapcheck.app.runtime import Runtime
+from mapcheck.app.state.renaming import with_names
 from mapcheck.app.state.url_state import Json
-from mapcheck.app.tabs.islands.island_evidence import IslandEvidence
+from mapcheck.app.tabs.islands.island_evidence import groups_on_show
 from mapcheck.app.tabs.maps.scores import best_scores, k_on_show
 from mapcheck.compute.data.csv_export import NOT_FEATURES, rows_as_csv
 from mapcheck.compute.data.own_maps import named_apart
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.errors import InputError
 
 
 def register(app: Dash, runtime: Runtime) -> None:
@@ -26,7 +29,9 @@ def register(app: Dash, runtime: Runtime) -> None:
     def download(_clicks: int, selection: Json | None, view: Json) -> Json:
         request = PageRequest.for_click(runtime, view, selection)
         reference, rows, scores = request.reference, request.selected, best_scores(request)
-        grouping = IslandEvidence.gathered(request, request.view, request.view.islands).grouping
+        islands = None
+        with suppress(NotYetError, InputError):
+            islands = with_names(request, groups_on_show(request, request.view.islands)).as_columns
         layouts = {
             name: request.peek(request.tasks_of(request.maps[name]).whole) for name in scores
         }
@@ -39,7 +44,7 @@ def register(app: Dash, runtime: Runtime) -> None:
             {names[name]: found for name, found in maps.items()},
             k_on_show(request),
             rows if rows.size else slice(None),
-            grouping.of_each_row if grouping else (),
+            islands,
         )
         notice = NOT_FEATURES
         if unready := [spec.label for name, spec in request.maps.items() if name not in maps]:
@@ -47,10 +52,14 @@ def register(app: Dash, runtime: Runtime) -> None:
         elif any(score.estimated for score in scores.values()):
             notice = "The scores are estimates, so only the sampled rows have errors listed."
         set_props("notice", {"children": notice})
-        name = file_name(reference, "rows.csv")
-        # The mark tells Excel that the text is UTF-8.
-        return {"content": "\ufeff" + text, "filename": name, "type": "text/csv"}
+        return as_download(text, file_name(reference, "rows.csv"))
+
+
+def as_download(csv: str, name: str) -> Json:
+    # The mark tells Excel that the text is UTF-8.
+    return {"content": "\ufeff" + csv, "filename": name, "type": "text/csv"}
 
 
 def file_name(reference: Reference, ending: str) -> str:
-    return re.sub(r"[^\w-]+", "-", PurePath(reference.dataset.about.name).stem) + f"-{ending}"
+    stem = re.sub(r"[^\w-]+", "-", PurePath(reference.dataset.about.name).stem)
+    return stem + re.sub(r"[^\w.-]+", "-", f"-{ending}")

@@ -66,7 +66,9 @@ _MAP_AXIS = re.compile(
     rf"|(?P<axis_first>[xyz]) (?P<map_last>{_MAP_METHOD})"
 )
 _AXIS_ORDER = {"x": 1, "y": 2, "z": 3, "one": 1, "two": 2, "three": 3}
-_OUR_RESULT = re.compile(r".+ (errors|false penalty|missing penalty) k\d+|own( .+)? [xyz]")
+_OUR_RESULT = re.compile(
+    r".+ (errors|false penalty|missing penalty) k\d+|own( .+)? [xyz]|island label"
+)
 _COMPONENT_STEMS = {"pc", "pca", "x_pca", "obsm/x_pca", "obsm/pca", "component", "comp", "pcs"}
 _CORRECTIONS = r"harmony|scvi|scanvi|scanorama|mnn"
 _CORRECTED = re.compile(rf"{_CORRECTIONS}|integrated|corrected", re.IGNORECASE)

@@ -20,6 +20,7 @@ from mapcheck.compute.data.columns.names import (
 )
 from mapcheck.compute.data.dataset import Column
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.row_texts import text_columns_of
 from mapcheck.compute.evidence.islands.grouping import Grouping
 
 EXPLAINS = 0.5
@@ -106,8 +107,9 @@ def factors_of(reference: Reference) -> list[Factor]:
     described = [c for c in reference.columns if c.kind != "vector" and not c.is_of_a_map]
     # Numeric features are looked at last, for those that are flags.
     described.sort(key=lambda column: column.role == "feature" and column.kind == "number")
-    axes = reference.choices.map_columns
-    used = [c for c in described if c.role != "ignored" and c.name not in axes]
+    # A sentence that repeats is no category, and its first word no prefix.
+    skipped = {*reference.choices.map_columns, *text_columns_of(reference.dataset)}
+    used = [c for c in described if c.role != "ignored" and c.name not in skipped]
     return [factor for column in used[:_MOST_COLUMNS] for factor in _factors(reference, column)]
 
 
@@ -141,7 +143,7 @@ def _in_ranges(column: str, values: "pd.Series[Any]") -> Factor:
 
 
 def explanations(
-    factors: list[Factor], grouping: Grouping, neighbours: Ints32
+    factors: list[Factor], grouping: Grouping, neighbours: Ints32 | None
 ) -> list[Explanation]:
     """Best first, and one for each column."""
     best: dict[str, Explanation] = {}

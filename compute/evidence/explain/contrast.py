@@ -1,16 +1,26 @@
 """What sets one group of rows apart from another."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints, Mask
+from mapcheck.compute.data.columns.names import names_a_clustering, phrase_of
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.evidence.explain.decision_rule import Rule, find_rule, rounded
-from mapcheck.compute.evidence.explain.variables import IN_SHARES, Variables, variables_of, width_of
+from mapcheck.compute.evidence.explain.decision_rule import Rule, find_rule, predicts_well, rounded
+from mapcheck.compute.evidence.explain.variables import (
+    IN_SHARES,
+    Variables,
+    coordinates_in,
+    variables_of,
+    width_of,
+)
 
 _COLUMNS_SHOWN = 6
-_MOST_ROWS_A_SIDE, _MOST_CELLS_A_SIDE = 5000, 4_000_000
+_MOST_ROWS_A_SIDE, _ROWS_FOR_A_LABEL = 5000, 1000
+# Wider data is read by fewer rows.
+_CELLS_PER_ROW_ALLOWED = 800
 _BINS = 24
 
 
@@ -50,35 +60,88 @@ class Contrast:
     """Whether it comes from a seeded sample of the rows."""
     on_units: str = ""
     """A sentence, if the features are not as they stand in the file."""
+    hides_coordinates: bool = False
+    """Whether features were passed over because their names say nothing."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Sides:
+    """A sample of a group's rows and of the others', shuffled within each."""
+
+    variables: Variables
+    inside: Mask
+    weights: Floats
+    """They undo the sampling."""
+
+    @classmethod
+    def of(
+        cls,
+        reference: Reference,
+        rows: Ints,
+        others: Ints | None,
+        without: Collection[str | None],
+        most: int = _MOST_ROWS_A_SIDE,
+    ) -> "_Sides | None":
+        if others is None:
+            others = np.delete(np.arange(len(reference)), rows)
+        if min(len(rows), len(others)) < 2:
+            return None
+        cells = _CELLS_PER_ROW_ALLOWED * most
+        most = max(50, min(most, cells // width_of(reference, without)))
+        random = np.random.default_rng(0)
+        first, second = (random.permutation(group)[:most] for group in (rows, others))
+        variables = variables_of(reference, np.r_[first, second], without)
+        inside = np.arange(len(variables.values)) < len(first)
+        weights = np.where(inside, len(rows) / len(first), len(others) / len(second))
+        return cls(variables, inside, weights) if variables.columns else None
+
+    def differences(self) -> list[Difference]:
+        effects, means = _effects(self.variables.values, self.inside)
+        best: dict[str, int] = {}
+        # Of a category's two values, the one that the group has more of.
+        for n in np.lexsort((effects < 0, -np.abs(effects).round(9)))[: 200 * _COLUMNS_SHOWN]:
+            if effects[n]:
+                best.setdefault(self.variables.columns[n], n)
+        shown = [*best.values()][:_COLUMNS_SHOWN]
+        return [_difference(self.variables, n, self.inside, effects, means) for n in shown]
+
+    def rule(self) -> Rule | None:
+        given = self.variables, self.inside, self.weights
+        return find_rule(*given, lambda *part: _effects(*part)[0])
 
 
 def contrast(
     reference: Reference, rows: Ints, others: Ints | None = None, without: str | None = None
 ) -> Contrast:
-    """Against the rest, unless `others` is given."""
-    if others is None:
-        others = np.delete(np.arange(len(reference)), rows)
-    if min(len(rows), len(others)) < 2:
-        return Contrast([], None, False)
-    most = max(50, min(_MOST_ROWS_A_SIDE, _MOST_CELLS_A_SIDE // width_of(reference)))
-    random = np.random.default_rng(0)
-    first, second = (random.permutation(group)[:most] for group in (rows, others))
-    variables = variables_of(reference, np.r_[first, second], without)
-    inside = np.arange(len(variables.values)) < len(first)
-    effects, means = _effects(variables.values, inside)
-    best: dict[str, int] = {}
-    # Of a category's two values, the one that the group has more of.
-    for n in np.lexsort((effects < 0, -np.abs(effects).round(9)))[: 200 * _COLUMNS_SHOWN]:
-        if effects[n]:
-            best.setdefault(variables.columns[n], n)
-    differences = [
-        _difference(variables, n, inside, effects, means) for n in [*best.values()][:_COLUMNS_SHOWN]
-    ]
-    weights = np.where(inside, len(rows) / len(first), len(others) / len(second))
-    rule = find_rule(variables, inside, weights, lambda *part: _effects(*part)[0])
-    is_sampled = len(first) + len(second) < len(rows) + len(others)
-    on_units = "" if reference.choices.normalise == "none" else IN_SHARES
-    return Contrast(differences, rule, is_sampled, on_units)
+    """Against the rest, unless `others` is given. Only what a reader can use is kept."""
+    coordinates = coordinates_in(reference)
+    are_hidden = not coordinates.isdisjoint(reference.shares)
+    if (sides := _Sides.of(reference, rows, others, {without, *coordinates})) is None:
+        return Contrast([], None, False, hides_coordinates=are_hidden)
+    rule, share = sides.rule(), np.average(sides.inside, weights=sides.weights)
+    return Contrast(
+        sides.differences(),
+        rule if rule and predicts_well(rule.precision, rule.coverage, float(share)) else None,
+        bool((sides.weights > 1).any()),
+        "" if reference.choices.normalise == "none" else IN_SHARES,
+        are_hidden,
+    )
+
+
+def telling_differences(
+    reference: Reference, rows: Ints, others: Ints | None, without: str | None
+) -> list[Difference]:
+    """For a label: from fewer rows, and not by a clustering, whose numbers say nothing."""
+    clusterings = [n for n in reference.annotations if names_a_clustering(phrase_of(n))]
+    skipped = {without, *coordinates_in(reference), *clusterings}
+    sides = _Sides.of(reference, rows, others, skipped, _ROWS_FOR_A_LABEL)
+    return sides.differences() if sides else []
+
+
+def rule_for(reference: Reference, rows: Ints) -> Rule | None:
+    """On any features and however poor, for placing new rows."""
+    sides = _Sides.of(reference, rows, None, ())
+    return sides.rule() if sides else None
 
 
 def _effects(values: Floats, inside: Mask) -> tuple[Floats, Floats]:

@@ -15,6 +15,7 @@ _CUTS = np.linspace(0, 1, 17)
 _FEWEST_A_SIDE = 10
 # Of the F-score. A longer rule must earn its length.
 _LEAST_GAIN = 0.02
+_LEAST_SHOWN = 0.7
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,11 @@ def find_rule(
     precision, coverage = hits / weights[met & ~learning].sum(), hits / own[~learning].sum()
     text, used = " and ".join(texts[n] for n in chosen), tuple(columns[n] for n in chosen)
     return Rule(text, float(precision), float(coverage), int((~learning).sum()), used)
+
+
+def predicts_well(precision: float, coverage: float, share: float = 0) -> bool:
+    """`share` is the group's share of the rows, which is the precision of no rule at all."""
+    return min(precision, coverage) >= _LEAST_SHOWN and precision >= (1 + share) / 2
 
 
 def rounded(value: float, step: float) -> str:

@@ -11,17 +11,6 @@ _MOSTLY = 0.6
 _MOST_LEVELS, _LEAST_SHARE = 3, 0.1
 
 
-def in_short(explanation: Explanation, group: int) -> str:
-    """Such as "mostly sport", or "4, 9 and 7"."""
-    inside, levels = explanation.table[group], explanation.factor.levels
-    if explanation.factor.kind == "range":
-        return ""
-    if inside.max() >= _MOSTLY * (size := inside.sum()):
-        return f"{'all' if inside.max() == size else 'mostly'} {levels[inside.argmax()]}"
-    main = commonest(explanation, group)
-    return joined([levels[n] for n in main]) if inside[main].sum() >= _MOSTLY * size else ""
-
-
 def in_words(explanation: Explanation, group: int) -> str:
     """A sentence. "Just" is for a group that has all the rows of a value, and no others."""
     factor, inside = explanation.factor, explanation.table[group]

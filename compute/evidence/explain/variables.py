@@ -1,5 +1,6 @@
 """A dataset's columns as numbers in their own units, for some of its rows."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from mapcheck.compute.arrays import Floats, Ints, Mask
 from mapcheck.compute.data.columns.cells import as_text
+from mapcheck.compute.data.columns.coordinates import anonymous_among
 from mapcheck.compute.data.reference import Reference
 
 _PER = 10_000
@@ -25,16 +27,29 @@ class Variables:
     """Rows by variables. NaN is missing."""
 
 
-def width_of(reference: Reference) -> int:
+def coordinates_in(reference: Reference) -> set[str]:
+    """The columns of numbers or of vectors whose dimensions have no telling names."""
+    dataset, found = reference.dataset, set[str]()
+    for name, vectors in dataset.vectors.items():
+        if name in reference.shares and 2 * len(anonymous_among(vectors.parts)) >= len(
+            vectors.parts
+        ):
+            found.add(name)
+    numbers = [column.name for column in reference.columns if column.kind == "number"]
+    if dataset.about.is_embedding or dataset.about.measures == "distances":
+        found |= {*numbers} & {*reference.shares}
+    return found | anonymous_among(numbers)
+
+
+def width_of(reference: Reference, without: Collection[str | None] = ()) -> int:
     vectors = reference.dataset.vectors
-    return len(reference.columns) + sum(
-        vectors[n].width for n in reference.features if n in vectors
-    )
+    widths = [vectors[n].width for n in reference.features if n in vectors and n not in without]
+    return max(1, len(reference.columns) - len(without)) + sum(widths)
 
 
-def variables_of(reference: Reference, rows: Ints, without: str | None = None) -> Variables:
+def variables_of(reference: Reference, rows: Ints, without: Collection[str | None]) -> Variables:
     dataset, positions = reference.dataset, reference.positions[rows]
-    skipped = {without, *reference.choices.map_columns}
+    skipped = {*without, *reference.choices.map_columns}
     used = [
         column
         for column in reference.columns
@@ -44,7 +59,7 @@ def variables_of(reference: Reference, rows: Ints, without: str | None = None) -
     described: list[tuple[str, str | None, bool]] = [
         (column.name, None, column.role == "feature") for column in numbers
     ]
-    blocks = [dataset.table.iloc[positions][[column.name for column in numbers]].to_numpy(float)]
+    blocks = [dataset.table[[column.name for column in numbers]].iloc[positions].to_numpy(float)]
     for column in (c for c in used if c.kind == "vector" and c.role == "feature"):
         vectors = dataset.vectors[column.name]
         names = vectors.parts or [f"{column.name}[{n}]" for n in range(vectors.width)]

@@ -16,6 +16,7 @@ from mapcheck.compute.errors import InputError, counted, quoted
 from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.islands.detect import MOST_ISLANDS, find_islands
 from mapcheck.compute.evidence.islands.grouping_origin import LabelsFrom, as_origin, guess_origin
+from mapcheck.compute.evidence.naming.caption import Caption
 
 REST = "the rest"
 _BELOW_ZERO = r"(?:(?:cluster|topic)[ _]?)?-"
@@ -35,6 +36,17 @@ class Grouping:
     """How many more groups there are than the limit."""
     caveat: str = ""
     """What must be heard together with the verdict."""
+    captions: tuple[Caption, ...] = ()
+    """What each group holds, once that has been worked out."""
+
+    def caption_of(self, name: str) -> Caption:
+        is_known = self.captions and name in self.names
+        return self.captions[self.names.index(name)] if is_known else Caption((name,), "name")
+
+    def called(self, name: str) -> str:
+        """In a sentence, such as "B (sport)"."""
+        words = self.caption_of(name).in_a_sentence
+        return f"{name} ({words})" if words else name
 
     @property
     def noun(self) -> str:
@@ -60,8 +72,14 @@ class Grouping:
         return np.flatnonzero(self.labels == group)
 
     @property
-    def of_each_row(self) -> list[str]:
-        return [(*self.names, "")[label] for label in self.labels]
+    def as_columns(self) -> dict[str, list[str]]:
+        """Each row's group and its label, for an export."""
+        names = [*self.names, ""]
+        texts = [self.caption_of(name).text for name in names]
+        return {
+            "island": [names[group] for group in self.labels],
+            "island_label": [texts[group] for group in self.labels],
+        }
 
     @classmethod
     def on_map(cls, coords: Floats) -> "Grouping":

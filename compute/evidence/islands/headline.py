@@ -13,6 +13,7 @@ from mapcheck.compute.evidence.islands.island_report import Pair
 from mapcheck.compute.evidence.islands.sentences import are_different, named
 
 _MOST_SENTENCES = 3
+_LETTERS_OF_LABELS = 110
 
 
 def headline(grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> list[str]:
@@ -26,6 +27,7 @@ class _Headline:
     def __init__(self, grouping: Grouping, judged: Pairs, pairs: list[Pair]) -> None:
         self._grouping, self._pairs, names = grouping, pairs, grouping.names
         self._judged = judged
+        self._labelled, self._room_for_labels = set[str](), _LETTERS_OF_LABELS
         self._sizes = dict(zip(names, grouping.sizes.tolist(), strict=True))
         self._these = f"these {len(names)} {grouping.noun}s"
         self._merged_groups = [
@@ -53,9 +55,19 @@ class _Headline:
     def _called(self, names: list[str], capital: bool = False) -> str:
         """A bare number would read as a count."""
         if not names[0][:1].isdecimal():
-            return named(names)
+            return self._with_labels(names)
         noun = self._grouping.noun + ("s" if names[1:] else "")
-        return f"{noun.capitalize() if capital else noun} {named(names)}"
+        return f"{noun.capitalize() if capital else noun} {self._with_labels(names)}"
+
+    def _with_labels(self, names: list[str]) -> str:
+        """Each is said once, and only while the answer stays short."""
+        called = [name if name in self._labelled else self._grouping.called(name) for name in names]
+        added = len("".join(called)) - len("".join(names))
+        if added > self._room_for_labels:
+            return named(names)
+        self._room_for_labels -= added
+        self._labelled.update(names)
+        return named(called)
 
     def _is_real(self, continuum: list[str]) -> bool:
         groups = [self._grouping.names.index(name) for name in continuum]
@@ -85,7 +97,7 @@ class _Headline:
             return f"{these.capitalize()} hold {counted(len(real), 'real group')}."
         if alone:
             are = "are" if alone[1:] else "is"
-            return f"{len(alone)} of {these} {are} real and distinct: {named(alone)}."
+            return f"{len(alone)} of {these} {are} real and distinct: {self._with_labels(alone)}."
         if len(self._apart) > 1:
             lead = f"{these.capitalize()} hold at least {len(self._apart)} real groups"
             return f"{lead}: {self._called(self._apart)} are distinct from one another."

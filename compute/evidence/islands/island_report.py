@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.evidence.boundary.pairs import DecidedBy, Kind
+from mapcheck.compute.evidence.explain.markers import Marker
 from mapcheck.compute.evidence.islands.grouping_origin import LabelsFrom
+from mapcheck.compute.evidence.naming.caption import Caption
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,8 @@ class Pair:
 @dataclass(frozen=True, eq=False)
 class Island:
     name: str
+    label: str
+    """A few words on what it holds."""
     rows: Ints = field(repr=False)
     boundary: Kind
     """Its weakest, which is with `nearest`."""
@@ -51,12 +55,24 @@ class Island:
     summary: str
     described_by: str | None = field(repr=False)
     """The column that says most about it."""
-    make_up: str = field(repr=False)
-    """By that column, in a few words."""
+    caption: Caption = field(repr=False)
 
     @property
     def size(self) -> int:
         return len(self.rows)
+
+    @property
+    def typical_rows(self) -> list[int]:
+        """The most central, and then those that best stand for the others."""
+        return list(self.caption.typical)
+
+    @property
+    def keywords(self) -> list[str]:
+        return list(self.caption.keywords)
+
+    @property
+    def markers(self) -> list[Marker]:
+        return list(self.caption.markers)
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ def of_pair(pair: Pair, grouping: Grouping) -> str:
     answer = answers[pair.boundary]
     if pair.boundary == "none" and are_different(pair, grouping):
         answer = "{} are different, but they grade into each other"
-    both = answer.replace("{}", f"{pair.a} and {pair.b}")
+    both = answer.replace("{}", f"{grouping.called(pair.a)} and {grouping.called(pair.b)}")
     return f"{both}: {reason(pair)}.{_meaning(pair, grouping)}"
 
 
@@ -136,7 +136,7 @@ def of_standing(name: str, weakest: Pair | None, grouping: Grouping) -> str:
     """What is said of one group, after its name."""
     if weakest is None:
         return "is the only island, so there is no boundary to test."
-    other = weakest.other(name)
+    other = grouping.called(weakest.other(name))
     if grouping.sizes[grouping.names.index(name)] < FEWEST_IN_A_GROUP:
         return f"is too small to test, which takes {FEWEST_IN_A_GROUP} rows."
     if weakest.boundary == "gap":

@@ -115,9 +115,9 @@ def _island(
     telling.sort(key=lambda e: (e.is_circular, -round(e.each[n], 2), len(e.factor.levels)))
     # A clustering explains nothing, but it can still say which rows a map's island holds.
     describing = [one for one in telling if not one.is_circular or grouping.source != "labels"][:1]
-    said = [
-        f"{name} ({counted(len(rows), 'row')}) {sentences.of_standing(name, weakest, grouping)}"
-    ]
+    caption = grouping.caption_of(name)
+    about = "; ".join(filter(None, [caption.in_a_sentence, counted(len(rows), "row")]))
+    said = [f"{name} ({about}) {sentences.of_standing(name, weakest, grouping)}"]
     said += [make_up.in_words(one, n) for one in describing]
     stability, merges = None, []
     if reruns is not None:
@@ -129,6 +129,7 @@ def _island(
         said.append(f"On the map it holds in {held.sum()} of {len(held)} reruns{merging}.")
     return Island(
         name,
+        caption.text,
         rows,
         weakest.boundary if weakest else "none",
         weakest.other(name) if weakest else None,
@@ -137,7 +138,7 @@ def _island(
         [one.factor.column for one in telling if not one.is_circular][:_MOST_EXPLAINING],
         " ".join(said),
         describing[0].factor.column if describing else None,
-        "".join(make_up.in_short(one, n) for one in describing),
+        caption,
     )
 
 

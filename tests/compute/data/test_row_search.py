@@ -2,8 +2,9 @@ import pytest
 
 import mapcheck
 from mapcheck import InputError
+from mapcheck.compute.data.colour_columns import most_telling_annotation
 from mapcheck.compute.data.examples import EXAMPLES
-from mapcheck.compute.data.row_search import find_rows, most_telling_annotation
+from mapcheck.compute.data.row_search import find_rows
 
 
 @pytest.mark.parametrize(

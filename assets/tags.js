@@ -1,0 +1,116 @@
+// Writes the names of groups on the maps, and keeps them in place through zooms and resizes.
+(() => {
+  window.dash_clientside ??= {};
+  const dash = window.dash_clientside;
+  const POINTS_SAMPLED = 800;
+  const FORMS = ["full", "brief", "bare"];
+  const ownTags = {};
+  const laidOut = new WeakMap();
+  let sharedTags = {};
+
+  const node = (type, props, ...children) => ({ type, props: { ...props, children } });
+
+  function tagElement({ name, label, mark, verdict, pictures }) {
+    const [tag] = dash.page.build(
+      node(
+        "div",
+        { className: `tag ${verdict ?? ""}` },
+        node(
+          "span",
+          { className: "tag-words" },
+          name ? node("b", {}, name) : null,
+          label ? node("span", { className: "tag-label" }, label) : null,
+        ),
+        pictures.map((position) => node("mc-picture", { "data-position": position })),
+        mark ? node("span", { className: "tag-mark" }, mark) : null,
+      ),
+    );
+    return tag;
+  }
+
+  function sizeAs(tag, form) {
+    tag.dataset.form = form;
+    return [tag.offsetWidth, tag.offsetHeight];
+  }
+
+  function boxWithin(map, part) {
+    const { left, top } = map.getBoundingClientRect();
+    const box = part.getBoundingClientRect();
+    return {
+      left: box.left - left,
+      right: box.right - left,
+      top: box.top - top,
+      bottom: box.bottom - top,
+    };
+  }
+
+  function layOut(map, plot, tags, layer) {
+    const { xaxis, yaxis } = plot._fullLayout;
+    const inPixels = (x, y) => [xaxis._offset + xaxis.l2p(x), yaxis._offset + yaxis.l2p(y)];
+    const { x, y } = plot._fullData[0];
+    const step = Math.ceil(x.length / POINTS_SAMPLED);
+    const points = Array.from({ length: Math.floor(x.length / step) }, (_, n) =>
+      inPixels(x[n * step], y[n * step]),
+    );
+    const elements = [...layer.querySelectorAll(".tag")];
+    const wanted = tags.map((tag, n) => ({
+      anchor: inPixels(tag.x, tag.y),
+      sizes: FORMS.slice(0, tag.name ? 3 : 2).map((form) => sizeAs(elements[n], form)),
+    }));
+    const obstacles = [...map.querySelectorAll(".variant summary")].map((p) => boxWithin(map, p));
+    const room = { width: map.clientWidth, height: map.clientHeight, points, obstacles };
+    const stroke = getComputedStyle(layer).color;
+    const lines = window.placeTags(wanted, room).map((place, n) => {
+      elements[n].dataset.form = place ? FORMS[place.form] : "none";
+      if (!place) return null;
+      Object.assign(elements[n].style, { left: `${place.left}px`, top: `${place.top}px` });
+      const [[x1, y1], [x2, y2]] = [wanted[n].anchor, place.end];
+      return node("line", { x1, y1, x2, y2, stroke });
+    });
+    layer.firstChild.replaceChildren(...dash.page.build(lines, true));
+  }
+
+  function update(map) {
+    const plot = map.querySelector(".js-plotly-plot");
+    const drawn = plot?._fullData?.[0]?.x && plot._fullLayout;
+    // The revision starts with the key of the map that is drawn.
+    const key = drawn ? String(drawn.uirevision).split(" ")[0] : "";
+    const own = ownTags[map.dataset.map];
+    const tags = map.closest("#maps-tab") ? sharedTags[key] : own?.key === key && own.tags;
+    const before = laidOut.get(map);
+    if (!tags) {
+      before?.layer.remove();
+      laidOut.delete(map);
+      return;
+    }
+    const { dataset, className } = document.documentElement;
+    const frame = [drawn.xaxis.range, drawn.yaxis.range, drawn.width, drawn.height];
+    const view = JSON.stringify([frame, map.clientWidth, dataset.theme, className]);
+    if (before?.tags === tags && before.view === view) return;
+    const shown = tags.filter(({ name, label, pictures }) => name || label || pictures.length);
+    let layer = before?.layer;
+    if (before?.tags !== tags) {
+      layer?.remove();
+      [layer] = dash.page.build(node("div", { className: "tags" }, node("svg", {})));
+      layer.append(...shown.map(tagElement));
+      map.querySelector(".ring").before(layer);
+    }
+    laidOut.set(map, { tags, view, layer });
+    layOut(map, plot, shown, layer);
+  }
+
+  // plotly forgets its listeners whenever it starts a plot afresh, so the plots are watched instead.
+  setInterval(() => document.querySelectorAll(".map").forEach(update), 80);
+
+  dash.tags = {
+    // Of a map that has tags of its own.
+    own(name, key, tags) {
+      ownTags[name] = { key, tags };
+    },
+
+    // Of the Maps tab, by the key of each map.
+    share(tags) {
+      sharedTags = tags ?? {};
+    },
+  };
+})();

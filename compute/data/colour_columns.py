@@ -1,0 +1,55 @@
+"""Which columns are worth colouring the rows by."""
+
+import numpy as np
+import pandas as pd
+
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.row_texts import can_be_seen
+
+_MOST_GROUPS = 20
+_MOST_CANDIDATES = 40
+
+
+def colourable_columns(reference: Reference) -> list[str]:
+    """Annotations first. Words that differ in most rows would leave nearly all of them grey."""
+    table = reference.dataset.table
+    worded = {c.name for c in reference.columns if c.kind == "text"}
+    groups = (("annotation",), ("feature",), ("id", "ignored"))
+    return [
+        name
+        for roles in groups
+        for name in reference.having(*roles)
+        if name not in worded or table[name].nunique() <= table[name].count() / 2
+    ]
+
+
+def most_telling_annotation(reference: Reference) -> str | None:
+    """The one whose few groups account for most of the features' variance."""
+    step = max(1, len(reference) // 2000)
+    points = reference.space.points[::step, :500]
+    points = points - points.mean(axis=0)
+    table = reference.dataset.table
+
+    def between_groups(name: str) -> float:
+        codes, groups = pd.factorize(table[name].iloc[reference.positions[::step]])
+        if not 2 <= len(groups) <= min(_MOST_GROUPS, len(points) / 2):
+            return -np.inf
+        members = (points[codes == code] for code in range(len(groups)))
+        spread = sum(len(rows) * np.square(rows.mean(axis=0)).sum() for rows in members)
+        # Less what so many groups would account for by chance.
+        return float(spread - (len(groups) - 1) * points.var(axis=0).sum())
+
+    usable = {*colourable_columns(reference)} - {*reference.choices.map_columns}
+    candidates = [name for name in reference.annotations if name in usable][:_MOST_CANDIDATES]
+    spreads = {name: between_groups(name) for name in candidates}
+    if np.isfinite([*spreads.values()]).any():
+        return max(spreads, key=spreads.__getitem__)
+    return next((name for name in candidates if _shows_something(reference, name)), None)
+
+
+def _shows_something(reference: Reference, name: str) -> bool:
+    """As groups that hold most rows, or as a gradient. Beside text, a number seldom matters."""
+    column = reference.dataset.table[name]
+    if column.dtype.kind in "iufM":
+        return not can_be_seen(reference.dataset)
+    return bool(column.value_counts().iloc[:_MOST_GROUPS].sum() >= len(column) / 2)

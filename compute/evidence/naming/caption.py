@@ -1,0 +1,57 @@
+"""A group's label, with what it was taken from."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from mapcheck.compute.evidence.explain.markers import Marker
+
+Basis = Literal["user", "name", "annotation", "keywords", "markers", "features", "members"]
+LONGEST_NAME, _LONGEST_IN_A_SENTENCE = 60, 32
+_WORDS = re.compile(r"[^\W\d_]+([ '’-]+[^\W\d_]+)*")
+
+
+@dataclass(frozen=True)
+class Caption:
+    terms: tuple[str, ...]
+    basis: Basis
+    columns: tuple[str, ...] = ()
+    """Those whose values it tells of."""
+    typical: tuple[int, ...] = ()
+    """Rows that stand for the group, the most central first."""
+    keywords: tuple[str, ...] = ()
+    markers: tuple[Marker, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return f"{'like ' if self.basis == 'members' else ''}{', '.join(self.terms)}"
+
+    @property
+    def beside_the_name(self) -> str:
+        """Blank if it would add nothing. Ids tell a reader something only if they are words."""
+        if self.basis == "members":
+            are_words = all(_WORDS.fullmatch(term) and not term.isupper() for term in self.terms)
+            return self.text if are_words else ""
+        return "" if self.basis == "name" else self.text
+
+    @property
+    def in_a_sentence(self) -> str:
+        if self.basis in ("name", "members"):
+            return ""
+        # One share without the next would pass for the whole group.
+        terms = self.terms if self.basis in ("annotation", "user") else self.terms[:2]
+        is_short = len(", ".join(terms)) <= _LONGEST_IN_A_SENTENCE or self.basis == "annotation"
+        return ", ".join(terms if is_short else terms[:1])
+
+    @property
+    def how(self) -> str:
+        ways: dict[Basis, str] = {
+            "user": "Renamed by a user.",
+            "name": "",
+            "annotation": f"Named by its {' and '.join(self.columns)}.",
+            "keywords": "Named by the words that set its texts apart.",
+            "markers": "Named by its markers.",
+            "features": "Named by the columns in which it differs most.",
+            "members": "No column names it: see its typical rows.",
+        }
+        return ways[self.basis]
