@@ -68,7 +68,7 @@ def _thumbnails(reference: Reference, grouping: Grouping) -> dict[int, Thumbnail
     )
     in_turn = chain.from_iterable(zip_longest(*(one.typical for one in grouping.captions)))
     for row in (row for row in in_turn if row is not None):
-        small = pictures.thumbnail(reference.positions[row], THUMBNAIL_SIDE) if pictures else None
+        small = pictures and pictures.thumbnail(int(reference.positions[row]), THUMBNAIL_SIDE)
         # In the file they are base64.
         if small and (room := room - 4 * len(small.content) // 3) >= 0:
             found[row] = small

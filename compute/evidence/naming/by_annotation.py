@@ -67,7 +67,7 @@ def majority(one: Explanation, group: int) -> Caption | None:
         spelling = "{} ({:.0%})" if values[0][-1].isdecimal() else "{} {:.0%}"
         terms = [spelling.format(value, shares[n]) for value, n in zip(values, main, strict=True)]
     if all(_MEANS_NOTHING_ALONE.fullmatch(value) for value in values):
-        terms[0] = f"{excerpt(one.factor.column, _LONGEST_VALUE)} {terms[0]}"
+        terms[0] = f"{excerpt(one.factor.column, _LONGEST_VALUE)} = {terms[0]}"
     while len(", ".join(terms)) > _LONGEST_LABEL and terms[1:]:
         terms.pop()
     return Caption(tuple(terms), "annotation", (one.factor.column,))

@@ -38,10 +38,10 @@ class Caption:
     def in_a_sentence(self) -> str:
         if self.basis in ("name", "members"):
             return ""
+        if len(self.text) <= _LONGEST_IN_A_SENTENCE or len(self.terms) == 1:
+            return self.text
         # One share without the next would pass for the whole group.
-        terms = self.terms if self.basis in ("annotation", "user") else self.terms[:2]
-        is_short = len(", ".join(terms)) <= _LONGEST_IN_A_SENTENCE or self.basis == "annotation"
-        return ", ".join(terms if is_short else terms[:1])
+        return f"{self.terms[0]}, …" if self.basis == "annotation" else ", ".join(self.terms[:-1])
 
     @property
     def how(self) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
 
 import numpy as np
 
@@ -47,8 +48,8 @@ class GroupContents:
         explained = in_order_of_merit(explanations(factors_of(reference), grouping, None))
         return cls(reference, grouping, explained, WordCounts.of(*given), GeneSums.of(*given))
 
-    def keywords(self, group: int, against: Sequence[int] = ()) -> list[str]:
-        return self.words.keywords(group, _TERMS_LISTED, against) if self.words else []
+    def themes(self, group: int, against: Sequence[int] = ()) -> list[list[str]]:
+        return self.words.themes(group, _TERMS_LISTED, against) if self.words else []
 
     def markers(self, group: int, against: Sequence[int] = ()) -> list[Marker]:
         found = self.genes.markers(group, against) if self.genes else None
@@ -68,7 +69,7 @@ class GroupContents:
         return replace(
             caption,
             typical=tuple(typical.tolist()),
-            keywords=tuple(self.keywords(group)),
+            keywords=tuple(filter(None, chain(*zip_longest(*self.themes(group))))),
             markers=tuple(self.markers(group)),
         )
 
@@ -79,10 +80,14 @@ class GroupContents:
     def _candidates(self, group: int, against: Sequence[int] = ()) -> Iterator[Caption]:
         """In order of merit."""
         yield from filter(None, (majority(one, group) for one in self.explained))
-        if keywords := self.keywords(group, against):
-            yield Caption(_fitting(keywords[:_TERMS]), "keywords")
+        if len(themes := self.themes(group, against)) > 1:
+            yield Caption((" / ".join(", ".join(words[:2]) for words in themes),), "keywords")
+        elif themes:
+            yield Caption(_fitting(themes[0][:_TERMS]), "keywords")
         markers = [m.name for m in self.markers(group, against) if m.effect >= _TELLING_MARKER]
-        if markers:
+        # A gene that marks it among all the rows is the one that a reader would know.
+        known = [m.name for m in self.markers(group)]
+        if markers := sorted(markers, key=lambda name: [*known, name].index(name)):
             yield Caption(_fitting(markers[:_TERMS]), "markers")
         others = np.flatnonzero(np.isin(self.grouping.labels, against)) if against else None
         given = self.reference, self.grouping.rows(group), others, self.grouping.column
@@ -96,17 +101,18 @@ class GroupContents:
         for group, caption in enumerate(captions):
             namesakes[caption.text].append(group)
         for groups in (groups for groups in namesakes.values() if groups[1:]):
-            shared = captions[groups[0]]
-            options = {
-                group: [*self._candidates(group, [n for n in groups if n != group])]
-                for group in groups
-            }
+            shared, options = captions[groups[0]], {}
             for group in groups:
-                theirs = {o.terms[0] for n in groups if n != group for o in options[n]}
-                taken = {*shared.terms, *theirs}
-                for more in [one for one in options[group] if one.terms[0] not in taken][:1]:
-                    terms = (f"{shared.text} · {more.terms[0]}",)
-                    columns = (*shared.columns, *more.columns[:1])
+                found = self._candidates(group, [n for n in groups if n != group])
+                options[group] = {one.terms[0]: one.columns[:1] for one in found}
+            taken = {*shared.terms} | set.intersection(*map(set, options.values()))
+            for group in groups:
+                for term in [term for term in options[group] if term not in taken][:1]:
+                    taken.add(term)
+                    terms, columns = (
+                        (f"{shared.text} · {term}",),
+                        shared.columns + options[group][term],
+                    )
                     captions[group] = replace(captions[group], terms=terms, columns=columns)
         return captions
 
