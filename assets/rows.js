@@ -5,6 +5,7 @@
   // A pointer that only passes over a row asks for nothing.
   const PAUSE_MS = 60;
   let pause = null;
+  let draft = null;
 
   const addressOf = (position) => `_rows/${dash.view.now.reference.dataset}/${position}`;
 
@@ -67,9 +68,29 @@
     dash.set_props("tab", { value: "maps" });
   }
 
-  document.addEventListener("change", ({ target }) => {
-    if (!target.matches("[data-rename]")) return;
-    ask("renamed", { ...JSON.parse(target.dataset.rename), name: target.value });
+  // What is typed outlasts a redrawing of the panel, as when the reruns come in.
+  function commitName(box) {
+    if (draft?.group !== box.dataset.rename || !box.isConnected) return;
+    ask("renamed", { ...JSON.parse(draft.group), name: draft.name });
+    draft = null;
+  }
+  document.addEventListener("input", ({ target }) => {
+    if (target.matches("[data-rename]"))
+      draft = { group: target.dataset.rename, name: target.value };
+  });
+  document.addEventListener("rendered", ({ target }) => {
+    const box = target.querySelector("[data-rename]");
+    if (box && box.dataset.rename === draft?.group) box.value = draft.name;
+  });
+  document.addEventListener("focusout", ({ target }) => {
+    if (target.matches("[data-rename]")) setTimeout(() => commitName(target));
+  });
+
+  document.addEventListener("keydown", ({ key, target }) => {
+    if (key === "Enter" && target.matches("[data-rename]")) commitName(target);
+    // A list opens on its chosen option, where a gene's name would be typed in vain.
+    const search = target.closest(".dash-dropdown-content")?.querySelector("input[type=search]");
+    if (key?.length === 1 && key !== " ") search?.focus();
   });
   document.addEventListener("click", ({ target }) => {
     const sides = target.closest("[data-markers]")?.dataset.markers;

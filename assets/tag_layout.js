@@ -4,6 +4,8 @@
   const WAYS = Array.from({ length: 12 }, (_, n) => (Math.PI * (n - 3)) / 6);
   const DISTANCES = [6, 20, 40, 66, 100, 140];
   const GAP = 3;
+  // Where the fullest forms would cover more, all start from their second.
+  const MOST_OF_THE_MAP = 0.17;
   // What a place costs, in shares of the points hidden.
   const PER_PIXEL_AWAY = 0.0006;
   const PER_ANCHOR_HIDDEN = 0.2;
@@ -50,9 +52,12 @@
     const view = { left: 0, top: 0, right: width, bottom: height };
     const scene = { width, height, points, anchors: tags.map(({ anchor }) => anchor) };
     const taken = [...obstacles];
+    const inView = tags.filter(({ anchor }) => holds(view, anchor));
+    const area = inView.reduce((sum, { sizes: [[across, down]] }) => sum + across * down, 0);
+    const firstForm = area > MOST_OF_THE_MAP * width * height ? 1 : 0;
     return tags.map(({ anchor, sizes }) => {
       for (const [form, size] of holds(view, anchor) ? sizes.entries() : []) {
-        const box = bestPlace(anchor, size, scene, taken);
+        const box = form >= firstForm && bestPlace(anchor, size, scene, taken);
         if (!box) continue;
         taken.push(box);
         const end = [clamp(anchor[0], box.left, box.right), clamp(anchor[1], box.top, box.bottom)];

@@ -3,6 +3,7 @@
   window.dash_clientside ??= {};
   const dash = window.dash_clientside;
   const POINTS_SAMPLED = 800;
+  const PADDING = 5;
   const FORMS = ["full", "brief", "bare"];
   const ownTags = {};
   const laidOut = new WeakMap();
@@ -10,7 +11,7 @@
 
   const node = (type, props, ...children) => ({ type, props: { ...props, children } });
 
-  function tagElement({ name, label, mark, verdict, pictures }) {
+  function tagElement({ name, label, brief, mark, verdict, pictures }) {
     const [tag] = dash.page.build(
       node(
         "div",
@@ -20,6 +21,7 @@
           { className: "tag-words" },
           name ? node("b", {}, name) : null,
           label ? node("span", { className: "tag-label" }, label) : null,
+          label ? node("span", { className: "tag-brief" }, brief) : null,
         ),
         pictures.map((position) => node("mc-picture", { "data-position": position })),
         mark ? node("span", { className: "tag-mark" }, mark) : null,
@@ -30,6 +32,12 @@
 
   function sizeAs(tag, form) {
     tag.dataset.form = form;
+    tag.style.width = "";
+    // A box whose words have wrapped stays as wide as it may be, and would hide more points.
+    const parts = [...tag.querySelectorAll(".tag-words > *, mc-picture, .tag-mark")];
+    const lines = parts.flatMap((part) => [...part.getClientRects()]);
+    const reach = Math.max(...lines.map(({ right }) => right)) - tag.getBoundingClientRect().left;
+    tag.style.width = `${Math.ceil(reach) + PADDING + 1}px`;
     return [tag.offsetWidth, tag.offsetHeight];
   }
 
@@ -63,6 +71,7 @@
     const lines = window.placeTags(wanted, room).map((place, n) => {
       elements[n].dataset.form = place ? FORMS[place.form] : "none";
       if (!place) return null;
+      elements[n].style.width = `${place.right - place.left}px`;
       Object.assign(elements[n].style, { left: `${place.left}px`, top: `${place.top}px` });
       const [[x1, y1], [x2, y2]] = [wanted[n].anchor, place.end];
       return node("line", { x1, y1, x2, y2, stroke });

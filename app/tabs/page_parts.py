@@ -15,7 +15,7 @@ from mapcheck.compute.claims.card_store import Cards
 _MAPS = frozenset(MapSettings.model_fields)
 _OF_A_STUDY = (View.model_fields.keys() | {"theme"}) - {"overlay", "deck", "only", "enlarged"}
 _OF_THE_ISLANDS = _OF_A_STUDY - {"k", "colour", "row", "selection"}
-_OF_THE_SELECTION = _MAPS | {"k", "theme", "colour", "selected", "names"}
+_OF_THE_SELECTION = _MAPS | {"k", "theme", "colour", "selected", "names", "tags"}
 
 
 def parts_of(view: View, cards: Cards) -> dict[str, Part]:

@@ -27,14 +27,23 @@ def tags_of(
             pictures = reference.positions[list(caption.typical[:_PICTURES])].tolist()
         x, y = middle_of(coords[grouping.labels == group]).tolist()
         shown = excerpt(name, _LONGEST_NAME) if with_names or caption.basis == "name" else ""
-        tags.append({"x": x, "y": y, "name": shown, "label": label, "pictures": pictures})
+        tags.append(
+            {
+                "x": x,
+                "y": y,
+                "name": shown,
+                "label": label,
+                "brief": caption.in_brief,
+                "pictures": pictures,
+            }
+        )
     return tags
 
 
 def tags_switch(are_shown: bool) -> Element:
     view = json.dumps({"tags": "off" if are_shown else ""})
     words, title = "Hide names" if are_shown else "Show names", "Of the groups, on the maps"
-    return element("button", words, className="button", title=title, data_view=view)
+    return element("button", words, className="link", title=title, data_view=view)
 
 
 def middle_of(points: Floats) -> Floats:

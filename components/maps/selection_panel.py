@@ -8,6 +8,7 @@ import numpy as np
 from dash import dcc, html
 
 from mapcheck.components.common.colouring import Colouring
+from mapcheck.components.common.group_tags import tags_switch
 from mapcheck.components.common.legend import data, swatch
 from mapcheck.components.islands.island_detail import drafting
 from mapcheck.components.maps.side_panel_parts import Maps, RowNames, kept_bars, table_of
@@ -46,7 +47,6 @@ def selection_card() -> html.Aside:
                 [
                     html.Button("Download rows", id="download-rows", className="button"),
                     html.Button("Clear", id="clear-selection", className="button"),
-                    html.Span(id="tags-switch"),
                 ],
                 className="actions",
             ),
@@ -62,6 +62,7 @@ def overview(
     scores: Mapping[str, Fidelity],
     k: int,
     recalls: Sequence[float] = (),
+    has_tags: bool = True,
 ) -> list[Any]:
     parts: list[Any] = [html.H2("What these maps keep")]
     if scores:
@@ -104,7 +105,13 @@ def overview(
             "continuum apart.",
             className="caveat",
         ),
-        html.Button("Are these islands real?", className="link", **data(tab="islands")),
+        html.P(
+            [
+                html.Button("Are these islands real?", className="link", **data(tab="islands")),
+                tags_switch(has_tags),
+            ],
+            className="links",
+        ),
         html.Ul([html.Li([html.B(verb), rest]) for verb, rest in tips], className="tips"),
     ]
 

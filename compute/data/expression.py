@@ -55,7 +55,7 @@ class Expression:
         return {
             "counts": f"log(1 + counts per {_PER:,}) of {self.source}",
             "amounts": f"log(1 + x) of {self.source}",
-        }.get(self.scale, f"{self.source}, as stored")
+        }.get(self.scale, f"the values in {self.source}")
 
     @property
     def has_zeros(self) -> bool:

@@ -7,18 +7,18 @@ from mapcheck.app.polling.request import NotYetError, PageRequest
 from mapcheck.app.state.renaming import with_names
 from mapcheck.app.state.url_state import Json
 from mapcheck.app.tabs.islands.island_evidence import groups_on_show, is_a_map
-from mapcheck.components.common.group_tags import tags_of, tags_switch
+from mapcheck.components.common.group_tags import tags_of
 from mapcheck.compute.errors import InputError
 
 
 def answer(request: PageRequest) -> Answer:
     """The Islands tab's groups, so that each map shows where it puts the same rows."""
-    are_shown, tags = request.view.tags != "off", Json()
+    tags = Json()
     # The Islands tab says what is wrong with a source of groups.
     with suppress(NotYetError, InputError):
-        if are_shown:
+        if request.view.tags != "off":
             _add_tags(request, tags)
-    return Answer({"tags-switch": [tags_switch(are_shown)]}, {"tags-data": {"data": tags}})
+    return Answer(props={"tags-data": {"data": tags}})
 
 
 def _add_tags(request: PageRequest, tags: Json) -> None:

@@ -49,7 +49,12 @@ def _overview(request: PageRequest) -> list[Any]:
     layouts = (request.peek(request.tasks_of(spec).layout) for spec in request.maps.values())
     recalls = [layout.neighbour_recall for layout in layouts if layout and layout.neighbour_recall]
     return selection_panel.overview(
-        request.reference, request.maps, scores, k_on_show(request), recalls
+        request.reference,
+        request.maps,
+        scores,
+        k_on_show(request),
+        recalls,
+        request.view.tags != "off",
     )
 
 

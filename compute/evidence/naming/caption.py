@@ -35,6 +35,14 @@ class Caption:
         return "" if self.basis == "name" else self.text
 
     @property
+    def in_brief(self) -> str:
+        """For a crowded map."""
+        if self.basis == "keywords":
+            return " / ".join(theme.split(",")[0] for theme in self.text.split(" / "))
+        more = ", …" if self.basis == "annotation" and self.terms[1:] else ""
+        return self.beside_the_name and f"{self.terms[0]}{more}"
+
+    @property
     def in_a_sentence(self) -> str:
         if self.basis in ("name", "members"):
             return ""
