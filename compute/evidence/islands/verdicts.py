@@ -116,8 +116,9 @@ def _island(
     # A clustering explains nothing, but it can still say which rows a map's island holds.
     describing = [one for one in telling if not one.is_circular or grouping.source != "labels"][:1]
     caption = grouping.caption_of(name)
-    about = "; ".join(filter(None, [caption.in_a_sentence, counted(len(rows), "row")]))
-    said = [f"{name} ({about}) {sentences.of_standing(name, weakest, grouping)}"]
+    subject = ": ".join(filter(None, [name, caption.in_a_sentence]))
+    standing = sentences.of_standing(name, weakest, grouping)
+    said = [f"{subject} ({counted(len(rows), 'row')}) {standing}"]
     said += [make_up.in_words(one, n) for one in describing]
     stability, merges = None, []
     if reruns is not None:

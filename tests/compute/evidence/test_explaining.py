@@ -4,7 +4,7 @@ import pytest
 
 import mapcheck
 from mapcheck.compute.evidence.explain.confounds import carriers, explanations, factors_of
-from mapcheck.compute.evidence.explain.contrast import contrast
+from mapcheck.compute.evidence.explain.contrast import contrast, rule_for
 from mapcheck.compute.evidence.islands.detect import find_islands
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.stability.agreement import compared
@@ -48,7 +48,7 @@ def test_a_rule_uses_features_only_and_is_scored_on_rows_that_it_never_saw(blobs
     assert found.rule.text.startswith("length > ")
     assert min(found.rule.precision, found.rule.coverage) > 0.9
     noise = mapcheck.load(np.random.default_rng(0).normal(size=(200, 300)))
-    assert contrast(noise, np.arange(50)).rule.precision < 0.45
+    assert rule_for(noise, np.arange(50)).precision < 0.45
 
 
 def test_many_levels_explain_nothing_by_chance(blobs):
