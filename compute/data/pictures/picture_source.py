@@ -16,6 +16,11 @@ class Thumbnail:
 
 
 class Pictures(ABC):
+    @property
+    @abstractmethod
+    def digest(self) -> str:
+        """Changes when the pictures do, and not with a restart. It decodes none of them."""
+
     @abstractmethod
     def image(self, position: int, side: int) -> Image.Image | None:
         """In the mode L or RGB, or None if the row has none that can be read.
