@@ -20,6 +20,7 @@ from mapcheck.compute.data.choices import ReferenceSpec
 from mapcheck.compute.data.dataset import Dataset, File
 from mapcheck.compute.data.load_options import Joining, Reading
 from mapcheck.compute.data.loading import opening_with, read_dataset
+from mapcheck.compute.data.pictures.picture_folder import with_pictures_of
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.errors import InputError
 
@@ -102,7 +103,8 @@ def _replacing(
     runtime: Runtime, spec: ReferenceSpec, dataset: Dataset, is_other_data: bool = False
 ) -> ReferenceSpec:
     """With the user's choices, as far as they still apply."""
-    old, dataset = runtime.dataset(spec.dataset), opening_with(dataset)
+    old = runtime.dataset(spec.dataset)
+    dataset = opening_with(with_pictures_of(old, dataset))
     choices = dataset.about.choices
     if not is_other_data:
         choices = carried_choices(old, opening_with(old).about.choices, spec.choices, dataset)

@@ -14,6 +14,9 @@ from mapcheck.compute.data.columns.join_ids import IDS_TRIED, ids_of
 from mapcheck.compute.data.columns.join_matching import Key, among, folded
 from mapcheck.compute.data.dataset import Dataset, File
 from mapcheck.compute.data.load_options import Joining, Reading
+from mapcheck.compute.data.pictures.picture_notes import notes_on_pictures
+from mapcheck.compute.data.pictures.picture_source import Pictures
+from mapcheck.compute.data.pictures.pixel_pictures import PixelPictures
 from mapcheck.compute.data.readers.dispatch import read_file
 from mapcheck.compute.data.sources import Source, as_file, in_memory, is_bare
 from mapcheck.compute.data.table import Table
@@ -36,10 +39,24 @@ def annotate(dataset: Dataset, source: Source, joining: Joining | None = None) -
         ) from None
     files = (*dataset.files, file) if dataset.files and file else ()
     names = [table.sheets[0] if is_own_book else file.name] if file else []
-    return replace(joined, files=files).described(
+    added = joined.table.iloc[:, dataset.table.shape[1] :]
+    new = {name: one for name, one in joined.pictures.items() if name not in dataset.pictures}
+    notes = notes_on_pictures(added, new) if new or not dataset.pictures else []
+    return replace(joined, files=files, pictures=_drawn_from(joined)).described(
+        notes=(*joined.about.notes, *notes),
         annotated_by=(*joined.about.annotated_by, *names),
         joinings=(*joined.about.joinings, joining),
     )
+
+
+def _drawn_from(joined: Dataset) -> dict[str, Pictures]:
+    """Pixels are drawn from the new table, so that the old one is not held for them."""
+    return {
+        name: PixelPictures.among(joined.table, joined.vectors, one.pixel_columns, one.layout)
+        if isinstance(one, PixelPictures) and one.pixel_columns
+        else one
+        for name, one in joined.pictures.items()
+    }
 
 
 def read_annotations(dataset: Dataset, source: Source, sheet: str | None) -> Table:

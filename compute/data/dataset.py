@@ -104,6 +104,11 @@ class Dataset:
     pictures: Mapping[str, Pictures] = field(default_factory=dict)
     """By the column that they come from. The first are those on show."""
 
+    @property
+    def pixel_columns(self) -> frozenset[str]:
+        """Those of numbers or of vectors whose values are the pixels of its pictures."""
+        return frozenset(name for one in self.pictures.values() for name in one.pixel_columns)
+
     def described(self, **changes: object) -> "Dataset":
         return replace(self, about=self.about.model_copy(update=changes))
 

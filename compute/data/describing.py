@@ -8,6 +8,9 @@ from mapcheck.compute.data.columns.suggestions import looks_transposed, what_row
 from mapcheck.compute.data.columns.truth_values import truth_columns
 from mapcheck.compute.data.dataset import Column, Dataset, Description, Kind, Measures
 from mapcheck.compute.data.load_options import Reading
+from mapcheck.compute.data.pictures.picture_notes import notes_on_pictures
+from mapcheck.compute.data.pictures.picture_roles import beside_pixels, naming_pictures
+from mapcheck.compute.data.pictures.pixel_columns import pixels_in
 from mapcheck.compute.data.preprocess.pivot import PivotedTable, long_layout, pivoted
 from mapcheck.compute.data.preprocess.transpose import transposed
 from mapcheck.compute.data.readers.anndata_entries import AnnDataTable
@@ -16,7 +19,7 @@ from mapcheck.compute.data.recipes.cytometry import kind_of_cytometry, with_inst
 from mapcheck.compute.data.recipes.distance_tables import as_distances
 from mapcheck.compute.data.recipes.other_columns import with_other_columns_aside
 from mapcheck.compute.data.table import Table
-from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.errors import InputError, listed, quoted
 
 _OF_CELLS = ("h5ad", "zarr", "10x")
 
@@ -26,23 +29,36 @@ def dataset_of(table: Table, name: str, kind: str | None, reading: Reading) -> D
     if reading.layer is not None and not isinstance(table, AnnDataTable):
         raise InputError(f"There is no layer {quoted(reading.layer)}: the data is no AnnData.")
     is_of_cells, measures = kind in _OF_CELLS or isinstance(table, AnnDataTable), ""
+    pictures = table.pictures
     if reading.pivot:
         table = pivoted(table, reading.pivot)
     if reading.transpose:
         measures, table = what_rows_name(table, guess_roles(table)), transposed(table)
+    if lost := [name for name in pictures if name not in table.pictures]:
+        table = table.noting(
+            f"The pictures in {listed(lost)} are left out, as the rows are others."
+        )
+    if not reading.distances:
+        table = _with_pixels(table, is_of_cells)
     columns = _roles_in(table)
-    if reading.distances is not False and (reading.distances or not is_of_cells):
+    if kind == "pictures":
+        files = naming_pictures(columns[0], is_unique=True)
+        columns = [files, *_with_features(columns[1:], (), "", "beside the pictures")]
+    elif not is_of_cells:
+        columns = beside_pixels(columns, table)
+    may_be_distances = not (is_of_cells or table.pictures)
+    if reading.distances is not False and (reading.distances or may_be_distances):
         square, distances = as_distances(table, columns, bool(reading.distances))
         table, columns = square, columns if square.frame is table.frame else guess_roles(square)
         if distances:
             columns = _with_features(columns, distances, "distances", "beside the distances")
             measures = "distances"
-    is_as_saved = not (reading.transpose or reading.pivot or measures)
+    is_as_saved = not (reading.transpose or reading.pivot or measures or table.pictures)
     long_table = long_layout(table, columns) if is_as_saved else ()
     about = Description(
         name=name,
         columns=tuple(columns),
-        notes=table.notes,
+        notes=(*table.notes, *notes_on_pictures(table.frame, table.pictures)),
         doubts=table.doubts,
         format=kind,
         reading=reading,
@@ -52,7 +68,9 @@ def dataset_of(table: Table, name: str, kind: str | None, reading: Reading) -> D
         is_embedding=table.is_embedding,
         recorded=table.recorded if isinstance(table, AnnDataTable) else None,
     )
-    dataset = Dataset(table.frame, about, table.vectors)
+    dataset = Dataset(table.frame, about, table.vectors, pictures=table.pictures)
+    if dataset.pixel_columns and not is_of_cells:
+        return dataset
     if cytometry := not measures and kind_of_cytometry(dataset):
         return dataset.described(measures=cytometry, columns=with_instrument_aside(columns))
     dataset = dataset.described(measures=measures or _what_features_name(dataset, is_of_cells))
@@ -64,10 +82,18 @@ def dataset_of(table: Table, name: str, kind: str | None, reading: Reading) -> D
 def as_it_stands(table: Table, name: str, reading: Reading) -> Dataset:
     """Of a bare array, whose every column is a feature."""
     table = transposed(table) if reading.transpose else table
+    table = table if reading.distances else _with_pixels(table)
     columns = guess_roles(table)
     columns = _with_features(columns, [column.name for column in columns], "in the array", "")
     about = Description(name=name, columns=tuple(columns), notes=table.notes, reading=reading)
-    return Dataset(table.frame, about, table.vectors)
+    return Dataset(table.frame, about, table.vectors, pictures=table.pictures)
+
+
+def _with_pixels(table: Table, is_of_cells: bool = False) -> Table:
+    if not is_of_cells:
+        return table.with_pictures(pixels_in(table))
+    entries = {name: one for name, one in table.vectors.items() if name.startswith("obsm/")}
+    return table.with_pictures(pixels_in(Table(table.frame[[]], vectors=entries)))
 
 
 def _roles_in(table: Table) -> list[Column]:

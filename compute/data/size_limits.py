@@ -70,6 +70,14 @@ def check_size(rows: int, columns: int, numbers: int | None = None) -> None:
         raise InputError(too_big(f"At {rows:,} rows by {columns:,} columns, the table"))
 
 
+def is_within_limits(rows: int, columns: int) -> bool:
+    try:
+        check_size(rows, columns)
+    except InputError:
+        return False
+    return True
+
+
 def _limit(name: str) -> int:
     variable = f"MAPCHECK_{name}"
     if not (given := os.environ.get(variable, "").strip()):

@@ -12,6 +12,8 @@ from pandas.api import types
 from mapcheck.compute.arrays import Matrix
 from mapcheck.compute.data.columns.cells import tidy_words, typed
 from mapcheck.compute.data.pandas_versions import TEXT
+from mapcheck.compute.data.pictures.picture_cells import paths_in_records, pictures_in_column
+from mapcheck.compute.data.pictures.picture_source import Pictures
 from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.data.vectors import Vectors, from_objects, from_text
 from mapcheck.compute.errors import InputError
@@ -36,6 +38,9 @@ class Table:
     """Reasons to think that the file was misread."""
     orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The values of each ordered category, in their order."""
+    pictures: Mapping[str, Pictures] = field(default_factory=dict)
+    row_shape: tuple[int, ...] = ()
+    """Where the frame is one array that was flattened, the shape that each row had."""
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, decimal: str = ".") -> "Table":
@@ -50,6 +55,8 @@ class Table:
         names, unnamed = unique_names(labels)
         frame = frame.set_axis(names, axis=1).reset_index(drop=True)
 
+        frame, pictures = _split_off_pictures(frame)
+        names = list(frame.columns)
         notes: list[str] = []
         vectors, changed = {}, {}
         for name, dtype in zip(names, frame.dtypes, strict=True):
@@ -67,7 +74,7 @@ class Table:
         kept = frame.drop(columns=[*vectors, *changed])
         frame = pd.concat([kept, pd.DataFrame(changed, index=frame.index)], axis=1)
         frame = frame[[name for name in names if name not in vectors]]
-        return cls(frame, unnamed, tuple(notes), vectors, orders=orders)
+        return cls(frame, unnamed, tuple(notes), vectors, orders=orders, pictures=pictures)
 
     @classmethod
     def from_array(cls, values: Matrix, labels: Iterable[str] | None = None) -> "Table":
@@ -84,6 +91,9 @@ class Table:
         names, _ = unique_names([*self.frame.columns, *self.vectors, *vectors])
         added = dict(zip(names[len(names) - len(vectors) :], vectors.values(), strict=True))
         return replace(self, vectors={**self.vectors, **added})
+
+    def with_pictures(self, pictures: Mapping[str, Pictures]) -> "Table":
+        return replace(self, pictures={**self.pictures, **pictures})
 
     def check_has_rows(self) -> "Table":
         if not len(self.frame):
@@ -107,6 +117,18 @@ def unique_names(labels: Iterable[str]) -> tuple[list[str], frozenset[str]]:
         if blank:
             unnamed.add(name)
     return list(names), frozenset(unnamed)
+
+
+def _split_off_pictures(frame: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Pictures]]:
+    """A record's path stays, as a column."""
+    pictures = {}
+    for name in [str(name) for name, dtype in frame.dtypes.items() if dtype.kind in "OSU"]:
+        if found := pictures_in_column(frame[name]):
+            pictures[name], paths = found, paths_in_records(frame[name])
+            place, frame = list(frame.columns).index(name), frame.drop(columns=name)
+            if paths.count() and f"{name}.path" not in frame:
+                frame.insert(place, f"{name}.path", paths)
+    return frame, pictures
 
 
 def _vectors_in(name: str, column: "pd.Series[Any]", notes: list[str]) -> Vectors | None:

@@ -1,7 +1,8 @@
 """Columns whose every cell is a list of numbers."""
 
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -36,15 +37,17 @@ class Vectors:
     """One row for each of the table's, dense or CSR. A missing vector is a row of NaN."""
     parts: tuple[str, ...] = ()
     """The names of its dimensions, where the file has them."""
+    shape: tuple[int, ...] = ()
+    """Of each cell as it was read, where that was not flat."""
 
     @classmethod
-    def of(cls, values: Any, parts: tuple[str, ...] = ()) -> "Vectors":
+    def of(cls, values: Any, parts: tuple[str, ...] = (), shape: tuple[int, ...] = ()) -> "Vectors":
         thin = sparse.issparse(values)
         rows, width = values.shape
         check_size(rows, width, values.nnz if thin else None)
         values = sparse.csr_array(values) if thin else np.asarray(values)
         kind = np.float32 if values.dtype.itemsize <= 2 or values.dtype == np.float32 else float
-        return cls(values.astype(kind, copy=False), parts)
+        return cls(values.astype(kind, copy=False), parts, shape)
 
     @property
     def width(self) -> int:
@@ -58,6 +61,8 @@ class Vectors:
 def from_lists(name: str, lists: Any, notes: list[str]) -> Vectors | None:
     """From an Arrow array of lists. None unless they hold numbers and are of one length."""
     lists = lists.combine_chunks() if isinstance(lists, pa.ChunkedArray) else lists
+    # That of a tensor, which is stored flat.
+    declared = tuple(getattr(lists.type, "shape", ()))
     lists = lists.storage if isinstance(lists, pa.ExtensionArray) else lists
     # Where each cell's values end, at the depth that has been reached.
     ends, shape = np.arange(len(lists) + 1, dtype=np.int64), []
@@ -74,7 +79,7 @@ def from_lists(name: str, lists: Any, notes: list[str]) -> Vectors | None:
     )
     if found and sum(length > 1 for length in shape) > 1:
         notes.append(f"{quoted(name)} has cells of the shape {tuple(shape)}; each is one vector.")
-    return found
+    return _shaped(found, declared or tuple(shape))
 
 
 def from_objects(name: str, column: "pd.Series[Any]", notes: list[str]) -> Vectors | None:
@@ -89,7 +94,8 @@ def from_objects(name: str, column: "pd.Series[Any]", notes: list[str]) -> Vecto
         arrays = [np.asarray(_unnested(cell), float).ravel() for cell in cells]
     except (TypeError, ValueError):
         return None
-    return _gathered(name, np.array([len(a) for a in arrays]), np.concatenate(arrays), notes)
+    found = _gathered(name, np.array([len(a) for a in arrays]), np.concatenate(arrays), notes)
+    return _shaped(found, np.shape(_unnested(next((cell for cell in cells if len(cell)), ()))))
 
 
 def from_text(name: str, column: "pd.Series[str]", notes: list[str]) -> Vectors | None:
@@ -161,6 +167,11 @@ def _unnested(cell: Any) -> Any:
     """pandas holds a list of lists from Parquet as an array of arrays."""
     is_nested = isinstance(cell, np.ndarray) and cell.dtype == object
     return list(map(_unnested, cell)) if is_nested else cell
+
+
+def _shaped(vectors: Vectors | None, shape: tuple[int, ...]) -> Vectors | None:
+    fits = vectors and len(shape) > 1 and math.prod(shape) == vectors.width
+    return replace(vectors, shape=shape) if vectors and fits else vectors
 
 
 def _gathered(name: str, lengths: Ints, numbers: Matrix, notes: list[str]) -> Vectors | None:

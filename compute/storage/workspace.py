@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -21,9 +22,12 @@ import platformdirs
 from mapcheck.compute.data.dataset import Dataset, Description, File
 from mapcheck.compute.data.size_limits import in_units, quota
 from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.storage.picture_records import packed_pictures, read_from, unpacked_pictures
 from mapcheck.compute.storage.serialise import packed, unpacked
 
-FORMAT = 2
+FORMAT = 3
+# What has no pictures is still written in this one, and so keeps its id.
+_FORMAT_BEFORE_PICTURES = 2
 _ID = re.compile(r"[0-9a-f]{16}")
 
 
@@ -49,27 +53,35 @@ class Workspace:
 
     def save_dataset(self, dataset: Dataset) -> str:
         # The parsed table is stored, so a later reader cannot shift the rows under a selection.
-        arrays = packed(dataset)
+        pictures = packed_pictures(dataset)
+        arrays = packed(dataset) | pictures.arrays
         about = dataset.about.model_dump(mode="json")
         files = _with_ids(dataset.files)
-        record = _record(about=about, files=[{"id": id, "name": file.name} for id, file in files])
+        more = {"format": FORMAT, "pictures": pictures.records} if pictures.records else {}
+        named = [{"id": id, "name": file.name} for id, file in files]
+        record = _record(about=about, files=named, **more)
         name = _id_of(record, *(array.ravel("K").data for array in arrays.values()))
         new = {f"files/{id}": f for id, f in files if not (self.folder / "files" / id).exists()}
+        encoded = {f"files/{id}": one for id, one in pictures.files.items()}
+        encoded = {at: one for at, one in encoded.items() if not (self.folder / at).exists()}
         if is_new := not (self.folder / f"datasets/{name}.json").exists():
             sizes = (
                 [a.nbytes for a in arrays.values()],
                 [f.path.stat().st_size for f in new.values()],
+                [int(one.offsets[-1]) for one in encoded.values()],
             )
             self._check_room(sum(map(sum, sizes)))
         try:
             for relative, file in new.items():
                 with file.path.open("rb") as source:
                     self.write(relative, partial(shutil.copyfileobj, source))
+            for relative, one in encoded.items():
+                self.write(relative, methodcaller("writelines", one.chunks()))
             self.write(f"datasets/{name}.npz", lambda file: np.savez(file, **arrays))
             # Last, as the dataset exists from the moment that this file does.
             self.write(f"datasets/{name}.json", record)
         except InputError:
-            for relative in (*new, f"datasets/{name}.npz") if is_new else ():
+            for relative in (*new, *encoded, f"datasets/{name}.npz") if is_new else ():
                 with suppress(OSError):
                     (self.folder / relative).unlink()
             raise
@@ -83,9 +95,16 @@ class Workspace:
             with (self.folder / f"datasets/{name}.npz").open("rb") as file:
                 arrays = np.load(file, allow_pickle=False)
                 dataset = unpacked(arrays, Description.model_validate(record["about"]))
-            return replace(dataset, files=self.files_of(name))
+                records = record.get("pictures", [])
+                pictures = unpacked_pictures(records, arrays, dataset, self.folder / "files")
+            return replace(dataset, files=self.files_of(name), pictures=pictures)
         except (OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile):
             raise _damaged("dataset", name) from None
+
+    def as_stored(self, name: str, dataset: Dataset) -> Dataset:
+        """The dataset that was saved under this name, resting on the workspace's own files."""
+        pictures = read_from(self.folder / "files", dataset.pictures)
+        return replace(dataset, files=self.files_of(name), pictures=pictures)
 
     def files_of(self, name: str) -> tuple[File, ...]:
         stored = self._read("dataset", name)["files"]
@@ -235,7 +254,7 @@ def _make_lasting(folder: Path) -> None:
 
 
 def _record(**fields: Any) -> bytes:
-    return json.dumps({"format": FORMAT, **fields}, sort_keys=True).encode()
+    return json.dumps({"format": _FORMAT_BEFORE_PICTURES, **fields}, sort_keys=True).encode()
 
 
 def _id_of(*contents: bytes | memoryview) -> str:

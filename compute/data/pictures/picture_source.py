@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from PIL import Image
 
+from mapcheck.compute.arrays import Ints
+
 
 @dataclass(frozen=True)
 class Thumbnail:
@@ -16,6 +18,9 @@ class Thumbnail:
 
 
 class Pictures(ABC):
+    pixel_columns: tuple[str, ...] = ()
+    """The dataset's columns, of numbers or of vectors, that they are drawn from."""
+
     @property
     @abstractmethod
     def digest(self) -> str:
@@ -27,6 +32,10 @@ class Pictures(ABC):
 
         `side` is the most pixels that the caller needs, so a large one may be decoded smaller.
         """
+
+    def of_rows(self, places: Ints) -> "Pictures | None":
+        """In another order, where -1 is a row with none. None if they cannot be reordered."""
+        return None
 
     def thumbnail(self, position: int, side: int) -> Thumbnail | None:
         """No side of it is longer than `side`. A small picture is not enlarged."""

@@ -10,6 +10,11 @@ import pyarrow as pa
 from pyarrow import feather, parquet
 
 from mapcheck.compute.data.readers.damage import refusing_damage
+from mapcheck.compute.data.readers.hugging_face import (
+    split_off_pictures,
+    with_class_names,
+    with_first_pictures,
+)
 from mapcheck.compute.data.size_limits import check_bytes, check_size
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.data.vectors import from_lists
@@ -61,15 +66,17 @@ def read_feather(path: Path) -> Table:
 
 
 def from_arrow(table: Any) -> Table:
+    notes: list[str] = []
+    table = with_first_pictures(with_class_names(table), notes)
     while any(pa.types.is_struct(kind) for kind in table.schema.types):
         table = table.flatten().replace_schema_metadata(table.schema.metadata)
-    notes: list[str] = []
+    table, pictures = split_off_pictures(table)
     vectors = {}
     for name, kind in zip(table.column_names, table.schema.types, strict=True):
         if hasattr(kind, "value_type") and (found := from_lists(name, table[name], notes)):
             vectors[name] = found
     rest = table.drop_columns(list(vectors)).to_pandas()
-    return Table.from_frame(rest).with_vectors(vectors).noting(*notes)
+    return Table.from_frame(rest).with_vectors(vectors).with_pictures(pictures).noting(*notes)
 
 
 def _check_declared(files: list[Any]) -> None:

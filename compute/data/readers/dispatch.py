@@ -13,6 +13,7 @@ from pathlib import Path, PurePath
 
 from mapcheck.compute.data.dataset import File
 from mapcheck.compute.data.load_options import Reading
+from mapcheck.compute.data.pictures.decoding import starts_like_a_picture
 from mapcheck.compute.data.readers import archives, layouts
 from mapcheck.compute.data.readers.arff import is_arff, read_arff
 from mapcheck.compute.data.readers.arrow import read_feather, read_parquet, read_parquet_parts
@@ -30,12 +31,14 @@ from mapcheck.compute.data.readers.folders import (
 )
 from mapcheck.compute.data.readers.formats import ZIP, Format, could_be_text, format_of, is_tar
 from mapcheck.compute.data.readers.h5ad import read_h5ad, read_zarr
+from mapcheck.compute.data.readers.hdf5_arrays import holds_pictures, read_hdf5
 from mapcheck.compute.data.readers.json_records import read_json
 from mapcheck.compute.data.readers.label_lines import read_labels
 from mapcheck.compute.data.readers.libsvm import is_libsvm, read_libsvm
 from mapcheck.compute.data.readers.line_limits import check_lines, chunks_of
 from mapcheck.compute.data.readers.matrix_market import read_mtx
 from mapcheck.compute.data.readers.npy import read_npy, read_npz
+from mapcheck.compute.data.readers.picture_files import read_pictures
 from mapcheck.compute.data.readers.statistical import read_statistical
 from mapcheck.compute.data.readers.tensors import read_safetensors, tensor_names
 from mapcheck.compute.data.readers.tenx import matrices_in, read_tenx_files, read_tenx_h5
@@ -49,6 +52,7 @@ from mapcheck.compute.errors import InputError, listed, quoted
 _WITH_SHEETS: dict[Format, Callable[[Path, str | None], Table]] = {
     "npz": read_npz,
     "safetensors": read_safetensors,
+    "hdf5": read_hdf5,
     "10x": read_tenx_h5,
     "fcs": read_fcs,
 }
@@ -65,9 +69,12 @@ _MOST_LAYERS = 4
 
 def read_file(file: File, reading: Reading, rows: int | None = None) -> tuple[Table, Format]:
     """`rows` is how many to expect, where the file annotates another."""
+    kind: Format
     try:
         with _unpacked(file) as (inner, parts):
-            if parts:
+            if parts and parts.format == "pictures":
+                table, kind = _read_pictures(file, inner.path, parts, reading), parts.format
+            elif parts:
                 table, kind = _read_parts(inner.path, parts, reading), parts.format
             else:
                 table, kind = _read(inner, reading, rows)
@@ -84,7 +91,7 @@ def read_file(file: File, reading: Reading, rows: int | None = None) -> tuple[Ta
 
 
 def is_one_source(names: Sequence[str]) -> bool:
-    """Whether these relative paths are those of a 10x matrix, a Zarr store or Parquet parts."""
+    """Whether these relative paths are those of a 10x matrix, a Zarr store and the like."""
     try:
         parts = parts_among([name for name in names if not archives.is_litter(name)])
     except InputError:
@@ -139,6 +146,14 @@ def _read_parts(folder: Path, parts: Parts, reading: Reading) -> Table:
     return read_parquet_parts(folder, parts.names)
 
 
+def _read_pictures(given: File, folder: Path, parts: Parts, reading: Reading) -> Table:
+    def read(name: str) -> Table:
+        return _read(File(folder / name, name), Reading(encoding=reading.encoding), None)[0]
+
+    _check_no_sheet(reading)
+    return read_pictures(folder, parts.names, folder == given.path, read).noting(*parts.notes)
+
+
 def _read_text(file: File, reading: Reading, rows: int | None) -> tuple[Table, Format]:
     with file.path.open("rb") as stream:
         deque(chunks_of(stream, could_be_text(archives.start_of(file.path))), 0)
@@ -177,6 +192,10 @@ def _format_of(file: File) -> Format:
         with zipfile.ZipFile(file.path) as archive:
             check_bytes(sum(member.file_size for member in archive.infolist()))
             return "npz" if archive.namelist()[0].endswith(".npy") else "workbook"
+    if starts_like_a_picture(start):
+        raise InputError(
+            "This is one picture. Open the folder that holds them all, or a zip of it."
+        )
     if kind == "text":
         layouts.check_suffix(file.name, start)
     return kind
@@ -187,7 +206,9 @@ def _format_of_hdf5(path: Path) -> Format:
 
     with refusing_damage("HDF5"), h5py.File(path, "r") as file:
         layouts.check_hdf5(list(file))
-        return "10x" if "obs" not in file and matrices_in(file) else "h5ad"
+        if "obs" in file:
+            return "h5ad"
+        return "10x" if matrices_in(file) else "hdf5" if holds_pictures(file) else "h5ad"
 
 
 @contextmanager

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from mapcheck.compute.data.pictures.decoding import is_picture_name
 from mapcheck.compute.data.readers.archives import is_litter
 from mapcheck.compute.data.readers.formats import Format
-from mapcheck.compute.errors import InputError, listed
+from mapcheck.compute.errors import InputError, counted, listed
 
 _PACKED = r"(?:\.(?:gz|bz2|xz))?"
 _MATRIX = re.compile(rf"(.*?)(?:matrix)?([^/]*?)\.mtx{_PACKED}", re.IGNORECASE)
@@ -17,6 +18,13 @@ _TENX_LIST = re.compile(
 )
 _PARQUET = re.compile(r".*\.(?:parquet|parq|pq)", re.IGNORECASE)
 _PART_NUMBER = re.compile(r"[0-9a-f-]{16,}|\d+")
+_METADATA = ("metadata.csv", "metadata.jsonl", "metadata.parquet")
+_TABLE = re.compile(
+    rf".*\.(?:[ct]sv|jsonl|parquet|feather|arrow|np[yz]|safetensors|h5|h5ad|xlsx?|mtx|fcs){_PACKED}"
+)
+_OTHER_PICTURES = (".heic", ".heif", ".svg", ".eps", ".psd", ".dcm", ".dng", ".cr2", ".nef", ".jxl")
+# A few pictures beside a table are its plots.
+_FEWEST_PICTURES, _FEWEST_BESIDE_A_TABLE = 2, 20
 _MOST_FILES = 200_000
 
 
@@ -33,7 +41,8 @@ class Parts:
 def files_under(folder: Path) -> list[str]:
     names: list[str] = []
     for place, _, files in os.walk(folder):
-        names += (Path(place, name).relative_to(folder).as_posix() for name in files)
+        start = "".join(f"{part}/" for part in Path(place).relative_to(folder).parts)
+        names += (start + name for name in files)
         if len(names) > _MOST_FILES:
             raise InputError(f"The folder holds over {_MOST_FILES:,} files. Open one within it.")
     return sorted(name for name in names if not is_litter(name))
@@ -41,7 +50,7 @@ def files_under(folder: Path) -> list[str]:
 
 def parts_among(names: Sequence[str]) -> Parts | None:
     """`names` are relative POSIX paths."""
-    return _zarr(names) or _tenx(names) or _parquet(names)
+    return _zarr(names) or _tenx(names) or _parquet(names) or _pictures(names)
 
 
 def are_named_as_parts(names: Sequence[str]) -> bool:
@@ -123,6 +132,27 @@ def _parquet(names: Sequence[str]) -> Parts | None:
     return Parts(
         "parquet", sorted(parts, key=lambda n: re.sub(r"\d+", lambda m: m[0].zfill(12), n))
     )
+
+
+def _pictures(names: Sequence[str]) -> Parts | None:
+    # A Synology disk keeps its thumbnails in @eaDir.
+    names = [name for name in names if "/." not in f"/{name}" and "@eaDir/" not in name]
+    pictures = [name for name in names if is_picture_name(name)]
+    metadata = [name for name in names if name.rpartition("/")[2].lower() in _METADATA]
+    tables = sorted({name for name in names if _TABLE.fullmatch(name.lower())} - {*metadata})
+    if len(pictures) < (max(_FEWEST_BESIDE_A_TABLE, len(tables)) if tables else _FEWEST_PICTURES):
+        return None
+    notes = []
+    if tables:
+        notes.append(
+            f"Not read: {listed(tables, 3)}. A table can be added as annotations (--meta)."
+        )
+    if others := [name for name in names if name.lower().endswith(_OTHER_PICTURES)]:
+        notes.append(
+            f"Left out {counted(len(others), 'picture')} in formats that are not read: "
+            f"{listed(others, 3)}. Save them as JPEG or PNG."
+        )
+    return Parts("pictures", [*pictures, *metadata], notes=tuple(notes))
 
 
 def _is_hidden(name: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Literal
 Format = Literal[
     "text", "workbook", "npy", "npz", "safetensors", "parquet", "feather",
     "h5ad", "zarr", "10x", "mtx", "fcs", "arff", "libsvm", "stata", "spss", "sas",
+    "hdf5", "pictures",
 ]  # fmt: skip
 
 START_BYTES = 1024

@@ -13,14 +13,15 @@ from scipy import sparse
 from scipy.spatial.distance import squareform
 
 from mapcheck.compute.arrays import Matrix
+from mapcheck.compute.data.pictures.picture_source import Pictures
+from mapcheck.compute.data.pictures.pixel_columns import as_pictures_alone
+from mapcheck.compute.data.pictures.pixel_layout import Shape, grid_of
 from mapcheck.compute.data.readers.damage import refusing_damage
 from mapcheck.compute.data.readers.sheets import named_sheet
-from mapcheck.compute.data.size_limits import check_size, most_rows
+from mapcheck.compute.data.size_limits import check_size, is_within_limits, most_rows
 from mapcheck.compute.data.table import Table
 from mapcheck.compute.data.vectors import Vectors
 from mapcheck.compute.errors import InputError, listed, quoted
-
-Shape = tuple[int, ...]
 
 
 def read_npy(path: Path, distances: bool = False) -> Table:
@@ -31,14 +32,23 @@ def read_npy(path: Path, distances: bool = False) -> Table:
             raise InputError(f"The array has the shape {shape}, but needs rows and columns.")
         side = (1 + math.isqrt(1 + 8 * shape[0])) // 2
         condensed = distances and shape == (math.comb(side, 2),) and shape[0] > most_rows()
+        if _are_large_pictures(shape):
+            return from_large_pictures(np.load(path, allow_pickle=False))
         _check_shape((side, side) if condensed else shape)
         array = np.load(path, allow_pickle=False)
     if condensed:
         return Table.from_array(squareform(array))
     if array.dtype.names:
         fields = {name: array[name] for name in array.dtype.names}
-        return _side_by_side(fields)
-    return Table.from_array(_flat(array)).noting(*_flattened({"The array": array}))
+        return _side_by_side(fields, len(array))
+    table = replace(Table.from_array(_flat(array)), row_shape=_row_shape(array))
+    return table.noting(*_flattened({"The array": array}))
+
+
+def from_large_pictures(array: Matrix) -> Table:
+    """Their pixels are too many to be features."""
+    pictures = _pictures_among({"pixels": array})
+    return Table(pd.DataFrame(index=range(len(array))), pictures=pictures)
 
 
 def read_npz(path: Path, sheet: str | None) -> Table:
@@ -77,12 +87,19 @@ def from_arrays(
     rows = shapes[main][0]
     alike = [name for name in sizes if shapes[name][0] == rows]
     used = [name for name in alike if sheet is None or name == main or sizes[name] <= 2 * rows]
+    large = [name for name in used if _are_large_pictures(shapes[name])]
+    used = [name for name in used if name not in large]
     for name in used:
         _check_shape(shapes[name])
-    table = _side_by_side({name: load(name) for name in used})
+    pictures = _pictures_among({name: load(name) for name in large})
+    if not grid_of(shapes[main][1:]):
+        # The pictures still show the rows of an array that was chosen beside them.
+        spare = [n for n in alike if n not in (*used, *large) and grid_of(shapes[n][1:])][:1]
+        pictures |= {n: found for n in spare if (found := as_pictures_alone(n, load(n)))}
+    table = _side_by_side({name: load(name) for name in used}, rows).with_pictures(pictures)
     if others := [name for name in sizes if name not in alike]:
         table = table.noting(f"Not read, as they have other numbers of rows: {listed(others)}.")
-    if sheet is None and sum(map(sizes.__getitem__, others)) > sum(map(sizes.__getitem__, used)):
+    if sheet is None and sum(map(sizes.__getitem__, others)) > sum(map(sizes.__getitem__, alike)):
         table = table.doubting(
             f"Read {quoted(main)}, but most of the file is in its other arrays. "
             "If the data is one of those, choose it (--sheet)."
@@ -124,16 +141,35 @@ def _check_shape(shape: Shape) -> None:
     check_size(shape[0], math.prod(shape[1:]))
 
 
-def _side_by_side(arrays: dict[str, Matrix]) -> Table:
+def _are_large_pictures(shape: Shape) -> bool:
+    is_large = not is_within_limits(shape[0], math.prod(shape[1:]))
+    return is_large and shape[0] <= most_rows() and grid_of(shape[1:]) is not None
+
+
+def _pictures_among(large: dict[str, Matrix]) -> dict[str, Pictures]:
+    pictures: dict[str, Pictures] = {}
+    for name, array in large.items():
+        if found := as_pictures_alone(name, array):
+            pictures[name] = found
+        else:
+            _check_shape(array.shape)
+    return pictures
+
+
+def _row_shape(array: Matrix) -> Shape:
+    return tuple(array.shape[1:]) if array.ndim > 2 else ()
+
+
+def _side_by_side(arrays: dict[str, Matrix], rows: int) -> Table:
     columns, vectors = {}, {}
     for name, array in arrays.items():
         flat = _flat(array)
         if flat.shape[1] > 1 and flat.dtype.kind in "iuf":
-            vectors[name] = Vectors.of(flat)
+            vectors[name] = Vectors.of(flat, shape=_row_shape(array))
         else:
             for place, column in enumerate(flat.T, 1):
                 columns[f"{name} {place}" if flat.shape[1] > 1 else name] = column
-    frame = pd.DataFrame(columns, index=range(len(next(iter(arrays.values())))))
+    frame = pd.DataFrame(columns, index=range(rows))
     return Table.from_frame(frame).with_vectors(vectors).noting(*_flattened(arrays))
 
 
