@@ -69,7 +69,7 @@ class Runtime:
     def keep(self, reference: Reference) -> str:
         """Store a reference's dataset, and hold on to the work of building it."""
         name = self.workspace.save_dataset(reference.dataset)
-        dataset = replace(reference.dataset, files=self.workspace.files_of(name))
+        dataset = self.workspace.as_stored(name, reference.dataset)
         spec = ReferenceSpec(dataset=name, choices=reference.choices)
         with self._held:
             self._datasets[name] = dataset

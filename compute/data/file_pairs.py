@@ -10,7 +10,7 @@ from mapcheck.compute.data.loading import read_dataset
 from mapcheck.compute.errors import InputError
 
 # What a column adds to the case for being the data, beside a measurement's 1.
-_WHOLE_NUMBERS, _ANNOTATION = 0.5, 0.1
+_WHOLE_NUMBERS, _ANNOTATION, _PICTURE = 0.5, 0.1, 16
 _ROWS_TRIED = 200
 
 
@@ -47,5 +47,6 @@ def _weight_as_data(dataset: Dataset) -> float:
     whole = sum(is_whole(top[name]) for name in numbers[:_ROWS_TRIED])
     measured = len(numbers) * (1 - (1 - _WHOLE_NUMBERS) * whole / len(numbers[:_ROWS_TRIED] or [0]))
     measured += sum(dataset.vectors[name].width for name in features if name in dataset.vectors)
+    measured += _PICTURE * bool(dataset.pictures)
     purity = measured / max(1, measured + others)
     return len(dataset.table) * (measured * purity + _ANNOTATION * others)

@@ -20,8 +20,8 @@ def bytes_of(workspace: Workspace, names: Iterable[str]) -> int:
     paths, total = set[Path](), 0
     for name in names:
         paths.add(workspace.folder / f"datasets/{name}.npz")
-        with suppress(InputError, KeyError):
-            paths |= {file.path for file in workspace.files_of(name)}
+        files = _files_in(workspace.folder / f"datasets/{name}.json")
+        paths |= {workspace.folder / "files" / file for file in files}
     for path in paths:
         with suppress(OSError):
             total += path.stat().st_size
@@ -74,5 +74,7 @@ def _files_in_use(workspace: Workspace) -> set[str]:
 
 def _files_in(record: Path) -> set[str]:
     with suppress(OSError, ValueError, LookupError, TypeError):
-        return {Path(file["id"]).name for file in json.loads(record.read_bytes())["files"]}
+        stored = json.loads(record.read_bytes())
+        files = (*stored["files"], *stored.get("pictures", ()))
+        return {Path(file["id"]).name for file in files if "id" in file}
     return set()

@@ -22,8 +22,10 @@ def with_annotations(dataset: Dataset, meta: Table, on: Sequence[str] = ()) -> D
     own = _as_in_its_file(dataset)
     key, doubts = settled_key(own, meta, on)
     notes = [f"Annotations: {note}" for note in meta.notes]
+    pictures = dict(meta.pictures)
     if key:
         places = key.places()
+        pictures = {n: moved for n, one in pictures.items() if (moved := one.of_rows(places))}
         _comment_on(key, places, own, meta, notes, doubts)
         # Columns that the data's id is made of say more than the id does.
         repeated = list(key.theirs) if len(set(key.ours)) == len(key.ours) else []
@@ -43,7 +45,8 @@ def with_annotations(dataset: Dataset, meta: Table, on: Sequence[str] = ()) -> D
     added = tuple(map(_as_annotation, guess_roles(Table(extra, vectors=vectors, orders=orders))))
     about, table = dataset.about, pd.concat([dataset.table, extra], axis=1)
     joined = replace(dataset, table=table, vectors={**dataset.vectors, **vectors})
-    return joined.described(
+    pictures = {name: one for name, one in pictures.items() if name not in dataset.pictures}
+    return replace(joined, pictures={**dataset.pictures, **pictures}).described(
         columns=(*columns, *added),
         notes=(*about.notes, *notes),
         doubts=(*about.doubts, *doubts),

@@ -27,6 +27,8 @@ def suggest_scaling(dataset: Dataset, features: Sequence[Column]) -> tuple[Scale
     """Standardise, unless the columns are the axes of one space. The last part says why."""
     mixed: tuple[Scale, MetricName, str] = "standard", "euclidean", "the columns may differ in unit"
     labels, kinds = [column.name for column in features], {column.kind for column in features}
+    if labels and dataset.pixel_columns.issuperset(labels):
+        return "none", "euclidean", "the numbers are pixels"
     rows = slice(None, None, max(1, len(dataset.table) // _ROWS_LOOKED_AT))
     if kinds == {"vector"} and len(features) == 1:
         vectors = dataset.vectors[labels[0]]

@@ -87,6 +87,8 @@ def _suiting(dataset: Dataset, columns: Sequence[Column]) -> Iterator[Recipe]:
         return
     yield from recipes_for_reductions(dataset, columns)
     features = [column for column in columns if column.role == "feature"]
+    if features and dataset.pixel_columns.issuperset(column.name for column in features):
+        return
     if features and len(truth_columns(dataset.table, features)) == len(features):
         # Numbered in order, False is 0 and True is 1.
         yield from _for_bits(FeatureSample.of_truths(dataset, features), coding="ordinal")
