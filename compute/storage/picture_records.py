@@ -5,12 +5,13 @@ This is no part of serialise.py, whose arrays also travel in cards: a card must 
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from mapcheck.compute.arrays import Matrix
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.pictures.encoded_pictures import EncodedPictures, StoredPictures
 from mapcheck.compute.data.pictures.file_pictures import FilePictures
@@ -19,8 +20,10 @@ from mapcheck.compute.data.pictures.pixel_layout import PixelLayout
 from mapcheck.compute.data.pictures.pixel_pictures import PixelPictures
 
 
-@dataclass(frozen=True)
+@dataclass
 class PackedPictures:
+    dataset: Dataset
+    """With its vectors of pixels as bytes, where they are whole and fit."""
     records: list[dict[str, Any]] = field(default_factory=list)
     arrays: dict[str, Any] = field(default_factory=dict)
     files: dict[str, EncodedPictures] = field(default_factory=dict)
@@ -28,13 +31,16 @@ class PackedPictures:
 
 
 def packed_pictures(dataset: Dataset) -> PackedPictures:
-    packed = PackedPictures()
+    packed = PackedPictures(dataset)
     for number, (name, pictures) in enumerate(dataset.pictures.items()):
         key, record = f"pictures_{number}", dict[str, Any](name=name)
         if isinstance(pictures, PixelPictures):
             record |= {"layout": pictures.layout.model_dump(), "columns": pictures.pixel_columns}
             if not pictures.pixel_columns:
                 packed.arrays[key] = pictures.values
+            elif (in_bytes := _in_bytes(pictures.values)) is not None:
+                record["type"] = str(pictures.values.dtype)
+                packed.dataset = _with_values(packed.dataset, name, in_bytes)
         elif isinstance(pictures, FilePictures):
             record["folder"] = str(pictures.folder)
             packed.arrays[key] = np.frombuffer(os.fsencode("\0".join(pictures.names)), np.uint8)
@@ -47,9 +53,13 @@ def packed_pictures(dataset: Dataset) -> PackedPictures:
     return packed
 
 
-def unpacked_pictures(
+def with_unpacked_pictures(
     records: list[dict[str, Any]], arrays: Mapping[str, Any], dataset: Dataset, files: Path
-) -> dict[str, Pictures]:
+) -> Dataset:
+    for record in (record for record in records if "type" in record):
+        values = dataset.vectors[record["name"]].values.astype(record["type"])
+        dataset = _with_values(dataset, record["name"], values)
+
     def unpacked(key: str, record: dict[str, Any]) -> Pictures:
         if "folder" in record:
             names = os.fsdecode(arrays[key].tobytes()).split("\0")
@@ -61,7 +71,8 @@ def unpacked_pictures(
             return PixelPictures.among(dataset.table, dataset.vectors, columns, layout)
         return PixelPictures(layout, arrays[key])
 
-    return {one["name"]: unpacked(f"pictures_{n}", one) for n, one in enumerate(records)}
+    pictures = {one["name"]: unpacked(f"pictures_{n}", one) for n, one in enumerate(records)}
+    return replace(dataset, pictures=pictures)
 
 
 def read_from(files: Path, pictures: Mapping[str, Pictures]) -> dict[str, Pictures]:
@@ -72,6 +83,22 @@ def read_from(files: Path, pictures: Mapping[str, Pictures]) -> dict[str, Pictur
         else one
         for name, one in pictures.items()
     }
+
+
+def _in_bytes(values: Matrix) -> Matrix | None:
+    if not isinstance(values, np.ndarray):
+        return None
+    with np.errstate(invalid="ignore"):
+        # The first row spares most arrays of fractions the copy.
+        if (values[:1].astype(np.uint8) != values[:1]).any():
+            return None
+        in_bytes = values.astype(np.uint8)
+    return in_bytes if np.array_equal(in_bytes, values) else None
+
+
+def _with_values(dataset: Dataset, name: str, values: Matrix) -> Dataset:
+    vectors = {**dataset.vectors, name: replace(dataset.vectors[name], values=values)}
+    return replace(dataset, vectors=vectors)
 
 
 def _id_of(pictures: EncodedPictures) -> str:

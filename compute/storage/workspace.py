@@ -22,7 +22,11 @@ import platformdirs
 from mapcheck.compute.data.dataset import Dataset, Description, File
 from mapcheck.compute.data.size_limits import in_units, quota
 from mapcheck.compute.errors import InputError, quoted
-from mapcheck.compute.storage.picture_records import packed_pictures, read_from, unpacked_pictures
+from mapcheck.compute.storage.picture_records import (
+    packed_pictures,
+    read_from,
+    with_unpacked_pictures,
+)
 from mapcheck.compute.storage.serialise import packed, unpacked
 
 FORMAT = 3
@@ -54,7 +58,7 @@ class Workspace:
     def save_dataset(self, dataset: Dataset) -> str:
         # The parsed table is stored, so a later reader cannot shift the rows under a selection.
         pictures = packed_pictures(dataset)
-        arrays = packed(dataset) | pictures.arrays
+        arrays = packed(pictures.dataset) | pictures.arrays
         about = dataset.about.model_dump(mode="json")
         files = _with_ids(dataset.files)
         more = {"format": FORMAT, "pictures": pictures.records} if pictures.records else {}
@@ -96,8 +100,8 @@ class Workspace:
                 arrays = np.load(file, allow_pickle=False)
                 dataset = unpacked(arrays, Description.model_validate(record["about"]))
                 records = record.get("pictures", [])
-                pictures = unpacked_pictures(records, arrays, dataset, self.folder / "files")
-            return replace(dataset, files=self.files_of(name), pictures=pictures)
+                dataset = with_unpacked_pictures(records, arrays, dataset, self.folder / "files")
+            return replace(dataset, files=self.files_of(name))
         except (OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile):
             raise _damaged("dataset", name) from None
 

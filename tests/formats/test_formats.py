@@ -71,6 +71,19 @@ def test_a_workspace_of_format_2_keeps_its_recipe_and_its_join(tmp_path):
     assert reference.dataset.about.joinings[0].on == ("cell=barcode",)
 
 
+def test_a_workspace_of_format_3_keeps_its_pictures(tmp_path):
+    shutil.copytree(FIRST.with_name("5") / "workspace", tmp_path / "workspace")
+    runtime = Runtime(tmp_path)
+    [entry] = runtime.workspace.datasets()
+    dataset = open_view(runtime, {"data": entry.id}).reference.dataset
+    shown = {name: one.image(4, 32) for name, one in dataset.pictures.items()}
+    assert {name: (image.size, image.getpixel((1, 0))) for name, image in shown.items()} == {
+        "photo": ((12, 9), 4),
+        "scan": ((5, 4), 81),
+    }
+    assert dataset.vectors["scan"].values.dtype == float
+
+
 @pytest.mark.slow
 def test_a_program_for_the_first_release_still_runs(tmp_path):
     script = Path(__file__).with_name("released_script.py")

@@ -19,7 +19,7 @@ _NAMED_OTHERWISE = re.compile(r"(?i)emb|feat|vec|latent|token|clip|logit|hash|(?
 _CHANNELS = (1, 3, 4)
 _SHORTEST_SIDE, _SHORTEST_FLAT_SIDE, _MOST_OBLONG = 4, 8, 8
 _ROWS_LOOKED_AT, _FEWEST_ROWS, _VALUES_LOOKED_AT = 400, 12, 1 << 19
-_LEAST_CORRELATION = 0.3
+_LEAST_CORRELATION = 0.2
 # How many times more unlike than neighbours two pixels are, if they lie apart.
 _APART = 1.25
 
@@ -96,7 +96,7 @@ def layout_of(sample: Matrix, shape: Shape, is_named: bool) -> PixelLayout | Non
 
 
 class _Likeness(NamedTuple):
-    """Mean correlations between pixels, over the rows."""
+    """Pooled correlations between pixels, over the rows."""
 
     across: float
     down: float
@@ -108,13 +108,13 @@ class _Likeness(NamedTuple):
     @classmethod
     def of(cls, pictures: Floats) -> "_Likeness":
         grey = pictures.mean(axis=-1)
-        spread = grey.std(axis=0)
-        varies = spread > 1e-6 * spread.max()
-        scores = (grey - grey.mean(axis=0)) / np.where(varies, spread, np.inf)
+        centred, spread = grey - grey.mean(axis=0), grey.std(axis=0)
 
         def between(first: tuple[slice, slice], second: tuple[slice, slice]) -> float:
-            pairs = len(scores) * np.count_nonzero(varies[first] & varies[second])
-            return float((scores[:, *first] * scores[:, *second]).sum() / max(1, pairs))
+            covariance = (centred[:, *first] * centred[:, *second]).mean()
+            # Pixels that hardly vary, as those of a blank margin, count for little.
+            scale = max((spread[first] * spread[second]).mean(), spread.mean() ** 2 / 4)
+            return float(covariance / scale) if scale else 0.0
 
         def lagged(down: int, across: int) -> float:
             return between(np.s_[: -down or None, : -across or None], np.s_[down:, across:])
@@ -132,7 +132,9 @@ class _Likeness(NamedTuple):
 
     @property
     def is_of_a_series(self) -> bool:
-        return self.across > _LEAST_CORRELATION and not _is_apart(self.over_the_edge, self.across)
+        edge = self.over_the_edge
+        runs_on = not _is_apart(edge, self.across) or edge > max(self.down, self.far_across)
+        return self.across > _LEAST_CORRELATION and runs_on
 
 
 def _is_apart(correlation: float, of_neighbours: float) -> bool:
@@ -144,7 +146,8 @@ def _needs_no_proof(
 ) -> bool:
     if len(shape) == 1:
         # A spectrometer's one line of pixels has such names too.
-        return is_named and grid.height == grid.width and not likeness.is_of_a_series
+        is_a_line = likeness.is_of_a_series and not _is_apart(likeness.far_across, likeness.down)
+        return is_named and grid.height == grid.width and not is_a_line
     short, long = sorted(grid[:2])
     low, high = sample.min(), sample.max()
     are_bytes = low >= 0 and 128 <= high <= 255 and (sample == np.rint(sample)).all()

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from mapcheck import InputError
-from mapcheck.compute.claims.data_sources import as_contents
+from mapcheck.compute.claims.data_sources import as_contents, hash_of
 from mapcheck.compute.data.annotating import annotate
 from mapcheck.compute.data.load_options import LoadOptions
 from mapcheck.compute.data.loading import load_dataset, read_dataset
@@ -42,6 +42,7 @@ def test_every_kind_comes_back_with_its_digest(workspace, with_paths, monkeypatc
         name = workspace.save_dataset(dataset)
         again = Workspace(workspace.folder).dataset(name)
         assert shades(again) == shades(dataset)
+        assert hash_of(again) == hash_of(dataset)
         assert again.pixel_columns == dataset.pixel_columns
         digests = [{n: p.digest for n, p in one.pictures.items()} for one in (dataset, again)]
         assert digests[0] == digests[1]
@@ -51,6 +52,17 @@ def test_pixels_are_stored_once(workspace):
     dataset = read_dataset(PIXELS)
     with np.load(workspace.folder / f"datasets/{workspace.save_dataset(dataset)}.npz") as arrays:
         assert list(arrays) == list(packed(dataset))
+
+
+def test_whole_pixels_take_a_byte_each_and_others_lose_nothing(workspace):
+    for last, size in ((7, PIXELS.size), (7.5, 8 * PIXELS.size), (np.nan, 8 * PIXELS.size)):
+        pixels = PIXELS.astype(float)
+        pixels[-1, -1, -1] = last
+        name = workspace.save_dataset(read_dataset(NUMBERS.assign(photo=list(pixels))))
+        with np.load(workspace.folder / f"datasets/{name}.npz") as arrays:
+            assert arrays["vectors_0"].nbytes == size
+        values = workspace.dataset(name).vectors["photo"].values
+        np.testing.assert_array_equal(values, pixels.reshape(20, -1), strict=True)
 
 
 def test_versions_share_their_pictures_which_go_with_the_last(workspace):

@@ -5,6 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from pyarrow import parquet
+from scipy.ndimage import gaussian_filter1d
 
 import mapcheck
 from mapcheck.compute.data.examples import EXAMPLES
@@ -58,6 +59,7 @@ def test_standardised_pictures_share_one_scale():
         RANDOM.normal(size=(200, 1024)),
         RANDOM.normal(size=(200, 5)) @ RANDOM.normal(size=(5, 768)),
         RANDOM.normal(size=(200, 256)).cumsum(axis=1),
+        gaussian_filter1d(RANDOM.normal(size=(400, 192)), 20),
         # Twelve years of months, with seasons that drift.
         np.tile(RANDOM.normal(size=(200, 12)), 12) + RANDOM.normal(size=(200, 144)).cumsum(axis=1),
         RANDOM.poisson(RANDOM.gamma(2, size=(200, 1)) * RANDOM.gamma(2, size=400)),
@@ -70,6 +72,19 @@ def test_standardised_pictures_share_one_scale():
 def test_embeddings_counts_and_series_are_no_pictures(array, tmp_path):
     np.savez(tmp_path / "a.npz", X=array)
     assert not read_dataset(tmp_path / "a.npz").pictures
+
+
+def test_blank_margins_are_an_edge_though_they_go_together():
+    framed = np.pad(GREY, ((0, 0), (0, 0), (1, 1)))[:, :, [0, *range(2, 12), 13]]
+    framed[0, :, [0, -1]] = 9
+    assert np.array_equal(drawn(read_dataset(framed.reshape(60, -1))), framed)
+
+
+def test_named_pixels_are_pictures_though_a_background_joins_their_edges():
+    framed = GREY.copy()
+    framed[:, :, [0, -1]] = 4 * np.arange(60)[:, None, None]
+    frame = pd.DataFrame(framed.reshape(60, -1)).add_prefix("pixel")
+    assert np.array_equal(drawn(read_dataset(frame)), framed)
 
 
 def test_a_spectrometers_pixels_are_no_pictures():
