@@ -18,7 +18,9 @@ _NAMED = re.compile(
 _NAMED_OTHERWISE = re.compile(r"(?i)emb|feat|vec|latent|token|clip|logit|hash|(?<![a-z])(ids?|pca)")
 _CHANNELS = (1, 3, 4)
 _SHORTEST_SIDE, _SHORTEST_FLAT_SIDE, _MOST_OBLONG = 4, 8, 8
-_ROWS_LOOKED_AT, _FEWEST_ROWS, _VALUES_LOOKED_AT = 400, 12, 1 << 19
+_ROWS_LOOKED_AT, _VALUES_LOOKED_AT = 400, 1 << 19
+# A few seasonal series can pass for pictures by chance.
+_FEWEST_ROWS, _FEWEST_FLAT_ROWS = 12, 30
 _LEAST_CORRELATION = 0.2
 # How many times more unlike than neighbours two pixels are, if they lie apart.
 _APART = 1.25
@@ -72,7 +74,7 @@ def grids_for(shape: Shape, is_named: bool) -> list[Grid]:
 
 
 def rows_to_look_at(rows: int, width: int) -> Ints:
-    count = min(rows, _ROWS_LOOKED_AT, max(2 * _FEWEST_ROWS, _VALUES_LOOKED_AT // width))
+    count = min(rows, _ROWS_LOOKED_AT, max(2 * _FEWEST_FLAT_ROWS, _VALUES_LOOKED_AT // width))
     return np.linspace(0, rows - 1, count).astype(np.int64)
 
 
@@ -85,7 +87,8 @@ def layout_of(sample: Matrix, shape: Shape, is_named: bool) -> PixelLayout | Non
     grids = grids_for(shape, is_named) if len(sample) else []
     likenesses = {grid: _Likeness.of(grid.arranged(sample)) for grid in grids}
     smooth = [grid for grid in grids if likenesses[grid].is_of_pictures]
-    if len(sample) < _FEWEST_ROWS or not smooth:
+    fewest = _FEWEST_ROWS if is_named or len(shape) > 1 else _FEWEST_FLAT_ROWS
+    if len(sample) < fewest or not smooth:
         plain = (g for g in grids if _needs_no_proof(g, shape, is_named, sample, likenesses[g]))
         smooth = list(plain)
     if not smooth:
