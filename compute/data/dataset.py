@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 from pydantic import BaseModel, ConfigDict
@@ -103,6 +103,8 @@ class Dataset:
     """The data's file and then those of its annotations, if it can be read again from them."""
     pictures: Mapping[str, Pictures] = field(default_factory=dict)
     """By the column that they come from. The first are those on show."""
+    source: Any = None
+    """The AnnData that it was read from, or its file: for its genes. It is never stored."""
 
     @property
     def pixel_columns(self) -> frozenset[str]:

@@ -12,7 +12,8 @@ from scipy import sparse
 
 from mapcheck.compute.arrays import Floats, Ints, Matrix
 from mapcheck.compute.data.columns.coordinates import anonymous_among
-from mapcheck.compute.data.dataset import Dataset
+from mapcheck.compute.data.dataset import Dataset, File
+from mapcheck.compute.data.sources import Source, in_memory
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.readers.dispatch import read_file
 from mapcheck.compute.data.table import unique_names
@@ -110,7 +111,7 @@ def may_have_genes(dataset: Dataset) -> bool:
 
 
 def expression_of(dataset: Dataset) -> Expression | None:
-    """An AnnData's matrix that was too large to be read unasked is read now, from its file."""
+    """An AnnData's matrix that was too large to be read unasked is read now."""
     if not may_have_genes(dataset):
         return None
     with _reading:
@@ -146,7 +147,7 @@ def _entries_of(dataset: Dataset) -> list[str]:
         return []
     entries = [name for name in about.recorded.others if not name.startswith("obsm/")]
     entries.sort(key=lambda name: (name != about.reading.layer, name != "X", name != "raw"))
-    return [name for name in entries if name in dataset.vectors or dataset.files]
+    return [name for name in entries if name in dataset.vectors or _source_of(dataset) is not None]
 
 
 def _candidates(dataset: Dataset) -> Iterator[Expression]:
@@ -167,14 +168,20 @@ def _candidates(dataset: Dataset) -> Iterator[Expression]:
 def _from_entry(dataset: Dataset, name: str) -> Iterator[Expression]:
     vectors = dataset.vectors.get(name)
     if vectors is None:
+        source, reading = _source_of(dataset), Reading(layer=name, only_entries=True)
         try:
-            table, _ = read_file(dataset.files[0], Reading(layer=name, only_entries=True))
+            is_stored = isinstance(source, File)
+            table = read_file(source, reading)[0] if is_stored else in_memory(source, reading)
         except InputError:
             # Past the limit on size, or the file has gone: the next entry may do.
             return
         vectors = table.vectors.get(name) if len(table.frame) == len(dataset.table) else None
     if vectors and _are_named(vectors.parts):
         yield Expression(vectors.values, _unique(vectors.parts), name)
+
+
+def _source_of(dataset: Dataset) -> Source:
+    return dataset.files[0] if dataset.files else dataset.source
 
 
 def _are_named(names: Sequence[str]) -> bool:

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from mapcheck.cli import main
+from tests.subjects import SUBJECTS, sentences, with_vectors
 
 
 @pytest.fixture
@@ -90,3 +91,18 @@ def test_the_command_prints_sentences_and_writes_each_rows_island(
 def test_two_tilted_sheets_have_a_gap_when_a_column_names_them(islands):
     found = islands("lab/case_estate.csv --meta lab/case_estate_meta.csv --groups source")
     assert boundaries(found) == {"gap"}
+
+
+def test_each_island_has_a_label_in_the_json_the_sentences_and_the_csv(command, tmp_path):
+    frame = with_vectors(sentences(), apart=20)
+    frame["embedding"] = frame["embedding"].where(frame.index > 0)
+    frame.to_parquet(path := tmp_path / "posts.parquet")
+    flags = "--method", "pca", "--no-stability", "--out", tmp_path / "rows.csv"
+    found, rows = command("islands", path, *flags)[1], pd.read_csv(tmp_path / "rows.csv")
+    for island in found["islands"]:
+        subject = island["keywords"][0]
+        assert island["label"].startswith(subject)
+        assert island["summary"].startswith(f"{island['name']}: {subject}")
+        assert all(subject in frame["text"][row - 1] for row in island["typical_rows"])
+        assert {*rows["island_label"][rows["island"] == island["name"]]} == {island["label"]}
+    assert {island["keywords"][0] for island in found["islands"]} == {*SUBJECTS}

@@ -38,7 +38,7 @@ def coordinates_in(reference: Reference) -> set[str]:
     numbers = [column.name for column in reference.columns if column.kind == "number"]
     if dataset.about.is_embedding or dataset.about.measures == "distances":
         found |= {*numbers} & {*reference.shares}
-    return found | anonymous_among(numbers)
+    return found | anonymous_among(numbers) | dataset.pixel_columns
 
 
 def width_of(reference: Reference, without: Collection[str | None] = ()) -> int:

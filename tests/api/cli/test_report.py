@@ -2,7 +2,10 @@ import re
 
 import pytest
 
+from mapcheck.compute.studies import report_study
 from tests.claiming import populations, write_claim
+from tests.picturing import grey
+from tests.subjects import sentences, with_vectors
 
 QUICK = ("--method", "pca", "--no-stability")
 
@@ -43,3 +46,36 @@ def test_it_shows_the_cards_on_its_data_with_their_earlier_attempts(command, rep
     assert (text.count('class="claim-card"'), "Version 1: At first" in text) == (1, True)
     populations(seed=1).to_csv(tmp_path / "other.csv", index=False)
     assert report(tmp_path / "other.csv")[0]["cards"] == []
+
+
+@pytest.fixture
+def posts(tmp_path):
+    """Texts and pictures, with an embedding."""
+    frame = with_vectors(sentences(), apart=20)
+    frame["text"] += " <u>marked</u>"
+    frame["image"] = [{"bytes": grey(n), "path": None} for n in range(180)]
+    frame.to_parquet(tmp_path / "posts.parquet")
+    return tmp_path / "posts.parquet"
+
+
+def test_it_shows_what_each_island_holds_and_says_so(report, posts):
+    found, text = report(posts)
+    assert re.findall(r"<h3>[A-C]: (\w+)", text).count("telescope") == 1
+    assert (text.count("<q>The "), text.count('<img src="data:image/png')) == (12, 24)
+    assert ("<u>" in text, "&lt;u&gt;marked" in text) == (False, True)
+    assert {"text", "image"} <= {*found["summarised"]}
+    assert "thumbnails of 8 typical rows (up to 96 pixels a side, and 1" in text
+
+
+@pytest.mark.parametrize("flags", [["--no-ids"], ["--columns", ""]])
+def test_either_flag_keeps_labels_texts_and_pictures_out(report, posts, flags):
+    found, text = report(posts, *flags)
+    assert not re.search("telescope|football|marked&|data:image", text)
+    assert (found["samples"], found["summarised"]) == ([], [])
+
+
+def test_thumbnails_stay_within_their_stated_size(report, posts, monkeypatch):
+    monkeypatch.setattr(report_study, "THUMBNAIL_BYTES", 500)
+    pictures = re.findall(r'base64,([^"]+)', report(posts)[1])
+    assert len(pictures) >= 3
+    assert sum(map(len, pictures)) <= 500

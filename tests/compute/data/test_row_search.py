@@ -2,7 +2,7 @@ import pytest
 
 import mapcheck
 from mapcheck import InputError
-from mapcheck.compute.data.colour_columns import most_telling_annotation
+from mapcheck.compute.data.colour_columns import colourable_columns, most_telling_annotation
 from mapcheck.compute.data.examples import EXAMPLES
 from mapcheck.compute.data.row_search import find_rows
 
@@ -41,3 +41,38 @@ def test_the_examples_have_the_features_that_they_were_made_with():
     }
     # Three of the 64 pixels are blank in every digit.
     assert list(found.values()) == [61, 13, 30, 24, 20, 24, 36]
+
+
+@pytest.fixture
+def notes(blobs):
+    blobs["title"] = [f"An application, number {n}" for n in range(120)]
+    blobs["body"] = [f"Nothing much was said of it on day {n}, or after it" for n in range(120)]
+    blobs.loc[3, "title"], blobs.loc[5, "body"] = "Two CATS (c++) asleep", "A birch, and a cat"
+    blobs.loc[9, "body"] = "我们今天都很喜欢足球"
+    return mapcheck.load(blobs)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("cat", [3, 5]),
+        ("(C++)", [3]),
+        ("asleep two", [3]),
+        ("sleep", [3]),
+        ("足球", [9]),
+        ("birch", [5, *range(40, 80)]),
+        ("7", [6]),
+    ],
+)
+def test_search_covers_every_text_column(notes, text, rows):
+    assert find_rows(notes, text)[0].tolist() == rows
+
+
+def test_a_column_that_is_nearly_unique_is_never_the_colour(blobs):
+    blobs["kind"] = [
+        f"A remark of some length, which is number {n // 2 * 2 if n < 20 else n}"
+        for n in range(120)
+    ]
+    reference = mapcheck.load(blobs)
+    assert (reference.annotations, most_telling_annotation(reference)) == (["kind"], None)
+    assert colourable_columns(reference) == reference.features
