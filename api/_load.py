@@ -31,14 +31,16 @@ def load(source: Source, **options: Any) -> Reference:
     Parameters
     ----------
     source : path, DataFrame, AnnData, Arrow or Polars table, or array
-        A bare array is taken as the reference space as it stands.
+        A bare array is taken as the reference space as it stands. With `embed`, a list of texts
+        will do.
     {options}
 
     Returns
     -------
     Reference
         With `matrix`, `ids`, `positions` (of the rows in use, from 0), `features`, `annotations`,
-        `scale`, `metric` and `shares`. Its `warnings` say what was skipped, filled or left out.
+        `scale`, `metric`, `shares` and `embedded`. Its `warnings` say what was skipped, filled or
+        left out.
 
     Raises
     ------
@@ -49,6 +51,7 @@ def load(source: Source, **options: Any) -> Reference:
     --------
     >>> data = mapcheck.load("table.csv", scale="robust", exclude=["outcome"])
     >>> cells = mapcheck.load("cells.h5ad", map=["obsm/X_umap", "obsm/X_tsne"])
+    >>> reviews = mapcheck.load("reviews.csv", embed="text")
     """
     if unknown := sorted(options.keys() - OPTIONS.keys()):
         raise TypeError(f"load() got an unexpected keyword argument {unknown[0]!r}")

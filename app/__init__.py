@@ -11,7 +11,7 @@ from flask_compress import Compress
 from mapcheck.app.polling import route as poll_route
 from mapcheck.app.polling.replies import in_plain_words
 from mapcheck.app.runtime import Runtime
-from mapcheck.app.server import routes, stored_datasets
+from mapcheck.app.server import embedding_runs, routes, stored_datasets
 from mapcheck.app.server.access import Access, guard
 from mapcheck.app.server.logs import log_requests
 from mapcheck.app.state import lassos, navigation, saved_views, selection
@@ -61,6 +61,7 @@ def create_app(
     )
     app.layout = page(SETTINGS)
     routes.register(app.server, runtime, prefix)
+    embedding_runs.register(app.server, runtime, prefix)
     navigation.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
     for tab in (colours, selection, download, lassos, saved_views):
         tab.register(app, runtime)

@@ -12,11 +12,12 @@ from mapcheck.compute.data.examples import EXAMPLES
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError
+from mapcheck.compute.home import default_home
 from mapcheck.compute.jobs.cluster import Remote
 from mapcheck.compute.jobs.job_table import Jobs
 from mapcheck.compute.storage.cache import ResultCache
 from mapcheck.compute.storage.dataset_removal import delete_dataset
-from mapcheck.compute.storage.workspace import Workspace, default_home
+from mapcheck.compute.storage.workspace import Workspace
 from mapcheck.compute.studies.map_tasks import preload_tasks
 
 _SLOTS = 24

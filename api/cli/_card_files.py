@@ -15,8 +15,9 @@ from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.size_limits import check_bytes
 from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.home import default_home
 from mapcheck.compute.jobs.local_runner import LocalRunner
-from mapcheck.compute.storage.workspace import Workspace, default_home
+from mapcheck.compute.storage.workspace import Workspace
 
 
 def add_card_output_flags(parser: ArgumentParser) -> None:
@@ -70,6 +71,8 @@ def print_card(card: Card, as_json: bool, **more: Any) -> None:
         return
     print(printable(card.claim.statement))
     print(f"{printable(card.data.name)}: {', '.join(card.reference.summary)}")
+    if embedded := card.data.embedded:
+        print(printable(f"{embedded.column!r} is embedded by {embedded.in_words}"))
     print(printable(f"The map is {card.map_spec.described(card.reference.rows_used)}"))
     print(f"\n{str(card.outcome).upper()}. {printable(card.summary)}")
     for part, title in PARTS.items():

@@ -6,10 +6,9 @@ Those for reading a file come from `LoadOptions`, and those of the methods from 
 import argparse
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-from mapcheck.cli._terminal import printable, running_clock
+from mapcheck.cli._terminal import running_clock
 from mapcheck.compute.data.load_options import OPTIONS, Form, LoadOptions
 from mapcheck.compute.data.loading import load_dataset
 from mapcheck.compute.data.preprocess.pipeline import build_reference
@@ -75,10 +74,9 @@ def flag_of(name: str) -> str:
     return f"--{own or name.replace('_', '-')}"
 
 
-def reference_from(options: Namespace) -> Reference:
+def reference_from(options: Namespace, for_the_page: bool = False) -> Reference:
     given = {name: getattr(options, name) for name in OPTIONS}
-    with running_clock(f"Reading {printable(Path(options.file).name)}"):
-        dataset = load_dataset(options.file, LoadOptions.of(**given))
+    dataset = load_dataset(options.file, LoadOptions.of(**given), running_clock, for_the_page)
     return build_reference(dataset, stage=running_clock)
 
 

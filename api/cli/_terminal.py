@@ -11,10 +11,12 @@ from typing import Any
 from tqdm import tqdm
 
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.errors import joined
-from mapcheck.compute.progress import Progress, no_progress
+from mapcheck.compute.errors import counted, joined
+from mapcheck.compute.progress import Progress
 
 _SECONDS_UNSAID, _SECONDS_UNSAID_IN_A_LOG = 0.5, 3
+_SECONDS_BETWEEN_LINES = 15
+_BAR = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
 
 
 def print_json(document: dict[str, Any]) -> None:
@@ -28,11 +30,24 @@ def print_heading(reference: Reference) -> None:
         print(f"  warning: {doubt}")
     for how in about.joins:
         print(f"  annotations joined {how}")
+    if embedded := reference.embedded:
+        print(printable(f"  embedded: {embedded.column!r} by {embedded.in_words}"))
     for line in _on_recipes(reference):
         print(f"  {printable(line)}")
     for warning in reference.warnings[len(reference.doubts) :]:
         print(f"  note: {warning}")
     print()
+
+
+def print_embedding(reference: Reference) -> None:
+    """On standard error, as the dashboard's first line of output is its address."""
+    if embedded := reference.embedded:
+        lacking = f"; left out {counted(embedded.left_out, 'row')}" * bool(embedded.left_out)
+        for line in (
+            f"Embedded {embedded.column!r} by {embedded.in_words}{lacking}.",
+            *embedded.notes,
+        ):
+            print(printable(line), file=sys.stderr)
 
 
 def _on_recipes(reference: Reference) -> list[str]:
@@ -53,23 +68,31 @@ def _lowered(sentence: str) -> str:
 
 @contextmanager
 def running_clock(doing: str) -> Iterator[Progress]:
-    """For work that cannot say how far it is. It shows only if the work takes a while."""
-    done = threading.Event()
+    """It shows only if the work takes a while, with how far that is if the work says."""
+    done, doing, share = threading.Event(), printable(doing), 0.0
+
+    def hear(news: float) -> None:
+        nonlocal share
+        share = min(news, 1)
 
     def show() -> None:
         if done.wait(_SECONDS_UNSAID if sys.stderr.isatty() else _SECONDS_UNSAID_IN_A_LOG):
             return
         if not sys.stderr.isatty():
             print(f"{doing}...", file=sys.stderr, flush=True)
+            while not done.wait(_SECONDS_BETWEEN_LINES) and share:
+                print(f"{doing}: {share:.0%}", file=sys.stderr, flush=True)
             return
-        with tqdm(desc=doing, bar_format="{desc} {elapsed}", leave=False) as bar:
+        with tqdm(desc=doing, total=1, bar_format="{desc} {elapsed}", leave=False) as bar:
+            bar.initial = share
             while not done.wait(0.5):
+                bar.n, bar.bar_format = share, _BAR if share else bar.bar_format
                 bar.refresh()
 
     clock = threading.Thread(target=show, daemon=True)
     clock.start()
     try:
-        yield no_progress
+        yield hear
     finally:
         done.set()
         clock.join()
@@ -78,8 +101,7 @@ def running_clock(doing: str) -> Iterator[Progress]:
 @contextmanager
 def progress_bar(doing: str) -> Iterator[Progress]:
     """On standard error, if that is a terminal."""
-    shape = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
-    with tqdm(desc=doing, total=1, bar_format=shape, leave=False, disable=None) as bar:
+    with tqdm(desc=doing, total=1, bar_format=_BAR, leave=False, disable=None) as bar:
 
         def hear(share: float) -> None:
             bar.update(min(share, 1) - bar.n)
@@ -100,7 +122,7 @@ def printable(text: str) -> str:
 
 
 def receipt(reference: Reference) -> dict[str, Any]:
-    recipe = reference.recipe
+    recipe, embedded = reference.recipe, reference.embedded
     return {
         "rows": len(reference.dataset.table),
         "rows_used": len(reference),
@@ -115,5 +137,6 @@ def receipt(reference: Reference) -> dict[str, Any]:
         "recipe": recipe and recipe.name,
         "steps": [step.text for step in recipe.steps_taken(reference.choices)] if recipe else [],
         "recipes_offered": [one.name for one in reference.dataset.about.recipes if one != recipe],
+        "embedded": embedded and embedded.receipt,
         "warnings": reference.warnings,
     }

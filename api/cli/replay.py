@@ -14,9 +14,10 @@ from mapcheck.cli._card_files import (
     stored_cards,
 )
 from mapcheck.cli._output_files import output_path
-from mapcheck.cli._terminal import printable
+from mapcheck.cli._terminal import printable, running_clock
 from mapcheck.compute.claims import data_sources
 from mapcheck.compute.claims.card import Card
+from mapcheck.compute.claims.card_embedding import Asked, embedded_again
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.claims.gate import freeze
 from mapcheck.compute.claims.membership import for_new_data
@@ -32,6 +33,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--data", metavar="NEW", help="test the claim on this data; exit 1 unless supported")
     add("--meta", metavar="FILE", help="annotations of the new data")
     add("--groups", metavar="COLUMN", help="the groups in the new data")
+    add("--model", metavar="NAME_OR_FOLDER", help="the card's model, to download or in a folder")
+    add("--images", metavar="DIR", help="the folder of the pictures that the data names")
     add_card_output_flags(parser)
 
 
@@ -42,12 +45,15 @@ def run(options: Namespace) -> int:
         raise InputError("This card has no outcome yet. Open it in the Claims tab to finish it.")
     inputs = [Path(name).expanduser() for name in (options.data, options.meta) if name]
     out = output_path(options.out, Path(options.card), *inputs)
+    asked = Asked(options.model, options.images, running_clock)
+    if (asked.model or asked.images) and not then.data.embedded:
+        raise InputError("--model and --images are for a card on embedded text or pictures.")
     if options.data:
-        reference, now = _on_new_data(cards, then, inputs, options.groups)
+        reference, now = _on_new_data(cards, then, inputs, options.groups, folder, asked)
     elif options.meta or options.groups:
         raise InputError("--meta and --groups describe new data. Give it with --data.")
     else:
-        reference = data_sources.reference_on(_data_of(cards, then, contents, folder), then)
+        reference = data_sources.reference_on(_data_of(cards, then, contents, folder, asked), then)
         again = freeze(
             reference, then.claim, then.map_spec, then.method, then.data.dataset, then.data.files
         )
@@ -63,18 +69,24 @@ def run(options: Namespace) -> int:
     return int(now.outcome != "supported" if options.data else not found.is_alike)
 
 
-def _data_of(held: Cards, card: Card, contents: Any, folder: Path | None) -> Dataset:
+def _data_of(held: Cards, card: Card, contents: Any, folder: Path | None, asked: Asked) -> Dataset:
+    def as_asked(stored: Dataset) -> Dataset:
+        return (
+            embedded_again(stored, card, folder, asked) if asked.model or asked.images else stored
+        )
+
     if contents:
-        return data_sources.from_contents(contents, card)
+        return as_asked(data_sources.from_contents(contents, card))
     is_unchanged = folder and data_sources.are_files_unchanged(card, folder)
     found = data_sources.in_workspace(held.workspace, card)
     # The stored values come first, as the same file may be read better today than it was.
-    if found and is_unchanged:
-        return found[1]
-    if folder and (dataset := data_sources.in_files(card, folder)):
+    # Pictures in a folder of their own can change while the table stays as it was.
+    if found and is_unchanged and "images" not in card.data.folders:
+        return as_asked(found[1])
+    if folder and (dataset := data_sources.in_files(card, folder, asked)):
         return dataset
     if found:
-        return found[1]
+        return as_asked(found[1])
     names = joined([source.path or source.name for source in card.data.files]) or card.data.name
     raise InputError(
         f"The card's data ({names}) is not here. Put it beside the card, or name it with --data."
@@ -82,7 +94,12 @@ def _data_of(held: Cards, card: Card, contents: Any, folder: Path | None) -> Dat
 
 
 def _on_new_data(
-    held: Cards, then: Card, paths: list[Path], column: str | None
+    held: Cards,
+    then: Card,
+    paths: list[Path],
+    column: str | None,
+    folder: Path | None,
+    asked: Asked,
 ) -> tuple[Reference, Card]:
     claim = then.claim
     if column:
@@ -91,7 +108,8 @@ def _on_new_data(
     claim = for_new_data(claim, then.groups)
     files = [File(path, path.name) for path in paths]
     try:
-        reference = data_sources.reference_on(data_sources.read(then, *paths), then)
+        dataset = embedded_again(data_sources.read(then, *paths), then, folder, asked)
+        reference = data_sources.reference_on(dataset, then)
         card = freeze(
             reference,
             claim,

@@ -15,6 +15,7 @@ from mapcheck.cli._flags import (
     reference_from,
 )
 from mapcheck.cli._server_flags import add_server_flags
+from mapcheck.cli._terminal import print_embedding
 from mapcheck.compute.data.load_options import OPTIONS
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.jobs.cluster import Remote
@@ -40,7 +41,9 @@ def run(options: Namespace) -> None:
     )
     opening = _opening(options)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    reference = None if options.file is None else reference_from(options)
+    reference = None if options.file is None else reference_from(options, for_the_page=True)
+    if reference:
+        print_embedding(reference)
     if options.method:
         own = [spec.name for spec in reference.chosen_maps] if reference and options.map else []
         opening["panels"] = panels_text([*own, *methods_from(options)])

@@ -25,7 +25,7 @@ LEFT_OFF = "were left off."
 def open_file(runtime: Runtime, file: File, sheet: str | None = None) -> str:
     """Only what can be mapped is kept."""
     try:
-        dataset = load_dataset(file, LoadOptions(sheet=sheet))
+        dataset = load_dataset(file, LoadOptions(sheet=sheet), for_the_page=True)
         sheet = next(iter(dataset.about.sheets), sheet)
         reference = build_reference(dataset)
     except InputError as error:

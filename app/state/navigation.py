@@ -161,6 +161,8 @@ def _after(runtime: Runtime, view: Json, edit: Json) -> Json:
         ReferenceSpec(**view["reference"]),
     )
     if "reading" in edit:
+        if {"embed", "model"} & set(edit["reading"]):
+            raise InputError("The page cannot name a model. Embed with the Data tab's buttons.")
         with as_input_error():
             reading = Reading(**{**dict(runtime.dataset(dataset).about.reading), **edit["reading"]})
         # The page holds choices that the view lacks while an earlier edit is being answered.
@@ -171,7 +173,7 @@ def _after(runtime: Runtime, view: Json, edit: Json) -> Json:
             change = AnnotationsEdit.model_validate(edit["annotations"])
         spec = edit_annotations(runtime, spec, change)
     else:
-        return {"data": edit["dataset"], **kept}
+        return {"data": edit["dataset"], **kept, "tab": edit.get("tab", view["tab"])}
     return {"data": spec.dataset, **spec.choices.model_dump(), **kept}
 
 

@@ -9,12 +9,16 @@ from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.stored_datasets import listing
 from mapcheck.app.state.url_state import Json
 from mapcheck.components.data.column_table import column_table
+from mapcheck.components.data.embedding_card import embedding_card
 from mapcheck.components.data.reference_form import reference_form
 from mapcheck.components.data.stored_list import stored_list
 from mapcheck.components.page.reference_summary import notes
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.data.choices import ReferenceSpec
 from mapcheck.compute.data.columns.suggestions import suggest_scaling
+from mapcheck.compute.data.embedding.embeddable import embeddable
+from mapcheck.compute.data.embedding.embedded import Medium
+from mapcheck.compute.data.embedding.model_files import DEFAULT_MODELS, has_extra, is_downloaded
 from mapcheck.compute.data.preprocess.scaling import SCALE_LABELS
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.size_limits import quota
@@ -36,7 +40,7 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
         stored = stored_list(listing(cards), runtime.workspace.bytes_used(), quota())
         trees = {
             "reference-form": [reference_form(reference, advice), stored],
-            "data-notes": notes(reference),
+            "data-notes": [embedding_card(reference, _downloaded(reference)), *notes(reference)],
             "receipt": column_table(reference, wanted or ""),
         }
         # With the time of a refusal, so that the same tree is drawn again and undoes the edit.
@@ -46,6 +50,15 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
     app.clientside_callback(
         ClientsideFunction("data", "settle"), Input("opened", "data"), Input("refused", "data")
     )
+
+
+def _downloaded(reference: Reference) -> list[Medium] | None:
+    """Of the default models that it could use."""
+    if not has_extra():
+        return None
+    media = set(embeddable(reference.dataset).values())
+    media |= {reference.embedded.medium} if reference.embedded else set()
+    return [medium for medium in media if is_downloaded(DEFAULT_MODELS[medium])]
 
 
 def _scaling_advice(reference: Reference) -> str:

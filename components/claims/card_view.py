@@ -71,6 +71,7 @@ def _facts(card: Card, colours: Mapping[str, str]) -> Element:
         "Decision": [claim.decision],
         "Groups": groups,
         "Reference": [f"{card.data.name}: {', '.join(card.reference.summary)}"],
+        "Embedding": [f"{made.column} by {made.in_words}"] if (made := card.data.embedded) else [],
         "Map": [card.map_spec.described(rows)] if card.map_spec.method != card.method else [],
         "Scale": [f"k = {claim.k}; {card.method.label} with {card.method.in_words(rows)}"],
         **{label: [getattr(claim, name)] for name, label in NOTES.items()},

@@ -6,7 +6,9 @@ from typing import Any
 from dash import html
 
 from mapcheck.components.common.legend import data
+from mapcheck.components.data.embedding_card import PLAIN_LABELS, asking
 from mapcheck.components.data.recipe_card import recipe_card
+from mapcheck.compute.data.embedding.embeddable import embeddable
 from mapcheck.compute.data.preprocess import first_warnings
 from mapcheck.compute.data.recipes.recipe import Recipe, undoing
 from mapcheck.compute.data.reference import Reference
@@ -54,6 +56,10 @@ def _remedies(reference: Reference) -> dict[str, list[html.Button]]:
         if one.name == "mixed"
     ]
     found = {first_warnings.on_unused_categories(reference.columns): [use_them, *mixed]}
+    if reference.doubts and (content := next(iter(embeddable(dataset).items()), None)):
+        embed = [_button(PLAIN_LABELS[content[1]], **data(embed=asking(content[0])))]
+        found[first_warnings.on_unused_content(dataset, reference.columns)] = embed
+        found[first_warnings.ONLY_A_MAP] = embed
     if dataset.files:
         pivot = _button("Pivot", value=json.dumps(about.long_table), **data(reading="pivot"))
         found[first_warnings.on_long_table(dataset)] = [pivot]

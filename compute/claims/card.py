@@ -10,13 +10,14 @@ from pydantic import Field, ValidationError
 from mapcheck.compute.claims.checks import Check, Outcome
 from mapcheck.compute.claims.claim import CANNOT_SHOW, Claim, Frozen
 from mapcheck.compute.data.choices import Choices
+from mapcheck.compute.data.embedding.embedded import Embedded
 from mapcheck.compute.data.load_options import Joining, Reading
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.maps.map_spec import OWN, MapSpec
 from mapcheck.compute.maps.pca import PCA
 from mapcheck.compute.maps.registry import StoredEmbedding
 
-FORMAT = 4
+FORMAT = 5
 # Raise this with any change to the boundary test that can alter its answers.
 BOUNDARY_TEST = 2
 Id = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
@@ -41,6 +42,14 @@ class Data(Frozen):
     reading: Reading = Reading()
     joinings: tuple[Joining, ...] = ()
     """Of each table of annotations. From format 4."""
+    embedded: Embedded | None = None
+    """From format 5, like `folders`. The vectors are no part of `hash`."""
+    folders: dict[str, str] = Field(default_factory=dict)
+    """Those that a claim file names as "model" and "images", with paths as in `files`."""
+
+    @property
+    def embedding(self) -> str | None:
+        return self.embedded.identity if self.embedded else None
 
 
 class ReferenceRecord(Frozen):
@@ -117,6 +126,7 @@ class Card(Frozen):
             (
                 one.claim,
                 one.data.hash,
+                one.data.embedding,
                 one.reference.choices,
                 one.method,
                 one.map_spec.axes,

@@ -16,6 +16,7 @@ from mapcheck.compute.errors import InputError, as_input_error, quoted
 from mapcheck.compute.maps.map_spec import OWN, MapSpec
 from mapcheck.compute.maps.method import SHARED_PARAMETERS, NeighbourEmbedding
 from mapcheck.compute.maps.registry import USUAL_METHOD, all_parameters, rerunnable
+from mapcheck.compute.progress import Stage, no_stage
 
 _MOST_BYTES = 64 << 20
 _PARAMETERS = (*(one.name for one in all_parameters()), *SHARED_PARAMETERS)
@@ -30,9 +31,11 @@ class ClaimFile:
     method: NeighbourEmbedding
     paths: list[Path]
     """Of the data, and of any annotations."""
+    folders: dict[str, str]
+    """Those of the model and the images, where it names any."""
 
 
-def read_claim(path: Path) -> ClaimFile:
+def read_claim(path: Path, stage: Stage = no_stage) -> ClaimFile:
     given = _keys_in(path)
 
     def among(names: Any) -> dict[str, Any]:
@@ -51,18 +54,22 @@ def read_claim(path: Path) -> ClaimFile:
     paths = [_path_in(path, key, given[key]) for key in ("data", "meta") if given.get(key)]
     if not given["data"]:
         raise InputError("data is empty, but it should name the file that the claim is about.")
-    changes: dict[str, Any] = {"meta": next(iter(paths[1:]), None)}
+    named = {key: _path_in(path, key, given[key]) for key in ("model", "images") if given.get(key)}
+    # A model that is no folder beside the claim is a name on Hugging Face.
+    folders = {k: str(one.resolve()) for k, one in named.items() if k == "images" or one.is_dir()}
+    changes: dict[str, Any] = {"meta": next(iter(paths[1:]), None), **folders}
     if isinstance(claim.groups, str) and not options.features:
         # Groups that are coded as numbers would otherwise be taken for a feature.
         changes["exclude"] = (*options.exclude, claim.groups)
-    reference = build_reference(load_dataset(paths[0], options.model_copy(update=changes)))
+    reference = build_reference(load_dataset(paths[0], options.model_copy(update=changes), stage))
     parameters = among(_PARAMETERS)
     spec = map_named(reference, claim.method, parameters)
     method = reference.rerun_method(spec, parameters)
     used = {*type(method).model_fields, *type(spec.method or method).model_fields}
     if unused := [name for name in parameters if name not in used]:
         raise InputError(f"{method.label} has no parameter {quoted(unused[0])}.")
-    return ClaimFile(claim.model_copy(update={"method": spec.name}), reference, spec, method, paths)
+    claim = claim.model_copy(update={"method": spec.name})
+    return ClaimFile(claim, reference, spec, method, paths, folders)
 
 
 def _map_meant(given: dict[str, Any]) -> str:

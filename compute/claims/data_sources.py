@@ -17,6 +17,7 @@ import pandas as pd
 from scipy import sparse
 
 from mapcheck.compute.claims.card import Card, Source
+from mapcheck.compute.claims.card_embedding import Asked, embedded_again
 from mapcheck.compute.data.annotating import annotate, read_annotations
 from mapcheck.compute.data.columns.join_ids import COLUMNS_TRIED, IDS_TRIED, ids_of
 from mapcheck.compute.data.columns.join_key_search import BY_POSITION
@@ -37,17 +38,26 @@ from mapcheck.compute.storage.workspace import Workspace
 def hash_of(dataset: Dataset) -> str:
     """Of the names and values, whatever file they came from. A column that we added is no part."""
     table = dataset.table.drop(columns=dataset.about.totals or [])
+    added = dataset.about.embedded and dataset.about.embedded.vectors
+    own = {name: vectors for name, vectors in dataset.vectors.items() if name != added}
     digest = hashlib.sha256()
-    digest.update("\0".join([*table.columns, *dataset.vectors]).encode())
+    digest.update("\0".join([*table.columns, *own]).encode())
     numbers = table.select_dtypes("number")
     digest.update(np.nan_to_num(numbers.to_numpy("<f8"), nan=-1e308).tobytes())
     for name in table.columns.difference(numbers.columns, sort=False):
         digest.update("\0".join(pd.Series(table[name], dtype=TEXT).fillna("")).encode())
-    for values in (vectors.values for vectors in dataset.vectors.values()):
+    for values in (vectors.values for vectors in own.values()):
         is_sparse = sparse.issparse(values)
         for part in (values.data, values.indices, values.indptr) if is_sparse else (values,):
             digest.update(np.ascontiguousarray(part).data)
     return digest.hexdigest()
+
+
+def is_data_of(card: Card, dataset: Dataset) -> bool:
+    """The same values, embedded alike if at all."""
+    embedded = dataset.about.embedded
+    is_alike = card.data.embedding == (embedded.identity if embedded else None)
+    return is_alike and hash_of(dataset) == card.data.hash
 
 
 def sources_of(files: Iterable[File], with_paths: bool) -> tuple[Source, ...]:
@@ -83,15 +93,15 @@ def in_workspace(workspace: Workspace, card: Card) -> tuple[str, Dataset] | None
     for name in dict.fromkeys([card.data.dataset, *others]):
         with suppress(InputError):
             # An example is made afresh, and its last digits can differ between processors.
-            if hash_of(dataset := stored(workspace, name)) == card.data.hash or name in EXAMPLES:
+            if is_data_of(card, dataset := stored(workspace, name)) or name in EXAMPLES:
                 return name, dataset
     return None
 
 
-def in_files(card: Card, folder: Path) -> Dataset | None:
+def in_files(card: Card, folder: Path, asked: Asked | None = None) -> Dataset | None:
     """Where the card says, or else beside it. They may have changed since."""
     paths = _paths_of(card, folder)
-    return read(card, *paths) if paths else None
+    return embedded_again(read(card, *paths), card, folder, asked) if paths else None
 
 
 def are_files_unchanged(card: Card, folder: Path) -> bool:
@@ -110,10 +120,16 @@ def _paths_of(card: Card, folder: Path) -> list[Path]:
 
 def reading_again(dataset: Dataset) -> Reading:
     """How to get the same values from its file, whatever would be left unread that day."""
-    entries = tuple(dataset.vectors) if dataset.about.recorded else ()
-    return dataset.about.reading.model_copy(
+    added = dataset.about.embedded and dataset.about.embedded.vectors
+    entries = tuple(n for n in dataset.vectors if n != added) if dataset.about.recorded else ()
+    return _without_model(dataset.about.reading).model_copy(
         update={"entries": entries, "only_entries": bool(entries)}
     )
+
+
+def _without_model(reading: Reading) -> Reading:
+    """It may be a path on the server. `Embedded` has the model's name."""
+    return reading.model_copy(update={"model": None})
 
 
 def read(card: Card, data: Path | None, *annotations: Path | None) -> Dataset:
@@ -183,7 +199,8 @@ def as_contents(dataset: Dataset) -> dict[str, Any]:
     buffer = io.BytesIO()
     np.savez_compressed(buffer, **packed(dataset))
     values = base64.b64encode(buffer.getbuffer()).decode()
-    return {"about": dataset.about.model_dump(mode="json"), "npz": values}
+    about = dataset.described(reading=_without_model(dataset.about.reading)).about
+    return {"about": about.model_dump(mode="json"), "npz": values}
 
 
 def from_contents(contents: Any, card: Card) -> Dataset:
@@ -191,7 +208,7 @@ def from_contents(contents: Any, card: Card) -> Dataset:
         with np.load(io.BytesIO(base64.b64decode(contents["npz"])), allow_pickle=False) as arrays:
             check_bytes(sum(entry.file_size for entry in arrays.zip.infolist()))
             dataset = unpacked(arrays, Description.model_validate(contents["about"]))
-        if hash_of(dataset) == card.data.hash or card.data.dataset in EXAMPLES:
+        if is_data_of(card, dataset) or card.data.dataset in EXAMPLES:
             return dataset
     except InputError:
         raise

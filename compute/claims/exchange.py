@@ -18,10 +18,9 @@ def exported(card: Card, dataset: Dataset | None, folder: Path | None = None) ->
     """With its data, or else only the data's hash, and its paths as seen from `folder`."""
     record = card.model_dump(mode="json")
     for source in record["data"]["files"]:
-        path, source["path"] = source["path"], None
-        with suppress(ValueError):
-            if path and folder:
-                source["path"] = Path(os.path.relpath(path, folder.resolve())).as_posix()
+        source["path"] = _seen_from(folder, source["path"])
+    folders = {name: _seen_from(folder, path) for name, path in card.data.folders.items()}
+    record["data"]["folders"] = {name: path for name, path in folders.items() if path}
     if dataset:
         record["contents"] = data_sources.as_contents(dataset)
     # The long parts take one line each, so that the rest can be read and compared.
@@ -33,6 +32,13 @@ def exported(card: Card, dataset: Dataset | None, folder: Path | None = None) ->
     return "{\n" + ",\n".join(entries) + "\n}\n"
 
 
+def _seen_from(folder: Path | None, path: str | None) -> str | None:
+    with suppress(ValueError):
+        if path and folder:
+            return Path(os.path.relpath(path, folder.resolve())).as_posix()
+    return None
+
+
 def imported(cards: Cards, text: bytes, called: str, folder: Path | None = None) -> Card:
     """Only with a `folder` are the paths in a card followed."""
     (card, contents), workspace = received(text, called), cards.workspace
@@ -40,7 +46,7 @@ def imported(cards: Cards, text: bytes, called: str, folder: Path | None = None)
     if dataset is None:
         found = data_sources.from_contents(contents, card) if contents else None
         found = found or (data_sources.in_files(card, folder) if folder else None)
-        if found is None or data_sources.hash_of(found) != card.data.hash:
+        if found is None or not data_sources.is_data_of(card, found):
             names = joined([source.name for source in card.data.files]) or card.data.name
             raise InputError(
                 f"{called} comes without its data ({names}), which "
@@ -49,7 +55,7 @@ def imported(cards: Cards, text: bytes, called: str, folder: Path | None = None)
             )
         dataset = workspace.save_dataset(found.described(choices=card.reference.choices))
     files = tuple(source.model_copy(update={"path": None}) for source in card.data.files)
-    data = card.data.model_copy(update={"dataset": dataset, "files": files})
+    data = card.data.model_copy(update={"dataset": dataset, "files": files, "folders": {}})
     card = card.model_copy(update={"data": data})
     try:
         cards.add(card)

@@ -61,6 +61,7 @@ def freeze(
             files=files,
             reading=reading_again(reference.dataset),
             joinings=about.joinings,
+            embedded=about.embedded,
         ),
         reference=ReferenceRecord(
             choices=reference.choices,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mapcheck.compute.claims.card import Card
-from mapcheck.compute.errors import counted
+from mapcheck.compute.errors import counted, quoted
 
 # Another processor changes last digits, and t-SNE and UMAP magnify that as they would a new seed.
 # That moved a curve by up to 0.023 on 80 to 600 rows, and by 0.032 on 40.
@@ -34,6 +34,7 @@ def compared(then: Card, now: Card) -> Comparison:
         differences.append(
             f"The data has changed: {now.data.rows:,} rows, from {then.data.rows:,}."
         )
+    differences += _on_embeddings(then, now)
     if then.outcome != now.outcome:
         differences.append(f"The outcome is {now.outcome}, and was {then.outcome}.")
     held = {group.name: set(group.ids) for group in then.groups}
@@ -70,3 +71,14 @@ def compared(then: Card, now: Card) -> Comparison:
         if then.libraries.get(name, version) != version
     ]
     return Comparison(differences, notes)
+
+
+def _on_embeddings(then: Card, now: Card) -> list[str]:
+    old, new = then.data.embedded, now.data.embedded
+    if not (old and new):
+        return []
+    if old.revision != new.revision:
+        return [f"The embedding is by {new.in_words}, and was by {old.in_words}."]
+    if old.content != new.content and then.data.hash == now.data.hash:
+        return [f"The {old.medium} in {quoted(old.column)} changed."]
+    return []

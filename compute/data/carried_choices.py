@@ -8,7 +8,7 @@ from mapcheck.compute.data.dataset import Dataset
 
 _OF_COLUMNS = ("roles", "weights", "features", "log", "batch", "more_batches", "even_by")
 # With these, the file gives the same columns, under other names.
-_SAME_TABLE = {"header", "encoding"}
+_SAME_TABLE = {"header", "encoding", "embed", "model"}
 
 
 def carried_choices(old: Dataset, guessed: Choices, chosen: Choices, new: Dataset) -> Choices:

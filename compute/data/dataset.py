@@ -13,6 +13,7 @@ from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.choices import MAP_DIMENSIONS, Choices, Role
 from mapcheck.compute.data.columns import names
 from mapcheck.compute.data.columns.cells import as_text
+from mapcheck.compute.data.embedding.embedded import Embedded
 from mapcheck.compute.data.load_options import Joining, Reading
 from mapcheck.compute.data.pictures.picture_source import Pictures
 from mapcheck.compute.data.recipes.recipe import Recipe
@@ -78,6 +79,8 @@ class Description(_Frozen):
     """How each table of annotations was joined, such as "by position"."""
     joinings: tuple[Joining, ...] = ()
     """What the user said of each join."""
+    embedded: Embedded | None = None
+    """The text or the pictures that we have turned into vectors."""
 
     @property
     def title(self) -> str:

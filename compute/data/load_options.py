@@ -77,6 +77,23 @@ class Reading(BaseModel):
     layer: Annotated[
         str | None, Option("Of an AnnData: X, raw, a layer or an entry of obsm", metavar="NAME")
     ] = None
+    embed: Annotated[
+        str | None,
+        BeforeValidator(_as_text),
+        Option(
+            "Map the text or the pictures in this column; 'text' and 'pictures' find the column",
+            metavar="COLUMN",
+        ),
+    ] = None
+    model: Annotated[
+        str | None,
+        BeforeValidator(_as_text),
+        Option(
+            "Embed with this model: a folder, 'default', or a name on Hugging Face, which is "
+            "downloaded (without one: TF-IDF or pixels)",
+            metavar="NAME_OR_FOLDER",
+        ),
+    ] = None
     # These follow from other options, and have no flag.
     entries: tuple[str, ...] = ()
     """Those of an AnnData that are needed, whatever their size. "*" is all that fit."""

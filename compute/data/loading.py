@@ -4,11 +4,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from mapcheck.compute.data.annotating import annotate
 from mapcheck.compute.data.choices import EVERY_FEATURE, REDUCING, Choices, centring
 from mapcheck.compute.data.columns.suggestions import are_components, suggest_scaling
 from mapcheck.compute.data.dataset import Dataset, File
 from mapcheck.compute.data.describing import as_it_stands, dataset_of
+from mapcheck.compute.data.embedding.embedding_column import (
+    embedded_as_before,
+    with_content_embedded,
+    with_embedding,
+)
 from mapcheck.compute.data.load_options import LoadOptions, Reading
 from mapcheck.compute.data.own_maps import first_map_in, map_among, maps_in, maps_named
 from mapcheck.compute.data.pictures.picture_folder import with_pictures_under
@@ -24,6 +32,7 @@ from mapcheck.compute.data.size_limits import most_bytes
 from mapcheck.compute.data.sources import Source, as_file, in_memory, is_bare
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.neighbours.metrics import metric_named
+from mapcheck.compute.progress import Stage, no_stage
 
 _COMPONENTS_OF_AN_OPEN_RANGE = 50
 
@@ -48,8 +57,12 @@ def read_dataset(
 
 
 def opening_with(dataset: Dataset, options: LoadOptions | None = None) -> Dataset:
-    """Take the choices that were given, and fit the rest to the data."""
-    options = options or LoadOptions()
+    """Take the choices that were given, and fit the rest to the data.
+
+    With no options it is the page that asks, and what was embedded is embedded again.
+    """
+    if options is None:
+        dataset, options = embedded_as_before(dataset), LoadOptions()
     given = _choices_given(dataset, options)
     dataset, plain = _plain_choices(dataset, Choices().but(**given))
     columns = dataset.columns(plain.but(**given))
@@ -73,22 +86,46 @@ def opening_with(dataset: Dataset, options: LoadOptions | None = None) -> Datase
     return dataset.described(choices=choices, recipes=tuple(recipes))
 
 
-def load_dataset(source: Source, options: LoadOptions | None = None) -> Dataset:
+def load_dataset(
+    source: Source,
+    options: LoadOptions | None = None,
+    stage: Stage = no_stage,
+    for_the_page: bool = False,
+) -> Dataset:
+    """The page opens a file of nothing but text by TF-IDF, where a script must ask for that."""
     options = options or LoadOptions()
+    embeds = options.embed is not None or options.model is not None
+    source = _with_texts_named(source) if embeds else source
     has_annotations = options.meta is not None or options.meta_sheet is not None
     if options.join_on and not has_annotations:
         raise InputError("A key to join on is named, but no annotations are (--meta).")
-    dataset = read_dataset(source, options.reading)
-    if has_annotations:
-        annotations = source if options.meta is None else options.meta
-        dataset = annotate(dataset, annotations, options.joining)
-    if options.images is not None:
-        dataset = with_pictures_under(dataset, Path(options.images))
-    if is_bare(source) and not options.recipe:
+    file = as_file(source)
+    with stage(f"Reading {file.name if file else 'the data'}"):
+        dataset = read_dataset(source, options.reading)
+        if has_annotations:
+            annotations = source if options.meta is None else options.meta
+            dataset = annotate(dataset, annotations, options.joining)
+        if options.images is not None:
+            dataset = with_pictures_under(dataset, Path(options.images))
+    if embeds:
+        dataset = with_embedding(dataset, options.embed, options.model, stage, may_download=True)
+    elif not (options.features or options.categories):
+        dataset = with_content_embedded(dataset, for_the_page, stage)
+    if is_bare(source) and not (options.recipe or embeds):
         # A bare array is the reference space as it stands.
         plain = {"scale": options.scale or "none", "metric": options.metric or "euclidean"}
         options = options.model_copy(update=plain)
     return opening_with(dataset, options)
+
+
+def _with_texts_named(source: Source) -> Source:
+    """A plain list of texts becomes a table."""
+    if not isinstance(source, list | tuple | pd.Series | np.ndarray):
+        return source
+    if getattr(source, "ndim", 1) != 1 or not any(isinstance(cell, str) for cell in source):
+        return source
+    texts = pd.Series(source, dtype=object)
+    return texts.to_frame("text" if texts.name is None else texts.name)
 
 
 def _is_worth_keeping(file: File, dataset: Dataset) -> bool:

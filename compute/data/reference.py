@@ -10,6 +10,8 @@ import numpy as np
 from mapcheck.compute.arrays import Floats, Ints, digest_of
 from mapcheck.compute.data.choices import Choices, Role, Scale
 from mapcheck.compute.data.dataset import Column, Dataset
+from mapcheck.compute.data.embedding.embeddable import embedded_among
+from mapcheck.compute.data.embedding.embedded import Embedded
 from mapcheck.compute.data.own_maps import is_only_a_map, name_of, own_map_specs
 from mapcheck.compute.data.preprocess.scaling import SCALE_LABELS
 from mapcheck.compute.data.recipes.recipe import Recipe, followed
@@ -155,6 +157,11 @@ class Reference:
         """The one that the choices follow, in whole or in part."""
         return followed(self.dataset.about.recipes, self.choices)
 
+    @property
+    def embedded(self) -> Embedded | None:
+        """The text or the pictures whose vectors are among the features, and how they were made."""
+        return embedded_among(self.dataset, self.columns)
+
     @cached_property
     def is_only_a_map(self) -> bool:
         return is_only_a_map(self.dataset, self.choices, self.columns)
@@ -189,6 +196,9 @@ class Reference:
         features = counted(len(self.shares), "feature")
         if len(self.shares) == 1 and self.features[0] in self.dataset.vectors:
             features = self.features[0][:24]
+        if embedded := self.embedded:
+            others = f" and {len(self.shares) - 1:,} more" * (len(self.shares) > 1)
+            features = f"{embedded.column[:24]} by {embedded.short_method}{others}"
         if choices.first_component or choices.last_component:
             first = choices.first_component or 1
             features += f" as components {first} to {first + width - 1}"

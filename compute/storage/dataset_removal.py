@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from mapcheck.compute.data.embedding.vector_cache import forget_vectors
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.storage.workspace import Workspace
 
@@ -33,6 +34,9 @@ def delete_dataset(workspace: Workspace, name: str) -> None:
     workspace.require(name)
     folder, own = workspace.folder, _files_in(workspace.folder / f"datasets/{name}.json")
     try:
+        with suppress(LookupError, TypeError, ValueError):
+            record = json.loads((folder / f"datasets/{name}.json").read_bytes())
+            forget_vectors(record["about"]["embedded"]["cache_key"])
         # First, as the dataset exists for as long as this file does.
         (folder / f"datasets/{name}.json").unlink()
         (folder / f"datasets/{name}.npz").unlink(missing_ok=True)

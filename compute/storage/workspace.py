@@ -17,7 +17,6 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-import platformdirs
 
 from mapcheck.compute.data.dataset import Dataset, Description, File
 from mapcheck.compute.data.size_limits import in_units, quota
@@ -29,11 +28,6 @@ FORMAT = 3
 # What has no pictures is still written in this one, and so keeps its id.
 _FORMAT_BEFORE_PICTURES = 2
 _ID = re.compile(r"[0-9a-f]{16}")
-
-
-def default_home() -> Path:
-    named = os.environ.get("MAPCHECK_HOME")
-    return Path(named).expanduser() if named else platformdirs.user_data_path("mapcheck")
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,10 @@ def suggest_scaling(dataset: Dataset, features: Sequence[Column]) -> tuple[Scale
     labels, kinds = [column.name for column in features], {column.kind for column in features}
     if labels and dataset.pixel_columns.issuperset(labels):
         return "none", "euclidean", "the numbers are pixels"
+    if (embedded := dataset.about.embedded) and labels == [embedded.vectors]:
+        if embedded.is_by_pixels:
+            return "none", "euclidean", "pixels share one unit"
+        return "none", "cosine", "the rows are vectors of unit length"
     rows = slice(None, None, max(1, len(dataset.table) // _ROWS_LOOKED_AT))
     if kinds == {"vector"} and len(features) == 1:
         vectors = dataset.vectors[labels[0]]

@@ -7,6 +7,12 @@ from collections.abc import Sequence
 from mapcheck.compute.data.choices import MAP_DIMENSIONS, Choices
 from mapcheck.compute.data.columns.names import phrase_of
 from mapcheck.compute.data.dataset import Column, Dataset
+from mapcheck.compute.data.embedding.embeddable import (
+    embeddable,
+    embedded_among,
+    flag_for,
+    main_content,
+)
 from mapcheck.compute.data.own_maps import is_only_a_map
 from mapcheck.compute.data.pandas_versions import is_text
 from mapcheck.compute.data.preprocess.diagnostics import unused_categories
@@ -45,7 +51,7 @@ def doubts_on(
     if 2 * left_out > rows:
         found.append(f"Most rows are left out: {left_out:,} of {rows:,}. The notes say why.")
     if not (choices.features or about.doubts):
-        found += _on_unused_text(dataset, columns)
+        found += filter(None, [on_unused_content(dataset, columns)])
     if choices.map:
         found += _on_too_few_for_a_map(columns)
     elif not choices.features:
@@ -103,9 +109,29 @@ def _on_x_and_y(columns: Sequence[Column]) -> list[str]:
     ]
 
 
-def _on_unused_text(dataset: Dataset, columns: Sequence[Column]) -> list[str]:
-    """Prose, or numbers in a form that we did not read, beside a few numbers that we did."""
+def on_unused_content(dataset: Dataset, columns: Sequence[Column]) -> str:
+    """Text or pictures beside a few numbers."""
     features = [column.name for column in columns if column.role == "feature"]
+    if embedded_among(dataset, columns):
+        return ""
+    content, unused = main_content(dataset), _unused_text(dataset, columns, features)
+    if content is None and not unused:
+        return ""
+    name, medium = content or (
+        next((n for n in embeddable(dataset) if n in unused), unused[0]),
+        "text",
+    )
+    shown = [name] if content else unused
+    what = "pictures that are" if medium == "pictures" else "text that is"
+    return (
+        f"Most of this file is {what} not in the maps ({listed(shown, 3)}). "
+        f"They show only {listed(features, 3)}. To map the {medium}, embed "
+        f"{'them' if medium == 'pictures' else 'it'} ({flag_for(name)})."
+    )
+
+
+def _unused_text(dataset: Dataset, columns: Sequence[Column], features: list[str]) -> list[str]:
+    """Prose, or numbers in a form that we did not read, if it outweighs the features."""
     used = sum(dataset.vectors[name].width if name in dataset.vectors else 1 for name in features)
     sample = dataset.table.iloc[:: max(1, len(dataset.table) // _ROWS_LOOKED_AT)]
     lengths = {
@@ -121,8 +147,4 @@ def _on_unused_text(dataset: Dataset, columns: Sequence[Column]) -> list[str]:
     }
     if sum(sizes.values()) <= _TIMES_THE_FEATURES * used or set(features) & dataset.vectors.keys():
         return []
-    largest = sorted(sizes, key=lambda name: -sizes[name])
-    return [
-        f"Most of this file is text that is not in the maps ({listed(largest, 3)}). They show only "
-        f"{listed(features, 3)}. To map text, add a column of its embeddings."
-    ]
+    return sorted(sizes, key=lambda name: -sizes[name])

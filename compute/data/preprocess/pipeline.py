@@ -6,6 +6,7 @@ from scipy import sparse
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.choices import Choices
 from mapcheck.compute.data.dataset import Dataset
+from mapcheck.compute.data.embedding.embeddable import embedded_among
 from mapcheck.compute.data.preprocess import (
     diagnostics,
     first_warnings,
@@ -58,6 +59,7 @@ def build_reference(
     warnings = (
         *said_first,
         *dataset.about.notes,
+        *(embedded.notes if (embedded := embedded_among(dataset, draft.features)) else ()),
         *draft.notes,
         *diagnostics.on_repeats(repeats, len(draft.matrix)),
         *(links.warnings(by_feature) if links else ()),

@@ -2,6 +2,7 @@
 
 from mapcheck.compute.data.choices import CHANGING_VALUES, EVERY_FEATURE, REDUCING, Choices
 from mapcheck.compute.data.dataset import Column, Dataset
+from mapcheck.compute.data.embedding.embeddable import embeddable, flag_for
 from mapcheck.compute.errors import InputError, joined, quoted
 from mapcheck.compute.neighbours.metrics import metric_named
 
@@ -28,9 +29,14 @@ def no_features(dataset: Dataset, columns: list[Column]) -> str:
         return "That would leave no feature to map. Make another column a feature first."
     found = "; ".join(f"{quoted(column.name)}: {column.reason}" for column in columns[:4])
     more = f"; and {len(columns) - 4:,} more" if len(columns) > 4 else ""
+    remedy = "A map needs numbers that vary from row to row."
+    if name := next(iter(embeddable(dataset)), None):
+        remedy = f"To map what {quoted(name)} holds, embed it ({flag_for(name)})."
+    elif any(column.kind == "text" for column in columns):
+        remedy = "A map needs numbers that vary from row to row, or text to embed (--embed COLUMN)."
     return (
         f"{quoted(dataset.about.name)} has no column of measurements to map ({found}{more}). "
-        "A map needs numbers that vary from row to row."
+        f"{remedy}"
     )
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mapcheck.compute.arrays import Ints
+from mapcheck.compute.data.embedding.embeddable import embedded_among
 from mapcheck.compute.data.preprocess import (
     missing_values,
 )
@@ -11,18 +12,23 @@ from mapcheck.compute.errors import counted, quoted
 from mapcheck.compute.neighbours.metrics import PRECOMPUTED
 
 _SAMPLE_SEED = 0
+_LACKING = {"text": "with an empty text", "pictures": "whose picture is missing or unreadable"}
 
 
 def choose_rows(draft: Draft) -> None:
     choices, parts = draft.choices, draft.parts
-    missing = parts.blanks
+    missing, embedded = parts.blanks, embedded_among(draft.dataset, draft.features)
     if not (draft.borrows or choices.metric == PRECOMPUTED):
         draft.notes += missing_values.set_aside_bad_cells(draft.matrix, draft.names_of)
-        if choices.normalise == "none":
+        if choices.normalise == "none" and not embedded:
             draft.notes += missing_values.on_far_cells(draft.matrix, draft.names_of)
         missing = missing + missing_values.missing_per_row(draft.matrix)
     cells = (~parts.is_coded).sum() + len(np.unique(parts.owners[parts.is_coded]))
-    draft.leave_out(missing == cells, "with no feature values")
+    if embedded:
+        # Even beside other features, as nothing could stand in for them.
+        lacking = np.isnan(draft.dataset.vectors[embedded.vectors].values[:, 0])
+        draft.leave_out(lacking, _LACKING[embedded.medium])
+    draft.leave_out(missing[draft.positions] == cells, "with no feature values")
     if choices.missing == "drop":
         draft.leave_out(missing[draft.positions] > 0, "with a missing value")
     for columns in choices.maps:

@@ -39,6 +39,7 @@ from mapcheck.compute.data.readers.line_limits import check_lines, chunks_of
 from mapcheck.compute.data.readers.matrix_market import read_mtx
 from mapcheck.compute.data.readers.npy import read_npy, read_npz
 from mapcheck.compute.data.readers.picture_files import read_pictures
+from mapcheck.compute.data.readers.prose_lines import read_prose
 from mapcheck.compute.data.readers.statistical import read_statistical
 from mapcheck.compute.data.readers.tensors import read_safetensors, tensor_names
 from mapcheck.compute.data.readers.tenx import matrices_in, read_tenx_files, read_tenx_h5
@@ -170,6 +171,8 @@ def _read_text(file: File, reading: Reading, rows: int | None) -> tuple[Table, F
     table = read_labels(text, rows, tabs_only=suffix == ".tsv") if rows else read_triangle(text)
     if table is None and not reading.header:
         table = read_word_vectors(text)
+    if table is None and not rows:
+        table = read_prose(text, reading.header, suffix)
     table = table or read_delimited(text, header=reading.header)
     if suffix in (".eigenvec", ".evec"):
         table = replace(table, is_embedding=True)

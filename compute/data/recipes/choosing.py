@@ -77,7 +77,9 @@ def followed_unasked(recipes: Sequence[Recipe], options: LoadOptions) -> Recipe 
 
 
 def _suiting(dataset: Dataset, columns: Sequence[Column]) -> Iterator[Recipe]:
-    measures = dataset.about.measures
+    measures, embedded = dataset.about.measures, dataset.about.embedded
+    if embedded and [c.name for c in columns if c.role == "feature"] == [embedded.vectors]:
+        return
     if measures == "distances":
         step = Step(text="Take them as the distances", on={"metric": PRECOMPUTED, "scale": "none"})
         why = "It has a number for each pair of rows, and zero for a row with itself."

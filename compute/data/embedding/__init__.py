@@ -1,0 +1,1 @@
+"""From raw text or pictures to a column of vectors."""

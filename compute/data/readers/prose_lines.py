@@ -1,0 +1,85 @@
+"""One text to a line, or a CSV of one column of them. Its commas and spaces separate nothing."""
+
+import csv
+import io
+import re
+from collections import Counter
+
+import pandas as pd
+
+from mapcheck.compute.data.pandas_versions import TEXT
+from mapcheck.compute.data.size_limits import check_size
+from mapcheck.compute.data.table import Table
+from mapcheck.compute.errors import quoted
+
+_HEAD_BYTES, _HEAD_LINES, _LONGEST_LOOKED_AT = 1 << 20, 200, 2000
+_MARKS = ",;\t|"
+_MOST = 0.8
+_LONGEST_NAME_IN_WORDS = 3
+# Two words in a row, or a run of a script without spaces.
+_WORDING = re.compile(r"[^\s\d,;|_]{2}[,;]? [^\W\d_]|[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{4}")
+_QUOTED = re.compile(r'(?:^|(?<=[,;\t|])) ?"(?:[^"]|"")*+"(?=[,;\t|]|$)', re.MULTILINE)
+
+
+def read_prose(text: bytes, header: bool | None, suffix: str) -> Table | None:
+    """None if the text is something else. An empty line is a row, so that rows keep their place."""
+    if not _is_prose(text[:_HEAD_BYTES].decode(errors="ignore")):
+        return None
+    check_size(text.count(b"\n") // 2 if b'"' not in text else 0, 1)
+    cells = _cells_in(text.decode().strip("\n"))
+    if sum(not cell for cell in cells) > len(cells) / 3 and all(c for c in cells[::2]):
+        cells = [cell for cell in cells if cell]  # Paragraphs, with a line between them.
+    longest = 1 if suffix == ".txt" else _LONGEST_NAME_IN_WORDS
+    is_named = _is_a_name(cells[0], longest) if header is None else header
+    name = cells[0] if is_named else "text"
+    table = Table.from_frame(pd.DataFrame({name: pd.Series(cells[is_named:], dtype=TEXT)}))
+    if is_named or header is not None or suffix == ".txt":
+        return table
+    return table.noting(f"The first line, {quoted(cells[0])}, was read as a row (--header).")
+
+
+def _is_prose(head: str) -> bool:
+    # A quoted cell counts as its words, with no separator or line break among them.
+    plain = _QUOTED.sub(lambda cell: re.sub(f"[{_MARKS}\n]", " ", cell[0]), head)
+    lines = [line.strip(" ") for line in plain.split("\n") if line.strip()][:_HEAD_LINES]
+    lines = [line for line in lines if not line.startswith("#")] or lines
+    starts = [line[:_LONGEST_LOOKED_AT] for line in lines]
+    if len(lines) < 2 or sum(bool(_WORDING.search(s)) for s in starts[1:]) < 0.5 * len(lines[1:]):
+        return False
+    whole = "".join(starts)
+    if sum(map(str.isdigit, whole)) > sum(map(str.isalpha, whole)) / 3:
+        return False
+    if len({len(line.split()) for line in lines}) == 1 and re.search(
+        r"(^| )-?[\d.]+( |$)", lines[-1]
+    ):
+        return False  # Columns between spaces.
+    return not any(_separates(mark, lines) for mark in _MARKS)
+
+
+def _separates(mark: str, lines: list[str]) -> bool:
+    """In a sentence, a space follows a comma."""
+    names = lines[0].split(mark)
+    if len(names) > 1 and all(_is_a_name(name, _LONGEST_NAME_IN_WORDS) for name in names):
+        widths = Counter(line.count(mark) >= len(names) - 1 for line in lines)
+        if widths[True] >= _MOST * len(lines):
+            return True
+    pattern = re.compile(f"{mark}(?! )|^[\\d.]+{mark}" if mark in ",;" else re.escape(mark))
+    return sum(bool(pattern.search(line)) for line in lines) > len(lines) / 2
+
+
+def _is_a_name(cell: str, most_words: int) -> bool:
+    cell = cell.strip().strip('"')
+    is_short = len(cell.split()) <= most_words and len(cell.encode()) <= 10 + 10 * most_words
+    return is_short and not cell.endswith(tuple(".!?。！？"))
+
+
+def _cells_in(text: str) -> list[str]:
+    """Unquoted as in a CSV, if that is how every line reads."""
+    csv.field_size_limit(max(csv.field_size_limit(), 4 * _HEAD_BYTES))
+    try:
+        records = list(csv.reader(io.StringIO(text), strict=True))
+        if all(len(record) <= 1 for record in records):
+            return ["".join(record).strip() for record in records]
+    except csv.Error:
+        pass
+    return [line.strip() for line in text.split("\n")]
