@@ -198,7 +198,8 @@ class Reference:
             features = self.features[0][:24]
         if embedded := self.embedded:
             others = f" and {len(self.shares) - 1:,} more" * (len(self.shares) > 1)
-            features = f"{embedded.column[:24]} by {embedded.short_method}{others}"
+            what = embedded.column[:24] if embedded.medium == "text" else "pictures"
+            features = f"{what} by {embedded.short_method}{others}"
         if choices.first_component or choices.last_component:
             first = choices.first_component or 1
             features += f" as components {first} to {first + width - 1}"

@@ -127,10 +127,12 @@ def _of_pictures(dataset: Dataset, column: str, model: Model | None) -> tuple[st
 
 
 def _with_column(dataset: Dataset, record: Embedded, encoded: Encoded) -> Dataset:
+    pixels = dataset.pixel_columns
+
     def aside(column: Column) -> Column:
         if column.role != "feature":
             return column
-        role = "ignored" if column.kind == "vector" else "annotation"
+        role = "ignored" if column.kind == "vector" or column.name in pixels else "annotation"
         return column.model_copy(update={"role": role, "reason": "beside an embedding"})
 
     reason = f"{encoded.values.shape[1]:,} numbers, by {record.short_method}"

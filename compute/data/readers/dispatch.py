@@ -39,7 +39,7 @@ from mapcheck.compute.data.readers.line_limits import check_lines, chunks_of
 from mapcheck.compute.data.readers.matrix_market import read_mtx
 from mapcheck.compute.data.readers.npy import read_npy, read_npz
 from mapcheck.compute.data.readers.picture_files import read_pictures
-from mapcheck.compute.data.readers.prose_lines import read_prose
+from mapcheck.compute.data.readers.prose_lines import FIRST_LINE_AS_A_ROW, read_prose, starts_with_a_row
 from mapcheck.compute.data.readers.statistical import read_statistical
 from mapcheck.compute.data.readers.tensors import read_safetensors, tensor_names
 from mapcheck.compute.data.readers.tenx import matrices_in, read_tenx_files, read_tenx_h5
@@ -174,6 +174,8 @@ def _read_text(file: File, reading: Reading, rows: int | None) -> tuple[Table, F
     if table is None and not rows:
         table = read_prose(text, reading.header, suffix)
     table = table or read_delimited(text, header=reading.header)
+    if reading.header is None and not rows and starts_with_a_row(table):
+        table = read_delimited(text, header=False).noting(FIRST_LINE_AS_A_ROW)
     if suffix in (".eigenvec", ".evec"):
         table = replace(table, is_embedding=True)
     return table.noting(*notes), "text"

@@ -10,12 +10,12 @@ import pandas as pd
 from mapcheck.compute.data.pandas_versions import TEXT
 from mapcheck.compute.data.size_limits import check_size
 from mapcheck.compute.data.table import Table
-from mapcheck.compute.errors import quoted
 
+FIRST_LINE_AS_A_ROW = "The first line holds a sentence, so it was read as a row (--header)."
 _HEAD_BYTES, _HEAD_LINES, _LONGEST_LOOKED_AT = 1 << 20, 200, 2000
 _MARKS = ",;\t|"
 _MOST = 0.8
-_LONGEST_NAME_IN_WORDS = 3
+_LONGEST_NAME_IN_WORDS, _MOST_BESIDE_A_SENTENCE = 3, 3
 # Two words in a row, or a run of a script without spaces.
 _WORDING = re.compile(r"[^\s\d,;|_]{2}[,;]? [^\W\d_]|[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{4}")
 _QUOTED = re.compile(r'(?:^|(?<=[,;\t|])) ?"(?:[^"]|"")*+"(?=[,;\t|]|$)', re.MULTILINE)
@@ -35,7 +35,17 @@ def read_prose(text: bytes, header: bool | None, suffix: str) -> Table | None:
     table = Table.from_frame(pd.DataFrame({name: pd.Series(cells[is_named:], dtype=TEXT)}))
     if is_named or header is not None or suffix == ".txt":
         return table
-    return table.noting(f"The first line, {quoted(cells[0])}, was read as a row (--header).")
+    return table.noting(FIRST_LINE_AS_A_ROW)
+
+
+def starts_with_a_row(table: Table) -> bool:
+    """Whether the supposed header is a label that comes again, beside a sentence."""
+    frame = table.frame
+    sentences = [name for name in frame.columns if not _is_a_name(name, _LONGEST_NAME_IN_WORDS)]
+    if not sentences or frame.shape[1] > _MOST_BESIDE_A_SENTENCE + 1 or len(sentences) > 1:
+        return False
+    labels = frame.columns.drop(sentences)
+    return len(labels) > 0 and all(frame[name].eq(name).any() for name in labels)
 
 
 def _is_prose(head: str) -> bool:
