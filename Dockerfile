@@ -15,6 +15,7 @@ USER 10001
 ENV PATH=/opt/mapcheck/venv/bin:$PATH \
     NUMBA_CACHE_DIR=/opt/mapcheck/compiled \
     MAPCHECK_HOME=/data \
+    HF_HUB_CACHE=/data/models \
     MAPCHECK_HOST=0.0.0.0 \
     MAPCHECK_PORT=8050 \
     MAPCHECK_NO_BROWSER=1 \

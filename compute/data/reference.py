@@ -203,9 +203,12 @@ class Reference:
         if choices.first_component or choices.last_component:
             first = choices.first_component or 1
             features += f" as components {first} to {first + width - 1}"
-        elif self.is_reduced or width != len(self.shares):
+        elif self.is_reduced or (width != len(self.shares) and not embedded):
             features += f" as {counted(width, 'component' if self.is_reduced else 'dimension')}"
-        return [rows, features, _steps_in_words(choices), self.metric]
+        steps = _steps_in_words(choices)
+        # The header has little room, and a model's name is long.
+        is_implied = embedded and steps == SCALE_LABELS["none"]
+        return [rows, features, *([] if is_implied else [steps]), self.metric]
 
 
 def _steps_in_words(choices: Choices) -> str:

@@ -53,7 +53,7 @@ def test_a_stored_card_of_format_1_is_drawn_and_finds_its_data(runtime):
     assert text.count("<svg") == 1 + len(card.checks)
 
 
-@pytest.mark.parametrize("folder", ["1", "2", "3", "4"])
+@pytest.mark.parametrize("folder", ["1", "2", "3", "4", "5"])
 def test_an_exported_card_imports_and_replays_alike(folder, capsys):
     card = str(FIRST.with_name(folder) / "card.json")
     assert main(["cards", "import", card]) == 0

@@ -68,14 +68,14 @@ def _folder() -> Path:
 
 def _store(path: Path, found: Encoded) -> None:
     """Those that were used longest ago make room."""
-    if (room := cache_bytes() - found.values.nbytes) < 0:
+    if found.values.nbytes > (room := cache_bytes()):
         return
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    held = [(other.stat(), other) for other in path.parent.rglob("*.npz")]
-    for facts, other in sorted(held, key=lambda entry: -entry[0].st_mtime):
-        if (room := room - facts.st_size) < 0:
-            other.unlink(missing_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as drafts:
         draft = Path(drafts, path.name)
         np.savez(draft, values=found.values, words=[found.settings, found.content, found.note])
         draft.replace(path)
+    held = [(other.stat(), other) for other in path.parent.rglob("*.npz")]
+    for facts, other in sorted(held, key=lambda entry: -entry[0].st_mtime):
+        if (room := room - facts.st_size) < 0:
+            other.unlink(missing_ok=True)

@@ -39,7 +39,11 @@ from mapcheck.compute.data.readers.line_limits import check_lines, chunks_of
 from mapcheck.compute.data.readers.matrix_market import read_mtx
 from mapcheck.compute.data.readers.npy import read_npy, read_npz
 from mapcheck.compute.data.readers.picture_files import read_pictures
-from mapcheck.compute.data.readers.prose_lines import FIRST_LINE_AS_A_ROW, read_prose, starts_with_a_row
+from mapcheck.compute.data.readers.prose_lines import (
+    FIRST_LINE_AS_A_ROW,
+    read_prose,
+    starts_with_a_row,
+)
 from mapcheck.compute.data.readers.statistical import read_statistical
 from mapcheck.compute.data.readers.tensors import read_safetensors, tensor_names
 from mapcheck.compute.data.readers.tenx import matrices_in, read_tenx_files, read_tenx_h5
