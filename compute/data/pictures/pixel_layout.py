@@ -18,8 +18,10 @@ _NAMED = re.compile(
 _NAMED_OTHERWISE = re.compile(r"(?i)emb|feat|vec|latent|token|clip|logit|hash|(?<![a-z])(ids?|pca)")
 _CHANNELS = (1, 3, 4)
 _SHORTEST_SIDE, _SHORTEST_FLAT_SIDE, _MOST_OBLONG = 4, 8, 8
-_ROWS_LOOKED_AT, _FEWEST_ROWS, _VALUES_LOOKED_AT = 400, 12, 1 << 19
-_LEAST_CORRELATION = 0.3
+_ROWS_LOOKED_AT, _VALUES_LOOKED_AT = 400, 1 << 19
+# A few seasonal series can pass for pictures by chance.
+_FEWEST_ROWS, _FEWEST_FLAT_ROWS = 12, 30
+_LEAST_CORRELATION = 0.2
 # How many times more unlike than neighbours two pixels are, if they lie apart.
 _APART = 1.25
 
@@ -72,7 +74,7 @@ def grids_for(shape: Shape, is_named: bool) -> list[Grid]:
 
 
 def rows_to_look_at(rows: int, width: int) -> Ints:
-    count = min(rows, _ROWS_LOOKED_AT, max(2 * _FEWEST_ROWS, _VALUES_LOOKED_AT // width))
+    count = min(rows, _ROWS_LOOKED_AT, max(2 * _FEWEST_FLAT_ROWS, _VALUES_LOOKED_AT // width))
     return np.linspace(0, rows - 1, count).astype(np.int64)
 
 
@@ -85,7 +87,8 @@ def layout_of(sample: Matrix, shape: Shape, is_named: bool) -> PixelLayout | Non
     grids = grids_for(shape, is_named) if len(sample) else []
     likenesses = {grid: _Likeness.of(grid.arranged(sample)) for grid in grids}
     smooth = [grid for grid in grids if likenesses[grid].is_of_pictures]
-    if len(sample) < _FEWEST_ROWS or not smooth:
+    fewest = _FEWEST_ROWS if is_named or len(shape) > 1 else _FEWEST_FLAT_ROWS
+    if len(sample) < fewest or not smooth:
         plain = (g for g in grids if _needs_no_proof(g, shape, is_named, sample, likenesses[g]))
         smooth = list(plain)
     if not smooth:
@@ -96,7 +99,7 @@ def layout_of(sample: Matrix, shape: Shape, is_named: bool) -> PixelLayout | Non
 
 
 class _Likeness(NamedTuple):
-    """Mean correlations between pixels, over the rows."""
+    """Pooled correlations between pixels, over the rows."""
 
     across: float
     down: float
@@ -108,13 +111,13 @@ class _Likeness(NamedTuple):
     @classmethod
     def of(cls, pictures: Floats) -> "_Likeness":
         grey = pictures.mean(axis=-1)
-        spread = grey.std(axis=0)
-        varies = spread > 1e-6 * spread.max()
-        scores = (grey - grey.mean(axis=0)) / np.where(varies, spread, np.inf)
+        centred, spread = grey - grey.mean(axis=0), grey.std(axis=0)
 
         def between(first: tuple[slice, slice], second: tuple[slice, slice]) -> float:
-            pairs = len(scores) * np.count_nonzero(varies[first] & varies[second])
-            return float((scores[:, *first] * scores[:, *second]).sum() / max(1, pairs))
+            covariance = (centred[:, *first] * centred[:, *second]).mean()
+            # Pixels that hardly vary, as those of a blank margin, count for little.
+            scale = max((spread[first] * spread[second]).mean(), spread.mean() ** 2 / 4)
+            return float(covariance / scale) if scale else 0.0
 
         def lagged(down: int, across: int) -> float:
             return between(np.s_[: -down or None, : -across or None], np.s_[down:, across:])
@@ -132,7 +135,9 @@ class _Likeness(NamedTuple):
 
     @property
     def is_of_a_series(self) -> bool:
-        return self.across > _LEAST_CORRELATION and not _is_apart(self.over_the_edge, self.across)
+        edge = self.over_the_edge
+        runs_on = not _is_apart(edge, self.across) or edge > max(self.down, self.far_across)
+        return self.across > _LEAST_CORRELATION and runs_on
 
 
 def _is_apart(correlation: float, of_neighbours: float) -> bool:
@@ -144,7 +149,8 @@ def _needs_no_proof(
 ) -> bool:
     if len(shape) == 1:
         # A spectrometer's one line of pixels has such names too.
-        return is_named and grid.height == grid.width and not likeness.is_of_a_series
+        is_a_line = likeness.is_of_a_series and not _is_apart(likeness.far_across, likeness.down)
+        return is_named and grid.height == grid.width and not is_a_line
     short, long = sorted(grid[:2])
     low, high = sample.min(), sample.max()
     are_bytes = low >= 0 and 128 <= high <= 255 and (sample == np.rint(sample)).all()
