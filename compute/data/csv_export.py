@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.arrays import Floats, Ints, Matrix
 from mapcheck.compute.data.pandas_versions import TEXT, text_columns
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.table import unique_names
@@ -26,15 +26,22 @@ def rows_as_csv(
     k: int,
     rows: Ints | slice = slice(None),
     islands: Sequence[str] = (),
+    results: Mapping[str, Matrix] | None = None,
 ) -> str:
     """`row` counts the file's rows from 1. A user's column gives way where a name is taken.
 
     `reference` holds the choices, as a link spells them: in the first row only, if they are long.
+    `results` are more columns of ours, with a value for each row in use.
     """
     positions = reference.positions[rows]
     ours: dict[str, Any] = {"row": positions + 1}
     if islands:
         ours["island"] = _defused(pd.Series(islands, dtype=TEXT)).array[rows]
+    for name, values in (results or {}).items():
+        is_text = values.dtype == object
+        ours[name] = (
+            _defused(pd.Series(values[rows], dtype=TEXT)).array if is_text else values[rows]
+        )
     for name, (coords, fidelity) in maps.items():
         errors = fidelity.row_errors(k)
         ours |= {f"{name}_{axis}": at for axis, at in zip("xyz", coords[rows].T, strict=False)}
@@ -48,8 +55,8 @@ def rows_as_csv(
         theirs[name] = _defused(theirs[name])
     names, _ = unique_names(["reference", *ours, *columns])
     theirs.columns = pd.Index(_defused(pd.Series(names[len(ours) + 1 :], dtype=TEXT)))
-    results = pd.DataFrame(ours)
-    table = pd.concat([results[["row"]], theirs, results.drop(columns="row")], axis=1)
+    found = pd.DataFrame(ours)
+    table = pd.concat([found[["row"]], theirs, found.drop(columns="row")], axis=1)
     choices = reference.choices.query()
     repeats = len(table) if len(choices) <= _LONGEST_REPEATED else 1
     table["reference"] = pd.Series([choices] * repeats)
