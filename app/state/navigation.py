@@ -27,7 +27,7 @@ from mapcheck.compute.errors import InputError, as_input_error, without_flags
 from mapcheck.compute.storage.entries import entries
 
 _SLIDERS = (*sliders(), "k")
-_KEPT_FOR_OTHER_DATA = ("overlay", "tab", "stability", "structure", "deck")
+_KEPT_FOR_OTHER_DATA = ("overlay", "tab", "labels", "stability", "structure", "deck")
 
 
 def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
