@@ -18,6 +18,7 @@ from mapcheck.app.state import lassos, navigation, saved_views, selection
 from mapcheck.app.state.url_state import SETTINGS
 from mapcheck.app.tabs import data_receipt
 from mapcheck.app.tabs.claims import actions
+from mapcheck.app.tabs.labels import suspect_download
 from mapcheck.app.tabs.maps import colours, download
 from mapcheck.components.page.frame import page
 from mapcheck.compute.claims.card_store import Cards
@@ -62,7 +63,7 @@ def create_app(
     app.layout = page(SETTINGS)
     routes.register(app.server, runtime, prefix)
     navigation.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
-    for tab in (colours, selection, download, lassos, saved_views):
+    for tab in (colours, selection, download, suspect_download, lassos, saved_views):
         tab.register(app, runtime)
     cards = Cards(runtime.workspace)
     for tab_with_cards in (data_receipt, poll_route, actions):

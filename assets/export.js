@@ -51,7 +51,7 @@
   }
 
   function onStudy({ tab }) {
-    const caption = [said("#study-body :is(.lead, .verdict)"), said("#study-body .caveat")].join(" ");
+    const caption = [said("#study-body :is(.lead, .verdict)"), tab === "labels" ? said("#study-body .problem") : "", said("#study-body .caveat")].join(" ");
     const common = { maps: tab === "claims" ? [] : [about("#about-study")].filter(Boolean), caption };
     const subject = said("#study-views [aria-current]");
     const legend = all("#study-legend");
@@ -64,6 +64,7 @@
     };
     return [
       ...all("#study-body .tiles").map((part) => ({ title: subject, parts: [part], legend })),
+      ...all("#study-body .row-list").map((part) => ({ title: `${subject}: the top of the list`, parts: all("tr", part).slice(0, 13) })),
       ...all("#study-body .heat").slice(0, 1).map((part) => ({ title: subject, parts: [part] })),
       ...all("#study-body figure").map((part) => ({ parts: [part], ...(tab === "claims" ? inCard(part) : { title: `${subject}: ${part.querySelector("h3")?.firstChild.textContent ?? ""}` }) })),
       ...all("#study-tab .side .map").map((part) => ({ title: said("#study-title"), parts: [part], legend, caption: `${said("#study-body .lead")} ${about("#about-study")?.caution ?? ""}` })),

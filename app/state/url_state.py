@@ -40,6 +40,13 @@ class View(MapSettings):
     # The studies' controls. What each can hold depends on the data, so "" stands for its default.
     stability: str = ""
     structure: str = ""
+    labels: str = ""
+    audited: str = ""
+    """The column of the Labels tab and of its overlay."""
+    sort: str = ""
+    page: str = ""
+    cell: str = ""
+    """Of the matrix of labels: "data" or "map", and two labels, as JSON."""
     panel: str = ""
     vary: str = ""
     even: str = ""

@@ -8,6 +8,7 @@ from mapcheck.app.state.url_state import View
 from mapcheck.app.tabs import stability_views
 from mapcheck.app.tabs.claims import card_page
 from mapcheck.app.tabs.islands import overview
+from mapcheck.app.tabs.labels import label_views
 from mapcheck.app.tabs.maps import name_tags, overlays, panels, scores, selection_details
 from mapcheck.app.tabs.structure import structure_views
 from mapcheck.compute.claims.card_store import Cards
@@ -15,6 +16,7 @@ from mapcheck.compute.claims.card_store import Cards
 _MAPS = frozenset(MapSettings.model_fields)
 _OF_A_STUDY = (View.model_fields.keys() | {"theme"}) - {"overlay", "deck", "only", "enlarged"}
 _OF_THE_ISLANDS = _OF_A_STUDY - {"k", "colour", "row", "selection"}
+_OF_THE_MEASURES = _MAPS | {"theme", "overlay", "across", "up", "audited"}
 _OF_THE_SELECTION = _MAPS | {"k", "theme", "colour", "selected", "names"}
 
 
@@ -29,8 +31,9 @@ def parts_of(view: View, cards: Cards) -> dict[str, Part]:
         "tags": Part(name_tags.answer, _MAPS | {"names", "tags", "islands", "lassos"}),
     }
     tabs = {
-        "maps": Part(overlays.measures, _MAPS | {"theme", "overlay", "across", "up"}, "maps"),
+        "maps": Part(overlays.measures, _OF_THE_MEASURES, "maps"),
         "islands": Part(overview.answer, _OF_THE_ISLANDS, "islands"),
+        "labels": Part(label_views.answer, _OF_A_STUDY, "study"),
         "stability": Part(stability_views.answer, _OF_A_STUDY, "study"),
         "structure": Part(structure_views.answer, _OF_A_STUDY, "study"),
         "claims": Part(partial(card_page.answer, cards=cards), _OF_A_STUDY, "study"),

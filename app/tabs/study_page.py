@@ -1,4 +1,4 @@
-"""One view of the Stability, Structure or Claims tab, as it is filled in."""
+"""One view of the Labels, Stability, Structure or Claims tab, as it is filled in."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar

@@ -16,7 +16,7 @@ from mapcheck.compute.arrays import Ints
 from mapcheck.compute.maps.fidelity.curves import RowErrors
 
 Overlay = Literal["none", "false", "missing", "both"]
-RowMeasure = Literal["instability", "density", "residual"]
+RowMeasure = Literal["instability", "density", "residual", "labels"]
 
 _STEPS = 32
 _SIDE = 9

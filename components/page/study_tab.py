@@ -1,4 +1,4 @@
-"""The frame that the Stability and Structure tabs share, with its one large map."""
+"""The frame that the tabs of the studies share, with its one large map."""
 
 from dash import dcc, html
 
@@ -19,6 +19,7 @@ def study_tab() -> html.Div:
             html.Section(id="study-body", className="card"),
             html.Section(side, className="card side"),
             dcc.Store(id="points-study"),
+            html.Button(id="download-suspects", hidden=True),
         ],
         id="study-tab",
     )

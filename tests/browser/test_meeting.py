@@ -76,6 +76,7 @@ def test_axe_finds_nothing_serious_on_any_tab_in_either_theme(visit):
     ready = {
         "maps": "#selection-body table:visible",
         "islands": ".island",
+        "labels": "#tabs:not([data-busy]) .lead:has-text('another')",
         "stability": ".tile",
         "structure": "#tabs:not([data-busy]) .lead:has-text('distances')",
         "claims": "#claim-form",

@@ -1,4 +1,4 @@
-"""The overlays: false and missing neighbours, and the measures that take a study."""
+"""The overlays: false and missing neighbours, suspect labels, and the measures of studies."""
 
 from collections.abc import Mapping
 from typing import Any, get_args
@@ -8,11 +8,14 @@ import numpy as np
 from mapcheck.app.polling.protocol import Answer
 from mapcheck.app.polling.request import NotYetError, PageRequest
 from mapcheck.app.state.url_state import Json
+from mapcheck.app.tabs.labels.audited_column import audit_on, choose_column
 from mapcheck.app.tabs.maps.scores import best_scores, k_on_show
 from mapcheck.app.tabs.structure.structure_views import components_shown
 from mapcheck.app.tabs.study_page import StudyPage
 from mapcheck.components.common import shading, study_parts
+from mapcheck.components.common.elements import element
 from mapcheck.components.common.theme import Theme
+from mapcheck.components.labels import suspect_marks
 from mapcheck.components.maps.error_overlay import PenaltyScale, RowMeasure
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.reference import Reference
@@ -47,23 +50,40 @@ def _painted(
 
 def measures(request: PageRequest) -> Answer:
     page, overlay = StudyPage(request), request.view.overlay
-    measure = {"instability": _instability, "density": _density, "residual": _residual}
-    if overlay not in measure:
+    if overlay not in get_args(RowMeasure):
         return Answer({"measure-legend": []}, {"measures": {"data": None}})
     maps = {}
     try:
-        shades, values, meaning = measure[overlay](page)
-        drawn = request.reference.drawn
-        maps = {
-            page.layout_task(name).key: shades.paint(one[drawn]) for name, one in values.items()
-        }
-        legend = [*shades.legend(), study_parts.hint(meaning)]
+        paints, legend = _suspects(page) if overlay == "labels" else _shaded(page, overlay)
+        maps = {page.layout_task(name).key: one for name, one in paints.items()}
     except NotYetError:
         legend = [study_parts.hint(request.problem or f"The overlay of {overlay} is on its way.")]
     except InputError as error:
         legend = [study_parts.hint(str(error))]
     painted = {"maps": maps, "unscored": request.theme.blank}
-    return Answer({"measure-legend": legend}, {"measures": {"data": painted}})
+    return Answer({"measure-legend": [*page.controls, *legend]}, {"measures": {"data": painted}})
+
+
+def _suspects(page: StudyPage) -> tuple[dict[str, Json], list[Any]]:
+    audit = audit_on(page.request, choose_column(page))
+    colours = suspect_marks.LabelColours.of(audit.labels, page.theme)
+    paint, key = suspect_marks.overlay(colours, audit, page.reference.drawn)
+    doubt = "A suspect may still be right."
+    if not audit.is_predicted:
+        doubt = "The features barely predict this column, so they mean little."
+    elif audit.warnings:
+        doubt += " The Labels tab has a warning."
+    meaning = f"Coloured by the likely label: that of their neighbours in the data. {doubt}"
+    hint = element("span", meaning, className="hint")
+    legend = element("div", *key, hint, className="suspect-key", tabindex=0)
+    return dict.fromkeys(page.request.maps, paint), [legend]
+
+
+def _shaded(page: StudyPage, overlay: str) -> tuple[dict[str, Json], list[Any]]:
+    measure = {"instability": _instability, "density": _density, "residual": _residual}
+    shades, values, meaning = measure[overlay](page)
+    paints = {name: shades.paint(one[page.reference.drawn]) for name, one in values.items()}
+    return paints, [*shades.legend(), study_parts.hint(meaning)]
 
 
 def _instability(page: StudyPage) -> _Measured:

@@ -1,0 +1,1 @@
+"""The Labels tab, and its overlay."""

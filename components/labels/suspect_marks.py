@@ -1,0 +1,130 @@
+"""Labels and suspects on the maps: colours, rings, notes for the hover, and their legends."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mapcheck.components.common import legend
+from mapcheck.components.common.elements import Element, element
+from mapcheck.components.common.map_figure import trace_of
+from mapcheck.components.common.paint import packed, paint
+from mapcheck.components.common.theme import Theme
+from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.errors import counted
+from mapcheck.compute.evidence.labels.label_column import Labels
+from mapcheck.compute.evidence.labels.label_findings import Audit
+
+_COMMONEST_COLOURED = 12
+_LONGEST_NAME = 40
+# More would blot out the map.
+_MOST_RINGS, _MOST_BOLD_RINGS = 1000, 300
+
+
+@dataclass(frozen=True, eq=False)
+class LabelColours:
+    """The same on the tab, in its tables and in the overlay."""
+
+    labels: Labels
+    coloured: Ints
+    """The labels that have a colour of their own."""
+    theme: Theme
+
+    @classmethod
+    def of(cls, labels: Labels, theme: Theme) -> "LabelColours":
+        most = len(theme.categories)
+        most = most if len(labels.names) <= most else _COMMONEST_COLOURED
+        return cls(labels, np.sort(np.argsort(-labels.sizes, kind="stable")[:most]), theme)
+
+    def places(self, codes: Ints) -> Ints:
+        """In a palette of the coloured labels, then the others, then no label."""
+        table = np.full(len(self.labels.names) + 1, len(self.coloured))
+        table[self.coloured], table[-1] = np.arange(len(self.coloured)), len(self.coloured) + 1
+        return table[codes]
+
+    def palette(self, other: str, blank: str) -> list[str]:
+        return [*self.theme.categories[: len(self.coloured)], other, blank]
+
+    def swatch(self, code: int) -> Any:
+        palette = self.palette(self.theme.other, self.theme.blank)
+        return legend.swatch(palette[int(self.places(np.array(code)))])
+
+    def named(self, code: int) -> Element:
+        name = self.labels.names[code]
+        words = element("span", _shortened(name))
+        return element("span", self.swatch(code), words, title=name, className="label-name")
+
+    def entries(self, codes: Ints, palette: list[str], blank: str) -> list[Element]:
+        names = [*(self.labels.names[code] for code in self.coloured), "other labels", blank]
+        counts = np.bincount(self.places(codes), minlength=len(palette))
+        return [
+            _entry(legend.swatch(colour), name, int(count))
+            for colour, name, count in zip(palette, names, counts, strict=True)
+            if count
+        ]
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+
+
+def _entry(mark: Any, name: str, count: int) -> Element:
+    label = element("span", name, className="legend-label", title=name)
+    number = element("span", f"{count:,}", className="count")
+    return element("span", mark, label, number, className="legend-entry")
+
+
+def by_label(
+    colours: LabelColours, audit: Audit, drawn: Ints | slice
+) -> tuple[dict[str, Any], list[Any]]:
+    """Paint for the tab's map, and its legend."""
+    labels, palette = colours.labels, colours.palette(colours.theme.other, colours.theme.blank)
+    painted = paint(colours.places(labels.codes[drawn]), palette) | {"notes": _notes(audit, drawn)}
+    return painted, [
+        legend.title(labels.column),
+        *colours.entries(labels.codes, palette, "no label"),
+    ]
+
+
+def rings(
+    coords: Floats, rows: Ints, drawn: Ints | slice, selected: Ints, called: str, theme: Theme
+) -> tuple[list[dict[str, Any]], Element]:
+    """Around the first of these rows, and a large one for a single selected row. With a legend."""
+    seen = rows[np.isin(rows, np.arange(len(coords))[drawn])][:_MOST_RINGS]
+    if len(seen) < len(rows):
+        called = f"top {len(seen):,}{' drawn' * (not isinstance(drawn, slice))} of the {called}"
+    size, width = (9, 1.3) if len(seen) <= _MOST_BOLD_RINGS else (5, 0.6)
+    ring = {"symbol": "circle-open", "color": theme.ink, "size": size, "line": {"width": width}}
+    traces = [trace_of(coords[seen], name="marked", mode="markers", marker=ring)]
+    if len(selected) == 1:
+        large = ring | {"color": theme.kinds["false"], "size": 20, "line": {"width": 3}}
+        traces.append(trace_of(coords[selected], name="selected", mode="markers", marker=large))
+    return traces, _entry(element("span", "○", className="ring-key"), called, len(rows))
+
+
+def overlay(
+    colours: LabelColours, audit: Audit, drawn: Ints | slice
+) -> tuple[dict[str, Any], list[Any]]:
+    """Suspects in the colour of their likely label and on top of the rest, and the legend."""
+    codes = np.full(len(audit.likely), -1)
+    codes[audit.suspects] = audit.likely[audit.suspects]
+    palette = colours.palette(colours.theme.ink, colours.theme.faultless)
+    painted = paint(colours.places(codes[drawn]), palette)
+    painted |= {
+        "notes": _notes(audit, drawn),
+        "worst": packed(np.flatnonzero(codes[drawn] >= 0), "u4"),
+    }
+    title = f"{counted(len(audit.suspects), 'suspect')} in {audit.labels.column}"
+    return painted, [legend.title(title), *colours.entries(codes, palette, "other rows")]
+
+
+def _notes(audit: Audit, drawn: Ints | slice) -> dict[str, Any]:
+    """For the hover: the point at each place reads `texts[codes[place]]`, which may be empty."""
+    rows, count = audit.suspects, len(audit.labels.names)
+    places, pairs = pd.factorize(audit.labels.codes[rows] * count + audit.likely[rows])
+    codes = np.zeros(len(audit.likely), np.int64)
+    codes[rows] = places + 1
+    names = list(map(_shortened, audit.labels.names))
+    texts = [f"labelled {names[pair // count]}, likely {names[pair % count]}" for pair in pairs]
+    return {"texts": ["", *texts], "codes": packed(codes[drawn], "u4")}

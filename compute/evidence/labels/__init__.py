@@ -1,0 +1,1 @@
+"""The audit of a label column: suspect rows, and which labels mix."""
