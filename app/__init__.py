@@ -19,6 +19,7 @@ from mapcheck.app.state.url_state import SETTINGS
 from mapcheck.app.tabs import data_receipt
 from mapcheck.app.tabs.claims import actions
 from mapcheck.app.tabs.islands import group_actions
+from mapcheck.app.tabs.labels import suspect_download
 from mapcheck.app.tabs.maps import colours, download
 from mapcheck.components.page.frame import page
 from mapcheck.compute.claims.card_store import Cards
@@ -65,7 +66,7 @@ def create_app(
     row_details.register(app.server, runtime, prefix)
     embedding_runs.register(app.server, runtime, prefix)
     navigation.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
-    for tab in (colours, selection, download, lassos, saved_views, group_actions):
+    for tab in (colours, selection, download, suspect_download, group_actions, lassos, saved_views):
         tab.register(app, runtime)
     cards = Cards(runtime.workspace)
     for tab_with_cards in (data_receipt, poll_route, actions):

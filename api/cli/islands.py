@@ -58,7 +58,7 @@ def run(options: Namespace) -> None:
     report = assess(runner, reference, grouping, None if options.no_stability else rerun_with)
     if out:
         columns = reference.having("id", "annotation")
-        write_rows(out, rows_as_csv(reference, columns, {}, 0, islands=grouping.as_columns))
+        write_rows(out, rows_as_csv(reference, columns, {}, 0, results=grouping.as_columns))
     if options.json:
         print_json({**receipt(reference), **_as_json(report, reference)})
         return

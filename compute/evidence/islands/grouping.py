@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.arrays import Floats, Ints, Matrix
 from mapcheck.compute.data.columns.cells import as_text, in_natural_order
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, counted, quoted
@@ -72,13 +72,13 @@ class Grouping:
         return np.flatnonzero(self.labels == group)
 
     @property
-    def as_columns(self) -> dict[str, list[str]]:
+    def as_columns(self) -> dict[str, Matrix]:
         """Each row's group and its label, for an export."""
         names = [*self.names, ""]
         texts = [self.caption_of(name).text for name in names]
         return {
-            "island": [names[group] for group in self.labels],
-            "island_label": [texts[group] for group in self.labels],
+            "island": np.array(names, object)[self.labels],
+            "island_label": np.array(texts, object)[self.labels],
         }
 
     @classmethod
