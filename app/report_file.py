@@ -14,6 +14,8 @@ from mapcheck.compute.evidence.report_content import ReportContent
 def as_html(
     found: ReportContent, columns: Sequence[str], with_ids: bool, cards: Sequence[Card]
 ) -> tuple[str, Disclosure]:
+    if not found.grouping.captions:
+        cards = [_without_labels(card) for card in cards]
     assets, contents = files("mapcheck.assets"), Disclosure.of(found, columns, with_ids, cards)
     css, script = (
         "".join((assets / name).read_text("utf-8") for name in names)
@@ -21,6 +23,11 @@ def as_html(
     )
     linked = LinkedMaps.of(found, columns, with_ids)
     return document(found, linked, contents, cards, css, script), contents
+
+
+def _without_labels(card: Card) -> Card:
+    groups = tuple(group.model_copy(update={"label": ""}) for group in card.groups)
+    return card.model_copy(update={"groups": groups})
 
 
 def cards_on(cards: Cards, data_hash: str) -> list[Card]:

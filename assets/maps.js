@@ -141,7 +141,9 @@
     if (tip.hidden) return;
     const text = [rows.ids[place]];
     if (rows.values) text.push(`${rows.column}: ${rows.values[place] || "(blank)"}`);
-    const { errors, k } = panels[name] ?? {};
+    const { errors, k, paint } = panels[name] ?? {};
+    const note = paint?.notes?.texts[unpack(paint.notes.codes)[place]];
+    if (note) text.push(note);
     if (errors?.count && unpack(errors.count)[place] <= k) {
       const at = (part) => unpack(errors[part])[place].toLocaleString("en");
       text.push(`${at("count")} of ${k} neighbours wrong`);

@@ -45,7 +45,7 @@ def _surface(page: StudyPage) -> list[Any]:
     named["the selection"] = page.selected
     options = {n: f"{n} ({counted(len(r), 'row')})" for n, r in named.items() if len(r) > 1}
     chosen = page.choose("measure", "Follow", {**dict(_WHOLES.items()), **options})
-    page.mark_groups(spec, islands)
+    page.mark_islands(spec)
     measure: Any = named.get(chosen, chosen)
     given = page.reference, method, across, measure, chosen[0].upper() + chosen[1:]
     return sweep_views.surface(request.conclusion("Rerunning", sweeps.surface, *given), page.theme)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from mapcheck.app.polling.protocol import Answer
 from mapcheck.app.polling.request import NotYetError, PageRequest
 from mapcheck.app.state.map_settings import maps_offered
+from mapcheck.app.state.renaming import with_names
 from mapcheck.app.state.url_state import Json, selected_in
 from mapcheck.app.tabs.maps.colours import colouring_of
 from mapcheck.components.common import study_parts
@@ -109,6 +110,9 @@ class StudyPage:
         return self.request.computed(
             islands_of, spec, self.request.result(self.layout_task(spec.name))
         )
+
+    def mark_islands(self, spec: MapSpec) -> None:
+        self.mark_groups(spec, with_names(self.request, self.islands(spec)))
 
     def mark_groups(self, spec: MapSpec, grouping: Grouping) -> None:
         task, drawn = self.layout_task(spec.name), self.reference.drawn

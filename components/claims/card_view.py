@@ -9,10 +9,12 @@ from mapcheck.components.common.elements import Element, element
 from mapcheck.components.common.legend import swatch
 from mapcheck.components.common.theme import Theme
 from mapcheck.components.islands.island_figures import colour_of
-from mapcheck.compute.claims.card import Card
+from mapcheck.compute.claims.card import Card, Group
 from mapcheck.compute.claims.checks import PARTS, Check, Outcome, Picture, series
 from mapcheck.compute.claims.claim import NOTES
+from mapcheck.compute.data.columns.coordinates import anonymous_among
 from mapcheck.compute.errors import counted, without_flags
+from mapcheck.compute.evidence.explain.decision_rule import predicts_well
 from mapcheck.compute.evidence.islands.grouping import REST
 from mapcheck.compute.evidence.islands.sentences import VERDICTS
 
@@ -52,7 +54,8 @@ def _facts(card: Card, colours: Mapping[str, str]) -> Element:
         element(
             "span",
             swatch(colours[group.name]),
-            f" {group.name} ({counted(len(group.ids), 'row')})",
+            f" {group.name}: {group.label}" if group.label else f" {group.name}",
+            f" ({counted(len(group.ids), 'row')})",
             className="member",
         )
         for group in card.groups
@@ -118,6 +121,13 @@ def _check(check: Check, colours: Mapping[str, str], theme: Theme) -> Element:
     return element("div", words, picture, className=f"check is-{check.status}")
 
 
+def _has_a_telling_rule(card: Card, group: Group) -> bool:
+    """A replay uses a rule on bare coordinates too, but it would tell a reader nothing."""
+    coordinates = anonymous_among({*card.reference.features, *group.rule_columns})
+    is_good = predicts_well(group.precision or 0, group.coverage or 0)
+    return is_good and coordinates.isdisjoint(group.rule_columns)
+
+
 def _record(card: Card) -> Element:
     facts = {
         "Card": [card.name],
@@ -129,7 +139,7 @@ def _record(card: Card) -> Element:
                 f"{group.rule} (precision {group.precision:.0%}, coverage {group.coverage:.0%})"
             ]
             for group in card.groups
-            if group.rule
+            if _has_a_telling_rule(card, group)
         },
         "Libraries": [", ".join(f"{name} {version}" for name, version in card.libraries.items())],
     }

@@ -63,6 +63,8 @@ class ReferenceRecord(Frozen):
 class Group(Frozen):
     name: str
     ids: tuple[str, ...]
+    label: str = ""
+    """What it holds, where its name is a letter or a number. From format 5."""
     rule: str | None = None
     """In the features, for new data. Only a group that was given by its ids has one."""
     rule_columns: tuple[str, ...] = ()

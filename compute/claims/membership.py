@@ -1,5 +1,7 @@
 """Which rows a claim's groups hold."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -14,7 +16,9 @@ from mapcheck.compute.errors import InputError, counted, listed, quoted
 from mapcheck.compute.evidence.explain.contrast import rule_for
 from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.islands.detect import MOST_ISLANDS
-from mapcheck.compute.evidence.islands.grouping import unassigned_among
+from mapcheck.compute.evidence.islands.grouping import Grouping, unassigned_among
+from mapcheck.compute.evidence.naming.by_annotation import is_a_mere_number
+from mapcheck.compute.evidence.naming.captions import captioned
 
 Members = dict[str, Ints]
 _LEAST_OF_A_RULE = 0.8
@@ -49,9 +53,17 @@ def labels_of(members: Members, rows: int) -> Ints:
 
 def described(reference: Reference, claim: Claim, members: Members) -> tuple[Group, ...]:
     """Rows that were given by their ids get a rule too, by which new rows can be placed."""
-    groups = []
+    groups, grouping = [], Grouping(tuple(members), labels_of(members, len(reference)))
+    if any(map(is_a_mere_number, members)):
+        column = claim.groups if isinstance(claim.groups, str) else None
+        drawn = Grouping.of_lassos(members, len(reference))
+        grouping = captioned(reference, replace(drawn, column=column))
     for name, rows in members.items():
-        group = Group(name=name, ids=tuple(reference.ids[row] for row in rows))
+        ids, label = (
+            tuple(reference.ids[row] for row in rows),
+            grouping.caption_of(name).beside_the_name,
+        )
+        group = Group(name=name, ids=ids, label=label)
         is_by_ids = isinstance(claim.groups, dict) and not isinstance(claim.groups[name], str)
         # A rule is applied to the file's own values, so one in normalised counts would be wrong.
         is_as_in_the_file = reference.choices.normalise == "none"

@@ -1,6 +1,6 @@
 """Rows with their coordinates and errors, and markers, as CSV that a spreadsheet cannot run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd

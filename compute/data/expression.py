@@ -13,9 +13,9 @@ from scipy import sparse
 from mapcheck.compute.arrays import Floats, Ints, Matrix
 from mapcheck.compute.data.columns.coordinates import anonymous_among
 from mapcheck.compute.data.dataset import Dataset, File
-from mapcheck.compute.data.sources import Source, in_memory
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.readers.dispatch import read_file
+from mapcheck.compute.data.sources import Source, in_memory
 from mapcheck.compute.data.table import unique_names
 from mapcheck.compute.errors import InputError
 

@@ -44,16 +44,16 @@ def read_dataset(
     if file := as_file(source):
         table, kind = read_file(file, reading)
         dataset = dataset_of(table, name or file.name, kind, reading)
-        return replace(dataset, files=(file,) if _is_worth_keeping(file, dataset) else ())
+        files = (file,) if _is_worth_keeping(file, dataset) else ()
+        return replace(dataset, files=files, source=file if dataset.about.recorded else None)
     table, name = (
         in_memory(source, reading),
         name or type(source).__name__.replace("ndarray", "array"),
     )
-    return (
-        as_it_stands(table, name, reading)
-        if is_bare(source)
-        else dataset_of(table, name, None, reading)
-    )
+    if is_bare(source):
+        return as_it_stands(table, name, reading)
+    dataset = dataset_of(table, name, None, reading)
+    return replace(dataset, source=source) if dataset.about.recorded else dataset
 
 
 def opening_with(dataset: Dataset, options: LoadOptions | None = None) -> Dataset:

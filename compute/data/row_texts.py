@@ -14,10 +14,12 @@ _finding = threading.Lock()
 
 
 def text_columns_of(dataset: Dataset) -> list[str]:
-    """Its columns of prose: a title first, and then the wordiest."""
+    """Its columns of prose: a title first, then the one that was embedded, then the wordiest."""
     with _finding:
         if dataset not in _known:
-            found = prose_columns(dataset)
+            found, embedded = prose_columns(dataset), dataset.about.embedded
+            if embedded and embedded.medium == "text":
+                found = [*dict.fromkeys([embedded.column, *found])]
             found.sort(key=lambda name: _HEADINGS.isdisjoint(phrase_of(name).split()))
             _known[dataset] = found[:_MOST_COLUMNS]
         return _known[dataset]

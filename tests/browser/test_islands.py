@@ -20,9 +20,9 @@ def test_each_island_gets_a_verdict_on_the_map_and_stability_fills_in(visit):
     user = judged(visit("?data=three-populations&tab=islands"), 3)
     user.sees("#island-verdict", "All 3 islands are real, with nothing between them.")
     expect(user.page.locator(".island .badge")).to_have_text(["✓ Separate"] * 3)
-    expect(user.page.locator("#map-islands .annotation-text")).to_have_text(
-        [f"{name} ✓ Separate" for name in "ABC"]
-    )
+    tags = user.page.locator("[data-map=islands] .tag")
+    expect(tags.locator("b")).to_have_text([*"ABC"])
+    expect(tags.locator(".tag-mark")).to_have_text(["✓ Separate"] * 3)
     user.sees("#island-detail", "holds in 12 of 12 reruns")
     user.sees("#island-detail", "A and B differ by population")
 
@@ -46,7 +46,7 @@ def test_named_lassos_are_judged_and_their_names_stay_text(visit):
     user.lasso("islands", box["x"] + 0.55 * box["width"], box["x"] + box["width"] - 8)
     user.page.fill("#lasso-name", "<b>%{x}")
     user.page.keyboard.press("Enter")
-    user.sees("#map-islands", "<b>%{x}")
+    user.sees("[data-map=islands] .tags", "<b>%{x}")
     user.page.reload()
     judged(user, 2).sees(".island-table", "<b>%{x}")
     user.page.get_by_text("Remove Lasso 1").click()

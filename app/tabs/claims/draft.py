@@ -8,6 +8,8 @@ import numpy as np
 
 from mapcheck.app.state.lassos import BY_COLUMN, LASSOS, lassos_in, stored_rows
 from mapcheck.app.state.map_settings import maps_offered
+from mapcheck.app.state.renaming import with_names
+from mapcheck.app.tabs.islands.island_evidence import groups_on_show
 from mapcheck.app.tabs.structure.trajectory_ends import TIME_WORDS
 from mapcheck.app.tabs.study_page import OUTCOME_WORDS, StudyPage
 from mapcheck.components.claims.claim_form import KIND_LABELS
@@ -115,6 +117,11 @@ def _groups(page: StudyPage, source: str, spec: MapSpec) -> dict[str, Any]:
     elif source != "selection":
         islands = page.islands(spec)
         members = {name: islands.rows(n) for n, name in enumerate(islands.names)}
+    if source != "selection":
+        # A name that a user gave is part of the claim. Ours is worked out for the card.
+        groups = with_names(page.request, groups_on_show(page.request, source))
+        given = {n: groups.called(n) for n in members if groups.caption_of(n).basis == "user"}
+        members = {given.get(name, name): rows for name, rows in members.items()}
     ids = np.array(page.reference.ids, object)
     return {
         "groups": {name: ids[rows].tolist() for name, rows in members.items()},

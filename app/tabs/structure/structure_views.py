@@ -29,7 +29,7 @@ def _distances(page: StudyPage) -> list[Any]:
     page.layout(spec)
     islands, maps = page.islands(spec), page.maps_with(spec)
     page.title = f"The islands of {spec.label_in_sentence}"
-    page.mark_groups(spec, islands)
+    page.mark_islands(spec)
     given = page.reference, maps, islands.labels
     found = page.request.conclusion("Comparing distances", geometry.global_distances, *given)
     return distance_views.distances(found, [one for one, _ in maps], islands.names, page.theme)

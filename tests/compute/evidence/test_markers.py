@@ -1,7 +1,6 @@
 import tracemalloc
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import sparse
 
