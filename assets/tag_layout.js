@@ -7,7 +7,7 @@
   // Where the fullest forms would cover more, all start from their second.
   const MOST_OF_THE_MAP = 0.17;
   // What a place costs, in shares of the points hidden.
-  const PER_PIXEL_AWAY = 0.0006;
+  const PER_PIXEL_AWAY = 0.0003;
   const PER_ANCHOR_HIDDEN = 0.2;
 
   const holds = (box, [x, y]) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;

@@ -74,7 +74,8 @@
       elements[n].style.width = `${place.right - place.left}px`;
       Object.assign(elements[n].style, { left: `${place.left}px`, top: `${place.top}px` });
       const [[x1, y1], [x2, y2]] = [wanted[n].anchor, place.end];
-      return node("line", { x1, y1, x2, y2, stroke });
+      const dot = node("circle", { cx: x1, cy: y1, r: 2, fill: stroke });
+      return [node("line", { x1, y1, x2, y2, stroke }), dot];
     });
     layer.firstChild.replaceChildren(...dash.page.build(lines, true));
   }

@@ -112,7 +112,7 @@ def _name_box(island: Island) -> Element:
     caption = island.caption
     return element(
         "input",
-        className="group-name",
+        className="group-name" if caption.beside_the_name else "group-name unnamed",
         name="group-name",
         value=caption.text if caption.basis == "user" else None,
         placeholder=caption.beside_the_name or "Name it…",
