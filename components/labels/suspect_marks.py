@@ -1,5 +1,6 @@
 """Labels and suspects on the maps: colours, rings, notes for the hover, and their legends."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,7 +53,9 @@ class LabelColours:
 
     def named(self, code: int) -> Element:
         name = self.labels.names[code]
-        words = element("span", _shortened(name))
+        # An exported figure can follow a line break only between two pieces of text.
+        pieces = re.findall(r"[^\s/_-]{1,13}[\s/_-]*|[\s/_-]+", _shortened(name))
+        words = element("span", *(part for piece in pieces for part in (piece, element("wbr"))))
         return element("span", self.swatch(code), words, title=name, className="label-name")
 
     def entries(self, codes: Ints, palette: list[str], blank: str) -> list[Element]:
