@@ -80,14 +80,21 @@ class Dashboard:
 
 @contextmanager
 def dashboard(data: Matrix, query: str = "") -> Iterator[Dashboard]:
+    with tempfile.TemporaryDirectory() as folder:
+        np.save(path := Path(folder, "data.npy"), data)
+        with serving([str(path)], query) as opened:
+            yield opened
+
+
+@contextmanager
+def serving(arguments: list[str], query: str = "") -> Iterator[Dashboard]:
     with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
-        np.save(path := Path(home, "data.npy"), data)
         browser = playwright.chromium.launch(
             executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"),
             args=["--enable-unsafe-swiftshader"],
         )
         page = browser.new_page(viewport={"width": 1366, "height": 768})
-        command = [sys.executable, "-m", "mapcheck", str(path), "--no-browser", "--port", "0"]
+        command = [sys.executable, "-m", "mapcheck", *arguments, "--no-browser", "--port", "0"]
         environment, started = {**os.environ, "MAPCHECK_HOME": home}, time.perf_counter()
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, text=True, env=environment
