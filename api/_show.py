@@ -5,7 +5,8 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING
 
-from mapcheck._load import load
+from mapcheck.compute.data.loading import load_dataset
+from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.sources import Source
 
@@ -45,7 +46,9 @@ def show(
     """
     from mapcheck.app.server.dashboard import Dashboard
 
-    reference = data if data is None or isinstance(data, Reference) else load(data)
+    reference = data
+    if not (data is None or isinstance(data, Reference)):
+        reference = build_reference(load_dataset(data, for_the_page=True))
     dashboard = Dashboard(reference, port=port)
     dashboard.announce(browser)
     is_interactive = "ipykernel" in sys.modules or hasattr(sys, "ps1")

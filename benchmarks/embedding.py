@@ -1,4 +1,4 @@
-"""How fast text and pictures are embedded: python -m benchmarks.embedding
+"""How fast text and pictures are embedded, in CPU seconds: python -m benchmarks.embedding
 
 It downloads the two default models, and needs Debian's dataset-fashion-mnist.
 """
@@ -36,9 +36,9 @@ def main() -> None:
         mapcheck.load(source[:50], embed=embed, model=model)
         seconds = []
         for _ in range(2):
-            start = time.perf_counter()
+            start = time.process_time()
             method = mapcheck.load(source, embed=embed, model=model).embedded.method
-            seconds.append(time.perf_counter() - start)
+            seconds.append(time.process_time() - start)
         print(f"{method}: {len(source):,} rows, {seconds[0]:.1f} s; cached {seconds[1]:.1f} s")
 
 

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from collections import Counter
 
 import pandas as pd
 
@@ -53,26 +52,38 @@ def _is_prose(head: str) -> bool:
     plain = _QUOTED.sub(lambda cell: re.sub(f"[{_MARKS}\n]", " ", cell[0]), head)
     lines = [line.strip(" ") for line in plain.split("\n") if line.strip()][:_HEAD_LINES]
     lines = [line for line in lines if not line.startswith("#")] or lines
+    if len(lines) < 2 or _has_a_header(lines):
+        return False
+    ends_in_numbers = re.search(r"(^| )-?[\d.]+( |$)", lines[-1])
+    if ends_in_numbers and len({len(line.split()) for line in lines}) == 1:
+        return False  # Columns between spaces.
+    # Either half may be a table, under a long title or above its footnotes.
+    return _are_sentences(lines[: len(lines) // 2 + 1]) and _are_sentences(lines[len(lines) // 2 :])
+
+
+def _are_sentences(lines: list[str]) -> bool:
     starts = [line[:_LONGEST_LOOKED_AT] for line in lines]
-    if len(lines) < 2 or sum(bool(_WORDING.search(s)) for s in starts[1:]) < 0.5 * len(lines[1:]):
+    if sum(bool(_WORDING.search(start)) for start in starts) < len(lines) / 2:
         return False
     whole = "".join(starts)
     if sum(map(str.isdigit, whole)) > sum(map(str.isalpha, whole)) / 3:
         return False
-    if len({len(line.split()) for line in lines}) == 1 and re.search(
-        r"(^| )-?[\d.]+( |$)", lines[-1]
-    ):
-        return False  # Columns between spaces.
     return not any(_separates(mark, lines) for mark in _MARKS)
+
+
+def _has_a_header(lines: list[str]) -> bool:
+    """Of several short names, over lines with as many cells."""
+    for mark in _MARKS:
+        names = lines[0].split(mark)
+        are_names = len(names) > 1 and all(_is_a_name(n, _LONGEST_NAME_IN_WORDS) for n in names)
+        as_wide = sum(line.count(mark) >= len(names) - 1 for line in lines)
+        if are_names and as_wide >= _MOST * len(lines):
+            return True
+    return False
 
 
 def _separates(mark: str, lines: list[str]) -> bool:
     """In a sentence, a space follows a comma."""
-    names = lines[0].split(mark)
-    if len(names) > 1 and all(_is_a_name(name, _LONGEST_NAME_IN_WORDS) for name in names):
-        widths = Counter(line.count(mark) >= len(names) - 1 for line in lines)
-        if widths[True] >= _MOST * len(lines):
-            return True
     pattern = re.compile(f"{mark}(?! )|^[\\d.]+{mark}" if mark in ",;" else re.escape(mark))
     return sum(bool(pattern.search(line)) for line in lines) > len(lines) / 2
 

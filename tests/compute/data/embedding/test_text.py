@@ -42,6 +42,12 @@ def test_sentences_give_the_same_vectors_however_they_are_saved(name, tmp_path):
     assert np.array_equal(data.matrix, mapcheck.load(TEXTS, embed="text").matrix)
 
 
+def test_a_short_table_under_many_lines_of_notes_is_no_prose(blobs, tmp_path):
+    notes = "Measured by hand in the north wood\n" * 14
+    (tmp_path / "a.csv").write_text(notes + blobs[:12].to_csv(index=False))
+    assert mapcheck.load(tmp_path / "a.csv").features == ["length", "width", "depth", "mass"]
+
+
 def test_topics_come_together_and_other_columns_annotate():
     data = mapcheck.load(FRAME.assign(stars=np.arange(60) * 7 % 5), embed="REVIEW")
     assert share_alike(data.matrix, FRAME["topic"]) == 1
