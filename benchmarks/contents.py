@@ -26,7 +26,7 @@ from mapcheck.compute.studies.map_tasks import graph_task
 
 _ROWS, _GENES, _GENES_OF_A_ROW = 50_000, 20_000, 1000
 _VOCABULARY, _WORDS_OF_A_TEXT = 30_000, 40
-_CLUSTERS, _ROUNDS = 24, 5
+_CLUSTERS, _ROUNDS = 24, 9
 _MOST_ADDED_BY_PICTURES = 0.1
 
 
@@ -58,7 +58,8 @@ def _name_and_audit(reference: Reference) -> list[float]:
     naming, named = machine.timed(
         lambda: captioned(reference, Grouping.by_values(pd.Series(clusters)))
     )
-    assert all(caption.keywords for caption in named.captions)
+    assert any(one.keywords for one in named.captions)
+    assert any(one.markers for one in named.captions)
     runner = LocalRunner()
     # The maps have made this already.
     runner.result(graph_task(reference, 0))

@@ -221,6 +221,7 @@ def _about(found: ReportContent, contents: Disclosure) -> Element:
     facts = {
         "Your columns": [contents.in_words],
         "Features": [feature_list(reference.features)],
+        **({"Embedding": [reference.embedded.in_words]} if reference.embedded else {}),
         "Choices": [", ".join(map(unquote_plus, reference.choices.query().split("&")))],
         **(
             {"Notes on reading": [" ".join(map(without_flags, reference.warnings))]}

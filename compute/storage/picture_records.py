@@ -19,6 +19,8 @@ from mapcheck.compute.data.pictures.picture_source import Pictures
 from mapcheck.compute.data.pictures.pixel_layout import PixelLayout
 from mapcheck.compute.data.pictures.pixel_pictures import PixelPictures
 
+_CELLS_PER_BLOCK = 1 << 17
+
 
 @dataclass
 class PackedPictures:
@@ -88,12 +90,15 @@ def read_from(files: Path, pictures: Mapping[str, Pictures]) -> dict[str, Pictur
 def _in_bytes(values: Matrix) -> Matrix | None:
     if not isinstance(values, np.ndarray):
         return None
-    with np.errstate(invalid="ignore"):
-        # The first row spares most arrays of fractions the copy.
-        if (values[:1].astype(np.uint8) != values[:1]).any():
+    in_bytes = np.empty(values.shape, np.uint8)
+    # In blocks that stay in the processor's cache, and the first spares fractions the rest.
+    for start in range(0, len(values), step := max(1, _CELLS_PER_BLOCK // values.shape[1])):
+        block = slice(start, start + step)
+        with np.errstate(invalid="ignore"):
+            in_bytes[block] = values[block]
+        if not np.array_equal(in_bytes[block], values[block]):
             return None
-        in_bytes = values.astype(np.uint8)
-    return in_bytes if np.array_equal(in_bytes, values) else None
+    return in_bytes
 
 
 def _with_values(dataset: Dataset, name: str, values: Matrix) -> Dataset:

@@ -26,8 +26,9 @@ def test_each_island_gets_a_verdict_on_the_map_and_stability_fills_in(visit):
     user.sees("#island-detail", "holds in 12 of 12 reruns")
     user.sees("#island-detail", "A and B differ by population")
 
-    user.page.locator('.pair-matrix [title^="B and C"]').first.click()
-    user.sees("#island-detail", "B and C are separate")
+    _, b, c = user.page.locator(".island-label").all_inner_texts()
+    user.page.locator(f'.pair-matrix [title^="B ({b}) and C ({c})"]').first.click()
+    user.sees("#island-detail", f"B ({b}) and C ({c}) are separate")
     user.page.reload()
     user.sees("#island-detail", "What sets it apart from C")
     user.page.get_by_text("Select its 120 rows").click()

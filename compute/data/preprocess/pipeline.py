@@ -45,7 +45,9 @@ def build_reference(
     if not sparse.issparse(draft.matrix):
         check_rows_differ(draft.matrix)
     owners, links = draft.parts.owners, None
-    if choices.metric != PRECOMPUTED:
+    # Pixels are skewed and like their neighbours, and no one would drop some for that.
+    measured = [column for column in draft.features if column.name not in dataset.pixel_columns]
+    if choices.metric != PRECOMPUTED and measured:
         links = diagnostics.ColumnCorrelations.between(draft.matrix, owners, draft.features)
     if components:
         with stage(f"Reducing to {components} components"):
@@ -63,7 +65,7 @@ def build_reference(
         *draft.notes,
         *diagnostics.on_repeats(repeats, len(draft.matrix)),
         *(links.warnings(by_feature) if links else ()),
-        *diagnostics.on_skew(dataset, choices, draft.features),
+        *diagnostics.on_skew(dataset, choices, measured),
         *diagnostics.advice(draft.columns, choices.metric),
     )
     return Reference(
