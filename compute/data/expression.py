@@ -177,7 +177,10 @@ def _from_entry(dataset: Dataset, name: str) -> Iterator[Expression]:
             return
         vectors = table.vectors.get(name) if len(table.frame) == len(dataset.table) else None
     if vectors and _are_named(vectors.parts):
-        yield Expression(vectors.values, _unique(vectors.parts), name)
+        symbols = dataset.about.recorded.symbols if dataset.about.recorded else {}
+        yield Expression(
+            vectors.values, _unique([symbols.get(id, id) for id in vectors.parts]), name
+        )
 
 
 def _source_of(dataset: Dataset) -> Source:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from mapcheck.compute.errors import quoted
 from mapcheck.compute.neighbours.metrics import METRICS, PRECOMPUTED
@@ -31,6 +31,8 @@ class Recorded(BaseModel):
     """The entry that we would take if there were no record."""
     others: tuple[str, ...] = ()
     """X, raw, the layers, and whatever else was not read."""
+    symbols: dict[str, str] = Field(default_factory=dict, repr=False)
+    """Of the genes, where they go by ids such as Ensembl's."""
 
     def umap_parameters(self, rows: int) -> dict[str, Any]:
         neighbours = self.n_neighbors and max(2, min(self.n_neighbors, rows - 1, _MOST_NEIGHBOURS))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import pandas as pd
+
 from mapcheck.compute.data.columns.names import phrase_of
 
 _GENE = re.compile(
@@ -15,6 +17,10 @@ _TAXON = re.compile(
     r"|(Bacteria|Archaea|Fungi|Unassigned)([;|]|$)"
 )
 _GENE_WORDS = {"gene", "genes", "geneid", "symbol", "probe", "transcript", "protein"}
+_SYMBOL_COLUMNS = {
+    *("feature name", "gene name", "gene names", "gene short name", "external gene name"),
+    *("symbol", "symbols", "gene symbol", "gene symbols", "hgnc symbol", "mgi symbol"),
+}
 _TAXON_WORDS = {"otu", "otus", "otuid", "asv", "taxon", "taxa", "taxonomy", "clade"}
 _NAMES_LOOKED_AT = 200
 
@@ -33,6 +39,20 @@ def are_taxa(names: Sequence[str], heading: str = "") -> bool:
 def is_spelt_like_one(name: str) -> bool:
     """Like a gene's id or a taxon's. A gene's symbol has no such spelling."""
     return bool(_GENE.match(name) or _TAXON.match(name))
+
+
+def symbols_in(genes: pd.DataFrame) -> dict[str, str]:
+    """By id, where a table of genes is indexed by ids and has a column of their symbols."""
+    ids = list(map(str, genes.index))
+    columns = [name for name in genes if phrase_of(str(name)) in _SYMBOL_COLUMNS]
+    if not columns or not are_gene_ids(ids):
+        return {}
+    symbols = genes[columns[0]].tolist()
+    return {id: one for id, one in zip(ids, symbols, strict=True) if isinstance(one, str) and one}
+
+
+def are_gene_ids(names: Sequence[str]) -> bool:
+    return _mostly(_GENE, names)
 
 
 def _mostly(pattern: re.Pattern[str], names: Sequence[str]) -> bool:

@@ -45,6 +45,7 @@ def table_of(
     entries: Mapping[str, Entry],
     parameters: tuple[Mapping[str, Any], Mapping[str, Any]],
     reading: Reading,
+    symbols: Mapping[str, str],
 ) -> AnnDataTable:
     """`entries` are named obsm/..., X, layers/... and raw. `parameters` are for `recorded_in`."""
     notes, doubts = list[str](), list[str]()
@@ -74,7 +75,9 @@ def table_of(
     return AnnDataTable(
         **vars(replace(table.noting(*notes), doubts=(*table.doubts, *doubts))),
         main=main if main in table.vectors else None,
-        recorded=recorded.model_copy(update={"usual": usual, "others": tuple(others)}),
+        recorded=recorded.model_copy(
+            update={"usual": usual, "others": tuple(others), "symbols": symbols}
+        ),
     )
 
 

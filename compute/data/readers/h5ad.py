@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from mapcheck.compute.data.columns.biology_names import are_gene_ids, symbols_in
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.readers.anndata_entries import Entry, table_of
 from mapcheck.compute.data.size_limits import check_bytes, check_size
@@ -66,7 +67,8 @@ def from_anndata(data: Any, reading: Reading | None = None) -> Table:
         for name, (values, parts) in found.items()
         if _holds_numbers(values)
     }
-    return table_of(data.obs, entries, _parameters(data.uns, dict), reading or Reading())
+    symbols = symbols_in(data.var) | ({} if data.raw is None else symbols_in(data.raw.var))
+    return table_of(data.obs, entries, _parameters(data.uns, dict), reading or Reading(), symbols)
 
 
 def _from_store(store: Any, reading: Reading) -> Table:
@@ -95,7 +97,11 @@ def _from_store(store: Any, reading: Reading) -> Table:
             if (width := _width_of(node))
         }
         parameters = _parameters(_group(store, "uns"), read_elem)
-    return table_of(obs, entries, parameters, reading)
+        symbols: dict[str, str] = {}
+        for var in (store["var"], _group(_group(store, "raw"), "var")):
+            if len(list(var.keys())) > 1 and are_gene_ids(names_in(var)()):
+                symbols |= symbols_in(read_elem(var))
+    return table_of(obs, entries, parameters, reading, symbols)
 
 
 def _parameters(

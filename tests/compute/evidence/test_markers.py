@@ -1,6 +1,7 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -79,6 +80,16 @@ def test_genes_are_found_by_any_part_of_their_name():
     genes = expression_of(mapcheck.load(cells(VALUES, obsm=PCS)).dataset)
     assert genes.matching(" g39", 3) == ["G39", "G390", "G391"]
     assert genes.matching("399", 3) == ["G399"]
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_genes_that_go_by_ids_are_called_by_their_symbols(is_saved, tmp_path):
+    data = cells(VALUES, obsm=PCS)
+    data.var_names = pd.Index([f"ENSG{n:011}" for n in range(400)], dtype=object)
+    symbols = pd.Index(["CD79A", "CD79A", *(f"SYM{n}" for n in range(397))], dtype=object)
+    data.var["feature_name"] = pd.Categorical.from_codes([0, 0, -1, *range(1, 398)], symbols[1:])
+    dataset = mapcheck.load(written(data, tmp_path / "c.h5ad") if is_saved else data).dataset
+    assert expression_of(dataset).names[:4] == ("CD79A", "CD79A (2)", "ENSG00000000002", "SYM0")
 
 
 def test_a_table_that_holds_no_genes_has_no_markers(blobs):
