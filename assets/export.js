@@ -45,7 +45,7 @@
   function islandKey(table) {
     const key = document.createElement("div");
     for (const island of all(".island", table)) {
-      const [swatch, name, size, badge] = all(".swatch, b, td:nth-child(2), .badge", island.cloneNode(true));
+      const [swatch, name, size, badge] = island.cloneNode(true).querySelectorAll(".swatch, b, td:nth-child(2), .badge");
       const entry = Object.assign(document.createElement("span"), { className: "legend-entry" });
       const label = island.nextElementSibling?.querySelector(".island-label")?.textContent;
       entry.append(swatch, `${name.textContent}${label ? `: ${label}` : ""} (${size.textContent} rows) ${badge?.textContent ?? ""}`);

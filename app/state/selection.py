@@ -10,6 +10,7 @@ from mapcheck.app.runtime import Runtime
 from mapcheck.app.state.url_state import Json
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.choices import ReferenceSpec
+from mapcheck.compute.data.expression import may_have_genes
 from mapcheck.compute.data.row_search import find_rows
 from mapcheck.compute.errors import InputError
 
@@ -40,10 +41,14 @@ def register(app: Dash, runtime: Runtime) -> None:
     def search(_submits: int, text: str | None, opened: Json) -> tuple[Any, str]:
         if not text or not text.strip():
             return no_update, ""
+        reference = runtime.reference(ReferenceSpec(**opened["reference"]))
         try:
-            rows, how = find_rows(runtime.reference(ReferenceSpec(**opened["reference"])), text)
+            rows, how = find_rows(reference, text)
         except InputError as error:
-            return no_update, str(error)
+            hint = (
+                " For a gene, type its name in Colour." if may_have_genes(reference.dataset) else ""
+            )
+            return no_update, f"{error}{hint}"
         return {"key": opened["key"], "rows": rows.tolist(), "search": text[:1000]}, f"Found {how}."
 
 

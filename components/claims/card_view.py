@@ -121,7 +121,7 @@ def _check(check: Check, colours: Mapping[str, str], theme: Theme) -> Element:
     return element("div", words, picture, className=f"check is-{check.status}")
 
 
-def _has_a_telling_rule(card: Card, group: Group) -> bool:
+def has_a_telling_rule(card: Card, group: Group) -> bool:
     """A replay uses a rule on bare coordinates too, but it would tell a reader nothing."""
     coordinates = anonymous_among({*card.reference.features, *group.rule_columns})
     is_good = predicts_well(group.precision or 0, group.coverage or 0)
@@ -139,7 +139,7 @@ def _record(card: Card) -> Element:
                 f"{group.rule} (precision {group.precision:.0%}, coverage {group.coverage:.0%})"
             ]
             for group in card.groups
-            if _has_a_telling_rule(card, group)
+            if has_a_telling_rule(card, group)
         },
         "Libraries": [", ".join(f"{name} {version}" for name, version in card.libraries.items())],
     }

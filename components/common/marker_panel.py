@@ -42,7 +42,11 @@ def marker_table(
     noun, has_shares = found.genes.noun, found.shares is not None
     if not markers:
         return [heading, element("p", f"No {noun} is clearly higher in it.")]
-    names = [noun.capitalize(), "Effect", *(f"In {side}" for side in sides if has_shares)]
+    names = [
+        noun.capitalize(),
+        "Effect",
+        *(side[:1].upper() + side[1:] for side in sides if has_shares),
+    ]
     head = element("tr", *(element("th", name, title=name) for name in names))
     body = element("tbody", *map(_line, markers))
     shares = "Shares are of the rows in which it is detected."

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from mapcheck.components.claims.card_view import has_a_telling_rule
 from mapcheck.components.report.island_contents import LONGEST_QUOTE, TEXTS_QUOTED
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.data.row_texts import text_columns_of
@@ -43,7 +44,7 @@ class Disclosure:
             claim = card.claim
             named += [*claim.external, *claim.nuisance]
             named += [claim.groups] if isinstance(claim.groups, str) else []
-            for group in (group for group in card.groups if group.rule):
+            for group in (group for group in card.groups if has_a_telling_rule(card, group)):
                 # A card from before format 3 does not say which of the features its rule uses.
                 named += group.rule_columns or card.reference.features
         named += [column for one in found.contrasts if one.rule for column in one.rule.columns]

@@ -164,7 +164,7 @@ def _islands(found: ReportContent) -> Element:
     entries, to_merge = [], found.verdicts.continua if found.grouping.noun == "cluster" else []
     for n, (island, apart) in enumerate(zip(found.verdicts.islands, found.contrasts, strict=True)):
         differences = "; ".join(
-            f"{one.name} {' against '.join(one.values)}"
+            f"{one.name}: {' against '.join(one.values)}"
             for one in apart.differences[:DIFFERENCES_SHOWN]
         )
         words = (

@@ -51,13 +51,22 @@ def labels_of(members: Members, rows: int) -> Ints:
     return labels
 
 
+def labelled(reference: Reference, claim: Claim, members: Members) -> Grouping:
+    """With a caption for each group whose name is only a letter or a number."""
+    grouping = Grouping(tuple(members), labels_of(members, len(reference)))
+    if not any(map(is_a_mere_number, members)):
+        return grouping
+    column = claim.groups if isinstance(claim.groups, str) else None
+    # A lone group is told from the rest, which then has a caption too.
+    drawn = captioned(
+        reference, replace(Grouping.of_lassos(members, len(reference)), column=column)
+    )
+    return replace(grouping, captions=drawn.captions[: len(members)])
+
+
 def described(reference: Reference, claim: Claim, members: Members) -> tuple[Group, ...]:
     """Rows that were given by their ids get a rule too, by which new rows can be placed."""
-    groups, grouping = [], Grouping(tuple(members), labels_of(members, len(reference)))
-    if any(map(is_a_mere_number, members)):
-        column = claim.groups if isinstance(claim.groups, str) else None
-        drawn = Grouping.of_lassos(members, len(reference))
-        grouping = captioned(reference, replace(drawn, column=column))
+    groups, grouping = [], labelled(reference, claim, members)
     for name, rows in members.items():
         ids, label = (
             tuple(reference.ids[row] for row in rows),

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from mapcheck.compute.data.columns.biology_names import are_ontology_terms
+from mapcheck.compute.data.columns.gene_columns import genes_among_annotations
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.row_texts import can_be_seen
 
@@ -32,7 +34,8 @@ def most_telling_annotation(reference: Reference) -> str | None:
 
     def between_groups(name: str) -> float:
         codes, groups = pd.factorize(table[name].iloc[reference.positions[::step]])
-        if not 2 <= len(groups) <= min(_MOST_GROUPS, len(points) / 2):
+        is_of_ids = are_ontology_terms(list(map(str, groups[:_MOST_GROUPS])))
+        if is_of_ids or not 2 <= len(groups) <= min(_MOST_GROUPS, len(points) / 2):
             return -np.inf
         members = (points[codes == code] for code in range(len(groups)))
         spread = sum(len(rows) * np.square(rows.mean(axis=0)).sum() for rows in members)
@@ -40,6 +43,7 @@ def most_telling_annotation(reference: Reference) -> str | None:
         return float(spread - (len(groups) - 1) * points.var(axis=0).sum())
 
     usable = {*colourable_columns(reference)} - {*reference.choices.map_columns}
+    usable -= {*genes_among_annotations(reference.dataset)}
     candidates = [name for name in reference.annotations if name in usable][:_MOST_CANDIDATES]
     spreads = {name: between_groups(name) for name in candidates}
     if np.isfinite([*spreads.values()]).any():

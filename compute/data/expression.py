@@ -1,5 +1,6 @@
 """The genes of a dataset, which explain its groups whether or not they are the features."""
 
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from scipy import sparse
 
 from mapcheck.compute.arrays import Floats, Ints, Matrix
 from mapcheck.compute.data.columns.coordinates import anonymous_among
+from mapcheck.compute.data.columns.gene_columns import genes_among_annotations
 from mapcheck.compute.data.dataset import Dataset, File
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.readers.dispatch import read_file
@@ -27,6 +29,8 @@ _VALUES_SAMPLED = 200_000
 _LARGEST_LOGGED = 50
 # Each may be as large as a whole file.
 _MOST_HELD = 2
+_OF_LEVELS = re.compile(r"log|norm|count|data", re.IGNORECASE)
+_OF_VELOCITY = re.compile(r"ambiguous|unspliced|velocity|/(Ms|Mu|fit_\w+)$")
 _known: WeakKeyDictionary[Dataset, "Expression | None"] = WeakKeyDictionary()
 _reading = threading.Lock()
 
@@ -107,7 +111,8 @@ class Expression:
 
 def may_have_genes(dataset: Dataset) -> bool:
     """Quick, as it reads no file."""
-    return dataset.about.measures in ("genes", "taxa") or bool(_entries_of(dataset))
+    is_measured = dataset.about.measures in ("genes", "taxa")
+    return is_measured or bool(_entries_of(dataset) or genes_among_annotations(dataset))
 
 
 def expression_of(dataset: Dataset) -> Expression | None:
@@ -146,7 +151,9 @@ def _entries_of(dataset: Dataset) -> list[str]:
     if not about.recorded or about.reading.transpose or about.reading.pivot:
         return []
     entries = [name for name in about.recorded.others if not name.startswith("obsm/")]
-    entries.sort(key=lambda name: (name != about.reading.layer, name != "X", name != "raw"))
+    features = {column.name for column in about.columns if column.role == "feature"}
+    entries = [name for name in entries if name in features or not _OF_VELOCITY.search(name)]
+    entries.sort(key=lambda n: (n not in features, n != "X", n != "raw", not _OF_LEVELS.search(n)))
     return [name for name in entries if name in dataset.vectors or _source_of(dataset) is not None]
 
 
@@ -154,6 +161,10 @@ def _candidates(dataset: Dataset) -> Iterator[Expression]:
     if entries := _entries_of(dataset):
         for name in entries:
             yield from _from_entry(dataset, name)
+        return
+    if dataset.about.measures not in ("genes", "taxa"):
+        beside = genes_among_annotations(dataset)
+        yield Expression(dataset.table[list(beside)].to_numpy(), beside, "the annotations")
         return
     noun: Literal["gene", "taxon"] = "taxon" if dataset.about.measures == "taxa" else "gene"
     features = [c for c in dataset.about.columns if c.role == "feature"]
@@ -178,9 +189,10 @@ def _from_entry(dataset: Dataset, name: str) -> Iterator[Expression]:
         vectors = table.vectors.get(name) if len(table.frame) == len(dataset.table) else None
     if vectors and _are_named(vectors.parts):
         symbols = dataset.about.recorded.symbols if dataset.about.recorded else {}
-        yield Expression(
-            vectors.values, _unique([symbols.get(id, id) for id in vectors.parts]), name
-        )
+        names = [symbols.get(id, id) for id in vectors.parts]
+        # A colour is asked for by name, so no gene may have a column's.
+        names = [f"{one} (gene)" if one in dataset.table else one for one in names]
+        yield Expression(vectors.values, _unique(names), name)
 
 
 def _source_of(dataset: Dataset) -> Source:

@@ -1,12 +1,13 @@
 """The maps, scores and verdicts of a report."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any
 
 from mapcheck.compute.data.pictures.picture_source import Thumbnail
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.evidence.explain.contrast import contrast
+from mapcheck.compute.evidence.explain.contrast import Contrast, contrast
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.verdicts import report_on
 from mapcheck.compute.evidence.report_content import (
@@ -47,8 +48,17 @@ def plan_report(
         scored = {s.name: ScoredMap(s, result(t.layout), result(t.fidelity)) for s, t in maps}
         explained = explain(reference, grouping, result(judging.graph))
         stability = reruns.conclude(result) if reruns else None
-        verdicts = report_on(reference, grouping, result(judging.pairs), explained, stability)
+        verdicts = report_on(
+            reference,
+            grouping,
+            result(judging.pairs),
+            explained,
+            stability,
+            describes=bool(grouping.captions),
+        )
         apart = [contrast(reference, one.rows, without=grouping.column) for one in verdicts.islands]
+        if not grouping.captions:
+            apart = list(map(_without_annotated_values, apart))
         ks = sorted({k, *(other for other in _OTHER_KS if other <= curve_length(len(reference)))})
         errors = {n: {name: one.fidelity.row_errors(n) for name, one in scored.items()} for n in ks}
         small = _thumbnails(reference, grouping)
@@ -57,6 +67,12 @@ def plan_report(
     tasks: list[Task[Any]] = [task for _, one in maps for task in (one.layout, one.fidelity)]
     tasks += [judging.graph, judging.pairs, *(reruns.tasks if reruns else ())]
     return Study(tasks, conclude)
+
+
+def _without_annotated_values(found: Contrast) -> Contrast:
+    """To say that its species is Gentoo would name the group all the same."""
+    kept = [one for one in found.differences if one.is_feature or one.level is None]
+    return replace(found, differences=kept)
 
 
 def _thumbnails(reference: Reference, grouping: Grouping) -> dict[int, Thumbnail]:

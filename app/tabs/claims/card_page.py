@@ -21,9 +21,8 @@ from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.claims.data_sources import hash_of, reference_on
 from mapcheck.compute.claims.gate import gate
-from mapcheck.compute.claims.membership import labels_of
+from mapcheck.compute.claims.membership import labelled
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.jobs.study import Study
 from mapcheck.compute.maps.map_spec import OWN
 from mapcheck.compute.maps.method import SHARED_PARAMETERS
@@ -61,8 +60,9 @@ def _draft(page: StudyPage, cards: Cards) -> list[Any]:
             )
         )
     if draft.members:
-        labels = labels_of(draft.members, len(reference))
-        page.mark_groups(draft.spec, Grouping(tuple(draft.members), labels))
+        page.mark_groups(
+            draft.spec, page.request.computed(labelled, reference, draft.claim, draft.members)
+        )
     method = draft.method
     scale = f"k = {claim.k}, and {method.label} with {method.in_words(len(reference))}"
     heading = (

@@ -17,10 +17,11 @@ from mapcheck.compute.arrays import Ints
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.claims.claim import Claim
-from mapcheck.compute.claims.membership import Members, check_two_ends, members_of
-from mapcheck.compute.data.columns.names import names_a_batch, phrase_of
+from mapcheck.compute.claims.membership import Members, check_two_ends, labelled, members_of
+from mapcheck.compute.data.columns.names import names_a_batch, names_a_clustering, phrase_of
 from mapcheck.compute.errors import as_input_error, counted, joined
 from mapcheck.compute.evidence.explain.outcomes import column_of
+from mapcheck.compute.evidence.islands import sentences
 from mapcheck.compute.evidence.islands.detect import MOST_ISLANDS
 from mapcheck.compute.maps.map_spec import MapSpec
 from mapcheck.compute.maps.method import NeighbourEmbedding
@@ -28,7 +29,7 @@ from mapcheck.compute.maps.registry import USUAL_METHOD
 
 SELECTION = "the selection"
 _EDITING = re.compile(r"edit:([0-9a-f.]+):(\d{1,6})")
-_MOST_COLUMNS = 200
+_MOST_COLUMNS, _MOST_LABELLED = 200, 4
 
 
 def editing(name: str, latest: int) -> str:
@@ -147,11 +148,16 @@ def _suggested(page: StudyPage, claim: Claim, members: Members, spec: MapSpec) -
     if len(members) == 1 and claim.kind == "clusters":
         [rows] = members.values()
         candidates = [name for name in candidates if not _picks(page, name, rows)]
+    # A clustering of the same features is no evidence from outside.
+    candidates = [name for name in candidates if not names_a_clustering(phrase_of(name))]
     external = [name for name in candidates if name not in (claim.groups, *nuisance)][:1]
     names, map_name = list(members), spec.label_in_sentence
-    more = " and the others" if names[6:] else ""
+    if 0 < len(names) <= _MOST_LABELLED:
+        names = [
+            *map(page.request.computed(labelled, page.reference, claim, members).called, names)
+        ]
     statements = {
-        "clusters": f"{joined(names[:6])}{more} are real groups"
+        "clusters": f"{sentences.named(names)} are real groups"
         if names[1:]
         else f"{joined(names)} is a real group, apart from the rest",
         "trajectory": "the rows lie along one path, in the order of time",

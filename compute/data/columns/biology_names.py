@@ -17,6 +17,7 @@ _TAXON = re.compile(
     r"|(Bacteria|Archaea|Fungi|Unassigned)([;|]|$)"
 )
 _GENE_WORDS = {"gene", "genes", "geneid", "symbol", "probe", "transcript", "protein"}
+_ONTOLOGY_TERM = re.compile(r"[A-Za-z]{2,12}:\d{4,}$")
 _SYMBOL_COLUMNS = {
     *("feature name", "gene name", "gene names", "gene short name", "external gene name"),
     *("symbol", "symbols", "gene symbol", "gene symbols", "hgnc symbol", "mgi symbol"),
@@ -49,6 +50,11 @@ def symbols_in(genes: pd.DataFrame) -> dict[str, str]:
         return {}
     symbols = genes[columns[0]].tolist()
     return {id: one for id, one in zip(ids, symbols, strict=True) if isinstance(one, str) and one}
+
+
+def are_ontology_terms(values: Sequence[str]) -> bool:
+    """Such as CL:0000236, which stand beside a column of their names."""
+    return _mostly(_ONTOLOGY_TERM, values)
 
 
 def are_gene_ids(names: Sequence[str]) -> bool:

@@ -9,9 +9,9 @@ from mapcheck.compute.data.columns.numbered_blocks import FEWEST_IN_A_VECTOR
 
 _OF_A_VECTOR = re.compile(r".+\[\d+\]")
 _PIXEL = re.compile(r"(pixel|pix|px)[\W_]*\d+([\W_]\d+)?|\d+x\d+", re.IGNORECASE)
-_BLANK_STEMS = {"", "column", "col", "c", "d", "e", "f", "v", "x", "z", "feat", "feature", "var"}
+_EMPTY_STEMS = {"col", "c", "d", "e", "f", "v", "x", "z", "feat", "feature", "var"}
 # The owner of a narrower table knows what its seventh column is.
-_FEWEST_UNNAMED = 48
+_FEWEST_UNNAMED, _FEWEST_LETTERED = 16, 25
 
 
 def anonymous_among(variables: Iterable[str]) -> set[str]:
@@ -35,4 +35,6 @@ def _fewest_for(stem: str) -> float:
         return 2
     if stem == "pixel" or names.names_an_embedding(stem):
         return FEWEST_IN_A_VECTOR
-    return _FEWEST_UNNAMED if stem in _BLANK_STEMS else float("inf")
+    if stem in ("", "column"):
+        return _FEWEST_UNNAMED
+    return _FEWEST_LETTERED if stem in _EMPTY_STEMS else float("inf")

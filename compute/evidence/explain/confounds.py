@@ -11,6 +11,7 @@ from scipy.special import entr
 
 from mapcheck.compute.arrays import Floats, Ints, Ints32, Mask
 from mapcheck.compute.data.columns.cells import as_text
+from mapcheck.compute.data.columns.gene_columns import genes_among_annotations
 from mapcheck.compute.data.columns.names import (
     names_a_batch,
     names_a_clustering,
@@ -109,6 +110,8 @@ def factors_of(reference: Reference) -> list[Factor]:
     described.sort(key=lambda column: column.role == "feature" and column.kind == "number")
     # A sentence that repeats is no category, and its first word no prefix.
     skipped = {*reference.choices.map_columns, *text_columns_of(reference.dataset)}
+    # Genes are ranked as markers.
+    skipped |= {*genes_among_annotations(reference.dataset)}
     used = [c for c in described if c.role != "ignored" and c.name not in skipped]
     return [factor for column in used[:_MOST_COLUMNS] for factor in _factors(reference, column)]
 

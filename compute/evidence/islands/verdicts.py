@@ -33,12 +33,15 @@ def report_on(
     judged: Pairs,
     explained: list[Explanation],
     reruns: Reruns | None,
+    describes: bool = True,
 ) -> Report:
+    """`describes` adds to each group's sentence the values that it is made of."""
     causes = [one for one in explained if not one.is_circular]
     pairs = pairs_in(grouping, judged, causes)
     weakest: list[Pair | None] = [pairs[n] for n in weakest_pairs(judged, grouping.sizes)]
     islands = [
-        _island(grouping, n, pair, explained, reruns) for n, pair in enumerate(weakest or [None])
+        _island(grouping, n, pair, explained, reruns, describes)
+        for n, pair in enumerate(weakest or [None])
     ]
     left_out = (
         f"Not tested: {counted(grouping.untested, 'smaller group')}." if grouping.untested else ""
@@ -108,13 +111,15 @@ def _island(
     weakest: Pair | None,
     explained: list[Explanation],
     reruns: Reruns | None,
+    describes: bool,
 ) -> Island:
     name, rows = grouping.names[n], grouping.rows(n)
     telling = [one for one in explained if one.each[n] >= EXPLAINS or one.holds[n]]
     # Of two that say the same, the one with fewer values says it more plainly.
     telling.sort(key=lambda e: (e.is_circular, -round(e.each[n], 2), len(e.factor.levels)))
     # A clustering explains nothing, but it can still say which rows a map's island holds.
-    describing = [one for one in telling if not one.is_circular or grouping.source != "labels"][:1]
+    describing = [one for one in telling if not one.is_circular or grouping.source != "labels"]
+    describing = describing[:1] if describes else []
     caption = grouping.caption_of(name)
     subject = ": ".join(filter(None, [name, caption.in_a_sentence]))
     standing = sentences.of_standing(name, weakest, grouping)

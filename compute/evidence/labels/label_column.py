@@ -13,6 +13,7 @@ from scipy import sparse
 from mapcheck.compute.arrays import Floats, Ints, near_unit_size
 from mapcheck.compute.data.columns import names
 from mapcheck.compute.data.columns.cells import as_text, in_natural_order
+from mapcheck.compute.data.columns.gene_columns import genes_among_annotations
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, counted, joined, quoted
 from mapcheck.compute.evidence.explain.outcomes import column_of
@@ -57,6 +58,8 @@ def labels_in(reference: Reference, name: str) -> Labels:
     text = pd.Index(as_text(pd.Series(distinct)))
     values = text[text.str.strip() != ""].unique()
     marks = unassigned_among(values)
+    unknown = [value for value in values if value.strip().casefold() == "unknown"]
+    marks += unknown if len(values) - len(marks) - len(unknown) >= 2 else []
     kept = values.drop(marks)
     # A blank's place is -1.
     labelled = int(np.append(text.isin(kept), False)[places].sum())
@@ -127,6 +130,8 @@ def label_columns(reference: Reference) -> list[str]:
         if (column.role == "annotation" and column.kind != "vector" and not column.is_of_a_map)
         or (column.role == "feature" and column.kind in ("category", "label"))
     ]
+    genes = {*genes_among_annotations(reference.dataset)}
+    columns = [column for column in columns if column.name not in genes]
     columns.sort(key=lambda column: _rank_by_name(reference, column.name))
     sample = sampled_rows(len(reference), _ROWS_SAMPLED)
     points = near_unit_size(reference.matrix[sample, :_DIMENSIONS_SAMPLED])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mapcheck.compute.data.columns.biology_names import are_ontology_terms
 from mapcheck.compute.data.columns.names import (
     names_a_batch,
     names_a_label,
@@ -19,8 +20,12 @@ from mapcheck.compute.evidence.naming.caption import Caption
 _NEARLY_ALL, _MAJORITY, _LEAST_SHARE, _MOST_VALUES = 0.9, 0.7, 0.15, 3
 # Of the uncertainty about which rows are in the group, what the column must remove.
 _LEAST_TOLD = 0.2
-_LONGEST_VALUE, _LONGEST_LABEL = 28, 64
-_MEANS_NOTHING_ALONE = re.compile(r"[-+\d.,:/ ]+|\w{1,2}|yes|true|false|blank|other", re.IGNORECASE)
+_RARE, _FEWEST_ROWS = 1 / 3, 10
+_LONGEST_VALUE = 28
+_MEANS_NOTHING_ALONE = re.compile(
+    r"[-+\d.,:/ ]+|\w{1,2}|yes|true|false|other|none|low|medium|high", re.IGNORECASE
+)
+_NO_VALUE = re.compile(r"blank|unknown|un(assigned|labell?ed|annotated)|n/?a|noise", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?i:cluster|topic|group|lasso|island|segment|c|k)?[ _-]?-?\d+(\.0)?|[A-Z]")
 
 
@@ -32,18 +37,19 @@ def is_a_mere_number(name: str) -> bool:
 def in_order_of_merit(explained: Sequence[Explanation]) -> list[Explanation]:
     """One order for all the groups, so that they are named by one column where they can be."""
 
-    def merit(one: Explanation) -> tuple[bool, bool, float]:
+    def merit(one: Explanation) -> tuple[bool, float]:
         phrase = phrase_of(one.factor.column)
         is_a_kind = (names_what_rows_are(phrase) or names_a_label(phrase)) and not names_a_batch(
             phrase
         )
-        return one.factor.kind == "annotation", is_a_kind and one.overall >= EXPLAINS, one.overall
+        return is_a_kind and one.overall >= EXPLAINS, one.overall
 
     # A clustering's numbers say no more than the islands' letters do.
     usable = [
         one
         for one in explained
         if one.factor.kind == "annotation"
+        and not are_ontology_terms(one.factor.levels)
         and not (one.is_circular and all(map(is_a_mere_number, one.factor.levels)))
     ]
     return sorted(usable, key=merit, reverse=True)
@@ -54,8 +60,14 @@ def majority(one: Explanation, group: int) -> Caption | None:
     counts, is_alone = one.table[group], len(one.table) == 1
     shares = counts / max(1, counts.sum())
     order = np.argsort(-shares, kind="stable")[:_MOST_VALUES]
-    main = [n for n in order if shares[n] >= _LEAST_SHARE and one.factor.levels[n] != "blank"]
-    is_telling = one.each[group] >= _LEAST_TOLD or one.holds[group]
+    main = [n for n in order if shares[n] >= _LEAST_SHARE]
+    main = [n for n in main if not _NO_VALUE.fullmatch(one.factor.levels[n])]
+    others = one.table.sum(axis=0) - counts
+    # A small group removes little uncertainty, however pure it is.
+    is_rare_elsewhere = others[main].sum() <= _RARE * others.sum() and len(main) == 1
+    is_telling = one.each[group] >= _LEAST_TOLD or (
+        is_rare_elsewhere and counts.sum() >= _FEWEST_ROWS
+    )
     if is_alone:
         is_telling = names_what_rows_are(phrase_of(one.factor.column))
     if not is_telling or shares[main].sum() < _MAJORITY:
@@ -66,10 +78,8 @@ def majority(one: Explanation, group: int) -> Caption | None:
     else:
         spelling = "{} ({:.0%})" if values[0][-1].isdecimal() else "{} {:.0%}"
         terms = [spelling.format(value, shares[n]) for value, n in zip(values, main, strict=True)]
-    if all(_MEANS_NOTHING_ALONE.fullmatch(value) for value in values):
+    if any(_MEANS_NOTHING_ALONE.fullmatch(value) for value in values):
         terms[0] = f"{excerpt(one.factor.column, _LONGEST_VALUE)} = {terms[0]}"
-    while len(", ".join(terms)) > _LONGEST_LABEL and terms[1:]:
-        terms.pop()
     return Caption(tuple(terms), "annotation", (one.factor.column,))
 
 

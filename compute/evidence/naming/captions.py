@@ -74,12 +74,17 @@ class GroupContents:
         )
 
     def _like(self, typical: Ints) -> Caption:
-        shown = typical[: _TERMS if self.reference.having("id") else 1]
-        return Caption(_fitting([self.reference.ids[row] for row in shown]), "members")
+        several = Caption(
+            _fitting([self.reference.ids[row] for row in typical[:_TERMS]]), "members"
+        )
+        return several if several.beside_the_name else replace(several, terms=several.terms[:1])
 
     def _candidates(self, group: int, against: Sequence[int] = ()) -> Iterator[Caption]:
         """In order of merit."""
-        yield from filter(None, (majority(one, group) for one in self.explained))
+        majorities = [*filter(None, (majority(one, group) for one in self.explained))]
+        # To leave out the third of three long values would name the group for a minority.
+        unwieldy = [one for one in majorities if one.terms[2:] and len(one.text) > _LONGEST_LABEL]
+        yield from (one for one in majorities if one not in unwieldy)
         if len(themes := self.themes(group, against)) > 1:
             yield Caption((" / ".join(", ".join(words[:2]) for words in themes),), "keywords")
         elif themes:
@@ -89,6 +94,7 @@ class GroupContents:
         known = [m.name for m in self.markers(group)]
         if markers := sorted(markers, key=lambda name: [*known, name].index(name)):
             yield Caption(_fitting(markers[:_TERMS]), "markers")
+        yield from unwieldy
         others = np.flatnonzero(np.isin(self.grouping.labels, against)) if against else None
         given = self.reference, self.grouping.rows(group), others, self.grouping.column
         found = [d for d in telling_differences(*given) if abs(d.effect) >= _TELLING_FEATURE]
@@ -141,9 +147,7 @@ def _in_words(found: Difference) -> str:
     column = excerpt(found.column, _LONGEST_TERM)
     if found.level is None:
         return f"{'high' if found.effect > 0 else 'low'} {column}"
-    return (
-        f"{column} {'is' if found.effect > 0 else 'is not'} {excerpt(found.level, _LONGEST_TERM)}"
-    )
+    return f"{column} {'=' if found.effect > 0 else '≠'} {excerpt(found.level, _LONGEST_TERM)}"
 
 
 def _fitting(terms: list[str]) -> tuple[str, ...]:

@@ -74,6 +74,11 @@ def test_either_flag_keeps_labels_texts_and_pictures_out(report, posts, flags):
     assert (found["samples"], found["summarised"]) == ([], [])
 
 
+def test_without_labels_no_sentence_says_what_an_island_is(report, blobs_csv):
+    assert "birch" in report(blobs_csv, "--columns", "mass")[1]
+    assert "birch" not in report(blobs_csv, "--columns", "")[1]
+
+
 def test_thumbnails_stay_within_their_stated_size(report, posts, monkeypatch):
     monkeypatch.setattr(report_study, "THUMBNAIL_BYTES", 500)
     pictures = re.findall(r'base64,([^"]+)', report(posts)[1])

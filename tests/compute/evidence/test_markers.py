@@ -1,4 +1,6 @@
 import tracemalloc
+from itertools import product
+from string import ascii_uppercase
 
 import numpy as np
 import pandas as pd
@@ -90,6 +92,24 @@ def test_genes_that_go_by_ids_are_called_by_their_symbols(is_saved, tmp_path):
     data.var["feature_name"] = pd.Categorical.from_codes([0, 0, -1, *range(1, 398)], symbols[1:])
     dataset = mapcheck.load(written(data, tmp_path / "c.h5ad") if is_saved else data).dataset
     assert expression_of(dataset).names[:4] == ("CD79A", "CD79A (2)", "ENSG00000000002", "SYM0")
+
+
+@pytest.mark.parametrize(("layer", "source"), [(None, "layers/counts"), ("more", "layers/more")])
+def test_the_chosen_layer_comes_first_and_one_of_velocity_never(layer, source):
+    layers = dict.fromkeys(["ambiguous", "more", "counts"], VALUES)
+    data = cells(LOGGED - LOGGED.mean(axis=0), obsm=PCS, layers=layers)
+    assert expression_of(mapcheck.load(data, layer=layer).dataset).source == source
+
+
+def test_genes_that_are_joined_to_components_are_markers_too():
+    names = [f"{a}{b}X{n % 7}" for n, (a, b) in enumerate(product(ascii_uppercase[:20], repeat=2))]
+    components = pd.DataFrame(PCS["X_pca"]).add_prefix("PC_")
+    data = mapcheck.load(components, meta=pd.DataFrame(VALUES, columns=names))
+    first = names[effects_by_definition(LOGGED[KIND == 0], LOGGED[KIND != 0]).argmax()]
+    island = mapcheck.islands(data, KIND, stability=False, labels_from="features").islands[0]
+    assert island.label.split(",")[0] == island.markers[0].name == first
+    questions = pd.DataFrame(VALUES).add_prefix("Q")
+    assert expression_of(mapcheck.load(components, meta=questions).dataset) is None
 
 
 def test_a_table_that_holds_no_genes_has_no_markers(blobs):

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import mapcheck
+from mapcheck.compute.data.colour_columns import most_telling_annotation
 from mapcheck.compute.data.columns.coordinates import anonymous_among
 from mapcheck.compute.evidence.explain.contrast import contrast
 from mapcheck.compute.evidence.islands.grouping import Grouping
@@ -34,6 +35,21 @@ def test_a_value_that_means_nothing_alone_is_given_with_its_column(blobs):
         labels(blobs.assign(kind=THIRDS).rename(columns={"kind": "digit"}), THIRDS)[2]
         == "digit = 2"
     )
+
+
+def test_an_id_of_an_ontology_and_unknown_name_nothing(blobs):
+    blobs.insert(1, "type_term", [f"CL:000023{n}" for n in THIRDS])
+    blobs["kind"] = blobs["kind"].replace("ash", "Unknown")
+    found = captions(blobs, THIRDS)
+    assert [one.text for one in found[1:]] == ["birch", "cedar"]
+    assert found[0].basis == "features"
+    assert most_telling_annotation(mapcheck.load(blobs)) == "kind"
+
+
+def test_a_label_never_shows_a_minority_alone(blobs):
+    kinds = [f"A kind with a long name, {n}" for n in ("one", "two", "six")]
+    blobs["kind"] = np.where(THIRDS == 0, np.tile(kinds, 40), "other kind")
+    assert labels(blobs, np.minimum(THIRDS, 1))[0].count("%") == 3
 
 
 def test_a_clustering_and_an_unrelated_column_name_nothing(blobs):
@@ -111,7 +127,15 @@ def test_a_name_follows_a_group_that_changes_a_little():
     ("stem", "count", "are_anonymous"),
     [
         *(("PC_", 3, True), ("emb_", 16, True), ("pixel", 64, True), ("column ", 300, True)),
-        *(("V", 300, True), ("column ", 13, False), ("q", 100, False), ("CD", 100, False)),
+        *(
+            ("V", 300, True),
+            ("column ", 13, False),
+            ("column ", 32, True),
+            ("z", 32, True),
+            ("f", 20, False),
+            ("q", 100, False),
+            ("CD", 100, False),
+        ),
     ],
 )
 def test_which_names_say_nothing(stem, count, are_anonymous):
