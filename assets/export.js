@@ -101,6 +101,7 @@
     const top = HEIGHT - 30 - 34 * foot.length;
     const key = Object.assign(document.createElement("div"), { className: "slide-legend" });
     for (const part of legend) key.append(...[...(part.matches("span") ? [part] : part.childNodes)].map((one) => one.cloneNode(true)));
+    key.querySelector(".advice")?.remove();
     document.body.append(key);
     const beside = key.textContent ? LEGEND + 30 : 0;
     const room = { x: MARGIN, y: 120, width: WIDTH - 2 * MARGIN - beside, height: top - 150 };

@@ -12,6 +12,7 @@
   const node = (type, props, ...children) => ({ type, props: { ...props, children } });
 
   function tagElement({ name, label, brief, mark, verdict, pictures }) {
+    const isSign = mark?.length === 1;
     const [tag] = dash.page.build(
       node(
         "div",
@@ -22,9 +23,10 @@
           name ? node("b", {}, name) : null,
           label ? node("span", { className: "tag-label" }, label) : null,
           label ? node("span", { className: "tag-brief" }, brief) : null,
+          isSign ? node("span", { className: "tag-mark" }, mark) : null,
         ),
         pictures.map((position) => node("mc-picture", { "data-position": position })),
-        mark ? node("span", { className: "tag-mark" }, mark) : null,
+        mark && !isSign ? node("span", { className: "tag-mark" }, mark) : null,
       ),
     );
     return tag;

@@ -41,7 +41,7 @@
       if (part.matches("img")) return this.image(part, box);
       if (part.matches("mc-dots")) return this.dots(part.dots(), box);
       if (part.matches(".js-plotly-plot")) part._fullData.forEach((trace) => this.webgl(trace, part._fullLayout, box));
-      if (part.matches(".panel, .tile")) this.frame(part, box);
+      if (part.matches(".panel, .tile, .tag")) this.frame(part, box);
       if (!part.matches(".card")) this.ground(getComputedStyle(part), box);
       part.childNodes.forEach((child) => this.trace(child));
     }

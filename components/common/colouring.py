@@ -46,7 +46,7 @@ class Colouring:
 
     def legend(self) -> list[Any]:
         if not self.name:
-            return [html.Span("Choose a colour column or an overlay.", className="hint")]
+            return [html.Span("Choose a colour column or an overlay.", className="hint advice")]
         counts = np.bincount(self.codes, minlength=len(self.palette))
         parts: list[Any] = [legend.title(self.name)]
         if self.ticks:

@@ -32,7 +32,7 @@ def members_panel(reference: Reference, members: Members, keywords: Sequence[str
 
 def hits_panel(reference: Reference, rows: Ints, search: str) -> list[Any]:
     """The rows themselves, with the words that were searched for marked."""
-    found = pattern_for(search) if search.strip() else None
+    found = pattern_for(search)
     if text_columns_of(reference.dataset):
         listed = rows[:_HITS_LISTED]
         lines = [element("li", row_preview(reference, row, found)) for row in listed]

@@ -1,10 +1,11 @@
 """A row as its owner would know it. assets/rows.js fetches the pictures that come into view."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from mapcheck.components.common.elements import Element, element
+from mapcheck.components.common.legend import swatch
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.row_texts import excerpt, texts_at
 
@@ -17,16 +18,12 @@ def picture(reference: Reference, row: int, size: str = "small") -> Element | No
     return element("mc-picture", data_position=int(reference.positions[row]), data_size=size)
 
 
-def text_of(reference: Reference, row: int, found: re.Pattern[str] | None = None) -> list[Any]:
-    """Its opening words; or, with the matches marked, those around the first."""
-    texts = list(texts_at(reference.dataset, reference.positions[row]).values())
-    for text in texts:
-        if found and (first := found.search(text)):
-            parts = re.split(
-                f"({found.pattern})", excerpt(text, _LONGEST_TEXT, first.start()), flags=found.flags
-            )
-            return [element("mark", part) if n % 2 else part for n, part in enumerate(parts)]
-    return [excerpt(text, _LONGEST_TEXT) for text in texts[:1]]
+def with_matches(text: str, most: int, found: re.Pattern[str] | None) -> list[Any]:
+    """Its opening words; or, with the matches marked, those from just before the first."""
+    if not found or not (first := found.search(text)):
+        return [excerpt(text, most)]
+    parts = re.split(f"({found.pattern})", excerpt(text, most, first.start()), flags=found.flags)
+    return [element("mark", part) if n % 2 else part for n, part in enumerate(parts)]
 
 
 def row_preview(
@@ -37,8 +34,12 @@ def row_preview(
     with_id: bool = True,
 ) -> Element:
     """A button that selects the row. `mark` stands before its words."""
-    name, words = reference.ids[row], text_of(reference, row, found)
-    texts = [*texts_at(reference.dataset, reference.positions[row]).values()]
+    name, texts = (
+        reference.ids[row],
+        [*texts_at(reference.dataset, reference.positions[row]).values()],
+    )
+    shown = [text for text in texts if found and found.search(text)] or texts
+    words = with_matches(shown[0], _LONGEST_TEXT, found) if shown else []
     is_id_useful = with_id and reference.having("id") and name not in texts
     if not words:
         words = [name]
@@ -54,13 +55,22 @@ def row_preview(
     )
 
 
-def gallery(reference: Reference, rows: Iterable[int], tag: str = "ul") -> Element:
-    """Pictures side by side, and texts one under another."""
+def gallery(
+    reference: Reference, rows: Iterable[int], colours: Mapping[int, str] | None = None
+) -> Element:
+    """Pictures side by side, and texts one under another. `colours` are of the rows' groups."""
+    marks = {row: swatch(colour) for row, colour in (colours or {}).items()}
     if not reference.dataset.pictures:
-        lines = [element("li", row_preview(reference, row)) for row in rows]
-        return element(tag, *lines, className="row-list")
+        lines = [element("li", row_preview(reference, row, mark=marks.get(row))) for row in rows]
+        return element("ul", *lines, className="row-list")
     tiles = [
-        element("button", picture(reference, row), title=reference.ids[row], data_row=int(row))
+        element(
+            "button",
+            picture(reference, row),
+            marks.get(row),
+            title=reference.ids[row],
+            data_row=int(row),
+        )
         for row in rows
     ]
     return element("div", *tiles, className="gallery")

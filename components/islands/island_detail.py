@@ -89,7 +89,8 @@ def detail(
         options = [("", "its nearest, and the rest"), *others]
         picker = select(options, chosen, name="against", data_setting=True)
         n = report.pairs.index(focus.pair)
-        boundary = _boundary(reference, focus.pair, judged, n, colours, theme)
+        boundary = _boundary(focus.pair, judged, n, colours, theme)
+        boundary += _rows_between(reference, grouping, focus.pair, theme)
         # With a pair chosen, the question is what lies between them.
         parts.append(element("label", "Compare with", picker))
         parts += [*boundary, *holds] if against else [*holds, *boundary]
@@ -125,7 +126,7 @@ def _name_box(island: Island) -> Element:
 
 
 def _boundary(
-    reference: Reference, pair: Pair, judged: Pairs, n: int, colours: dict[str, str], theme: Theme
+    pair: Pair, judged: Pairs, n: int, colours: dict[str, str], theme: Theme
 ) -> list[Any]:
     stacked = judged.counts[n].cumsum(axis=0)
     # A square root, so that a thin chain shows beside a dense island.
@@ -146,10 +147,10 @@ def _boundary(
     if stacked.any():
         profile = html.Div([dip, *shapes], className="shapes profile")
         parts += [profile, html.P(caption, className="hint"), _measures(pair)]
-    return [*parts, *_rows_between(reference, pair)]
+    return parts
 
 
-def _rows_between(reference: Reference, pair: Pair) -> list[Any]:
+def _rows_between(reference: Reference, grouping: Grouping, pair: Pair, theme: Theme) -> list[Any]:
     if not len(between := pair.rows_between):
         return []
     heading = f"{counted(len(between), 'row')} between them, ringed on the map"
@@ -167,10 +168,12 @@ def _rows_between(reference: Reference, pair: Pair) -> list[Any]:
         ]
     most = min(len(between), _PICTURES_ALONG if reference.dataset.pictures else _TEXTS_ALONG)
     along = between[np.linspace(0, len(between) - 1, most).round().astype(int)]
+    groups = dict(zip(along.tolist(), grouping.labels[along].tolist(), strict=True))
+    colours = {row: theme.other if n < 0 else colour_of(n, theme) for row, n in groups.items()}
     which = f"Here are {most}, at even steps" if most < len(between) else "In order"
     return [
         html.P(f"{heading}. {which} from {pair.a} to {pair.b}:"),
-        html.Div(gallery(reference, along, "ol"), className="along"),
+        html.Div(gallery(reference, along, colours), className="along"),
         selects,
     ]
 

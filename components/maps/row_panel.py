@@ -6,11 +6,12 @@ from dash import html
 
 from mapcheck.components.common.colouring import Colouring
 from mapcheck.components.common.elements import element
-from mapcheck.components.common.row_preview import picture, row_preview
+from mapcheck.components.common.row_preview import picture, row_preview, with_matches
 from mapcheck.components.maps.side_panel_parts import Maps, RowNames, kept_bars, table_of
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.data.row_texts import excerpt, text_columns_of, texts_at
+from mapcheck.compute.data.row_search import pattern_for
+from mapcheck.compute.data.row_texts import text_columns_of, texts_at
 from mapcheck.compute.maps.fidelity.row_neighbours import Neighbourhood
 
 _VALUES_LISTED = 40
@@ -19,7 +20,7 @@ _SIGNS = {"true": "●", "false": "✕", "missing": "○"}
 
 
 def one_row(
-    reference: Reference, maps: Maps, around: Neighbourhood, colouring: Colouring
+    reference: Reference, maps: Maps, around: Neighbourhood, colouring: Colouring, search: str
 ) -> list[Any]:
     kinds = {name: around.kinds(name) for name in around.map_ranks}
     names = RowNames(reference, colouring)
@@ -47,7 +48,7 @@ def one_row(
     key = [html.Span(f"{sign} {kind}", className=kind) for kind, sign in _SIGNS.items()]
     return [
         html.H2([names.swatch(around.row), reference.ids[around.row]]),
-        *_contents(reference, around.row),
+        *_contents(reference, around.row, search),
         _values(reference, around.row, colouring.name),
         html.P(f"Of its {around.k} nearest rows in the data:"),
         kept_bars(maps, {name: found.count("true") for name, found in kinds.items()}, around.k),
@@ -57,10 +58,10 @@ def one_row(
     ]
 
 
-def _contents(reference: Reference, row: int) -> list[Any]:
-    texts = texts_at(reference.dataset, reference.positions[row])
+def _contents(reference: Reference, row: int, search: str) -> list[Any]:
+    texts, found = texts_at(reference.dataset, reference.positions[row]), pattern_for(search)
     paragraphs = [
-        element("p", excerpt(text, _LONGEST_TEXT), className="row-text", title=column)
+        element("p", *with_matches(text, _LONGEST_TEXT, found), className="row-text", title=column)
         for column, text in texts.items()
         if text != reference.ids[row]
     ]

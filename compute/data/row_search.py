@@ -31,10 +31,10 @@ def find_rows(reference: Reference, text: str) -> tuple[Ints, str]:
     raise InputError(f"No id, row number, annotation or text matches {quoted(text)}.")
 
 
-def pattern_for(text: str) -> re.Pattern[str]:
+def pattern_for(text: str) -> re.Pattern[str] | None:
     """Finds the phrase, or any of its words."""
     words = [text.strip(), *text.split()[:_MOST_WORDS]]
-    return re.compile("|".join(map(re.escape, words)), re.IGNORECASE)
+    return re.compile("|".join(map(re.escape, words)), re.IGNORECASE) if text.strip() else None
 
 
 def _matches(reference: Reference, typed: str) -> Iterator[Hits]:
@@ -67,6 +67,16 @@ def _matches(reference: Reference, typed: str) -> Iterator[Hits]:
             for name in prose
         }
     yield {f"by part of a word in {quoted(n)}": _holding(columns[n], wanted) for n in prose}
+    plain = _without_accents(pd.Series([wanted]))[0]
+    yield {
+        f"without accents in {quoted(name)}": _holding(_without_accents(columns[name]), plain)
+        for name in (*prose, *short)
+        if plain
+    }
+
+
+def _without_accents(column: "pd.Series[str]") -> "pd.Series[str]":
+    return column.str.normalize("NFKD").str.replace("[\u0300-\u036f]", "", regex=True)
 
 
 def _holding(column: "pd.Series[str]", wanted: str) -> Mask:

@@ -21,6 +21,7 @@ class GivenName:
 def give_name(workspace: Workspace, id: str, dataset: Dataset, positions: Ints, name: str) -> str:
     selection = workspace.save_selection(id, positions)
     record = {"format": FORMAT, "dataset": id, "rows": _rows_of(dataset), "name": name}
+    record["file"] = _file_of(dataset)
     workspace.write(f"names/{selection}.json", json.dumps(record).encode())
     return selection
 
@@ -39,7 +40,10 @@ def given_names(workspace: Workspace, id: str, dataset: Dataset) -> list[GivenNa
     for path in paths:
         with suppress(OSError, ValueError, LookupError, TypeError):
             record = json.loads(path.read_bytes())
-            if record["dataset"] in readings and record["rows"] == _rows_of(dataset):
+            is_of_the_file = record["file"] is not None and record["file"] == _file_of(dataset)
+            if (is_of_the_file or record["dataset"] in readings) and record["rows"] == _rows_of(
+                dataset
+            ):
                 given = GivenName(str(record["name"]), record["dataset"], path.stem)
                 found.append((path.stat().st_mtime_ns, path.stem, given))
     return [given for *_, given in sorted(found)]
@@ -51,6 +55,11 @@ def _readings_of(workspace: Workspace, id: str) -> set[str]:
     while more := [link for link in links if link & found and link - found]:
         found = found.union(*more)
     return found
+
+
+def _file_of(dataset: Dataset) -> str | None:
+    """The workspace names a file by its content."""
+    return dataset.files[0].path.name if dataset.files else None
 
 
 def _rows_of(dataset: Dataset) -> list[object]:

@@ -62,6 +62,15 @@ def test_a_name_outlasts_a_restart_a_new_map_and_new_annotations(runtime, blobs,
         assert labels(later, annotated)[1] == "Silver birch"
 
 
+def test_a_name_is_there_when_its_file_is_opened_with_other_flags(runtime, blobs, blobs_csv):
+    rename(click(runtime, runtime.keep(mapcheck.load(blobs_csv))), THIRDS, 1, "Silver birch")
+    notes = blobs_csv.with_name("notes.csv")
+    blobs[["tag"]].assign(note=["x", "y"] * 60).to_csv(notes, index=False)
+    assert labels(runtime, runtime.keep(mapcheck.load(blobs_csv, meta=notes)))[1] == "Silver birch"
+    blobs.assign(mass=blobs["mass"] + 1).to_csv(blobs_csv, index=False)
+    assert labels(runtime, runtime.keep(mapcheck.load(blobs_csv)))[1] == "birch"
+
+
 def test_a_later_name_replaces_an_earlier_and_a_blank_one_brings_ours_back(runtime, blobs):
     data = runtime.keep(mapcheck.load(blobs))
     moved = Grouping(("A", "B", "C"), np.repeat([0, 1, 2], [44, 36, 40]), source="map")

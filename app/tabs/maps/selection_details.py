@@ -67,7 +67,7 @@ def _one_row(request: PageRequest, row: int) -> tuple[list[Any], Json]:
             whole[name], drawn[name] = every_axis.coords, (tasks.layout.key, layout.coords)
     around = request.computed(_neighbourhood, reference, whole, row, k_on_show(request))
     traces = {key: neighbour_traces(around, n, at, request.theme) for n, (key, at) in drawn.items()}
-    body = row_panel.one_row(reference, request.maps, around, _colouring(request))
+    body = row_panel.one_row(reference, request.maps, around, _colouring(request), request.search)
     return body, {"row": row, "maps": traces}
 
 

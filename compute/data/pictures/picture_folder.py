@@ -44,7 +44,7 @@ def with_pictures_under(
         files = [file if isinstance(file, str) else "" for file in found]
         pictures[name], count = FilePictures(index.folder, files), sum(map(bool, files))
         notes.append(f"{quoted(name)} names the pictures of {counted(count, 'row')}.")
-        for why, said in _on_refusals(name, cells, found):
+        for why, said in _on_refusals(name, found):
             (doubts if why is Refusal.OUTSIDE or 2 * count < len(cells) else notes).append(said)
     columns = tuple(
         naming_pictures(column, dataset.table[column.name].is_unique)
@@ -107,14 +107,13 @@ def _naming_files(samples: dict[str, list[str]], index: FolderIndex) -> tuple[li
     return ranked[:1] + more, anywhere
 
 
-def _on_refusals(
-    name: str, cells: Sequence[str], found: Sequence[Found]
-) -> Iterator[tuple[Refusal, str]]:
+def _on_refusals(name: str, found: Sequence[Found]) -> Iterator[tuple[Refusal, str]]:
     for why, words in _WHY_NOT.items():
         if count := found.count(why):
             first = found.index(why)
             verb = "has" if count == 1 else "have"
-            example = f"first {quoted(cells[first])} in row {first + 1:,}"
+            # Not the cell itself, as a note goes into reports that hold no ids.
+            example = f"first in row {first + 1:,}"
             yield why, f"{quoted(name)}: {counted(count, 'row')} {verb} {words}: {example}."
 
 

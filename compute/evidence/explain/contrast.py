@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints, Mask
-from mapcheck.compute.data.columns.names import names_a_clustering, names_a_code, phrase_of
+from mapcheck.compute.data.columns.names import names_a_clustering, phrase_of
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.explain.decision_rule import Rule, find_rule, predicts_well, rounded
 from mapcheck.compute.evidence.explain.variables import (
@@ -131,14 +131,9 @@ def contrast(
 def telling_differences(
     reference: Reference, rows: Ints, others: Ints | None, without: str | None
 ) -> list[Difference]:
-    """For a label: from fewer rows, and by no clustering or code, whose numbers are no amounts."""
-    phrases = {c: phrase_of(c.name) for c in reference.columns if c.role == "annotation"}
-    codes = [
-        column.name
-        for column, phrase in phrases.items()
-        if names_a_clustering(phrase) or (column.kind == "number" and names_a_code(phrase))
-    ]
-    skipped = {without, *coordinates_in(reference), *codes}
+    """For a label: from fewer rows, and not by a clustering, whose numbers say nothing."""
+    clusterings = [n for n in reference.annotations if names_a_clustering(phrase_of(n))]
+    skipped = {without, *coordinates_in(reference), *clusterings}
     sides = _Sides.of(reference, rows, others, skipped, _ROWS_FOR_A_LABEL)
     return sides.differences() if sides else []
 

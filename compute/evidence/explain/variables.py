@@ -9,6 +9,8 @@ import pandas as pd
 from mapcheck.compute.arrays import Floats, Ints, Mask
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.columns.coordinates import anonymous_among
+from mapcheck.compute.data.columns.names import names_a_clustering, names_a_code, phrase_of
+from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.reference import Reference
 
 _PER = 10_000
@@ -55,6 +57,7 @@ def variables_of(reference: Reference, rows: Ints, without: Collection[str | Non
         for column in reference.columns
         if column.role in ("feature", "annotation") and column.name not in skipped
     ]
+    used = [c.model_copy(update={"kind": "label"}) if _is_a_code(dataset, c) else c for c in used]
     numbers = [column for column in used if column.kind == "number" and not column.is_of_a_map]
     described: list[tuple[str, str | None, bool]] = [
         (column.name, None, column.role == "feature") for column in numbers
@@ -79,3 +82,12 @@ def variables_of(reference: Reference, rows: Ints, without: Collection[str | Non
         totals = np.nansum(values[:, in_space], axis=1, keepdims=True)
         values[:, in_space] *= _PER / np.where(totals > 0, totals, np.nan)
     return Variables(columns, marked, in_space, values)  # type: ignore[arg-type]
+
+
+def _is_a_code(dataset: Dataset, column: Column) -> bool:
+    """The mean of class numbers would say nothing."""
+    if column.role != "annotation" or column.kind != "number":
+        return False
+    phrase, values = phrase_of(column.name), dataset.table[column.name]
+    is_named_so = (names_a_code(phrase) and "year" not in phrase) or names_a_clustering(phrase)
+    return is_named_so and values.nunique() <= _LEVELS_TRIED and not (values % 1 > 0).any()

@@ -35,7 +35,11 @@ def report_on(
     reruns: Reruns | None,
     describes: bool = True,
 ) -> Report:
-    """`describes` adds to each group's sentence the values that it is made of."""
+    """`describes` adds to each group's sentence the values that it is made of.
+
+    Without it no part of an id is quoted either.
+    """
+    explained = [one for one in explained if describes or one.factor.kind != "id prefix"]
     causes = [one for one in explained if not one.is_circular]
     pairs = pairs_in(grouping, judged, causes)
     weakest: list[Pair | None] = [pairs[n] for n in weakest_pairs(judged, grouping.sizes)]

@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from mapcheck.compute.data.row_texts import excerpt
 from mapcheck.compute.evidence.explain.markers import Marker
 
 Basis = Literal["user", "name", "annotation", "keywords", "markers", "features", "members"]
 LONGEST_NAME, _LONGEST_IN_A_SENTENCE = 60, 32
+_LONGEST_IN_BRIEF = 24
 _WORDS = re.compile(r"[^\W\d_]+([ '’-]+[^\W\d_]+)*")
 
 
@@ -40,7 +42,7 @@ class Caption:
         if self.basis == "keywords":
             return " / ".join(theme.split(",")[0] for theme in self.text.split(" / "))
         more = ", …" if self.basis == "annotation" and self.terms[1:] else ""
-        return self.beside_the_name and f"{self.terms[0]}{more}"
+        return self.beside_the_name and f"{excerpt(self.terms[0], _LONGEST_IN_BRIEF)}{more}"
 
     @property
     def in_a_sentence(self) -> str:

@@ -1,5 +1,6 @@
 """A short label for each group: by its annotation, its keywords, its markers or its features."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -26,6 +27,8 @@ from mapcheck.compute.evidence.naming.keywords import WordCounts
 TYPICAL_ROWS = 8
 _TERMS, _FEATURES, _LONGEST_TERM, _LONGEST_LABEL = 3, 2, 28, 48
 _TERMS_LISTED = 10
+# As in "label = 7", which needs a word beside it.
+_CLASS_NUMBER = re.compile(r" = -?\d")
 # In standard deviations.
 _TELLING_MARKER, _TELLING_FEATURE = 0.5, 0.8
 # The Jaccard index from which a group is the one that a user named.
@@ -66,12 +69,14 @@ class GroupContents:
             # A known class is better called by its number than by a row's.
             is_a_class = self.grouping.labels_from == "elsewhere"
             caption = next(self._candidates(group), caption if is_a_class else self._like(typical))
-        return replace(
-            caption,
-            typical=tuple(typical.tolist()),
-            keywords=tuple(filter(None, chain(*zip_longest(*self.themes(group))))),
-            markers=tuple(self.markers(group)),
-        )
+        keywords = tuple(filter(None, chain(*zip_longest(*self.themes(group)))))
+        markers = tuple(self.markers(group))
+        words = [*keywords, *(one.name for one in markers if one.effect >= _TELLING_MARKER)]
+        if words and caption.basis == "annotation" and _CLASS_NUMBER.search(caption.terms[0]):
+            caption = replace(
+                caption, terms=(f"{words[0]} · {caption.terms[0]}", *caption.terms[1:])
+            )
+        return replace(caption, typical=tuple(typical.tolist()), keywords=keywords, markers=markers)
 
     def _like(self, typical: Ints) -> Caption:
         several = Caption(

@@ -21,6 +21,7 @@ _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _WORD = re.compile(r"[^\W\d_][\w\u0300-\u036f\u0900-\u0963\u0970-\u0dff]+")
 _CLITIC = re.compile(r"\w*n['’]t\b|['’](?:s|re|ve|ll|d|m)\b")
 _LONGEST_WORD = 24
+_FILLERS = {"based", "did", "does", "just", "like", "really", "said", "use", "used", "using"}
 # A keyword is in this many of a group's texts, and this many times as often as in the others'.
 _FEWEST_TEXTS, _LEAST_SHARE, _LEAST_LIFT = 2, 0.02, 1.5
 # And by more than chance, in standard errors, as thousands of words are tried.
@@ -80,7 +81,8 @@ class WordCounts:
                     ]
                     for half in (first, 1 - first)
                 ]
-                lists = own if all(own) else lists
+                firsts = _different((self.words[one[0]] for one in own if one), 2)
+                lists = own if len(firsts) == 2 else lists
         each = most // len(lists)
         return [_different((self.words[n] for n in one), each) for one in lists if one]
 
@@ -150,7 +152,9 @@ def _vocabulary(counters: list[Counter[str]]) -> list[str]:
     for counter in counters:
         in_all.update(counter)
     repeated = {word for word, count in in_all.items() if count >= _FEWEST_TEXTS}
-    return sorted(word for word in repeated - ENGLISH_STOP_WORDS if len(word) <= _LONGEST_WORD)
+    return sorted(
+        word for word in repeated - ENGLISH_STOP_WORDS - _FILLERS if len(word) <= _LONGEST_WORD
+    )
 
 
 def _different(ranked: Iterable[str], most: int) -> list[str]:

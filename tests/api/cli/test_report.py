@@ -4,7 +4,7 @@ import pytest
 
 from mapcheck.compute.studies import report_study
 from tests.claiming import populations, write_claim
-from tests.picturing import grey
+from tests.picturing import grey, write_greys
 from tests.subjects import sentences, with_vectors
 
 QUICK = ("--method", "pca", "--no-stability")
@@ -77,6 +77,14 @@ def test_either_flag_keeps_labels_texts_and_pictures_out(report, posts, flags):
 def test_without_labels_no_sentence_says_what_an_island_is(report, blobs_csv):
     assert "birch" in report(blobs_csv, "--columns", "mass")[1]
     assert "birch" not in report(blobs_csv, "--columns", "")[1]
+
+
+def test_without_ids_no_part_of_an_id_or_a_path_is_quoted(report, blobs, blobs_csv, tmp_path):
+    blobs["tag"] = blobs.pop("kind") + "wood/" + blobs["tag"] + ".png"
+    blobs.to_csv(blobs_csv, index=False)
+    folder = write_greys(tmp_path / "pictures", blobs["tag"][1:])
+    assert "birchwood" in report(blobs_csv, "--images", folder)[1]
+    assert "wood" not in report(blobs_csv, "--images", folder, "--no-ids")[1]
 
 
 def test_thumbnails_stay_within_their_stated_size(report, posts, monkeypatch):

@@ -49,6 +49,7 @@ def notes(blobs):
     blobs["body"] = [f"Nothing much was said of it on day {n}, or after it" for n in range(120)]
     blobs.loc[3, "title"], blobs.loc[5, "body"] = "Two CATS (c++) asleep", "A birch, and a cat"
     blobs.loc[9, "body"] = "我们今天都很喜欢足球"
+    blobs.loc[11, "title"] = "At the Café Müller"
     return mapcheck.load(blobs)
 
 
@@ -60,6 +61,7 @@ def notes(blobs):
         ("asleep two", [3]),
         ("sleep", [3]),
         ("足球", [9]),
+        ("cafe muller", [11]),
         ("birch", [5, *range(40, 80)]),
         ("7", [6]),
     ],

@@ -37,6 +37,13 @@ def test_a_value_that_means_nothing_alone_is_given_with_its_column(blobs):
     )
 
 
+def test_a_class_number_is_no_amount_and_gets_a_keyword_beside_it():
+    frame = with_vectors(sentences()).assign(label=np.repeat([0, 7, 3], 60))
+    assert labels(frame, np.repeat([0, 1, 2], 60))[1] == "oven · label = 7"
+    found = contrast(mapcheck.load(frame), np.arange(60, 120))
+    assert [one.name for one in found.differences] == ["label is 7"]
+
+
 def test_an_id_of_an_ontology_and_unknown_name_nothing(blobs):
     blobs.insert(1, "type_term", [f"CL:000023{n}" for n in THIRDS])
     blobs["kind"] = blobs["kind"].replace("ash", "Unknown")

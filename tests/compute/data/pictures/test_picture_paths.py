@@ -60,7 +60,7 @@ def test_paths_that_leave_the_folder_are_refused_and_counted(folder, tmp_path):
     said = " ".join(dataset.about.doubts)
     assert "6 rows have a path that leaves the folder of pictures, and is refused" in said
     assert "1 row has a web address" in said
-    assert "first 'gone.png' in row 8" in said
+    assert "or several: first in row 8" in said
 
 
 def test_a_file_that_becomes_a_link_is_refused_when_it_is_read(folder, tmp_path):
