@@ -76,7 +76,7 @@
       elements[n].style.width = `${place.right - place.left}px`;
       Object.assign(elements[n].style, { left: `${place.left}px`, top: `${place.top}px` });
       const [[x1, y1], [x2, y2]] = [wanted[n].anchor, place.end];
-      const dot = node("circle", { cx: x1, cy: y1, r: 2, fill: stroke });
+      const dot = node("rect", { x: x1 - 2, y: y1 - 2, width: 4, height: 4, fill: stroke });
       return [node("line", { x1, y1, x2, y2, stroke }), dot];
     });
     layer.firstChild.replaceChildren(...dash.page.build(lines, true));

@@ -13,6 +13,7 @@ from mapcheck.components.common import legend
 from mapcheck.components.common.paint import ramp
 from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Ints
+from mapcheck.compute.data.colour_columns import is_nearly_unique
 from mapcheck.compute.data.columns.cells import as_text, in_natural_order
 from mapcheck.compute.data.columns.names import names_a_code, phrase_of
 from mapcheck.compute.data.columns.value_order import in_true_order, is_a_scale, order_of
@@ -37,7 +38,8 @@ class Colouring:
 
     grey_from: int | None = None
     """The first of the codes for "other" and "blank"."""
-    units: str = ""
+    note: str = ""
+    """It ends the legend."""
 
     def on_top(self) -> Ints | None:
         """The coloured rows, where grey ones are enough to bury them."""
@@ -55,7 +57,7 @@ class Colouring:
         for code, label in self.labels.items():
             if counts[code]:
                 parts.append(legend.entry(self.palette[code], label, counts[code], code))
-        return [*parts, html.Span(self.units, className="hint")] if self.units else parts
+        return [*parts, html.Span(self.note, className="hint")] if self.note else parts
 
 
 def uncoloured(rows: int, theme: Theme) -> Colouring:
@@ -68,7 +70,12 @@ def colour_by_name(reference: Reference, name: str, theme: Theme) -> Colouring:
     if name not in dataset.table and (genes := genes_with(dataset, name)):
         levels = pd.Series(genes.of_one(name)[reference.positions], name=name)
         return _expression(levels, genes, theme)
-    return colour_by(dataset.table[name].iloc[reference.positions], theme, order_of(dataset, name))
+    column = dataset.table[name].iloc[reference.positions]
+    found = colour_by(column, theme, order_of(dataset, name))
+    if found.ticks or not is_nearly_unique(column):
+        return found
+    why = f"has {column.nunique():,} different values, too many to colour by."
+    return replace(uncoloured(len(column), theme), name=name, note=why)
 
 
 def colour_by(column: "pd.Series[Any]", theme: Theme, order: Sequence[str] = ()) -> Colouring:
@@ -100,7 +107,7 @@ def _expression(levels: "pd.Series[float]", genes: Expression, theme: Theme) -> 
     shown = levels.where(levels > 0) if genes.has_zeros else levels
     found = _gradient(shown, theme) if shown.nunique() > 1 else _groups(shown, theme)
     absent = {max(found.labels): "not detected"} if genes.has_zeros else {}
-    return replace(found, labels=found.labels | absent, units=genes.units)
+    return replace(found, labels=found.labels | absent, note=genes.units)
 
 
 def _groups(

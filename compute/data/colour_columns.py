@@ -1,7 +1,10 @@
 """Which columns are worth colouring the rows by."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+from pandas.api import types
 
 from mapcheck.compute.data.columns.biology_names import are_ontology_terms
 from mapcheck.compute.data.columns.gene_columns import genes_among_annotations
@@ -10,19 +13,14 @@ from mapcheck.compute.data.row_texts import can_be_seen
 
 _MOST_GROUPS = 20
 _MOST_CANDIDATES = 40
+_NEARLY_ALL = 0.9
 
 
-def colourable_columns(reference: Reference) -> list[str]:
-    """Annotations first. Words that differ in most rows would leave nearly all of them grey."""
-    table = reference.dataset.table
-    worded = {c.name for c in reference.columns if c.kind == "text"}
-    groups = (("annotation",), ("feature",), ("id", "ignored"))
-    return [
-        name
-        for roles in groups
-        for name in reference.having(*roles)
-        if name not in worded or table[name].nunique() <= table[name].count() / 2
-    ]
+def is_nearly_unique(column: "pd.Series[Any]") -> bool:
+    """Of words, which would leave nearly all rows grey. Numbers and dates have a gradient."""
+    return types.is_string_dtype(column.dtype) and column.nunique() > max(
+        _MOST_GROUPS, _NEARLY_ALL * column.count()
+    )
 
 
 def most_telling_annotation(reference: Reference) -> str | None:
@@ -42,9 +40,8 @@ def most_telling_annotation(reference: Reference) -> str | None:
         # Less what so many groups would account for by chance.
         return float(spread - (len(groups) - 1) * points.var(axis=0).sum())
 
-    usable = {*colourable_columns(reference)} - {*reference.choices.map_columns}
-    usable -= {*genes_among_annotations(reference.dataset)}
-    candidates = [name for name in reference.annotations if name in usable][:_MOST_CANDIDATES]
+    skipped = {*reference.choices.map_columns, *genes_among_annotations(reference.dataset)}
+    candidates = [name for name in reference.annotations if name not in skipped][:_MOST_CANDIDATES]
     spreads = {name: between_groups(name) for name in candidates}
     if np.isfinite([*spreads.values()]).any():
         return max(spreads, key=spreads.__getitem__)
@@ -56,4 +53,5 @@ def _shows_something(reference: Reference, name: str) -> bool:
     column = reference.dataset.table[name]
     if column.dtype.kind in "iufM":
         return not can_be_seen(reference.dataset)
-    return bool(column.value_counts().iloc[:_MOST_GROUPS].sum() >= len(column) / 2)
+    counts = column.value_counts().iloc[:_MOST_GROUPS]
+    return bool(counts[counts > 1].sum() >= len(column) / 2)

@@ -63,7 +63,7 @@ def test_any_column_colours_and_text_stays_text(visit, blobs, tmp_path):
         "tall": f"True{blobs['tall'].sum()}",
         "batch": "3060",
         "seen": "2024-08-27",
-        "tag": "228 other values",
+        "tag": "has 240 different values, too many to colour by",
         MARKUP: f"{MARKUP}80plain80(blank)80",
     }.items():
         user.choose("colour", column)

@@ -16,7 +16,6 @@ from mapcheck.components.common.theme import Theme, theme_named
 from mapcheck.components.maps.map_panel import all_panels
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.choices import ReferenceSpec
-from mapcheck.compute.data.colour_columns import colourable_columns
 from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.expression import expression_of, genes_with, is_a_column_or_gene
@@ -83,7 +82,8 @@ def register(app: Dash, runtime: Runtime) -> None:
 
 
 def colour_options(reference: Reference, chosen: str, genes: Sequence[str] = ()) -> list[Any]:
-    names = [*genes, *colourable_columns(reference), chosen]
+    kinds = (("annotation",), ("feature",), ("id", "ignored"))
+    names = [*genes, *(name for roles in kinds for name in reference.having(*roles)), chosen]
     return options({"": "(none)", **{name: name for name in names if name}})
 
 

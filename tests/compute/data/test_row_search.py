@@ -2,7 +2,9 @@ import pytest
 
 import mapcheck
 from mapcheck import InputError
-from mapcheck.compute.data.colour_columns import colourable_columns, most_telling_annotation
+from mapcheck.components.common.colouring import colour_by_name
+from mapcheck.components.common.theme import LIGHT
+from mapcheck.compute.data.colour_columns import most_telling_annotation
 from mapcheck.compute.data.examples import EXAMPLES
 from mapcheck.compute.data.row_search import find_rows
 
@@ -77,4 +79,4 @@ def test_a_column_that_is_nearly_unique_is_never_the_colour(blobs):
     ]
     reference = mapcheck.load(blobs)
     assert (reference.annotations, most_telling_annotation(reference)) == (["kind"], None)
-    assert colourable_columns(reference) == reference.features
+    assert set(colour_by_name(reference, "kind", LIGHT).codes) == {0}
