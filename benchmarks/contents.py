@@ -36,7 +36,9 @@ def _cells_with_texts(rows: int) -> Reference:
 
     random, classes = np.random.default_rng(0), fashion.classes()[:rows].astype(np.int32)
     steps = random.integers(1, 2 * _GENES // _GENES_OF_A_ROW - 3, (rows, _GENES_OF_A_ROW), np.int32)
-    genes = (steps.cumsum(axis=1, dtype=np.int32) + classes[:, None]).clip(max=_GENES - 1)
+    # Each class has one gene of its own.
+    steps[:, 0], steps[:, 1] = classes, steps[:, 1] + 10
+    genes = steps.cumsum(axis=1, dtype=np.int32).clip(max=_GENES - 1)
     values = random.integers(1, 6, genes.size, np.uint8).astype(np.float32)
     ends = np.arange(0, genes.size + 1, _GENES_OF_A_ROW, dtype=np.int32)
     counts = sparse.csr_matrix((values, genes.ravel(), ends), (rows, _GENES))
