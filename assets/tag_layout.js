@@ -4,8 +4,9 @@
   const WAYS = Array.from({ length: 12 }, (_, n) => (Math.PI * (n - 3)) / 6);
   const DISTANCES = [6, 20, 40, 66, 100, 140];
   const GAP = 3;
-  // Where the fullest forms would cover more, all start from their second.
-  const MOST_OF_THE_MAP = 0.17;
+  // Where the fullest forms would cover more, all start from their second, and once those have
+  // covered as much, the rest start from their third.
+  const MOST_OF_THE_MAP = 0.14;
   // What a place costs, in shares of the points hidden.
   const PER_PIXEL_AWAY = 0.0003;
   const PER_ANCHOR_HIDDEN = 0.2;
@@ -52,14 +53,17 @@
     const view = { left: 0, top: 0, right: width, bottom: height };
     const scene = { width, height, points, anchors: tags.map(({ anchor }) => anchor) };
     const taken = [...obstacles];
+    const area = ([across, down]) => across * down;
     const inView = tags.filter(({ anchor }) => holds(view, anchor));
-    const area = inView.reduce((sum, { sizes: [[across, down]] }) => sum + across * down, 0);
-    const firstForm = area > MOST_OF_THE_MAP * width * height ? 1 : 0;
+    let room = MOST_OF_THE_MAP * width * height;
+    const isCrowded = inView.reduce((sum, { sizes }) => sum + area(sizes[0]), 0) > room;
     return tags.map(({ anchor, sizes }) => {
+      const firstForm = isCrowded ? (room > 0 ? 1 : 2) : 0;
       for (const [form, size] of holds(view, anchor) ? sizes.entries() : []) {
         const box = form >= firstForm && bestPlace(anchor, size, scene, taken);
         if (!box) continue;
         taken.push(box);
+        room -= area(size);
         const end = [clamp(anchor[0], box.left, box.right), clamp(anchor[1], box.top, box.bottom)];
         return { ...box, form, end };
       }

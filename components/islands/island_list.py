@@ -132,12 +132,14 @@ def _lines(
     if not label and not pictures:
         return [html.Tr(cells, className=look, **shows)]
     holds = [
-        element("span", label, className="island-label"),
+        element("span", label, className="island-label") if label else None,
         element("div", *pictures, className="island-pictures") if pictures else None,
     ]
     return [
         html.Tr(cells, className=f"island-head {look}", **shows),
-        html.Tr(html.Td(holds, colSpan=5), className=look.replace("island", "holds"), **shows),
+        html.Tr(
+            html.Td(html.Div(holds), colSpan=5), className=look.replace("island", "holds"), **shows
+        ),
     ]
 
 

@@ -61,11 +61,9 @@ class Disclosure:
 
     @property
     def in_words(self) -> str:
-        rows = (
-            f", and its {joined(self.row_values)}"
-            if self.row_values
-            else ", and none of its values"
-        )
+        rows = "" if self.samples else ", and none of its values"
+        if self.row_values:
+            rows = f", and its {joined(self.row_values)}"
         more = len(self.summarised) - _MOST_NAMED
         some = joined([*self.summarised[:_MOST_NAMED], *([f"{more} more"] if more > 0 else [])])
         return (

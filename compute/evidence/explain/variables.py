@@ -89,5 +89,9 @@ def _is_a_code(dataset: Dataset, column: Column) -> bool:
     if column.role != "annotation" or column.kind != "number":
         return False
     phrase, values = phrase_of(column.name), dataset.table[column.name]
-    is_named_so = (names_a_code(phrase) and "year" not in phrase) or names_a_clustering(phrase)
+    is_named_so = (
+        (names_a_code(phrase) and "year" not in phrase)
+        or names_a_clustering(phrase)
+        or phrase == "y"
+    )
     return is_named_so and values.nunique() <= _LEVELS_TRIED and not (values % 1 > 0).any()

@@ -10,6 +10,7 @@ from mapcheck.compute.evidence.explain.markers import Marker
 Basis = Literal["user", "name", "annotation", "keywords", "markers", "features", "members"]
 LONGEST_NAME, _LONGEST_IN_A_SENTENCE = 60, 32
 _LONGEST_IN_BRIEF = 24
+_BRACKETED_SHARE = re.compile(r" \(\d+%\)")
 _WORDS = re.compile(r"[^\W\d_]+([ '’-]+[^\W\d_]+)*")
 
 
@@ -48,6 +49,9 @@ class Caption:
     def in_a_sentence(self) -> str:
         if self.basis in ("name", "members"):
             return ""
+        if self.basis == "annotation" and _BRACKETED_SHARE.search(self.text):
+            # The sentence puts it in brackets itself.
+            return f"mostly {_BRACKETED_SHARE.sub('', self.text)}"
         if len(self.text) <= _LONGEST_IN_A_SENTENCE or len(self.terms) == 1:
             return self.text
         # One share without the next would pass for the whole group.

@@ -37,6 +37,12 @@ def test_a_value_that_means_nothing_alone_is_given_with_its_column(blobs):
     )
 
 
+def test_a_sentence_has_no_brackets_within_brackets(blobs):
+    frame = blobs.drop(columns="kind").assign(digit=THIRDS)
+    mixed = captions(frame, np.repeat([0, 1], [80, 40]))[0]
+    assert (mixed.text, mixed.in_a_sentence) == ("digit = 0 (50%), 1 (50%)", "mostly digit = 0, 1")
+
+
 def test_a_class_number_is_no_amount_and_gets_a_keyword_beside_it():
     frame = with_vectors(sentences()).assign(label=np.repeat([0, 7, 3], 60))
     assert labels(frame, np.repeat([0, 1, 2], 60))[1] == "oven · label = 7"
