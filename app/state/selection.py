@@ -36,12 +36,9 @@ def register(app: Dash, runtime: Runtime) -> None:
         Input("search", "n_submit"),
         State("search", "value"),
         State("opened", "data"),
-        State("selection", "data"),
         prevent_initial_call=True,
     )
-    def search(
-        _submits: int, text: str | None, opened: Json, before: Json | None
-    ) -> tuple[Any, str]:
+    def search(_submits: int, text: str | None, opened: Json) -> tuple[Any, str]:
         if not text or not text.strip():
             return no_update, ""
         reference = runtime.reference(ReferenceSpec(**opened["reference"]))
@@ -51,11 +48,7 @@ def register(app: Dash, runtime: Runtime) -> None:
             hint = (
                 " For a gene, type its name in Colour." if may_have_genes(reference.dataset) else ""
             )
-            # An earlier search's hits would pass for this one's.
-            cleared = (
-                {"key": opened["key"], "rows": []} if "search" in (before or {}) else no_update
-            )
-            return cleared, f"{error}{hint}"
+            return no_update, f"{error}{hint}"
         return {"key": opened["key"], "rows": rows.tolist(), "search": text[:1000]}, f"Found {how}."
 
 

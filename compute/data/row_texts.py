@@ -8,7 +8,7 @@ from mapcheck.compute.data.columns.prose import prose_columns
 from mapcheck.compute.data.dataset import Dataset
 
 _MOST_COLUMNS = 3
-_LEAD_IN = 25
+_LEAD_IN, _SEEN_AT_A_GLANCE = 25, 200
 _HEADINGS = {"title", "headline", "subject", "question"}
 _known: WeakKeyDictionary[Dataset, list[str]] = WeakKeyDictionary()
 _finding = threading.Lock()
@@ -34,7 +34,7 @@ def texts_at(dataset: Dataset, position: int) -> dict[str, str]:
 
 def excerpt(text: str, most: int, around: int = 0) -> str:
     """On one line, and cut between words where it can be. It holds the place `around`."""
-    start = around - _LEAD_IN if around > 2 * _LEAD_IN else 0
+    start = around - _LEAD_IN if around > min(most // 2, _SEEN_AT_A_GLANCE) else 0
     if start:
         start = text.find(" ", start, around) + 1 or start
     words = " ".join(text[start : start + 4 * most].split())

@@ -29,6 +29,11 @@ def tags(user, name):
     return found
 
 
+def first_words(user, name):
+    labels = tags(user, name).locator(".tag-label").all_text_contents()
+    return sorted(label.split(",")[0] for label in labels)
+
+
 def overlaps(found):
     boxes = found.evaluate_all("all => all.map(tag => tag.getBoundingClientRect())")
     return [
@@ -48,16 +53,10 @@ def test_from_a_csv_of_sentences_to_named_islands(visit, tmp_path):
     user.sees("#summary", "TF-IDF")
     user.settled()
     for name in ("pca", "tsne", "umap"):
-        expect(tags(user, name)).to_have_count(3)
-        assert {
-            text.split(",")[0]
-            for text in tags(user, name).locator(".tag-label").all_text_contents()
-        } == {*SUBJECTS}
+        user.until(lambda name=name: first_words(user, name) == sorted(SUBJECTS), PATIENCE_SECONDS)
         assert overlaps(tags(user, name)) == []
-    sent = [answer for answer in user.answers if answer.request.method == "POST"]
-    assert not any(
-        "zebra" in answer.text() for answer in sent[-30:] if answer.url.endswith("_poll")
-    )
+    of_every_row = user.page.evaluate("JSON.stringify(dash_component_api.getLayout('colours'))")
+    assert ("row 180" in of_every_row, "oven" in of_every_row) == (True, False)
 
     user.page.fill("#search", "Zebra")
     user.page.keyboard.press("Enter")

@@ -7,6 +7,7 @@ from mapcheck.components.common.theme import LIGHT
 from mapcheck.compute.data.colour_columns import most_telling_annotation
 from mapcheck.compute.data.examples import EXAMPLES
 from mapcheck.compute.data.row_search import find_rows
+from mapcheck.compute.data.row_texts import excerpt
 
 
 @pytest.mark.parametrize(
@@ -80,3 +81,15 @@ def test_a_column_that_is_nearly_unique_is_never_the_colour(blobs):
     reference = mapcheck.load(blobs)
     assert (reference.annotations, most_telling_annotation(reference)) == (["kind"], None)
     assert set(colour_by_name(reference, "kind", LIGHT).codes) == {0}
+
+
+def test_an_excerpt_starts_later_only_to_reach_a_match():
+    text = "word " * 100 + "needle " + "word " * 100
+    assert excerpt(text, 140, around=30).startswith("word word")
+    deep = excerpt(text, 140, around=500)
+    assert (deep[0], deep[-1], deep.index("needle") < 30, len(deep) <= 141) == (
+        "…",
+        "…",
+        True,
+        True,
+    )
