@@ -29,7 +29,7 @@ def register(server: Flask, runtime: Runtime, prefix: str) -> None:
     @server.get(f"{prefix}_rows/<name>/<int:position>/picture")
     def row_picture(name: str, position: int) -> Response:
         side = _SIDES.get(request.args.get("size", ""), _SIDES["small"])
-        pictures = next(iter(dataset_with(name, position).pictures.values()), None)
+        pictures = dataset_with(name, position).pictures_on_show
         if not pictures or not (found := pictures.thumbnail(position, side)):
             return Response(status=204)
         return _cached(Response(found.content, mimetype=found.media_type))

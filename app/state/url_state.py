@@ -31,7 +31,7 @@ class View(MapSettings):
     island: str = ""
     against: str = ""
     names: str = ""
-    """The id of the names that users have given to groups."""
+    """Changes with each renaming of a group, so that the names are read again."""
     tags: Literal["", "off"] = ""
     """Whether the Maps tab writes the names on its maps."""
     remedy: str = ""

@@ -1,11 +1,11 @@
 """The names of groups on a map. assets/tags.js finds each a place where it hides no other."""
 
-import json
 from typing import Any
 
 import numpy as np
 
-from mapcheck.components.common.elements import Element, element
+from mapcheck.components.common.elements import Element
+from mapcheck.components.common.study_parts import button
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.row_texts import excerpt
@@ -41,9 +41,8 @@ def tags_of(
 
 
 def tags_switch(are_shown: bool) -> Element:
-    view = json.dumps({"tags": "off" if are_shown else ""})
-    words, title = "Hide names" if are_shown else "Show names", "Of the groups, on the maps"
-    return element("button", words, className="link", title=title, data_view=view)
+    words, view = ("Hide names", "off") if are_shown else ("Show names", "")
+    return button(words, {"tags": view}, className="link", title="Of the groups, on the maps")
 
 
 def middle_of(points: Floats) -> Floats:

@@ -13,5 +13,5 @@ def as_plain_text(label: str) -> str:
     return html.escape(label, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
 
 
-def shortened(label: str) -> str:
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
+def shortened(label: str, longest: int = _LONGEST_LABEL) -> str:
+    return label if len(label) <= longest else f"{label[: longest - 1]}…"

@@ -11,6 +11,7 @@ from mapcheck.components.common import legend
 from mapcheck.components.common.elements import Element, element
 from mapcheck.components.common.map_figure import trace_of
 from mapcheck.components.common.paint import packed, paint
+from mapcheck.components.common.plotly_text import shortened
 from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.errors import counted
@@ -54,7 +55,7 @@ class LabelColours:
     def named(self, code: int) -> Element:
         name = self.labels.names[code]
         # An exported figure can follow a line break only between two pieces of text.
-        pieces = re.findall(r"[^\s/_-]{1,13}[\s/_-]*|[\s/_-]+", _shortened(name))
+        pieces = re.findall(r"[^\s/_-]{1,13}[\s/_-]*|[\s/_-]+", shortened(name, _LONGEST_NAME))
         words = element("span", *(part for piece in pieces for part in (piece, element("wbr"))))
         return element("span", self.swatch(code), words, title=name, className="label-name")
 
@@ -66,10 +67,6 @@ class LabelColours:
             for colour, name, count in zip(palette, names, counts, strict=True)
             if count
         ]
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
 
 
 def _entry(mark: Any, name: str, count: int) -> Element:
@@ -128,6 +125,6 @@ def _notes(audit: Audit, drawn: Ints | slice) -> dict[str, Any]:
     places, pairs = pd.factorize(audit.labels.codes[rows] * count + audit.likely[rows])
     codes = np.zeros(len(audit.likely), np.int64)
     codes[rows] = places + 1
-    names = list(map(_shortened, audit.labels.names))
+    names = [shortened(name, _LONGEST_NAME) for name in audit.labels.names]
     texts = [f"labelled {names[pair // count]}, likely {names[pair % count]}" for pair in pairs]
     return {"texts": ["", *texts], "codes": packed(codes[drawn], "u4")}

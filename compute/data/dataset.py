@@ -110,6 +110,10 @@ class Dataset:
     """The AnnData that it was read from, or its file: for its genes. It is never stored."""
 
     @property
+    def pictures_on_show(self) -> Pictures | None:
+        return next(iter(self.pictures.values()), None)
+
+    @property
     def pixel_columns(self) -> frozenset[str]:
         """Those of numbers or of vectors whose values are the pixels of its pictures."""
         return frozenset(name for one in self.pictures.values() for name in one.pixel_columns)

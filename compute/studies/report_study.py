@@ -77,11 +77,7 @@ def _without_annotated_values(found: Contrast) -> Contrast:
 
 def _thumbnails(reference: Reference, grouping: Grouping) -> dict[int, Thumbnail]:
     """Each group's first before any group's second, until the room is used."""
-    pictures, found, room = (
-        next(iter(reference.dataset.pictures.values()), None),
-        {},
-        THUMBNAIL_BYTES,
-    )
+    pictures, found, room = reference.dataset.pictures_on_show, {}, THUMBNAIL_BYTES
     in_turn = chain.from_iterable(zip_longest(*(one.typical for one in grouping.captions)))
     for row in (row for row in in_turn if row is not None):
         small = pictures and pictures.thumbnail(int(reference.positions[row]), THUMBNAIL_SIDE)

@@ -6,7 +6,7 @@ from mapcheck.app.polling.request import NotYetError, PageRequest
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.state.url_state import Json
 from mapcheck.app.tabs.labels.audited_column import audit_on, choose_column
-from mapcheck.app.tabs.maps.download import file_name
+from mapcheck.app.tabs.maps.download import as_download, file_name
 from mapcheck.app.tabs.study_page import StudyPage
 from mapcheck.components.labels.suspect_marks import LabelColours
 from mapcheck.components.labels.suspect_view import suspect_list
@@ -28,10 +28,5 @@ def register(app: Dash, runtime: Runtime) -> None:
             raise InputError("The list is not ready yet. Try again when it shows.") from None
         reference, colours = request.reference, LabelColours.of(audit.labels, request.theme)
         listed = suspect_list(reference, audit, colours, request.view.sort)
-        # The mark tells Excel that the text is UTF-8.
-        text = "\ufeff" + audit.as_csv(reference, listed.rows[listed.order])
-        return {
-            "content": text,
-            "filename": file_name(reference, "suspects.csv"),
-            "type": "text/csv",
-        }
+        text = audit.as_csv(reference, listed.rows[listed.order])
+        return as_download(text, file_name(reference, "suspects.csv"))
