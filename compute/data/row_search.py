@@ -38,14 +38,14 @@ def pattern_for(text: str) -> re.Pattern[str] | None:
 
 
 def _matches(reference: Reference, typed: str) -> Iterator[Hits]:
-    table, wanted = reference.dataset.table, typed.lower()
-    by_id = pd.Series(reference.row_names).str.lower().eq(wanted).to_numpy()
+    table, wanted = reference.dataset.table, typed.casefold()
+    by_id = pd.Series(reference.row_names).str.casefold().eq(wanted).to_numpy()
     if number := re.fullmatch(r"(?:row\s*|#)?(\d{1,9})", wanted):
         yield {"by its id": by_id}
         yield {"by its row number": np.arange(1, len(table) + 1) == int(number[1])}
     worded = [c.name for c in reference.columns if c.kind in ("text", "category", "label")]
     names = [*reference.having("id", "annotation")[:_MOST_NUMBERS_SEARCHED], *worded]
-    columns = {name: as_text(table[name]).str.lower() for name in dict.fromkeys(names)}
+    columns = {name: as_text(table[name]).str.casefold() for name in dict.fromkeys(names)}
     prose = [name for name in prose_columns(reference.dataset) if name in columns]
     in_text = {f"in {quoted(name)}": _starting_a_word(columns[name], wanted) for name in prose}
     if by_id.any():

@@ -24,6 +24,11 @@ def test_search(blobs, text, rows):
     assert find_rows(mapcheck.load(blobs), text)[0].tolist() == list(rows)
 
 
+def test_search_folds_case_beyond_ascii(blobs):
+    blobs["kind"] = blobs["kind"].replace("ash", "Straße")
+    assert find_rows(mapcheck.load(blobs), "STRASSE")[0].tolist() == list(range(40))
+
+
 def test_a_search_that_finds_nothing_says_why(blobs):
     blobs.iloc[0, 2:] = None
     for text, cause in (("oak", "No id, row number"), ("0", "No id"), ("1", "were left out")):
