@@ -15,6 +15,7 @@ from mapcheck.compute.data.choices import MAP_DIMENSIONS
 from mapcheck.compute.data.matrix import as_matrix, check_finite
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.reference import Reference, map_named
+from mapcheck.compute.data.sources import Source
 from mapcheck.compute.errors import InputError, counted, quoted
 from mapcheck.compute.maps.map_spec import OWN, MapSpec
 from mapcheck.compute.maps.method import Method, NeighbourEmbedding
@@ -74,6 +75,11 @@ def as_points(data: Data, metric: str | None, fewest: int) -> Points:
             stacklevel=3,
         )
     return BareMatrix(measure.recoded(matrix, []), measure.name)
+
+
+def opened(data: Reference | Source) -> Reference:
+    """From anything that `load` takes."""
+    return data if isinstance(data, Reference) else load(data)
 
 
 def as_reference(data: Data, metric: str | None = None) -> Reference:

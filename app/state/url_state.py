@@ -61,6 +61,11 @@ class View(MapSettings):
     time: str = ""
     start: str = ""
     end: str = ""
+    # The Compare tab.
+    spaces: str = ""
+    # The recommendation of settings.
+    budget: str = ""
+    # The other tabs.
     card: str = ""
     """A card's name, "new", "report", or a version that is being changed."""
     kind: str = ""

@@ -46,7 +46,9 @@ _STARTS = {"": "default", "pca": "PCA", "random": "random", "library": "each lib
 _ON_STARTS = "Where the fitted maps start. The default is the PCA, but spectral for the stock UMAP"
 _OVERLAYS = {name: name for name in (*get_args(Overlay), *get_args(RowMeasure))}
 _WORKING = "Reading the data and building its reference space"
-Tab = Literal["maps", "islands", "labels", "stability", "structure", "claims", "data"]
+Tab = Literal[
+    "maps", "islands", "labels", "compare", "stability", "structure", "claims", "summary", "data"
+]
 _TABS = {name: name.capitalize() for name in get_args(Tab)}
 
 

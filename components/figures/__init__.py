@@ -1,0 +1,1 @@
+"""Matplotlib figures, for notebooks, papers and slides."""
