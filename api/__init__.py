@@ -12,6 +12,8 @@ from mapcheck.compute.errors import InputError
 
 if TYPE_CHECKING:
     from mapcheck import stability, structure
+    from mapcheck._audit import audit
+    from mapcheck._check import check
     from mapcheck._islands import boundary, islands
     from mapcheck._load import load
     from mapcheck._maps import fidelity, project
@@ -20,7 +22,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "InputError",
+    "audit",
     "boundary",
+    "check",
     "fidelity",
     "intrinsic_dimension",
     "islands",
@@ -31,7 +35,9 @@ __all__ = [
     "structure",
 ]
 _HOMES = {
+    "audit": "_audit",
     "boundary": "_islands",
+    "check": "_check",
     "fidelity": "_maps",
     "intrinsic_dimension": "structure",
     "islands": "_islands",

@@ -1,22 +1,28 @@
 """What the public functions take, checked and in the form that the studies need."""
 
+import operator
 import os
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from mapcheck._load import load
-from mapcheck.compute.arrays import Floats, Ints
+from mapcheck._results.map_results import Map as Map
+from mapcheck._rows import Rows
+from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.choices import MAP_DIMENSIONS
 from mapcheck.compute.data.matrix import as_matrix, check_finite
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.reference import Reference, map_named
 from mapcheck.compute.data.sources import Source
 from mapcheck.compute.errors import InputError, counted, quoted
+from mapcheck.compute.evidence.explain.outcomes import column_of
+from mapcheck.compute.evidence.islands.grouping import Grouping
+from mapcheck.compute.maps.limits import DEFAULT_K, check_k, most_k
 from mapcheck.compute.maps.map_spec import OWN, MapSpec
 from mapcheck.compute.maps.method import Method, NeighbourEmbedding
 from mapcheck.compute.maps.registry import DEFAULT_METHODS, method_for, method_named, rerunnable
@@ -29,21 +35,6 @@ from mapcheck.compute.studies.map_tasks import (
     plan_given_map,
     plan_map,
 )
-
-
-@dataclass(frozen=True, eq=False)
-class Map:
-    """Coordinates, and what made them."""
-
-    coords: Floats = field(repr=False)
-    method: str
-    parameters: dict[str, Any]
-    metric: str | None
-    """None for PCA, unless the metric makes it a classical scaling of the distances."""
-    explained_variance: float | None
-    neighbour_recall: float | None
-    """Only where the neighbours were approximate: the share of the true ones, on a sample."""
-
 
 Data = Reference | ArrayLike
 AnyMap = str | Map | ArrayLike
@@ -171,3 +162,31 @@ def as_rows(given: ArrayLike, name: str, rows: int) -> Ints:
     if len(outside := values[(values < 0) | (values >= rows)]):
         raise InputError(f"{name} holds {outside[0]}, but the rows run from 0 to {rows - 1:,}.")
     return np.unique(values).astype(np.int64)
+
+
+def as_grouping(reference: Reference, groups: Any) -> Grouping:
+    rows = len(reference)
+    if isinstance(groups, str):
+        return Grouping.by_values(column_of(reference, groups))
+    if isinstance(groups, Mapping):
+        named = {
+            str(name): as_rows(members, quoted(name), rows) for name, members in groups.items()
+        }
+        return Grouping.of_lassos(named, rows)
+    groups = Rows.of(reference).in_order(groups, "The list of groups")
+    values = per_row(reference, np.asarray(groups))
+    if values.shape != (rows,):
+        raise InputError(
+            f"The groups have the shape {values.shape}, but the data has {rows:,} rows. "
+            "Give a label, or two coordinates, for each."
+        )
+    return Grouping.by_values(pd.Series(values))
+
+
+def as_k(given: Any, rows: int, name: str = "k", usual: int = DEFAULT_K) -> int:
+    try:
+        k = min(usual, most_k(rows)) if given is None else operator.index(given)
+    except TypeError:
+        raise InputError(f"{name} is {quoted(given)}, but it should be a whole number.") from None
+    check_k(name, k, rows)
+    return k

@@ -3,45 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
-from mapcheck._arguments import Map, as_map, as_points, as_reference, as_rows, per_row
-from mapcheck.compute.arrays import Ints
+from mapcheck._arguments import Map, as_grouping, as_map, as_points, as_reference, as_rows
+from mapcheck._progress import new_runner, new_stage
+from mapcheck._results.island_results import Boundary, Report
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.errors import InputError, counted, quoted
+from mapcheck.compute.errors import InputError, counted
 from mapcheck.compute.evidence.boundary.all_pairs import judge_pairs
-from mapcheck.compute.evidence.boundary.pairs import DecidedBy, Kind, unjudged
-from mapcheck.compute.evidence.explain.outcomes import column_of
+from mapcheck.compute.evidence.boundary.pairs import unjudged
 from mapcheck.compute.evidence.islands.grouping import Grouping
-from mapcheck.compute.evidence.islands.island_report import Report
+from mapcheck.compute.evidence.islands.sentences import of_pair
 from mapcheck.compute.evidence.islands.verdicts import pairs_in
 from mapcheck.compute.evidence.naming.captions import captioned
-from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.limits import FEWEST_ROWS
 from mapcheck.compute.maps.registry import USUAL_METHOD
 from mapcheck.compute.progress import no_progress
 from mapcheck.compute.studies.island_study import assess, islands_of
-
-
-@dataclass(frozen=True, eq=False)
-class Boundary:
-    kind: Kind
-    rows_between: Ints = field(repr=False)
-    """From the first group to the second: the chain of a valley, or the strays of a gap."""
-    density_ratio: float | None
-    """The density where it is thinnest between them, as a share of the thinner side's."""
-    density_interval: tuple[float, float] | None
-    """Its 90% confidence interval."""
-    overlap: float | None
-    """The share of held-out rows that their neighbours take for the other group."""
-    decided_by: DecidedBy
-    estimated: bool = field(repr=False)
-    """Whether a sample of the rows was tested."""
 
 
 def boundary(
@@ -65,7 +46,7 @@ def boundary(
     Boundary
         Its `kind` is "gap" (separate), "valley" (distinct, with some rows between), "none" (one
         continuum) or "unknown" (cannot tell). It also has `rows_between`, `density_ratio`,
-        `density_interval`, `overlap`, `decided_by` and `estimated`.
+        `density_interval`, `overlap`, `decided_by`, `estimated` and a `summary`.
 
     Examples
     --------
@@ -80,10 +61,12 @@ def boundary(
     if isinstance(points, Reference) and points.is_only_a_map:
         judged = unjudged(2, no_progress)
     else:
-        judged = judge_pairs(matrix, points.metric, grouping.labels)
+        with new_stage()("Judging the boundary"):
+            judged = judge_pairs(matrix, points.metric, grouping.labels)
     [pair] = pairs_in(grouping, judged, [])
     measures = pair.density_ratio, pair.density_interval, pair.overlap
-    return Boundary(pair.boundary, pair.rows_between, *measures, pair.decided_by, pair.estimated)
+    found = pair.decided_by, pair.estimated, of_pair(pair, grouping)
+    return Boundary(pair.boundary, pair.rows_between, *measures, *found)
 
 
 def islands(
@@ -118,40 +101,26 @@ def islands(
     -------
     Report
         With a `summary`, `islands` (each with `name`, `label`, `rows`, `typical_rows`, `keywords`,
-        `markers`, `boundary`, `nearest`, `stability` and `explained_by`), `pairs`, `continua`,
-        `findings` and `notes`.
+        `markers`, `differences`, `rule`, `boundary`, `nearest`, `stability` and `explained_by`),
+        `pairs`, `continua`, `findings` and `notes`.
 
     Examples
     --------
     >>> print(mapcheck.islands(data).summary)
     >>> mapcheck.islands(data, "cluster", stability=False).pairs[0].boundary
     """
-    reference, runner = as_reference(data, metric), LocalRunner()
+    reference, runner = as_reference(data, metric), new_runner()
     is_map = isinstance(groups, Map) or (not isinstance(groups, Mapping) and np.ndim(groups) == 2)  # type: ignore[arg-type]
     source: Any = groups if is_map else USUAL_METHOD
     spec, tasks = as_map(reference, source)
+    coords, described = None, ""
     if is_map or groups is None:
-        grouping = islands_of(spec, runner.result(tasks.layout))
+        layout = runner.in_stages(tasks.layout)
+        grouping = islands_of(spec, layout)
+        coords, described = layout.coords, spec.described(len(reference))
     else:
-        grouping = _grouping(reference, groups)
+        grouping = as_grouping(reference, groups)
     rerun_with = reference.rerun_method(spec, {}) if stability else None
     grouping = captioned(reference, grouping.with_origin(reference, labels_from))
-    return assess(runner, reference, grouping, rerun_with)
-
-
-def _grouping(reference: Reference, groups: Any) -> Grouping:
-    rows = len(reference)
-    if isinstance(groups, str):
-        return Grouping.by_values(column_of(reference, groups))
-    if isinstance(groups, Mapping):
-        named = {
-            str(name): as_rows(members, quoted(name), rows) for name, members in groups.items()
-        }
-        return Grouping.of_lassos(named, rows)
-    values = per_row(reference, np.asarray(groups))
-    if values.shape != (rows,):
-        raise InputError(
-            f"The groups have the shape {values.shape}, but the data has {rows:,} rows. "
-            "Give a label, or two coordinates, for each."
-        )
-    return Grouping.by_values(pd.Series(values))
+    report = assess(runner, reference, grouping, rerun_with)
+    return Report._of(report, reference, grouping, coords, described)

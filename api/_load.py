@@ -6,10 +6,11 @@ import inspect
 import textwrap
 from typing import Any
 
+from mapcheck._progress import new_stage
+from mapcheck._results.loaded import Reference
 from mapcheck.compute.data.load_options import OPTIONS, Form, LoadOptions
 from mapcheck.compute.data.loading import load_dataset
 from mapcheck.compute.data.preprocess.pipeline import build_reference
-from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.sources import Source
 
 _TYPES: dict[Form, str] = {
@@ -55,7 +56,9 @@ def load(source: Source, **options: Any) -> Reference:
     """
     if unknown := sorted(options.keys() - OPTIONS.keys()):
         raise TypeError(f"load() got an unexpected keyword argument {unknown[0]!r}")
-    return build_reference(load_dataset(source, LoadOptions.of(**options)))
+    stage = new_stage()
+    dataset = load_dataset(source, LoadOptions.of(**options), stage)
+    return Reference._from(build_reference(dataset, stage=stage))
 
 
 def _declare_options() -> None:

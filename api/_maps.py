@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-import operator
+from dataclasses import replace
 from typing import Any
 
+import pandas as pd
 from numpy.typing import ArrayLike
 
-from mapcheck._arguments import Map, as_points, fitting, per_row
+from mapcheck._arguments import Map, as_k, as_points, fitting, per_row
+from mapcheck._progress import new_runner
+from mapcheck._results.map_results import Fidelity
+from mapcheck._rows import Rows
 from mapcheck.compute.data.matrix import as_matrix, check_finite
 from mapcheck.compute.data.preprocess.pipeline import check_rows_differ
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.errors import InputError, counted, quoted
-from mapcheck.compute.jobs.local_runner import LocalRunner
-from mapcheck.compute.maps.fidelity.curves import Fidelity
-from mapcheck.compute.maps.limits import FEWEST_ROWS, check_k, most_k
+from mapcheck.compute.errors import InputError, counted
+from mapcheck.compute.maps.layout import Layout
+from mapcheck.compute.maps.limits import FEWEST_ROWS
+from mapcheck.compute.maps.method import Method
 from mapcheck.compute.maps.pca import PCA
 from mapcheck.compute.neighbours.metrics import metric_named
-from mapcheck.compute.studies.map_tasks import fit_task, given_map, scores_task
+from mapcheck.compute.studies.map_tasks import Points, fit_task, given_map, scores_task
 
 _DEFAULT_MAX_K = 50
 _FEWEST_ROWS_SCORED = 3
@@ -46,7 +50,7 @@ def project(
     -------
     Map
         With `coords`, of shape (n_rows, 2), centred and turned to match the PCA. Also `method`,
-        `parameters`, `metric`, `explained_variance` and `neighbour_recall`.
+        `parameters`, `variant`, `metric`, `explained_variance` and `neighbour_recall`.
 
     Examples
     --------
@@ -56,16 +60,8 @@ def project(
     points = as_points(data, metric, FEWEST_ROWS)
     fitted = fitting(points, method, parameters)
     check_rows_differ(points.matrix)
-    layout = LocalRunner().result(fit_task(points, fitted, fitted.graph_width))
-    ignores_metric = isinstance(fitted, PCA) and metric_named(points.metric).norm is not None
-    return Map(
-        layout.coords,
-        fitted.name,
-        fitted.model_dump(),
-        None if ignores_metric else points.metric,
-        layout.explained_variance,
-        layout.neighbour_recall,
-    )
+    layout = new_runner().in_stages(fit_task(points, fitted, fitted.graph_width))
+    return as_result(points, fitted, layout, _rows_of(data, points))
 
 
 def fidelity(
@@ -117,9 +113,28 @@ def fidelity(
             "Give one point for each row."
         )
     check_finite(given, "The map")
-    try:
-        max_k = min(_DEFAULT_MAX_K, most_k(len(points))) if max_k is None else operator.index(max_k)
-    except TypeError:
-        raise InputError(f"max_k is {quoted(max_k)}, but it should be a whole number.") from None
-    check_k("max_k", max_k, len(points))
-    return LocalRunner().result(scores_task(points, [given_map(given)], max_k, exact))[0]
+    max_k = as_k(max_k, len(points), "max_k", _DEFAULT_MAX_K)
+    [scores] = new_runner().in_stages(scores_task(points, [given_map(given)], max_k, exact))
+    return Fidelity._from(scores, _rows=_rows_of(data, points))
+
+
+def as_result(points: Points, fitted: Method, layout: Layout, rows: Rows) -> Map:
+    ignores_metric = isinstance(fitted, PCA) and metric_named(points.metric).norm is not None
+    found = Map(
+        layout.coords,
+        fitted.name,
+        fitted.model_dump(),
+        None if ignores_metric else points.metric,
+        layout.explained_variance,
+        layout.neighbour_recall,
+    )
+    vars(found).update(_rows=rows)
+    return found
+
+
+def _rows_of(data: Reference | ArrayLike, points: Points) -> Rows:
+    if isinstance(data, pd.DataFrame):
+        return replace(Rows.of(len(data)), index=data.index)
+    if isinstance(points, Reference):
+        return Rows.of(points)
+    return Rows.of(data if isinstance(data, Reference) else len(points))

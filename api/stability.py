@@ -10,11 +10,10 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from mapcheck._arguments import Data, Map, as_method, as_reference, as_rows, one_of
+from mapcheck._results import stability_results as results
 from mapcheck.compute.errors import InputError, quoted
-from mapcheck.compute.evidence import findings
 from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.stability.null_models import NULLS
-from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.limits import DEFAULT_K
 from mapcheck.compute.studies import nulls as null_studies
 from mapcheck.compute.studies import reduction as reduction_studies
@@ -26,7 +25,7 @@ __all__ = ["atlas", "instability", "line_up", "nulls", "reduction", "surface"]
 
 def atlas(
     data: Data, method: str | Map, vary: str, *, even_by: str | None = None, **parameters: Any
-) -> findings.Atlas:
+) -> results.Atlas:
     """Fit small maps that differ in one thing.
 
     Parameters
@@ -56,7 +55,8 @@ def atlas(
     fitted = as_method(reference, method, **parameters)
     varied = one_of("vary", vary, list(variable_in(fitted)))
     column = str(column_of(reference, even_by).name) if even_by else None
-    return LocalRunner().run(sweeps.atlas(reference, fitted, varied, DEFAULT_K, column))
+    study = sweeps.atlas(reference, fitted, varied, DEFAULT_K, column)
+    return results.Atlas._run(reference, study, "Fitting the maps")
 
 
 def surface(
@@ -66,7 +66,7 @@ def surface(
     *,
     across: str = "seed",
     **parameters: Any,
-) -> findings.Surface:
+) -> results.Surface:
     """Measure how something fares over five scales, by seed, metric or sample.
 
     Parameters
@@ -98,10 +98,11 @@ def surface(
         as_method(reference, method, **parameters),
         one_of("across", across, sweeps.ACROSS),
     )
-    return LocalRunner().run(sweeps.surface(reference, fitted, columns, measure))
+    study = sweeps.surface(reference, fitted, columns, measure)
+    return results.Surface._run(reference, study, "Fitting the maps")
 
 
-def instability(data: Data, method: str | Map, **parameters: Any) -> findings.PerRow:
+def instability(data: Data, method: str | Map, **parameters: Any) -> results.PerRow:
     """Measure how much each row's neighbours on the map change in twelve reruns.
 
     Parameters
@@ -124,10 +125,11 @@ def instability(data: Data, method: str | Map, **parameters: Any) -> findings.Pe
     """
     reference = as_reference(data)
     fitted = as_method(reference, method, **parameters)
-    return LocalRunner().run(sweeps.instability(reference, {fitted.name: fitted}))
+    study = sweeps.instability(reference, {fitted.name: fitted})
+    return results.PerRow._run(reference, study, "Rerunning the map")
 
 
-def nulls(data: Data, method: str | Map, **parameters: Any) -> findings.Nulls:
+def nulls(data: Data, method: str | Map, **parameters: Any) -> results.Nulls:
     """Compare the real map with maps of three null models, which have no groups.
 
     Parameters
@@ -150,14 +152,13 @@ def nulls(data: Data, method: str | Map, **parameters: Any) -> findings.Nulls:
     >>> [null.is_beaten for null in mapcheck.stability.nulls(data, "tsne").nulls]
     """
     reference = as_reference(data)
-    return LocalRunner().run(
-        null_studies.nulls(reference, as_method(reference, method, **parameters))
-    )
+    study = null_studies.nulls(reference, as_method(reference, method, **parameters))
+    return results.Nulls._run(reference, study, "Fitting the null models")
 
 
 def line_up(
     data: Data, method: str | Map, null: str = "copula", *, turn: int = 0, **parameters: Any
-) -> findings.LineUp:
+) -> results.LineUp:
     """Hide the real map among nine of a null model, for someone to pick out.
 
     Parameters
@@ -190,12 +191,11 @@ def line_up(
     if not isinstance(turn, int) or turn < 0:
         raise InputError(f"turn is {quoted(turn)}, but it should be a whole number from 0.")
     fitted = as_method(reference, method, **parameters)
-    return LocalRunner().run(
-        null_studies.line_up(reference, fitted, one_of("null", null, NULLS), turn)
-    )
+    study = null_studies.line_up(reference, fitted, one_of("null", null, NULLS), turn)
+    return results.LineUp._run(reference, study, "Fitting the line-up")
 
 
-def reduction(data: Data, outcome: str, *methods: str | Map) -> findings.Reduction:
+def reduction(data: Data, outcome: str, *methods: str | Map) -> results.Reduction:
     """Cross-validate predictions of a column from all features, from components and from maps.
 
     Parameters
@@ -219,4 +219,5 @@ def reduction(data: Data, outcome: str, *methods: str | Map) -> findings.Reducti
     """
     reference = as_reference(data)
     fitted = {one.name: one for one in (as_method(reference, method) for method in methods)}
-    return LocalRunner().run(reduction_studies.reduction(reference, fitted, outcome))
+    study = reduction_studies.reduction(reference, fitted, outcome)
+    return results.Reduction._run(reference, study, "Cross-validating")

@@ -8,10 +8,11 @@ from __future__ import annotations
 from numpy.typing import ArrayLike
 
 from mapcheck._arguments import AnyMap, Data, Map, as_map, as_maps, as_reference, as_rows
-from mapcheck.compute.evidence import findings
+from mapcheck._progress import new_runner
+from mapcheck._results import structure_results as results
+from mapcheck._rows import Rows
 from mapcheck.compute.evidence.explain.outcomes import ends_in_time, times_of
 from mapcheck.compute.evidence.islands.detect import find_islands
-from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.registry import method_from
 from mapcheck.compute.maps.tsne import TSNE
 from mapcheck.compute.maps.umap import UMAP
@@ -20,7 +21,7 @@ from mapcheck.compute.studies import geometry, shape
 __all__ = ["affinities", "components", "density", "distances", "topology", "trajectory"]
 
 
-def intrinsic_dimension(data: Data, metric: str | None = None) -> findings.Dimension:
+def intrinsic_dimension(data: Data, metric: str | None = None) -> results.Dimension:
     """Estimate how many dimensions the data fills.
 
     Parameters
@@ -43,10 +44,12 @@ def intrinsic_dimension(data: Data, metric: str | None = None) -> findings.Dimen
     --------
     >>> mapcheck.intrinsic_dimension(data).estimate
     """
-    return LocalRunner().run(shape.intrinsic_dimension(as_reference(data, metric)))
+    reference = as_reference(data, metric)
+    study = shape.intrinsic_dimension(reference)
+    return results.Dimension._run(reference, study, "Measuring the dimension")
 
 
-def distances(data: Data, *maps: AnyMap) -> findings.Distances:
+def distances(data: Data, *maps: AnyMap) -> results.Distances:
     """Compare distances in the data with those on maps.
 
     Parameters
@@ -67,13 +70,16 @@ def distances(data: Data, *maps: AnyMap) -> findings.Distances:
     --------
     >>> mapcheck.structure.distances(data, "pca", my_coords).correlation
     """
-    reference, runner = as_reference(data), LocalRunner()
+    reference, runner = as_reference(data), new_runner()
     planned = as_maps(reference, maps)
-    islands = find_islands(runner.result(planned[-1][1].layout).coords)
-    return runner.run(geometry.global_distances(reference, planned, islands))
+    islands = find_islands(runner.in_stages(planned[-1][1].layout).coords)
+    study = geometry.global_distances(reference, planned, islands)
+    return results.Distances._from(
+        runner.run(study, "Comparing distances"), _rows=Rows.of(reference)
+    )
 
 
-def density(data: Data, *maps: AnyMap) -> findings.Densities:
+def density(data: Data, *maps: AnyMap) -> results.Densities:
     """Compare each row's local density in the data with that on maps.
 
     Parameters
@@ -94,12 +100,13 @@ def density(data: Data, *maps: AnyMap) -> findings.Densities:
     >>> mapcheck.structure.density(data, "umap").correlation["umap"]
     """
     reference = as_reference(data)
-    return LocalRunner().run(geometry.densities(reference, as_maps(reference, maps)))
+    study = geometry.densities(reference, as_maps(reference, maps))
+    return results.Densities._run(reference, study, "Comparing densities")
 
 
 def components(
     data: Data, shown: tuple[int, int] = (1, 2), *, outcome: str | None = None
-) -> findings.Components:
+) -> results.Components:
     """Open up the PCA: its scree, loadings and reconstruction errors.
 
     Parameters
@@ -121,7 +128,9 @@ def components(
     --------
     >>> mapcheck.structure.components(data, outcome="diagnosis").warning
     """
-    return LocalRunner().run(geometry.components(as_reference(data), shown, outcome))
+    reference = as_reference(data)
+    study = geometry.components(reference, shown, outcome)
+    return results.Components._run(reference, study, "Finding the components")
 
 
 def affinities(
@@ -131,7 +140,7 @@ def affinities(
     row: int | None = None,
     perplexity: float | None = None,
     n_neighbors: int | None = None,
-) -> findings.Affinities:
+) -> results.Affinities:
     """Find the edges of UMAP's graph that a map tears, and the weights from one row.
 
     Parameters
@@ -162,10 +171,11 @@ def affinities(
     place = None if row is None else int(as_rows([row], "row", len(reference))[0])
     spec, tasks = as_map(reference, map)
     given = reference, tsne, umap, spec.label_in_sentence, tasks.layout, place
-    return LocalRunner().run(geometry.affinity_graphs(*given))
+    study = geometry.affinity_graphs(*given)
+    return results.Affinities._run(reference, study, "Measuring the edges")
 
 
-def topology(data: Data, map: AnyMap | None = None) -> findings.Topology:
+def topology(data: Data, map: AnyMap | None = None) -> results.Topology:
     """Count the components, loops and branch points that persist over scales and samples.
 
     Parameters
@@ -185,10 +195,12 @@ def topology(data: Data, map: AnyMap | None = None) -> findings.Topology:
     >>> mapcheck.structure.topology(data).data.loops
     """
     reference = as_reference(data)
-    if map is None:
-        return LocalRunner().run(shape.persistent_features(reference, "", None))
-    spec, tasks = as_map(reference, map)
-    return LocalRunner().run(shape.persistent_features(reference, spec.label, tasks.whole))
+    label, layout = "", None
+    if map is not None:
+        spec, tasks = as_map(reference, map)
+        label, layout = spec.label, tasks.whole
+    study = shape.persistent_features(reference, label, layout)
+    return results.Topology._run(reference, study, "Counting loops and branches")
 
 
 def trajectory(
@@ -197,7 +209,7 @@ def trajectory(
     end: ArrayLike | None = None,
     *,
     time: str | None = None,
-) -> findings.Trajectory:
+) -> results.Trajectory:
     """Order the rows between two ends, by geodesic distance on the neighbour graph.
 
     Parameters
@@ -226,4 +238,5 @@ def trajectory(
     )
     if time and first is None and last is None:
         first, last = ends_in_time(times_of(reference, time))
-    return LocalRunner().run(shape.trajectory(reference, first, last, time))
+    study = shape.trajectory(reference, first, last, time)
+    return results.Trajectory._run(reference, study, "Ordering the rows")

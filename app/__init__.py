@@ -13,6 +13,7 @@ from mapcheck.app.polling.replies import in_plain_words
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server import embedding_runs, routes, row_details, stored_datasets
 from mapcheck.app.server.access import Access, guard
+from mapcheck.app.server.jupyter import ProxiedDash
 from mapcheck.app.server.logs import log_requests
 from mapcheck.app.state import lassos, navigation, saved_views, selection
 from mapcheck.app.state.url_state import SETTINGS
@@ -46,7 +47,7 @@ def create_app(
         raise InputError(
             f"The URL prefix {quoted(url_prefix)} should be a plain path, such as /maps."
         )
-    app = Dash(
+    app = ProxiedDash(
         __name__,
         title="mapcheck",
         update_title="",
@@ -58,9 +59,7 @@ def create_app(
         enable_mcp=False,
         shared_storage=None,
     )
-    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
-        "{%favicon%}", f'<link rel="icon" href="{app.get_asset_url("icon.svg")}">'
-    )
+    app.index_string = app.index_string.replace("<html>", '<html lang="en">')
     app.layout = page(SETTINGS)
     routes.register(app.server, runtime, prefix)
     row_details.register(app.server, runtime, prefix)

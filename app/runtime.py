@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cachetools import LRUCache, cached
 
+from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.choices import ReferenceSpec
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.examples import EXAMPLES
@@ -30,6 +31,8 @@ class Runtime:
     ) -> None:
         """`exact` scores every row, however many there are."""
         self.exact = exact
+        self.last_selection: tuple[str, Ints] | None = None
+        """A dataset, and positions in it. It is for a caller in this process, and no page."""
         home = home or default_home()
         self.workspace = Workspace(home / "workspace")
         self.jobs = Jobs(ResultCache(home / "cache"), remote, self.has, preload_tasks())

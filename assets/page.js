@@ -4,7 +4,7 @@
   const root = document.documentElement;
   const SVG = "http://www.w3.org/2000/svg";
   const dark = matchMedia("(prefers-color-scheme: dark)").matches;
-  root.dataset.theme = localStorage.getItem("mapcheck-theme") ?? (dark ? "dark" : "light");
+  root.dataset.theme = dash.storage.getItem("mapcheck-theme") ?? (dark ? "dark" : "light");
 
   // Long tables are built as plain elements. As Dash components, each cell would slow every hover.
   function build(node, inSvg = false) {
@@ -54,7 +54,7 @@
     theme(clicks) {
       if (clicks) {
         root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark";
-        localStorage.setItem("mapcheck-theme", root.dataset.theme);
+        dash.storage.setItem("mapcheck-theme", root.dataset.theme);
       }
       return root.dataset.theme;
     },

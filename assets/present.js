@@ -14,7 +14,7 @@
 
   function keep(changed) {
     dash.set_props("deck-edited", { data: { views: changed, stamp: Math.random() } });
-    if (!changed.length) localStorage.removeItem(REMEMBERED);
+    if (!changed.length) dash.storage.removeItem(REMEMBERED);
     dash.present.take(changed);
   }
 
@@ -48,7 +48,7 @@
 
   dash.present = {
     take(saved) {
-      if (saved === null) localStorage.removeItem(REMEMBERED);
+      if (saved === null) dash.storage.removeItem(REMEMBERED);
       views = saved ?? [];
       const button = (text, name, action, n) =>
         node("button", { className: name ? "button" : "link", "data-saved": action, "data-number": n, ...(name && { "aria-label": name }) }, text);
@@ -60,10 +60,10 @@
 
     // A browser remembers its last saved views, for an address that names none.
     notice({ deck }, isFirst) {
-      if (deck) localStorage.setItem(REMEMBERED, deck);
-      else if (isFirst && localStorage.getItem(REMEMBERED)) {
-        dash.set_props("deck", { value: localStorage.getItem(REMEMBERED) });
-        localStorage.removeItem(REMEMBERED);
+      if (deck) dash.storage.setItem(REMEMBERED, deck);
+      else if (isFirst && dash.storage.getItem(REMEMBERED)) {
+        dash.set_props("deck", { value: dash.storage.getItem(REMEMBERED) });
+        dash.storage.removeItem(REMEMBERED);
       }
     },
   };

@@ -5,29 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from mapcheck.cli._output_files import write
-from mapcheck.cli._terminal import print_json, printable, progress_bar
+from mapcheck.cli._terminal import print_json, printable
 from mapcheck.compute.claims import exchange
 from mapcheck.compute.claims.card import Card, received
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.claims.checks import PARTS
-from mapcheck.compute.claims.gate import gate
 from mapcheck.compute.data.dataset import Dataset
-from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.size_limits import check_bytes
 from mapcheck.compute.errors import InputError, quoted
-from mapcheck.compute.home import default_home
-from mapcheck.compute.jobs.local_runner import LocalRunner
-from mapcheck.compute.storage.workspace import Workspace
 
 
 def add_card_output_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", metavar="CARD", help="write the card as JSON, with its data's path and hash")
     add("--with-data", action="store_true", help="put the data itself in that file")
-
-
-def stored_cards() -> Cards:
-    return Cards(Workspace(default_home() / "workspace"))
 
 
 def open_card(held: Cards, given: str) -> tuple[Card, Any, Path | None]:
@@ -44,17 +35,6 @@ def read_card_file(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {quoted(str(path))}: {error.strerror}.") from None
-
-
-def kept_and_run(held: Cards, reference: Reference, card: Card, lineage: str) -> Card:
-    data = card.data.model_copy(update={"dataset": held.workspace.save_dataset(reference.dataset)})
-    card = run_gate(reference, held.add_after(card.model_copy(update={"data": data}), lineage))
-    held.finish(card)
-    return card
-
-
-def run_gate(reference: Reference, card: Card) -> Card:
-    return LocalRunner(progress_bar).run(gate(reference, card), f"Testing with {card.method.label}")
 
 
 def export_card(card: Card, dataset: Dataset, out: Path | None, options: Namespace) -> None:

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from typing import Any
 
-from mapcheck.cli._terminal import running_clock
+from mapcheck._progress import running_clock
 from mapcheck.compute.data.load_options import OPTIONS, Form, LoadOptions
 from mapcheck.compute.data.loading import load_dataset
 from mapcheck.compute.data.preprocess.pipeline import build_reference

@@ -3,20 +3,16 @@
 import json
 import shlex
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from tqdm import tqdm
 
+from mapcheck._progress import BAR
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted, joined
 from mapcheck.compute.progress import Progress
-
-_SECONDS_UNSAID, _SECONDS_UNSAID_IN_A_LOG = 0.5, 3
-_SECONDS_BETWEEN_LINES = 15
-_BAR = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
 
 
 def print_json(document: dict[str, Any]) -> None:
@@ -67,41 +63,9 @@ def _lowered(sentence: str) -> str:
 
 
 @contextmanager
-def running_clock(doing: str) -> Iterator[Progress]:
-    """It shows only if the work takes a while, with how far that is if the work says."""
-    done, doing, share = threading.Event(), printable(doing), 0.0
-
-    def hear(news: float) -> None:
-        nonlocal share
-        share = min(news, 1)
-
-    def show() -> None:
-        if done.wait(_SECONDS_UNSAID if sys.stderr.isatty() else _SECONDS_UNSAID_IN_A_LOG):
-            return
-        if not sys.stderr.isatty():
-            print(f"{doing}...", file=sys.stderr, flush=True)
-            while not done.wait(_SECONDS_BETWEEN_LINES) and share:
-                print(f"{doing}: {share:.0%}", file=sys.stderr, flush=True)
-            return
-        with tqdm(desc=doing, total=1, bar_format="{desc} {elapsed}", leave=False) as bar:
-            bar.initial = share
-            while not done.wait(0.5):
-                bar.n, bar.bar_format = share, _BAR if share else bar.bar_format
-                bar.refresh()
-
-    clock = threading.Thread(target=show, daemon=True)
-    clock.start()
-    try:
-        yield hear
-    finally:
-        done.set()
-        clock.join()
-
-
-@contextmanager
 def progress_bar(doing: str) -> Iterator[Progress]:
     """On standard error, if that is a terminal."""
-    with tqdm(desc=doing, total=1, bar_format=_BAR, leave=False, disable=None) as bar:
+    with tqdm(desc=doing, total=1, bar_format=BAR, leave=False, disable=None) as bar:
 
         def hear(share: float) -> None:
             bar.update(min(share, 1) - bar.n)

@@ -7,11 +7,11 @@ from mapcheck.cli._card_files import (
     add_card_output_flags,
     export_card,
     read_card_file,
-    stored_cards,
 )
 from mapcheck.cli._output_files import output_path
 from mapcheck.cli._terminal import print_json, print_table
 from mapcheck.compute.claims import data_sources, exchange
+from mapcheck.compute.claims.checking import stored_cards
 from mapcheck.compute.errors import InputError, quoted
 
 

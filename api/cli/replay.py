@@ -4,27 +4,27 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from mapcheck._progress import running_clock
 from mapcheck.cli._card_files import (
     add_card_output_flags,
     export_card,
-    kept_and_run,
     open_card,
     print_card,
-    run_gate,
-    stored_cards,
 )
 from mapcheck.cli._output_files import output_path
-from mapcheck.cli._terminal import printable, running_clock
+from mapcheck.cli._terminal import printable, progress_bar
 from mapcheck.compute.claims import data_sources
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.card_embedding import Asked, embedded_again
 from mapcheck.compute.claims.card_store import Cards
+from mapcheck.compute.claims.checking import kept_and_run, run_gate, stored_cards
 from mapcheck.compute.claims.gate import freeze
 from mapcheck.compute.claims.membership import for_new_data
 from mapcheck.compute.claims.replay import compared
 from mapcheck.compute.data.dataset import Dataset, File
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, joined
+from mapcheck.compute.jobs.local_runner import LocalRunner
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -57,7 +57,8 @@ def run(options: Namespace) -> int:
         again = freeze(
             reference, then.claim, then.map_spec, then.method, then.data.dataset, then.data.files
         )
-        now = run_gate(reference, again.model_copy(update={"id": then.id, "version": then.version}))
+        again = again.model_copy(update={"id": then.id, "version": then.version})
+        now = run_gate(reference, again, LocalRunner(progress_bar))
     found = compared(then, now)
     export_card(now, reference.dataset, out, options)
     print_card(
@@ -123,4 +124,4 @@ def _on_new_data(
             raise InputError(f"{error} The card had a --meta file too.") from None
         raise
     card = card.model_copy(update={"version": then.version + 1})
-    return reference, kept_and_run(held, reference, card, then.id)
+    return reference, kept_and_run(held, reference, card, then.id, LocalRunner(progress_bar))

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from mapcheck.app.report_file import as_html, cards_on
-from mapcheck.cli._card_files import open_card, stored_cards
+from mapcheck.cli._card_files import open_card
 from mapcheck.cli._flags import (
     add_file_flags,
     add_group_flags,
@@ -17,6 +17,7 @@ from mapcheck.cli._flags import (
 )
 from mapcheck.cli._output_files import output_path, write
 from mapcheck.cli._terminal import print_json, printable, progress_bar
+from mapcheck.compute.claims.checking import stored_cards
 from mapcheck.compute.claims.data_sources import hash_of
 from mapcheck.compute.data.colour_columns import most_telling_annotation
 from mapcheck.compute.data.reference import Reference, map_named

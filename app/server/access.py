@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from flask import Flask, Response, g, request
 
+from mapcheck.app.server.jupyter import Hub
 from mapcheck.compute.errors import InputError, quoted
 
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
@@ -19,9 +20,16 @@ _READING = ("GET", "HEAD", "OPTIONS")
 _LONGEST_NAME = 80
 _POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
-    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; "
     # plotly's WebGL compiles its drawing code as it runs.
     "script-src 'self' 'unsafe-eval'"
+)
+FRAMED = "MAPCHECK_FRAMED"
+"""In the server's config: whether a notebook may show the page."""
+# Jupyter through its proxy, Jupyter on this machine, and VS Code.
+_NOTEBOOKS = (
+    "'self' http://localhost:* http://127.0.0.1:* https://localhost:* https://127.0.0.1:* "
+    "vscode-webview: vscode-file:"
 )
 
 
@@ -33,6 +41,7 @@ class Access:
     hosts: frozenset[str] = frozenset()
     """The names that were listed, beside this machine's own."""
     address: str = "127.0.0.1"
+    hub: Hub | None = None
 
     @classmethod
     def of(
@@ -46,6 +55,8 @@ class Access:
         header = (user_header or os.environ.get("MAPCHECK_USER_HEADER", "")).strip()
         proxies = _listed(trusted_proxy or os.environ.get("MAPCHECK_TRUSTED_PROXY", ""))
         hosts = _listed(allowed_hosts or os.environ.get("MAPCHECK_ALLOWED_HOSTS", ""))
+        hub = Hub.found()
+        hosts += hub.addresses if hub else ()
         if bool(header) != bool(proxies):
             raise InputError(
                 "--user-header and --trusted-proxy go together, as anyone can send a header."
@@ -53,7 +64,7 @@ class Access:
         if header and not re.fullmatch(r"[A-Za-z0-9-]+", header):
             raise InputError(f"{quoted(header)} should be a header, such as X-Forwarded-User.")
         secret, names = os.environ.get("MAPCHECK_SECRET", ""), frozenset(map(_name_in, hosts))
-        return cls(secret, header, tuple(map(_network, proxies)), names - {""}, address)
+        return cls(secret, header, tuple(map(_network, proxies)), names - {""}, address, hub)
 
     @property
     def has_sign_in(self) -> bool:
@@ -72,8 +83,9 @@ def guard(server: Flask, access: Access, scripts: Iterable[str]) -> None:
         if request.endpoint == "healthz":
             return None
         # Another name means a web page that has pointed its own domain at this machine.
-        if not access.answers_to(request.host):
-            return _refusal(403, "To serve mapcheck by this name, list it in --allowed-hosts.")
+        if not (access.answers_to(request.host) or (access.hub and access.hub.has_forwarded())):
+            advice = "list it in --allowed-hosts, or in MAPCHECK_ALLOWED_HOSTS"
+            return _refusal(403, f"To serve mapcheck by this name, {advice}.")
         if request.method not in _READING and _is_cross_site(access):
             return _refusal(403, "Another site may not send requests to mapcheck.")
         return _sign_in(access) if access.has_sign_in else None
@@ -83,7 +95,8 @@ def guard(server: Flask, access: Access, scripts: Iterable[str]) -> None:
 
     @server.after_request
     def confine(response: Response) -> Response:
-        response.headers["Content-Security-Policy"] = policy
+        parents = _NOTEBOOKS if server.config.get(FRAMED) else "'none'"
+        response.headers["Content-Security-Policy"] = f"frame-ancestors {parents}; {policy}"
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Referrer-Policy"] = "same-origin"
         if access.has_sign_in:

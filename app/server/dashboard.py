@@ -1,7 +1,6 @@
 """Serve the dashboard from a background thread."""
 
 import atexit
-import html
 import ipaddress
 import logging
 import os
@@ -12,13 +11,16 @@ from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from typing import Any
 
+import numpy as np
 from waitress import wasyncore
 from waitress.server import create_server
 
 from mapcheck.app import create_app
 from mapcheck.app.runtime import Runtime
-from mapcheck.app.server.access import Access
+from mapcheck.app.server.access import FRAMED, Access
+from mapcheck.app.server.jupyter import framed
 from mapcheck.app.state.opening import open_view
+from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.examples import FIRST_EXAMPLE
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.size_limits import most_bytes
@@ -83,14 +85,38 @@ class Dashboard:
 
         host = access.address
         shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        self.url = f"http://{shown}:{listener.getsockname()[1]}{app.config.url_base_pathname}"
+        self._port, self._runtime, self._data = listener.getsockname()[1], runtime, data
+        self._flask = app.server
+        self._shown_in: int | None = None
+        self.url = f"http://{shown}:{self._port}{app.config.url_base_pathname}"
+        self._on_hub = access.hub.path_to(self._port) if access.hub and url_prefix == "/" else None
         self._thread = threading.Thread(target=self._server.run, daemon=True)
         self._thread.start()
         atexit.register(self.stop)
         log.info("started", extra={"url": self.url})
 
+    @property
+    def selection(self) -> Ints:
+        """The rows last selected in the page, as positions from 0 in the data that was given.
+
+        So they are `table.iloc[dashboard.selection]`, or `adata[dashboard.selection]`.
+        """
+        name, positions = self._runtime.last_selection or (self._data, np.empty(0, np.int64))
+        if name != self._data and len(positions):
+            given, opened = map(self._runtime.dataset, (self._data, name))
+            # Annotations or an embedding make another dataset of the same rows.
+            first = given.table.columns[:1]
+            if not opened.table.filter(first).equals(given.table[first]):
+                raise InputError(
+                    f"The selection is of {quoted(opened.about.title)}, which was opened in the "
+                    "page, and not of the data that it was started with."
+                )
+        return positions.copy()
+
     def announce(self, browser: bool) -> None:
         print(f"mapcheck is running at {self.url}", flush=True)
+        if self._on_hub:
+            print(f"On your JupyterHub, that is {self._on_hub}", flush=True)
         if browser:
             threading.Thread(target=webbrowser.open, args=(self.url,), daemon=True).start()
 
@@ -116,9 +142,24 @@ class Dashboard:
         server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
         self._thread.join(5)
 
+    def __repr__(self) -> str:
+        return f"<Dashboard: {self.url if self._thread.is_alive() else 'stopped'}>"
+
     def _repr_html_(self) -> str:
-        url = html.escape(self.url)
-        return f'mapcheck is running at <a href="{url}" target="_blank">{url}</a>'
+        if not self._thread.is_alive():
+            return "mapcheck has stopped."
+        self._flask.config[FRAMED] = True
+        return framed(self._on_hub or self.url, self._port, bool(self._on_hub))
+
+    def _ipython_display_(self) -> None:
+        """Once a cell, as `show` displays it and may also be the cell's last line."""
+        from IPython.core.getipython import get_ipython
+        from IPython.display import display
+
+        shell = get_ipython()
+        if shell and self._shown_in != shell.execution_count:
+            self._shown_in = shell.execution_count
+            display({"text/plain": repr(self), "text/html": self._repr_html_()}, raw=True)
 
 
 def _listen(access: Access, port: int | None) -> socket.socket:

@@ -25,6 +25,7 @@ def register(app: Dash, runtime: Runtime) -> None:
         spec = ReferenceSpec(**opened["reference"])
         reference = runtime.reference(spec)
         positions = reference.positions[selected_rows(selection, opened["key"], len(reference))]
+        runtime.last_selection = spec.dataset, positions
         link: Json = {"row": int(positions[0]) + 1} if positions.size == 1 else {}
         if positions.size > 1:
             link = {"selection": runtime.workspace.save_selection(spec.dataset, positions)}

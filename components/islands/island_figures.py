@@ -45,7 +45,7 @@ def island_map(
             one.name: np.array([tag["x"], tag["y"]])
             for one, tag in zip(report.islands, tags, strict=True)
         }
-        figure["layout"]["shapes"] = _ties(report, at, theme)
+        figure["layout"]["shapes"] = [_as_shape(ends, theme) for ends in ties_of(report, at)]
         marks = _marks(report)
         for island, tag in zip(report.islands, tags, strict=True):
             tag |= {"verdict": island.boundary, "mark": marks[island.name]}
@@ -78,15 +78,15 @@ def _marks(report: Report) -> dict[str, str]:
     return marks
 
 
-def _ties(report: Report, at: dict[str, Floats], theme: Theme) -> list[dict[str, Any]]:
-    """As few lines as join the groups of each continuum, by those that touch in the data."""
-    joined, lines = DisjointSet(at), []
+def ties_of(report: Report, at: dict[str, Floats]) -> list[Floats]:
+    """The ends of as few lines as join each continuum, by the groups that touch in the data."""
+    joined = DisjointSet(at)
     pairs = [pair for pair in report.pairs if pair.boundary == "none"]
-    for pair in sorted(pairs, key=lambda p: (bool(p.via), np.linalg.norm(at[p.a] - at[p.b]))):
-        if joined.merge(pair.a, pair.b):
-            ends = dict(
-                zip(("x0", "y0", "x1", "y1"), np.r_[at[pair.a], at[pair.b]].tolist(), strict=True)
-            )
-            pen = {"color": theme.verdicts["none"], "width": 2, "dash": "dot"}
-            lines.append({"type": "line", **ends, "line": pen})
-    return lines
+    pairs.sort(key=lambda p: (bool(p.via), np.linalg.norm(at[p.a] - at[p.b])))
+    return [np.array([at[pair.a], at[pair.b]]) for pair in pairs if joined.merge(pair.a, pair.b)]
+
+
+def _as_shape(ends: Floats, theme: Theme) -> dict[str, Any]:
+    corners = dict(zip(("x0", "y0", "x1", "y1"), ends.ravel().tolist(), strict=True))
+    pen = {"color": theme.verdicts["none"], "width": 2, "dash": "dot"}
+    return {"type": "line", **corners, "line": pen}

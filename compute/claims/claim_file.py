@@ -1,6 +1,7 @@
 """A claim as TOML, with the data and the choices that it names."""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -19,8 +20,8 @@ from mapcheck.compute.maps.registry import USUAL_METHOD, all_parameters, rerunna
 from mapcheck.compute.progress import Stage, no_stage
 
 _MOST_BYTES = 64 << 20
-_PARAMETERS = (*(one.name for one in all_parameters()), *SHARED_PARAMETERS)
-_LOAD_KEYS = {option.claim_key or name: name for name, option in OPTIONS.items()}
+PARAMETERS = (*(one.name for one in all_parameters()), *SHARED_PARAMETERS)
+LOAD_KEYS = {option.claim_key or name: name for name, option in OPTIONS.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ def read_claim(path: Path, stage: Stage = no_stage) -> ClaimFile:
         return {name: value for name, value in given.items() if name in names}
 
     stated = among({*Claim.model_fields, "provenance"})
-    stated.setdefault("method", _map_meant(given))
+    stated.setdefault("method", map_meant(given))
     if isinstance(given.get("groups"), list):
         raise InputError(
             'groups is a list, but it should name a column: groups = "region". To use some of '
@@ -50,7 +51,7 @@ def read_claim(path: Path, stage: Stage = no_stage) -> ClaimFile:
         )
     with as_input_error():
         claim = Claim(**stated)
-    options = LoadOptions.of(**{_LOAD_KEYS[key]: value for key, value in among(_LOAD_KEYS).items()})
+    options = LoadOptions.of(**{LOAD_KEYS[key]: value for key, value in among(LOAD_KEYS).items()})
     paths = [_path_in(path, key, given[key]) for key in ("data", "meta") if given.get(key)]
     if not given["data"]:
         raise InputError("data is empty, but it should name the file that the claim is about.")
@@ -62,17 +63,32 @@ def read_claim(path: Path, stage: Stage = no_stage) -> ClaimFile:
         # Groups that are coded as numbers would otherwise be taken for a feature.
         changes["exclude"] = (*options.exclude, claim.groups)
     reference = build_reference(load_dataset(paths[0], options.model_copy(update=changes), stage))
-    parameters = among(_PARAMETERS)
+    parameters = among(PARAMETERS)
     spec = map_named(reference, claim.method, parameters)
     method = reference.rerun_method(spec, parameters)
-    used = {*type(method).model_fields, *type(spec.method or method).model_fields}
-    if unused := [name for name in parameters if name not in used]:
-        raise InputError(f"{method.label} has no parameter {quoted(unused[0])}.")
+    check_parameters(parameters, spec, method)
     claim = claim.model_copy(update={"method": spec.name})
     return ClaimFile(claim, reference, spec, method, paths, folders)
 
 
-def _map_meant(given: dict[str, Any]) -> str:
+def check_keys(given: Iterable[str], called: str, more: Iterable[str] = ()) -> None:
+    known = [*Claim.model_fields, "data", *LOAD_KEYS, *PARAMETERS, *more]
+    if unknown := [name for name in given if name not in (*known, "provenance")]:
+        name = unknown[0]
+        meant = get_close_matches(name, known, 1)
+        advice = f"Did you mean {meant[0]}?" if meant else "docs/claims.md lists the keys."
+        if name in Thresholds.model_fields:
+            advice = "It belongs under [thresholds]."
+        raise InputError(f"{called} has the unknown key {quoted(name)}. {advice}")
+
+
+def check_parameters(given: Iterable[str], spec: MapSpec, method: NeighbourEmbedding) -> None:
+    used = {*type(method).model_fields, *type(spec.method or method).model_fields}
+    if unused := [name for name in given if name not in used]:
+        raise InputError(f"{method.label} has no parameter {quoted(unused[0])}.")
+
+
+def map_meant(given: dict[str, Any]) -> str:
     """The user's own, or else the method whose scale is given."""
     if given.get("map"):
         return OWN
@@ -100,14 +116,7 @@ def _keys_in(path: Path) -> dict[str, Any]:
             "kind = \"clusters\", and a Windows path takes 'single' ones."
         ) from None
     given = {name.strip().lower().replace("-", "_"): value for name, value in found.items()}
-    known = [*Claim.model_fields, "data", *_LOAD_KEYS, *_PARAMETERS]
-    if unknown := [name for name in given if name not in (*known, "provenance")]:
-        name = unknown[0]
-        meant = get_close_matches(name, known, 1)
-        advice = f"Did you mean {meant[0]}?" if meant else "docs/claims.md lists the keys."
-        if name in Thresholds.model_fields:
-            advice = "It belongs under [thresholds]."
-        raise InputError(f"{called} has the unknown key {quoted(name)}. {advice}")
+    check_keys(given, called)
     if lacking := [name for name in ("statement", "kind", "data") if name not in given]:
         name = lacking[0]
         raise InputError(

@@ -108,6 +108,8 @@ class Dataset:
     """By the column that they come from. The first are those on show."""
     source: Any = None
     """The AnnData that it was read from, or its file: for its genes. It is never stored."""
+    index: "pd.Index[Any] | None" = None
+    """That of the DataFrame or the AnnData whose rows these are. It is never stored."""
 
     @property
     def pictures_on_show(self) -> Pictures | None:

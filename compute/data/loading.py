@@ -53,6 +53,9 @@ def read_dataset(
     if is_bare(source):
         return as_it_stands(table, name, reading)
     dataset = dataset_of(table, name, None, reading)
+    rows = source.obs if dataset.about.recorded else source
+    if isinstance(rows, pd.DataFrame) and not (reading.transpose or reading.pivot):
+        dataset = replace(dataset, index=rows.index)
     return replace(dataset, source=source) if dataset.about.recorded else dataset
 
 

@@ -11,6 +11,7 @@ from mapcheck.compute.data.columns.names import (
     map_axis,
     names_a_cell_total,
     names_a_reduction,
+    names_our_annotation,
     phrase_of,
     stem_of,
 )
@@ -56,7 +57,8 @@ def first_map_in(dataset: Dataset, columns: Sequence[Column]) -> Axes:
     """The one to show unasked. It is named after a method that we know, and places most rows."""
     if own := map_among(dataset, [column for column in columns if column.role == "feature"]):
         return own
-    found = maps_in(dataset, columns)
+    # One that we wrote is of an earlier run, whose choices may have been others.
+    found = [axes for axes in maps_in(dataset, columns) if not names_our_annotation(axes[0])]
     for method in sorted(rerunnable(), key=lambda name: name != USUAL_METHOD):
         for axes in sorted(found, key=lambda axes: len(axes[0])):
             is_named = method in axes[0].lower().replace("-", "").replace(" ", "")

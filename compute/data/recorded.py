@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from mapcheck.compute.errors import quoted
 from mapcheck.compute.neighbours.metrics import METRICS, PRECOMPUTED
 
-_ALIASES = {
+METRIC_ALIASES = {
     "l2": "euclidean",
     "sqeuclidean": "euclidean",
     "l1": "manhattan",
@@ -48,7 +48,7 @@ def recorded_in(
     if not isinstance(rep, str):
         rep = None if n_pcs is None else "X_pca" if n_pcs else "X"
     said = str(_single(neighbours.get("metric")) or "").lower()
-    metric = _ALIASES.get(said, said)
+    metric = METRIC_ALIASES.get(said, said)
     if metric and (metric not in METRICS or metric == PRECOMPUTED):
         notes.append(
             f"Its neighbours were found by the metric {quoted(said)}, which mapcheck lacks."

@@ -67,7 +67,7 @@ _MAP_AXIS = re.compile(
 )
 _AXIS_ORDER = {"x": 1, "y": 2, "z": 3, "one": 1, "two": 2, "three": 3}
 _OUR_RESULT = re.compile(
-    r".+ (errors|false penalty|missing penalty) k\d+|own( .+)? [xyz]|island label"
+    r".+ (errors|false penalty|missing penalty) k\d+|own( .+)? [xyz]|island label|mapcheck .+"
 )
 _COMPONENT_STEMS = {"pc", "pca", "x_pca", "obsm/x_pca", "obsm/pca", "component", "comp", "pcs"}
 _CORRECTIONS = r"harmony|scvi|scanvi|scanorama|mnn"
@@ -181,6 +181,10 @@ def axes_by_map(columns: Iterable[str]) -> dict[str, list[str]]:
 
 def names_our_result(phrase: str) -> bool:
     return _OUR_RESULT.fullmatch(phrase) is not None
+
+
+def names_our_annotation(name: str) -> bool:
+    return name.removeprefix("obsm/").startswith("mapcheck_")
 
 
 def names_components(stem: str) -> bool:

@@ -5,7 +5,12 @@ from typing import Literal
 import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints
-from mapcheck.compute.data.columns.names import names_a_clustering, names_an_outcome, phrase_of
+from mapcheck.compute.data.columns.names import (
+    names_a_clustering,
+    names_an_outcome,
+    names_our_result,
+    phrase_of,
+)
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, quoted
 
@@ -31,7 +36,7 @@ def guess_origin(
     reference: Reference, column: str | None, names: tuple[str, ...], labels: Ints
 ) -> LabelsFrom:
     phrase = phrase_of(column or "")
-    if column in reference.shares or names_a_clustering(phrase):
+    if column in reference.shares or names_a_clustering(phrase) or names_our_result(phrase):
         return "features"
     are_codes = all(name.isdecimal() or name.lower() in ("true", "false") for name in names)
     if names_an_outcome(phrase) or not are_codes:

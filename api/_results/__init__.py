@@ -1,0 +1,1 @@
+"""What the Python functions give: the values of `compute`, made fit for a notebook."""
