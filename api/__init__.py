@@ -1,8 +1,11 @@
 """mapcheck tells whether what a 2-D map of data shows is true.
 
-Open data with `load`, make maps with `project`, and score any map with `fidelity`. `islands` and
-`boundary` say which groups are real, and `show` opens the dashboard. The modules `stability` and
-`structure` have the evidence of those tabs.
+`audit` scores a map and says which of its groups are real, in one call. `compare` says which of two
+embeddings is better, `tune` recommends settings, `labels` finds wrong labels, `check` tests a claim
+and `show` opens the dashboard. Results have `to_frame()` and `plot()`.
+
+The steps of an audit are `load`, `project`, `fidelity`, `islands` and `boundary`. The modules
+`stability` and `structure` have the evidence of those tabs.
 """
 
 from importlib import import_module
@@ -15,6 +18,7 @@ if TYPE_CHECKING:
     from mapcheck._audit import audit
     from mapcheck._check import check
     from mapcheck._islands import boundary, islands
+    from mapcheck._labels import labels
     from mapcheck._load import load
     from mapcheck._maps import fidelity, project
     from mapcheck._show import show
@@ -28,6 +32,7 @@ __all__ = [
     "fidelity",
     "intrinsic_dimension",
     "islands",
+    "labels",
     "load",
     "project",
     "show",
@@ -41,6 +46,7 @@ _HOMES = {
     "fidelity": "_maps",
     "intrinsic_dimension": "structure",
     "islands": "_islands",
+    "labels": "_labels",
     "load": "_load",
     "project": "_maps",
     "show": "_show",

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mapcheck._rows import Rows
+from mapcheck._saving import make_savable
 from mapcheck.compute.arrays import Floats, Ints, Matrix
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError
@@ -57,8 +58,10 @@ def write_rows(
             continue
         for axis, values in zip("xyz", placed.T, strict=False):
             target[f"{PREFIX}{name}_{axis}"] = values
-    for name, entry in (record or {}).items() if is_anndata else ():
-        target.uns[PREFIX + name] = _storable(entry)
+    if is_anndata:
+        for name, entry in (record or {}).items():
+            target.uns[PREFIX + name] = _storable(entry)
+        make_savable(target)
 
 
 def _taken(values: Matrix | pd.Categorical, places: Ints) -> Any:

@@ -151,7 +151,7 @@ class Rows:
                 and np.isin(given[known], every).mean() >= _SAME
             ):
                 verdicts.append(np.mean(given[known] == ours[known]) >= _SAME)
-        return 2 * sum(verdicts) > len(verdicts) if verdicts else None
+        return bool(2 * sum(verdicts) > len(verdicts)) if verdicts else None
 
 
 def _is_plain(index: pd.Index[Any]) -> bool:

@@ -40,16 +40,11 @@ def run(options: Namespace) -> None:
     column = options.groups or next(iter(label_columns(reference)), None)
     if column is None:
         raise InputError("No column looks like labels. Name one with --groups, or add --meta.")
-    suspects = label_audit.suspects(reference, column)
+    layout, called = None, ""
     if options.method or options.map:
         spec = map_named(reference, options.method or OWN, vars(options))
-        layout = plan_map(reference, spec).whole
-        mixing = label_audit.mixing(reference, column, layout, spec.label_in_sentence)
-    else:
-        mixing = label_audit.mixing(reference, column)
-    for task in (*suspects.tasks, *mixing.tasks):
-        runner.in_stages(task)
-    audit, mixed = suspects.conclude(runner.result), mixing.conclude(runner.result)
+        layout, called = plan_map(reference, spec).whole, spec.label_in_sentence
+    audit, mixed = label_audit.run(runner, reference, column, layout, called)
     if out:
         write(out, audit.as_csv(reference, audit.ranking))
     if options.json:

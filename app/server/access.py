@@ -96,7 +96,7 @@ def guard(server: Flask, access: Access, scripts: Iterable[str]) -> None:
     @server.after_request
     def confine(response: Response) -> Response:
         parents = _NOTEBOOKS if server.config.get(FRAMED) else "'none'"
-        response.headers["Content-Security-Policy"] = f"frame-ancestors {parents}; {policy}"
+        response.headers["Content-Security-Policy"] = f"{policy}; frame-ancestors {parents}"
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Referrer-Policy"] = "same-origin"
         if access.has_sign_in:

@@ -21,7 +21,7 @@ _LONGEST_LABEL = 32
 # So that lines can be told apart in print, and where one covers another.
 _DASHES = ("-", "--", "-.", ":")
 # The width of an average letter, as a share of the type's size.
-_LETTER = 0.6
+_LETTER = 0.56
 
 
 def wrapped(ax: Axes, words: str, size: float, most_lines: int = 4) -> str:
@@ -32,6 +32,9 @@ def wrapped(ax: Axes, words: str, size: float, most_lines: int = 4) -> str:
 
 
 def titled(ax: Axes, words: str, size: float = 10) -> None:
+    """Call it last, as long tick labels and legends narrow the axes."""
+    if (figure := ax.get_figure(root=True)) and (layout := figure.get_layout_engine()):
+        layout.execute(figure)
     ax.set_title(wrapped(ax, words, size), loc="left", fontsize=size, parse_math=False)
 
 
@@ -103,7 +106,7 @@ def grid(ax: Axes, values: Floats, rows: Sequence[str], columns: Sequence[str]) 
 def spread_of(ax: Axes, series: Mapping[str, Floats], across: str) -> None:
     """Of values from 0 to 1."""
     for number, (name, values) in enumerate(series.items()):
-        counts, edges = np.histogram(values[np.isfinite(values)], 25, (0, 1))
+        counts, edges = np.histogram(values[np.isfinite(values)].clip(0, 1), 25, (0, 1))
         ax.stairs(counts, edges, label=name, color=colour_of_series(name, number), linewidth=1.5)
     ax.set(xlabel=across, ylabel="rows")
     as_chart_axes(ax)

@@ -10,6 +10,7 @@ from mapcheck.compute.evidence.labels.label_column import Labels, labels_in
 from mapcheck.compute.evidence.labels.label_findings import Audit, Mixing, audit_of, mixing_of
 from mapcheck.compute.evidence.labels.label_mixing import NearLabels, near_in_data, near_on_map
 from mapcheck.compute.evidence.labels.label_votes import Votes, vote
+from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.jobs.study import Results, Study
 from mapcheck.compute.jobs.task import Task, task_of
 from mapcheck.compute.maps.layout import Layout
@@ -51,6 +52,16 @@ def mixing(
         return mixing_of(reference, labels, found, called)
 
     return Study(list(near.values()), conclude)
+
+
+def run(
+    runner: LocalRunner, reference: Reference, column: str, layout: Task[Layout] | None, called: str
+) -> tuple[Audit, Mixing]:
+    """Both, in this process."""
+    audit, mixed = suspects(reference, column), mixing(reference, column, layout, called)
+    for task in (*audit.tasks, *mixed.tasks):
+        runner.in_stages(task)
+    return audit.conclude(runner.result), mixed.conclude(runner.result)
 
 
 def _graph_for(reference: Reference, labels: Labels) -> tuple[Task[Graph], Ints]:

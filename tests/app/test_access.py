@@ -6,7 +6,7 @@ import pytest
 from mapcheck import InputError
 from mapcheck.app import create_app
 from mapcheck.app.runtime import Runtime
-from mapcheck.app.server.access import Access
+from mapcheck.app.server.access import FRAMED, Access
 
 
 @pytest.fixture
@@ -84,3 +84,33 @@ def test_answers_are_compressed_and_confined(client):
     answer = client().get("/_dash-layout", headers={"Accept-Encoding": "gzip"})
     assert b"mapcheck" in gzip.decompress(answer.data)
     assert answer.headers["Content-Security-Policy"].startswith("default-src 'self'")
+
+
+@pytest.mark.parametrize(
+    "prefix", ["/user/ada@example.org/proxy/80", "/user/ada%40example.org/proxy/80"]
+)
+def test_on_a_hub_only_the_users_own_proxy_brings_another_name(client, monkeypatch, prefix):
+    monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", "/user/ada@example.org/")
+    asking = client()
+
+    def page(prefix):
+        return asking.get("/", headers={"Host": "hub.example", "X-Forwarded-Prefix": prefix})
+
+    assert set(re.findall(r'(?:src|href)="(/[^"]*?)/(?:assets|_dash)', page(prefix).text)) == {
+        prefix
+    }
+    assert [page(other).status_code for other in ("", "/user/bo/proxy/80")] == [403, 403]
+
+
+@pytest.mark.parametrize("prefix", ["//other.example", '/a"><b>', "/\\other.example"])
+def test_a_prefix_stays_a_path_on_this_host(client, prefix):
+    page = client().get("/", headers={"X-Forwarded-Prefix": prefix}).text
+    assert "other.example" not in page
+    assert "<b>" not in page
+
+
+def test_no_page_may_frame_it_until_a_notebook_shows_it(client):
+    asking = client()
+    assert "frame-ancestors 'none'" in asking.get("/").headers["Content-Security-Policy"]
+    asking.application.config[FRAMED] = True
+    assert "frame-ancestors 'self' " in asking.get("/").headers["Content-Security-Policy"]
