@@ -12,6 +12,7 @@ from mapcheck.compute.errors import InputError
 
 if TYPE_CHECKING:
     from mapcheck import stability, structure
+    from mapcheck._compare import compare
     from mapcheck._islands import boundary, islands
     from mapcheck._load import load
     from mapcheck._maps import fidelity, project
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 __all__ = [
     "InputError",
     "boundary",
+    "compare",
     "fidelity",
     "intrinsic_dimension",
     "islands",
@@ -32,6 +34,7 @@ __all__ = [
 ]
 _HOMES = {
     "boundary": "_islands",
+    "compare": "_compare",
     "fidelity": "_maps",
     "intrinsic_dimension": "structure",
     "islands": "_islands",

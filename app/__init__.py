@@ -18,6 +18,7 @@ from mapcheck.app.state import lassos, navigation, saved_views, selection
 from mapcheck.app.state.url_state import SETTINGS
 from mapcheck.app.tabs import data_receipt
 from mapcheck.app.tabs.claims import actions
+from mapcheck.app.tabs.compare import compare_callbacks
 from mapcheck.app.tabs.islands import group_actions
 from mapcheck.app.tabs.labels import suspect_download
 from mapcheck.app.tabs.maps import colours, download
@@ -68,6 +69,7 @@ def create_app(
     navigation.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
     for tab in (colours, selection, download, suspect_download, group_actions, lassos, saved_views):
         tab.register(app, runtime)
+    compare_callbacks.register(app, runtime)
     cards = Cards(runtime.workspace)
     for tab_with_cards in (data_receipt, poll_route, actions):
         tab_with_cards.register(app, runtime, cards)

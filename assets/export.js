@@ -137,7 +137,7 @@
 
   function list() {
     const view = dash.view.now;
-    figures = view ? ({ maps: onMaps, islands: onIslands, data: () => [] }[view.tab] ?? onStudy)(view) : [];
+    figures = view ? ({ maps: onMaps, islands: onIslands, compare: dash.compare.figures, data: () => [] }[view.tab] ?? onStudy)(view) : [];
     const button = (n, format) => node("button", { className: "button", "data-figure": n, "data-format": format, "aria-label": `${figures[n].title} as ${format.toUpperCase()}` }, format.toUpperCase());
     const lines = figures.map(({ title }, n) => node("li", {}, node("span", { title }, title), button(n, "png"), button(n, "svg")));
     dash.page.render(lines.length ? lines : [node("li", { className: "hint" }, "None yet.")], "figures");

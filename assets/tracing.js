@@ -39,7 +39,7 @@
       const box = part.getBoundingClientRect();
       if (part.matches("svg")) return this.copy(part, box);
       if (part.matches("img")) return this.image(part, box);
-      if (part.matches("mc-dots")) return this.dots(part.dots(), box);
+      if (part.matches("mc-dots, mc-linked-map")) return this.dots(part.dots(), box);
       if (part.matches(".js-plotly-plot")) part._fullData.forEach((trace) => this.webgl(trace, part._fullLayout, box));
       if (part.matches(".panel, .tile, .tag")) this.frame(part, box);
       if (!part.matches(".card")) this.ground(getComputedStyle(part), box);

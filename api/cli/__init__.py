@@ -20,6 +20,7 @@ _COMMANDS = {
     "score": "fit maps of FILE and score them",
     "islands": "judge the islands of a map, or the groups of a column",
     "labels": "list the rows whose neighbours carry another label",
+    "compare": "say which of two spaces of the same rows suits a label better",
     "check": "run a claim through the gate; exit 1 unless supported",
     "replay": "run a card again; exit 1 unless it comes out alike",
     "cards": "list, export or import the cards of the workspace",

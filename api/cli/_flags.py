@@ -5,6 +5,7 @@ Those for reading a file come from `LoadOptions`, and those of the methods from 
 
 import argparse
 from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -22,7 +23,10 @@ EXACT = "score every row beyond 100,000 too, where the default is an estimate"
 _FORMATS = "a table, an array, an AnnData or 10x counts; docs/files.md lists the formats"
 
 
-def add_file_flags(parser: ArgumentParser, optional: bool = False) -> None:
+def add_file_flags(
+    parser: ArgumentParser, optional: bool = False, without: Collection[str] = ()
+) -> None:
+    """`without` are load options whose flags the command has another use for."""
     parser.add_argument("file", metavar="FILE", nargs="?" if optional else None, help=_FORMATS)
     group = parser.add_argument_group("reading FILE, and its reference space")
     forms: dict[Form, dict[str, Any]] = {
@@ -34,6 +38,8 @@ def add_file_flags(parser: ArgumentParser, optional: bool = False) -> None:
         "pairs": {"action": "append", "type": _pair},
     }
     for name, option in OPTIONS.items():
+        if name in without:
+            continue
         metavar = {"metavar": option.metavar} if option.metavar else {}
         details: dict[str, Any] = forms[option.form] | metavar
         group.add_argument(flag_of(name), dest=name, help=option.help, **details)

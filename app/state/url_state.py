@@ -62,7 +62,14 @@ class View(MapSettings):
     start: str = ""
     end: str = ""
     # The Compare tab.
-    spaces: str = ""
+    space_a: str = ""
+    space_b: str = ""
+    compared: str = ""
+    """The label."""
+    mixed: str = ""
+    """The batch."""
+    painted: str = ""
+    compare: str = ""
     # The recommendation of settings.
     budget: str = ""
     # The other tabs.

@@ -7,6 +7,7 @@ from mapcheck.app.state.map_settings import MapSettings
 from mapcheck.app.state.url_state import View
 from mapcheck.app.tabs import stability_views
 from mapcheck.app.tabs.claims import card_page
+from mapcheck.app.tabs.compare import compare_page
 from mapcheck.app.tabs.islands import overview
 from mapcheck.app.tabs.labels import label_views
 from mapcheck.app.tabs.maps import name_tags, overlays, panels, scores, selection_details
@@ -34,6 +35,7 @@ def parts_of(view: View, cards: Cards) -> dict[str, Part]:
         "maps": Part(overlays.measures, _OF_THE_MEASURES, "maps"),
         "islands": Part(overview.answer, _OF_THE_ISLANDS, "islands"),
         "labels": Part(label_views.answer, _OF_A_STUDY, "study"),
+        "compare": Part(compare_page.answer, _OF_A_STUDY, "compare"),
         "stability": Part(stability_views.answer, _OF_A_STUDY, "study"),
         "structure": Part(structure_views.answer, _OF_A_STUDY, "study"),
         "claims": Part(partial(card_page.answer, cards=cards), _OF_A_STUDY, "study"),

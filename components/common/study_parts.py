@@ -19,7 +19,7 @@ def pills(setting: str, labels: Mapping[str, str], chosen: str) -> list[Element]
     ]
 
 
-def chooser(setting: str, label: str, options: Mapping[Any, str], chosen: str) -> Element:
+def chooser(setting: str, label: str, options: Mapping[Any, str], chosen: Any) -> Element:
     control = select(options.items(), chosen, name=setting, data_setting=True)
     return element("label", element("span", label, className="field-label"), control)
 

@@ -8,6 +8,7 @@ from dash import dcc, html
 from mapcheck.components.common.controls import choice, field, slider, switch
 from mapcheck.components.common.legend import data
 from mapcheck.components.common.status_bar import status_bar
+from mapcheck.components.compare.compare_tab import compare_tab
 from mapcheck.components.data.data_tab import data_tab
 from mapcheck.components.islands.islands_tab import islands_tab
 from mapcheck.components.maps.curve_charts import curves_card
@@ -59,7 +60,7 @@ def page(settings: Iterable[str]) -> html.Div:
         className="notice",
         role="alert",
     )
-    tabs = [_maps_tab(), islands_tab(), study_tab(), data_tab()]
+    tabs = [_maps_tab(), islands_tab(), study_tab(), compare_tab(), data_tab()]
     header = _header()
     shown = html.Div([header, *tabs])
     hidden = [dcc.Input(id=name, type="hidden") for name in settings if name not in set(shown)]

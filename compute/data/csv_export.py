@@ -71,5 +71,13 @@ def markers_as_csv(genes: Expression, effects: Floats, means: Floats, shares: Fl
     return table.to_csv(index=False, lineterminator="\n", float_format="%.5g")
 
 
+def table_as_csv(table: pd.DataFrame) -> str:
+    safe = table.copy()
+    for name in safe.select_dtypes(exclude="number"):
+        safe[name] = _defused(safe[name].astype(TEXT))
+    safe.columns = pd.Index(_defused(pd.Series(safe.columns, dtype=TEXT)))
+    return safe.to_csv(index=False, lineterminator="\n", float_format="%.6g")
+
+
 def _defused(text: "pd.Series[str]") -> "pd.Series[str]":
     return text.str.replace(_FORMULA_START, r"'\1", regex=True)

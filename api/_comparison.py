@@ -1,0 +1,175 @@
+"""The result of `mapcheck.compare`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from mapcheck._annotate import rows_frame, write_rows
+from mapcheck._arguments import one_of
+from mapcheck._result import Result, axes_for
+from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.errors import InputError
+from mapcheck.compute.evidence.comparing import comparison_words as words
+from mapcheck.compute.evidence.comparing.differences_found import Differences
+from mapcheck.compute.evidence.comparing.near_boundaries import shared_islands
+from mapcheck.compute.evidence.comparing.row_classes import Classes
+from mapcheck.compute.jobs.local_runner import LocalRunner
+from mapcheck.compute.studies.compare_study import ComparePlan, facing_alike
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Result):
+    """Whatever is by row is of the shared rows, in the order of the first space."""
+
+    summary: str
+    caveat: str
+    notes: list[str]
+    names: tuple[str, str]
+    k: int
+    rows: dict[str, int]
+    """How many each space had in use."""
+    positions: dict[str, Ints]
+    """Where the shared rows stand in each space's own table, from 0."""
+    overlap: float
+    overlap_by_row: Floats
+    overlap_by_group: dict[str, float]
+    label: str | None
+    """The name of its column, if it had one. Likewise `batch`."""
+    accuracy: dict[str, float] | None
+    baseline: float | None
+    """The accuracy of always guessing the commonest label."""
+    difference: float | None
+    """The second space's accuracy less the first's."""
+    interval: tuple[float, float] | None
+    better: str | None
+    batch: str | None
+    batch_mixing: dict[str, float] | None
+    """From 0, where each batch keeps to itself, to 1 for perfect mixing."""
+    groups: pd.DataFrame
+    """By label; or, with none, by the islands of the two maps."""
+    boundaries: pd.DataFrame
+    boundary_summary: str
+    moved: pd.DataFrame
+    """The rows that keep fewest neighbours, with their neighbours on each side."""
+    neighbours: dict[str, Ints]
+    """Each shared row's k nearest, by their places among the shared rows."""
+    maps: dict[str, Floats]
+    _found: Differences
+    _groups: Classes
+    _drawn_by: list[str]
+    _sources: Sequence[Any]
+
+    @classmethod
+    def of(cls, plan: ComparePlan, runner: LocalRunner, sources: Sequence[Any] = ()) -> Comparison:
+        found, names = plan.differences(runner.in_stages(plan.scores)), plan.matched.names
+        maps = facing_alike(*map(runner.in_stages, plan.layouts))
+        groups = plan.labels or shared_islands(*maps)
+        judged = runner.in_stages(plan.boundaries(groups))
+        by_group = found.by_group(groups, judged)
+
+        def by_name(values: Sequence[T]) -> dict[str, T]:
+            return dict(zip(names, values, strict=False))
+
+        return cls(
+            summary=words.summary(found),
+            caveat=words.caveat(found),
+            notes=words.notes(found),
+            names=names,
+            k=found.k,
+            rows=by_name(plan.matched.counts),
+            positions=by_name([side.positions for side in plan.matched.sides]),
+            overlap=found.overlap,
+            overlap_by_row=found.overlap_by_row,
+            overlap_by_group=dict(zip(groups.names, by_group["overlap"].tolist(), strict=True)),
+            label=groups.column,
+            accuracy=by_name(found.accuracy) or None,
+            baseline=found.baseline,
+            difference=found.difference,
+            interval=found.interval,
+            better=None if found.better is None else names[found.better],
+            batch=plan.batches.column if plan.batches else None,
+            batch_mixing=by_name(found.mixing) or None,
+            groups=by_group,
+            boundaries=found.by_pair(groups, judged),
+            boundary_summary=words.on_boundaries(found, groups, judged),
+            moved=_moved(found, groups),
+            neighbours=by_name(list(found.scores.neighbours.astype(np.int64))),
+            maps=by_name(maps),
+            _found=found,
+            _groups=groups,
+            _drawn_by=plan.drawn_by,
+            _sources=sources,
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """Each shared row's overlap and group, and the label that each space gives it."""
+        return rows_frame(self._found.matched.sides[0], self._found.by_row(self._groups))
+
+    def to_csv(self) -> str:
+        """The same with each row's number, id and coordinates, as text for a spreadsheet."""
+        return self._found.rows_as_csv(self._groups, list(self.maps.values()))
+
+    def annotate(self, target: Any) -> None:
+        """Write the columns of `to_frame` into an AnnData's `obs`, or into a DataFrame.
+
+        Their names start with `mapcheck_`. A row that was not compared is left blank.
+        """
+        sides, columns = self._found.matched.sides, self._found.by_row(self._groups)
+        fits = [len(side.dataset.table) == len(target) for side in sides]
+        is_given = [target is source for source in self._sources] or [False, False]
+        is_second = (is_given[1] and not is_given[0]) or (fits[1] and not fits[0])
+        record = {"summary": self.summary, "overlap": self.overlap, "k": self.k}
+        # A slash in a name would be a folder in the saved file.
+        safe = {name.replace("/", "_"): values for name, values in columns.items()}
+        write_rows(target, sides[is_second], safe, {"compare": record})
+
+    def plot(self, ax: Axes | None = None, *, colour: str = "label") -> Axes:
+        """Draw the two maps side by side, within `ax` or on a new figure.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            The maps are its `child_axes`.
+        colour : {"label", "batch", "overlap"}
+            With no label, "label" gives the islands.
+        """
+        from mapcheck.components.figures.compared_maps import draw_comparison
+
+        by = one_of("colour", colour, ("label", "batch", "overlap"))
+        classes = {"label": self._groups, "batch": self._found.batches, "overlap": None}[by]
+        if by == "batch" and classes is None:
+            raise InputError("There is no batch to colour by. Name one with batch=.")
+        axes = axes_for(ax, (9, 5.2))
+        draw_comparison(axes, self._found, list(self.maps.values()), self._drawn_by, classes)
+        return axes
+
+    def _headline(self) -> str:
+        return self.summary
+
+    def _table(self) -> pd.DataFrame:
+        return self.groups
+
+    def _notes(self) -> Sequence[str]:
+        return [self.boundary_summary, " ".join(self.notes), self.caveat]
+
+
+def _moved(found: Differences, groups: Classes) -> pd.DataFrame:
+    """Rows are called by their ids, or else by their positions from 0."""
+    first, rows = found.matched.sides[0], found.scores.moved
+    with_ids = [side for side in found.matched.sides if side.having("id")]
+    called = np.array(with_ids[0].ids, object) if with_ids else first.positions
+    columns: dict[str, Any] = {"position": first.positions[rows], "id": called[rows]}
+    columns |= {"group": groups.in_words(groups.codes[rows]), "overlap": found.overlap_by_row[rows]}
+    for name, neighbours in zip(found.matched.names, found.scores.neighbours, strict=True):
+        columns[f"neighbours_{name}"] = pd.Series(called[neighbours[rows]].tolist(), dtype=object)
+    return pd.DataFrame(columns)

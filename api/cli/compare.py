@@ -1,0 +1,118 @@
+"""mapcheck compare"""
+
+import json
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+import pandas as pd
+
+from mapcheck._comparison import Comparison
+from mapcheck.cli._flags import add_file_flags, add_k_flag
+from mapcheck.cli._output_files import output_path, write_rows
+from mapcheck.cli._terminal import print_json, print_table, printable, progress_bar
+from mapcheck.cli._two_spaces import matched_from
+from mapcheck.compute.data.row_texts import excerpt
+from mapcheck.compute.evidence.islands.sentences import SHORT_VERDICTS
+from mapcheck.compute.jobs.local_runner import LocalRunner
+from mapcheck.compute.maps.registry import USUAL_METHOD, method_for
+from mapcheck.compute.studies.compare_study import ComparePlan
+
+_GROUPS_PRINTED, _PAIRS_PRINTED, _ROWS_PRINTED, _NEIGHBOURS_PRINTED = 30, 10, 5, 3
+_LONGEST_CELL = 40
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_file_flags(parser, without=["batch"])
+    add = parser.add_argument
+    add("other", metavar="OTHER", nargs="?", help="a second file, which holds the second space")
+    add(
+        "--spaces",
+        metavar="A,B",
+        help="each a column of vectors, an entry of an AnnData, the stem of numbered columns or "
+        "'features', and then any +option=value, as in X_pca,X_pca+batch=donor (default: the "
+        "obvious two)",
+    )
+    add("--groups", metavar="COLUMN", help="the label that the spaces should tell apart")
+    add("--batch", metavar="COLUMN", help="the batches that they should mix (default: a guess)")
+    add_k_flag(parser)
+    add("--out", metavar="FILE", help="write each row's overlap, votes and coordinates as CSV")
+
+
+def run(options: Namespace) -> None:
+    out = output_path(options.out, options.file, options.other, options.meta)
+    matched = matched_from(options)
+    method = method_for(USUAL_METHOD, len(matched), seed=options.seed)
+    batch = False if options.batch == "" else options.batch
+    plan = ComparePlan.of(matched, options.groups, batch, options.k, method, is_alone=True)
+    result = Comparison.of(plan, LocalRunner(progress_bar))
+    if out:
+        write_rows(out, result.to_csv())
+    if options.json:
+        print_json(_as_json(result))
+    else:
+        _print(result)
+
+
+def _as_json(result: Comparison) -> dict[str, Any]:
+    plain = (
+        *("summary", "caveat", "notes", "k", "rows", "overlap", "overlap_by_group", "label"),
+        *("accuracy", "baseline", "difference", "interval", "better", "batch", "batch_mixing"),
+        "boundary_summary",
+    )
+    moved = result.moved.assign(position=result.moved["position"] + 1)
+    return {
+        "spaces": result.names,
+        "rows_shared": len(result.overlap_by_row),
+        **{name: getattr(result, name) for name in plain},
+        "groups": _records(result.groups.reset_index(), result),
+        "boundaries": _records(result.boundaries, result),
+        "moved": _records(_numbered_from_one(moved).rename(columns={"position": "row"}), result),
+    }
+
+
+def _records(table: pd.DataFrame, result: Comparison) -> list[dict[str, Any]]:
+    """Columns that come one for each space become one field, by the space's name."""
+    records: list[dict[str, Any]] = json.loads(table.to_json(orient="records"))
+    for field in ("accuracy", "boundary", "neighbours"):
+        for record in records if f"{field}_{result.names[0]}" in table else ():
+            record[field] = {name: record.pop(f"{field}_{name}") for name in result.names}
+    return records
+
+
+def _numbered_from_one(moved: pd.DataFrame) -> pd.DataFrame:
+    """Rows with no id go by their number, which on the command line counts from 1."""
+    if moved["id"].dtype.kind not in "iu":
+        return moved
+    lists = [name for name in moved.columns if name.startswith("neighbours_")]
+    shifted = {name: moved[name].map(lambda rows: [row + 1 for row in rows]) for name in lists}
+    return moved.assign(id=moved["id"] + 1, **shifted)
+
+
+def _print(result: Comparison) -> None:
+    print(printable(result.summary), end="\n\n")
+    _print_frame(result.groups.reset_index(), _GROUPS_PRINTED)
+    print(printable(result.boundary_summary))
+    _print_frame(result.boundaries, _PAIRS_PRINTED)
+    if len(result.moved):
+        print("The rows that moved most:")
+        _print_frame(_numbered_from_one(result.moved).drop(columns="position"), _ROWS_PRINTED)
+    print(*map(printable, (*result.notes, result.caveat)), sep="\n")
+
+
+def _print_frame(table: pd.DataFrame, most: int) -> None:
+    def cell(column: str, value: Any) -> str:
+        if isinstance(value, list):
+            value = ", ".join(map(str, value[:_NEIGHBOURS_PRINTED]))
+        elif pd.isna(value):
+            return "not tested" if column.startswith("boundary_") else ""
+        elif column.startswith("boundary_"):
+            return SHORT_VERDICTS[value]
+        return f"{value:.1%}" if isinstance(value, float) else excerpt(str(value), _LONGEST_CELL)
+
+    if len(table):
+        headings = tuple(name.replace("_", " in ", 1) for name in table.columns)
+        lines = table.head(most).astype(object).itertuples(index=False)
+        print_table([headings, *(tuple(map(cell, table.columns, line)) for line in lines)])
+    if len(table) > most:
+        print(f"... and {len(table) - most:,} more, which --json lists.")
+    print()

@@ -1,0 +1,1 @@
+"""Two spaces of the same rows: naming them, and lining their rows up."""
