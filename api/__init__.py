@@ -12,6 +12,8 @@ from mapcheck.compute.errors import InputError
 
 if TYPE_CHECKING:
     from mapcheck import stability, structure
+    from mapcheck._audit import audit
+    from mapcheck._check import check
     from mapcheck._compare import compare
     from mapcheck._islands import boundary, islands
     from mapcheck._load import load
@@ -21,7 +23,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "InputError",
+    "audit",
     "boundary",
+    "check",
     "compare",
     "fidelity",
     "intrinsic_dimension",
@@ -33,7 +37,9 @@ __all__ = [
     "structure",
 ]
 _HOMES = {
+    "audit": "_audit",
     "boundary": "_islands",
+    "check": "_check",
     "compare": "_compare",
     "fidelity": "_maps",
     "intrinsic_dimension": "structure",
