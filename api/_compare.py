@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from mapcheck._arguments import Map
-from mapcheck._comparison import Comparison
 from mapcheck._progress import new_runner
+from mapcheck._results.comparison_result import Comparison
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.load_options import LoadOptions
 from mapcheck.compute.data.loading import load_dataset, opening_with

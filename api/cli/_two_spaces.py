@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from mapcheck.cli._terminal import running_clock
+from mapcheck._progress import running_clock
 from mapcheck.compute.data.dataset import Dataset
 from mapcheck.compute.data.load_options import OPTIONS, LoadOptions, Reading
 from mapcheck.compute.data.loading import load_dataset, opening_with

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from mapcheck._comparison import Comparison
+from mapcheck._results.comparison_result import Comparison
 from mapcheck.cli._flags import add_file_flags, add_k_flag
 from mapcheck.cli._output_files import output_path, write_rows
 from mapcheck.cli._terminal import print_json, print_table, printable, progress_bar
