@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -11,8 +12,10 @@ import pandas as pd
 
 from mapcheck._annotate import rows_frame, write_rows
 from mapcheck._arguments import one_of
+from mapcheck._progress import new_runner
 from mapcheck._result import Result, axes_for
 from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.comparing import comparison_words as words
 from mapcheck.compute.evidence.comparing.differences_found import Differences
@@ -63,16 +66,16 @@ class Comparison(Result):
     """The rows that keep fewest neighbours, with their neighbours on each side."""
     neighbours: dict[str, Ints]
     """Each shared row's k nearest, by their places among the shared rows."""
-    maps: dict[str, Floats]
+    _plan: ComparePlan
     _found: Differences
     _groups: Classes
-    _drawn_by: list[str]
-    _sources: Sequence[Any]
+    _fitted: Sequence[Floats]
 
     @classmethod
-    def of(cls, plan: ComparePlan, runner: LocalRunner, sources: Sequence[Any] = ()) -> Comparison:
+    def of(cls, plan: ComparePlan, runner: LocalRunner, with_maps: bool = False) -> Comparison:
+        """The maps cost most. With a label to give the groups, they wait until they are wanted."""
         found, names = plan.differences(runner.in_stages(plan.scores)), plan.matched.names
-        maps = facing_alike(*map(runner.in_stages, plan.layouts))
+        maps = _maps(plan, runner) if with_maps or not plan.labels else ()
         groups = plan.labels or shared_islands(*maps)
         judged = runner.in_stages(plan.boundaries(groups))
         by_group = found.by_group(groups, judged)
@@ -104,12 +107,16 @@ class Comparison(Result):
             boundary_summary=words.on_boundaries(found, groups, judged),
             moved=_moved(found, groups),
             neighbours=by_name(list(found.scores.neighbours.astype(np.int64))),
-            maps=by_name(maps),
+            _plan=plan,
             _found=found,
             _groups=groups,
-            _drawn_by=plan.drawn_by,
-            _sources=sources,
+            _fitted=maps,
         )
+
+    @cached_property
+    def maps(self) -> dict[str, Floats]:
+        """A map of each space, with the second turned to match the first."""
+        return dict(zip(self.names, self._fitted or _maps(self._plan, new_runner()), strict=True))
 
     def to_frame(self) -> pd.DataFrame:
         """Each shared row's overlap and group, and the label that each space gives it."""
@@ -122,16 +129,13 @@ class Comparison(Result):
     def annotate(self, target: Any) -> None:
         """Write the columns of `to_frame` into an AnnData's `obs`, or into a DataFrame.
 
-        Their names start with `mapcheck_`. A row that was not compared is left blank.
+        Their names start with `mapcheck_compare_`. A row that was not compared is left blank.
         """
         sides, columns = self._found.matched.sides, self._found.by_row(self._groups)
-        fits = [len(side.dataset.table) == len(target) for side in sides]
-        is_given = [target is source for source in self._sources] or [False, False]
-        is_second = (is_given[1] and not is_given[0]) or (fits[1] and not fits[0])
         record = {"summary": self.summary, "overlap": self.overlap, "k": self.k}
         # A slash in a name would be a folder in the saved file.
-        safe = {name.replace("/", "_"): values for name, values in columns.items()}
-        write_rows(target, sides[is_second], safe, {"compare": record})
+        safe = {f"compare_{name}".replace("/", "_"): values for name, values in columns.items()}
+        write_rows(target, _side_like(target, sides), safe, {"compare": record})
 
     def plot(self, ax: Axes | None = None, *, colour: str = "label") -> Axes:
         """Draw the two maps side by side, within `ax` or on a new figure.
@@ -150,7 +154,7 @@ class Comparison(Result):
         if by == "batch" and classes is None:
             raise InputError("There is no batch to colour by. Name one with batch=.")
         axes = axes_for(ax, (9, 5.2))
-        draw_comparison(axes, self._found, list(self.maps.values()), self._drawn_by, classes)
+        draw_comparison(axes, self._found, list(self.maps.values()), self._plan.drawn_by, classes)
         return axes
 
     def _headline(self) -> str:
@@ -161,6 +165,23 @@ class Comparison(Result):
 
     def _notes(self) -> Sequence[str]:
         return [self.boundary_summary, " ".join(self.notes), self.caveat]
+
+
+def _side_like(target: Any, sides: Sequence[Reference]) -> Reference:
+    """Where the two are in different orders, the one that the target's rows follow."""
+    table = getattr(target, "obs", target)
+
+    def likeness(side: Reference) -> tuple[bool, bool, bool]:
+        index = side.dataset.index
+        is_same = index is not None and index.equals(getattr(table, "index", None))
+        is_named = index is not None or bool(side.having("id"))
+        return is_same, is_named, (len(side.dataset.table),) == np.shape(table)[:1]
+
+    return max(sides, key=likeness)
+
+
+def _maps(plan: ComparePlan, runner: LocalRunner) -> Sequence[Floats]:
+    return facing_alike(*map(runner.in_stages, plan.layouts))
 
 
 def _moved(found: Differences, groups: Classes) -> pd.DataFrame:

@@ -2,16 +2,21 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from mapcheck._progress import running_clock
 from mapcheck._results.comparison_result import Comparison
 from mapcheck.cli._flags import add_file_flags, add_k_flag
 from mapcheck.cli._output_files import output_path, write_rows
 from mapcheck.cli._terminal import print_json, print_table, printable, progress_bar
-from mapcheck.cli._two_spaces import matched_from
+from mapcheck.compute.data.load_options import OPTIONS
 from mapcheck.compute.data.row_texts import excerpt
+from mapcheck.compute.data.spaces.matched_spaces import UNNAMED, Matched, match_rows
+from mapcheck.compute.data.spaces.space_names import PRESENT
+from mapcheck.compute.data.spaces.spelt_spaces import SpaceSource, two_spellings
 from mapcheck.compute.evidence.islands.sentences import SHORT_VERDICTS
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.registry import USUAL_METHOD, method_for
@@ -40,17 +45,48 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     out = output_path(options.out, options.file, options.other, options.meta)
-    matched = matched_from(options)
+    matched = _matched(options)
     method = method_for(USUAL_METHOD, len(matched), seed=options.seed)
     batch = False if options.batch == "" else options.batch
     plan = ComparePlan.of(matched, options.groups, batch, options.k, method, is_alone=True)
-    result = Comparison.of(plan, LocalRunner(progress_bar))
+    result = Comparison.of(plan, LocalRunner(progress_bar), with_maps=bool(out))
     if out:
         write_rows(out, result.to_csv())
     if options.json:
         print_json(_as_json(result))
     else:
         _print(result)
+
+
+def _matched(options: Namespace) -> Matched:
+    # Here --batch names the batches, and centres nothing.
+    given = {name: getattr(options, name) for name in OPTIONS if name != "batch"}
+    first = second = SpaceSource(options.file, given, running_clock)
+    if options.other:
+        # The annotations are joined to the first file alone.
+        unjoined = given | dict.fromkeys(("meta", "meta_sheet", "join_on"))
+        second = SpaceSource(options.other, unjoined, running_clock)
+    if options.other and options.spaces is None:
+        spellings = PRESENT, PRESENT
+    else:
+        spellings = two_spellings(options.spaces, first.dataset, second.dataset)
+    names = spellings
+    if spellings[0] == spellings[1]:
+        twice = spellings[0], f"{spellings[0]} (2)"
+        names = _file_names(options.file, options.other) if options.other else twice
+    aside = [name for name in (options.groups, options.batch) if name]
+    a, b = (
+        source.reference(spelling, aside, as_it_stands=bool(options.other))
+        for source, spelling in zip((first, second), spellings, strict=True)
+    )
+    return match_rows(a, b, names)
+
+
+def _file_names(first: str, second: str) -> tuple[str, str]:
+    """The shortest that tell them apart."""
+    a, b = Path(first), Path(second)
+    rivals = (a.stem, b.stem), (a.name, b.name), (first, second)
+    return next((pair for pair in rivals if pair[0] != pair[1]), UNNAMED)
 
 
 def _as_json(result: Comparison) -> dict[str, Any]:

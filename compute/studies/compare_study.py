@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mapcheck.compute.arrays import Floats
+from mapcheck.compute.data.preprocess.first_warnings import WHAT_TO_BRING
 from mapcheck.compute.data.spaces.matched_spaces import Matched
 from mapcheck.compute.evidence.comparing import row_classes
 from mapcheck.compute.evidence.comparing.differences_found import Differences
@@ -59,7 +60,10 @@ class ComparePlan:
         method = method or method_for(USUAL_METHOD, len(matched))
         width = max(2 * k, method.graph_width) if is_alone else None
         unfair = row_classes.unfair_advantages(matched, classes) if classes else []
-        doubts = dict.fromkeys(doubt for side in matched.sides for doubt in side.doubts)
+        # A map with no data behind it cannot be checked, but it can be compared.
+        doubts = dict.fromkeys(
+            doubt for side in matched.sides for doubt in side.doubts if WHAT_TO_BRING not in doubt
+        )
         return cls(matched, classes, batches, k, method, width, (*unfair, *doubts))
 
     @cached_property
@@ -97,7 +101,7 @@ class ComparePlan:
         return [
             part
             for side in self.matched.sides
-            for part in (side, side.metric, graph_task(side, self.k, self.width))
+            for part in (side, side.metric, graph_task(side, self.k + 1, self.width))
         ]
 
 

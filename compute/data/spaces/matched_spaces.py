@@ -14,6 +14,7 @@ from mapcheck.compute.errors import InputError, counted, listed, quoted
 from mapcheck.compute.maps.limits import FEWEST_ROWS
 
 UNNAMED = ("a", "b")
+ONE_TABLE = "as rows of one table"
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +129,7 @@ def match_rows(
     if within is not None:
         rows_b[~np.isin(a.positions, within)] = -1
     rows_a = np.flatnonzero(rows_b >= 0)
-    by = "as rows of one table" if is_one_table else how_matched(pairing.by)
+    by = ONE_TABLE if is_one_table else how_matched(pairing.by)
     if len(rows_a) < FEWEST_ROWS:
         raise InputError(
             f"The rows differ: {called[0]} has {len(a):,} and {called[1]} has {len(b):,}, and "

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mapcheck.compute.data.spaces.matched_spaces import ONE_TABLE
 from mapcheck.compute.errors import counted, quoted
 from mapcheck.compute.evidence.boundary.pairs import MOST_ROWS_OF_A_TEST, PARTED
 from mapcheck.compute.evidence.comparing.differences_found import Differences
@@ -11,7 +12,7 @@ from mapcheck.compute.evidence.islands.sentences import named, percent
 
 ON_TRUSTWORTHINESS = (
     "Trustworthiness rates the drawing, not the embedding: a poor space can have a faithful map. "
-    "So every figure here is measured in the spaces themselves, and none on the maps."
+    "So these figures are measured in the spaces themselves."
 )
 # Times the overlap of two unrelated spaces.
 _AS_BY_CHANCE = 1.5
@@ -24,6 +25,11 @@ def lead(found: Differences) -> str:
     if not (found.labels and found.interval and found.difference is not None):
         return _opening(f"{called[0]} and {called[1]} share {_shared(found)}.")
     label, (low, high) = _label(found), found.interval
+    if _is_a_copy(found):
+        return _opening(
+            f"{called[0]} and {called[1]} cannot be told apart for {label}: every row has the same "
+            f"neighbours in both, and held-out neighbour accuracy is {found.accuracy[0]:.1%}."
+        )
     if (best := found.better) is None:
         return _opening(
             f"{called[0]} and {called[1]} cannot be told apart for {label}: held-out neighbour "
@@ -70,7 +76,9 @@ def caveat(found: Differences) -> str:
     if not found.labels:
         return f"Overlap says how much changed, and not which space is right. {ON_TRUSTWORTHINESS}"
     limit = "This holds for this label and these rows; another label may favour the other space."
-    if found.better is None:
+    if _is_a_copy(found):
+        limit = f"They are equal up to {counted(found.k, 'neighbour')}; farther rows may differ."
+    elif found.better is None:
         limit = (
             "This does not show that they are equal: any difference in the interval may be real."
         )
@@ -83,7 +91,7 @@ def notes(found: Differences) -> list[str]:
         _opening(f"{name}: {', '.join(side.summary[1:])}.")
         for name, side in zip(matched.called, matched.sides, strict=True)
     ]
-    if not matched.mismatch:
+    if matched.by != ONE_TABLE and not matched.mismatch:
         said.append(f"The {len(matched):,} rows were matched {matched.by}.")
     if labels:
         said.append(
@@ -124,7 +132,7 @@ def on_boundaries(found: Differences, groups: Classes, boundaries: NearBoundarie
         f"{in_a} and {b} in {in_b}."
     )
     if rest := len(groups.names) * (len(groups.names) - 1) // 2 - kinds.shape[1]:
-        said += f" The nearest pairs went first, and {rest:,} more were not tested in both."
+        said += f" The nearest pairs went first, which left {rest:,} untested."
     if boundaries.is_sampled:
         said += f" Each test is of a random sample, of about {MOST_ROWS_OF_A_TEST:,} rows."
     return said
@@ -141,24 +149,31 @@ def _on_mixing(found: Differences) -> str:
     if not (mixing := found.mixing):
         why = f"each value of {_label(found)} lies" if found.labels else "the rows lie"
         return f"{of} cannot be measured, as {why} almost wholly in one batch."
-    called, measured = found.matched.called, found.scores.mixing
+    called = found.matched.called
     said = (
         f"{of} is {mixing[0]:.0%} in {called[0]} and {mixing[1]:.0%} in {called[1]}, where 100% is "
         "perfect."
     )
-    for side in np.flatnonzero(measured - mixing > _NOTABLE_MIXING):
-        said += (
-            f" The batches do mix to {measured[side]:.0%} in {called[side]}, but it loses the "
-            "label, and a gain counts only as far as the label survives."
-        )
-    if not found.labels and abs(mixing[0] - mixing[1]) > _NOTABLE_MIXING:
-        said += " Noise mixes batches too."
+    if abs(mixing[0] - mixing[1]) <= _NOTABLE_MIXING:
+        return said
+    most = int(mixing[1] > mixing[0])
+    if not found.labels:
+        return f"{said} Mixing alone is no merit, as noise mixes batches too."
+    if found.better == 1 - most:
+        return f"{said} So {called[most]} mixes the batches at a cost to the label."
     return said
 
 
+def _is_a_copy(found: Differences) -> bool:
+    return found.overlap == 1 and found.difference == 0
+
+
 def _shared(found: Differences) -> str:
-    count = f"{found.overlap * found.k:.1f}".removesuffix(".0")
-    return f"{count} of each row’s {found.k} neighbours ({percent(found.overlap)})"
+    count, share = found.overlap * found.k, found.overlap
+    if share < 1:
+        # Rounding must not claim all of them.
+        count, share = min(count, found.k - 0.1), min(share, 0.99)
+    return f"{round(count, 1):g} of a row’s {found.k} neighbours on average ({percent(share)})"
 
 
 def _label(found: Differences) -> str:

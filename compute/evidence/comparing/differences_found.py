@@ -70,19 +70,10 @@ class Differences:
         low, high = self.interval or (0, 0)
         return 1 if low > 0 else 0 if high < 0 else None
 
-    @cached_property
+    @property
     def mixing(self) -> list[float]:
-        """Empty if it was not measured. A gain counts only as far as the label survives."""
-        found = self.scores.mixing.copy()
-        if np.isnan(found).any():
-            return []
-        if (best := self.better) is not None and found[1 - best] > found[best]:
-            assert self.labels
-            shares = np.bincount(self.labels.codes[self.scored]) / len(self.scored)
-            above = np.array(self.accuracy) - shares @ shares
-            kept = np.clip(above[1 - best] / max(above[best], 1e-9), 0, 1)
-            found[1 - best] = found[best] + kept * (found[1 - best] - found[best])
-        return [float(one) for one in found]
+        """Empty if it was not measured."""
+        return [] if np.isnan(self.scores.mixing).any() else self.scores.mixing.tolist()
 
     def by_group(self, groups: Classes, boundaries: NearBoundaries | None) -> pd.DataFrame:
         """A group's boundary is its weakest among the pairs that were tested."""

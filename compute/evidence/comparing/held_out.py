@@ -15,9 +15,9 @@ from mapcheck.compute.neighbours.space import Space
 _Z_95 = 1.96
 # Two rows that vote on each other raise the variance by about half. The estimate of that is noisy
 # where few rows differ, so it is never taken to be less.
-_LEAST_INFLATION = 1.7
-# Bonett and Price's adjustment: one more row that only each space gets right.
-_ROWS_ADDED = 2
+_LEAST_INFLATION = 1.4
+# As if one more row differed, so that the interval keeps a width where none does.
+_ROWS_ADDED = 1
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,8 @@ from mapcheck.compute.progress import Progress
 
 MOVED_ROWS = 20
 _ROWS_RANKED = 200
+# Distances this close are tied: embeddings are mostly stored in single precision.
+_TIED = 1e-5
 # With fewer different rows to a class the features are coarse, and equal rows are no copies.
 _FEWEST_DIFFERENT = 10
 # Of the neighbours. With less to expect from other batches, mixing cannot be measured.
@@ -55,8 +57,7 @@ def score_neighbours(
 ) -> NeighbourScores:
     sides, rows = ((matrix_a, metric_a, graph_a), (matrix_b, metric_b, graph_b)), len(matrix_a)
     neighbours = np.stack([graph.neighbours[:, :k] for graph in (graph_a, graph_b)])
-    together = np.sort(np.hstack(list(neighbours)), axis=1)
-    shared = (together[:, 1:] == together[:, :-1]).sum(axis=1)
+    shared = np.minimum(_kept(neighbours[0], *sides[1]), _kept(neighbours[1], *sides[0]))
     moved = _moved_most([side[:2] for side in sides], neighbours, shared)
     progress(0.3)
 
@@ -85,6 +86,23 @@ def score_neighbours(
         *(neighbours, shared, moved, correct, predicted, margin, voters, mixing),
         *(copies, counts_copies, min(recalls, default=None)),
     )
+
+
+def _kept(others: Ints32, matrix: Floats, metric: MetricName, graph: Graph) -> Ints:
+    """How many of the other space's neighbours are among each row's k nearest in this one.
+
+    A row that is tied with the kth counts, so that a copy is equal however its ties were broken.
+    """
+    k = others.shape[1]
+    together = np.sort(np.hstack([others, graph.neighbours[:, :k]]), axis=1)
+    kept = np.asarray((together[:, 1:] == together[:, :-1]).sum(axis=1))
+    is_tied = graph.distances[:, k] <= graph.distances[:, k - 1] * (1 + _TIED)
+    if len(rows := np.flatnonzero(is_tied & (kept < k))):
+        asked = np.column_stack([others[rows], graph.neighbours[rows, k - 1]])
+        keys = Space.of(matrix, metric).keys(np.repeat(rows, k + 1), asked.ravel().astype(np.int64))
+        keys = keys.reshape(asked.shape)
+        kept[rows] = (keys[:, :k] <= keys[:, k:] * (1 + 2 * _TIED)).sum(axis=1)
+    return kept
 
 
 def _moved_most(spaces: list[tuple[Floats, MetricName]], neighbours: Ints32, shared: Ints) -> Ints:
