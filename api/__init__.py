@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from mapcheck import stability, structure
     from mapcheck._audit import audit
     from mapcheck._check import check
+    from mapcheck._compare import compare
     from mapcheck._islands import boundary, islands
     from mapcheck._labels import labels
     from mapcheck._load import load
@@ -29,6 +30,7 @@ __all__ = [
     "audit",
     "boundary",
     "check",
+    "compare",
     "fidelity",
     "intrinsic_dimension",
     "islands",
@@ -43,6 +45,7 @@ _HOMES = {
     "audit": "_audit",
     "boundary": "_islands",
     "check": "_check",
+    "compare": "_compare",
     "fidelity": "_maps",
     "intrinsic_dimension": "structure",
     "islands": "_islands",
