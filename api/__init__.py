@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from mapcheck._load import load
     from mapcheck._maps import fidelity, project
     from mapcheck._show import show
+    from mapcheck._tune import tune
     from mapcheck.structure import intrinsic_dimension
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "show",
     "stability",
     "structure",
+    "tune",
 ]
 _HOMES = {
     "boundary": "_islands",
@@ -38,6 +40,7 @@ _HOMES = {
     "load": "_load",
     "project": "_maps",
     "show": "_show",
+    "tune": "_tune",
 }
 
 

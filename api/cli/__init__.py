@@ -18,6 +18,7 @@ _COMMANDS = {
     "serve": "open the dashboard, on FILE or on an example",
     "inspect": "say how FILE is read",
     "score": "fit maps of FILE and score them",
+    "tune": "recommend a method and its settings for FILE",
     "islands": "judge the islands of a map, or the groups of a column",
     "labels": "list the rows whose neighbours carry another label",
     "check": "run a claim through the gate; exit 1 unless supported",

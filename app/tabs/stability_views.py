@@ -5,6 +5,7 @@ from typing import Any
 from mapcheck.app.polling.protocol import Answer
 from mapcheck.app.polling.request import PageRequest
 from mapcheck.app.state.lassos import lassos_in, stored_rows
+from mapcheck.app.tabs.recommending import recommend
 from mapcheck.app.tabs.study_page import StudyPage, Views, answer_with
 from mapcheck.components.stability import null_views, reduction_view, sweep_views
 from mapcheck.compute.errors import InputError, counted
@@ -82,4 +83,5 @@ _VIEWS: Views = {
     "nulls": ("Nulls", _nulls),
     "line-up": ("Line-up", _line_up),
     "reduction": ("Does reduction help?", _reduction),
+    "recommend": ("Recommend settings", recommend),
 }

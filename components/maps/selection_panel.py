@@ -1,5 +1,6 @@
 """What the side panel says of all the rows, and of a group."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -36,8 +37,16 @@ class GroupScores:
 
 
 def selection_card() -> html.Aside:
+    recommend = html.Button(
+        "Recommend settings",
+        id="recommend-settings",
+        className="button",
+        title="Search for a minute for the method and settings that show this data best",
+        **data(view=json.dumps({"stability": "recommend", "tab": "stability"})),
+    )
     return html.Aside(
         [
+            recommend,
             dcc.Input(
                 id="search", type="search", placeholder="Search: words, an id or a row number"
             ),

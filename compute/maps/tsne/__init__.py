@@ -10,6 +10,9 @@ from mapcheck.compute.maps.method import FitInputs, NeighbourEmbedding
 from mapcheck.compute.maps.parameters import NeighbourhoodSize, Switch
 from mapcheck.compute.neighbours.metrics import MetricName
 
+# Of the fast gradient.
+EARLY_ITERATIONS, LATE_ITERATIONS = 125, 375
+
 _PERPLEXITY = NeighbourhoodSize(
     "Roughly how many neighbours each row attends to",
     most=lambda rows: (rows - 1) // 3,

@@ -12,7 +12,7 @@ from mapcheck.compute.maps.fit import fit_map
 from mapcheck.compute.maps.method import FitInputs
 from mapcheck.compute.maps.pca import fit_pca
 from mapcheck.compute.maps.transform import distances_to_train
-from mapcheck.compute.maps.tsne import TSNE
+from mapcheck.compute.maps.tsne import EARLY_ITERATIONS, LATE_ITERATIONS, TSNE
 from mapcheck.compute.maps.tsne.gradient import Gradient
 from mapcheck.compute.neighbours.metrics import MetricName
 from mapcheck.compute.neighbours.search import neighbour_graph
@@ -20,7 +20,6 @@ from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.progress import Progress, Watch
 from mapcheck.compute.threads import ThreadPool, openmp_threads
 
-_EARLY_ITERATIONS, _LATE_ITERATIONS = 125, 375
 _STOCK_ITERATIONS_PER_REPORT = 5
 # With fewer, handing out the work costs more than it saves.
 _ROWS_PER_THREAD = 600
@@ -61,7 +60,7 @@ def fit_and_transform(
 def _fit_fast(affinities: Any, initial: Floats, progress: Progress, watch: Watch) -> Floats:
     affinities.P = affinities.P.astype(np.float32)
     # Each of the two stages ends with one more call, for the divergence.
-    calls, total = itertools.count(1), _EARLY_ITERATIONS + _LATE_ITERATIONS + 2
+    calls, total = itertools.count(1), EARLY_ITERATIONS + LATE_ITERATIONS + 2
 
     with ThreadPool(len(initial) // _ROWS_PER_THREAD) as pool:
         gradient = Gradient(len(initial), pool)
@@ -73,8 +72,8 @@ def _fit_fast(affinities: Any, initial: Floats, progress: Progress, watch: Watch
             return gradient(embedding, *arguments, **options)
 
         model = openTSNE.TSNE(
-            early_exaggeration_iter=_EARLY_ITERATIONS,
-            n_iter=_LATE_ITERATIONS,
+            early_exaggeration_iter=EARLY_ITERATIONS,
+            n_iter=LATE_ITERATIONS,
             negative_gradient_method=objective,
         )
         return np.array(model.fit(affinities=affinities, initialization=initial))

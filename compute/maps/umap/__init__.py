@@ -13,6 +13,16 @@ from mapcheck.compute.neighbours.metrics import MetricName
 
 # Up to here the parallel layout has a routine of its own, which breaks a map into crumbs.
 _MOST_ROWS_CLASSIC = 1024
+# umap-learn's keywords for each layout.
+CLASSIC: dict[str, Any] = {"compatibility_layout": True}
+# At its defaults the parallel layout keeps neighbours less well than the classic one.
+PARALLEL: dict[str, Any] = {
+    "compatibility_layout": False,
+    # It divides this by 1.5, which gives the classic five.
+    "negative_sample_rate": 7.5,
+    # The share of nearby rows that they are drawn from. By default, small data has no such window.
+    "negative_selection_range": 0.2,
+}
 
 _N_NEIGHBORS = NeighbourhoodSize(
     "The size of each row's neighbourhood, itself included",

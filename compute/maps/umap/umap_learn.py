@@ -13,7 +13,7 @@ from mapcheck.compute.maps.lazy_numba import import_compiled
 from mapcheck.compute.maps.method import FitInputs
 from mapcheck.compute.maps.pca import fit_pca
 from mapcheck.compute.maps.transform import distances_to_train
-from mapcheck.compute.maps.umap import UMAP
+from mapcheck.compute.maps.umap import CLASSIC, PARALLEL, UMAP
 from mapcheck.compute.neighbours.classical_scaling import coordinates_of
 from mapcheck.compute.neighbours.metrics import MetricName
 from mapcheck.compute.progress import Progress
@@ -21,15 +21,6 @@ from mapcheck.compute.threads import SharedContext, cores, numba_parallel, one_b
 
 _umap = import_compiled("umap")
 
-_CLASSIC: dict[str, Any] = {"compatibility_layout": True}
-# At its defaults the parallel layout keeps neighbours less well than the classic one.
-_PARALLEL: dict[str, Any] = {
-    "compatibility_layout": False,
-    # It divides this by 1.5, which gives the classic five.
-    "negative_sample_rate": 7.5,
-    # The share of nearby rows that they are drawn from. By default, small data has no such window.
-    "negative_selection_range": 0.2,
-}
 # Its threads spin between epochs. On busy cores, that makes a small fit many times slower.
 _ROWS_PER_THREAD = 2000
 
@@ -74,7 +65,7 @@ def fit_umap(method: UMAP, given: FitInputs) -> Floats:
             random_state=method.seed,
             precomputed_knn=(neighbours, distances),
             n_jobs=max(1, min(rows // _ROWS_PER_THREAD, cores(), numba.get_num_threads())),
-            **(_CLASSIC if method.is_classic(rows) else _PARALLEL),
+            **(CLASSIC if method.is_classic(rows) else PARALLEL),
             tqdm_kwds={"progress": given.progress} if can_hear else None,
         )
         return np.asarray(model.fit_transform(points.astype(np.float32)), dtype=np.float64)
@@ -95,7 +86,7 @@ def fit_and_transform(
         init=start,
         random_state=method.seed,
         n_jobs=1,
-        **_CLASSIC,
+        **CLASSIC,
     )
     with numba_parallel(), one_blas_thread(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "using precomputed metric|Transforming new data with")

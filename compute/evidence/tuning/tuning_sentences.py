@@ -1,0 +1,165 @@
+"""What is said of a search: the advice, its reasons and its limits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mapcheck.compute.errors import counted, joined
+from mapcheck.compute.evidence.tuning.candidates import in_brief
+from mapcheck.compute.evidence.tuning.ranking import Ranking, Setting, is_no_worse
+from mapcheck.compute.evidence.tuning.search_log import AllRows, Log, Trial
+from mapcheck.compute.evidence.tuning.stopwatch import uncharged
+from mapcheck.compute.maps.method import Method
+
+_OTHERS_NAMED = 3
+_OVERRUN = 1.25
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    log: Log
+    ranking: Ranking
+    candidates: Sequence[Method]
+    budget: float
+    k: int
+    rows: int
+    """Those that the search used."""
+    all_rows: int
+    carried: AllRows | None
+
+    @property
+    def is_overturned(self) -> bool:
+        """Whether the best of the sample did worse than the default on all the rows."""
+        carried = self.carried
+        return bool(carried and carried.default and not is_no_worse(carried.best, carried.default))
+
+    @property
+    def best(self) -> Setting:
+        return self.ranking.default if self.is_overturned else self.ranking.best
+
+    @property
+    def tried(self) -> int:
+        return sum(one.method in self.candidates for one in self.ranking.settings)
+
+    @property
+    def seconds(self) -> float:
+        return self.log.seconds + (self.carried.seconds if self.carried else 0)
+
+    def keeps(self, overlap: float) -> str:
+        return f"{overlap * self.k:.1f}"
+
+
+def advice(outcome: Outcome) -> str:
+    setting = in_brief(outcome.best.method)
+    if outcome.best is not outcome.ranking.default:
+        return f"Use {setting}."
+    return f"Keep the default: {setting}."
+
+
+def reasons(outcome: Outcome) -> str:
+    best, default = outcome.best.first, outcome.ranking.default.first
+    ours, theirs = best.scores, default.scores
+    keeps = f"keeps {outcome.keeps(ours.overlap)} of {outcome.k} neighbours"
+    subject = "It" if outcome.rows == outcome.all_rows else f"On {outcome.rows:,} random rows it"
+    if best is not default:
+        said = [
+            f"{subject} {keeps} (the default {default.method.label}: "
+            f"{outcome.keeps(theirs.overlap)}), and scores {ours.geodesic:.2f} for the layout as "
+            f"a whole (default: {theirs.geodesic:.2f})."
+        ]
+    else:
+        said = [f"{subject} {keeps}, and scores {ours.geodesic:.2f} for the layout as a whole."]
+        if outcome.is_overturned:
+            leader = in_brief(outcome.ranking.best.method)
+            said.append(f"{leader} led on the sample, but did worse than this on all the rows.")
+        elif outcome.tried > 1:
+            said.append(
+                "No other setting tried beats it by more than a change of seed does, without "
+                "being worse in another way."
+            )
+    if best.torn is not None:
+        also = best is not default and default.torn is not None
+        alike = (best.torn, best.hidden) == (default.torn, default.hidden)
+        other = ", like the default" if alike else f"; the default {on_faults(default)}"
+        said.append(f"It {on_faults(best)}{other * also}.")
+    if outcome.log.is_over and outcome.tried < len(outcome.candidates) - len(outcome.log.failed):
+        said.append(
+            f"There was time for only {outcome.tried} of {len(outcome.candidates)} settings."
+        )
+    return " ".join(said)
+
+
+def on_faults(trial: Trial) -> str:
+    torn = f"tears a continuum in {counted(trial.torn or 0, 'place')}"
+    hidden = f"hides {trial.hidden} real {'boundary' if trial.hidden == 1 else 'boundaries'}"
+    return (
+        f"{torn if trial.torn else 'tears no continuum'} and "
+        f"{hidden if trial.hidden else 'hides no boundary that was found'}"
+    )
+
+
+def on_range(outcome: Outcome) -> str:
+    if outcome.is_overturned or outcome.tried < 2:
+        return ""
+    ranking, best = outcome.ranking, outcome.best.method
+    spans = {name: ends for name, ends in ranking.range.items() if ends[0] < ends[1]}
+
+    def is_spanned(method: Method) -> bool:
+        return method.name == best.name and any(
+            low <= getattr(method, name) <= high
+            and method.but(**{name: getattr(best, name)}) == best
+            for name, (low, high) in spans.items()
+        )
+
+    said = [f"{name} from {low:g} to {high:g}" for name, (low, high) in spans.items()]
+    others = [one.method for one in ranking.as_good if one.method != best]
+    others = [method for method in others if not is_spanned(method)]
+    said += map(in_brief, others[:_OTHERS_NAMED])
+    if len(others) > _OTHERS_NAMED:
+        said.append(f"and {len(others) - _OTHERS_NAMED} more")
+    return f"As good: {'; '.join(said)}." if said else "No other setting tried does as well."
+
+
+def caveat(outcome: Outcome) -> str:
+    log, ranking = outcome.log, outcome.ranking
+    said = [f"Tried {counted(outcome.tried, 'setting')} in {outcome.seconds:.0f} s."]
+    if log.is_over and not log.is_complete:
+        said.append(
+            f"The budget of {outcome.budget:g} s ended the search, so a larger one may change the "
+            "answer."
+        )
+    if extra := uncharged(log.compiling, outcome.budget):
+        said.append(
+            f"Compiling on first use took {log.compiling:.0f} s, of which {extra:.0f} s were not "
+            "counted against the budget."
+        )
+    elif outcome.seconds > _OVERRUN * outcome.budget:
+        said.append("It ran over to finish what an answer needs.")
+    if not ranking.default.trials[1:] and not log.is_complete:
+        said.append("The noise between seeds was not measured.")
+    if not ranking.weighs_faults:
+        said.append("The default’s islands were not judged, so only the scores decided.")
+    if log.failed:
+        said.append(f"Could not fit {joined([*dict.fromkeys(map(in_brief, log.failed))])}.")
+    if outcome.rows < outcome.all_rows:
+        said.append(
+            f"The scores and verdicts are estimates from {outcome.rows:,} random rows of "
+            f"{outcome.all_rows:,}; the map of all of them may have other islands. "
+            + on_all_rows(outcome)
+        )
+    said.append(
+        "A boundary counts as hidden only if some map showed it. Even the best map does not show "
+        "that its islands are real."
+    )
+    return " ".join(part.strip() for part in said)
+
+
+def on_all_rows(outcome: Outcome) -> str:
+    if not (carried := outcome.carried):
+        return ""
+    ours = carried.default if outcome.is_overturned and carried.default else carried.best
+    said = f"That map keeps about {outcome.keeps(ours.overlap)} of {outcome.k} neighbours"
+    if outcome.best is outcome.ranking.default:
+        return f"{said}."
+    if carried.default is None:
+        return f"{said}; there was no time to compare it with the default’s."
+    return f"{said}, and the default’s {outcome.keeps(carried.default.overlap)}."
