@@ -163,7 +163,8 @@ def tuned(
     found = study.conclude(runner.result)
     assert found and found.coords is not None
     method, finest = found.best.method, finest_of(found.clusterings)
-    best = Map(found.coords.copy(), method.name, method.model_dump(), reference.metric, None, None)
+    fitted = found.coords.copy(), method.name, method.model_dump(), reference.metric
+    best = Map(*fitted, None, found.neighbour_recall)
     if isinstance(method, PCA):
         explained = runner.result(fit_task(reference, method)).explained_variance
         metric = reference.metric if metric_named(reference.metric).norm is None else None
@@ -190,7 +191,7 @@ def _columns(reference: Reference, given: Any) -> Columns:
         return {str(name): _column(reference, str(name), given[name]) for name in given}
     if isinstance(given, str):
         given = [given] if given in reference.dataset.table else given.split(",")
-    if not np.iterable(given):
+    if not hasattr(given, "__len__"):
         raise InputError(f"clusterings is {quoted(given)}. Give a list of columns, or of labels.")
     has_rows = len(given) in (len(reference), len(reference.dataset.table))
     if isinstance(given, np.ndarray) and given.ndim == 2 and has_rows:

@@ -28,7 +28,7 @@ def recommendation(
         "Every setting tried", "hollow: tears, hides or not judged", _trade_off(found, theme)
     )
     shown = [
-        element("div", element("p", lead, className="lead"), adopt, className="advice"),
+        element("div", element("p", lead, className="lead"), adopt, className="recommended-lead"),
         element("p", found.reasons, " ", element("b", found.on_range), className="reasons"),
         study_parts.across(trade, *_maps(found), kind="recommended"),
         element("div", *legend, className="recommended-legend"),
@@ -98,7 +98,7 @@ def _trade_off(found: Recommendation, theme: Theme) -> Element:
         marker = {"color": theme.ink, "size": 15, "symbol": f"{symbol}-open"}
         traces.append(points([one], word, marker=marker))
     across = charts.axis(f"Local: neighbours kept, of {found.k}")
-    return charts.chart(traces, across, charts.axis("Global: the layout as a whole"), theme)
+    return charts.chart(traces, across, charts.axis("Global: layout as a whole"), theme)
 
 
 def _clusterings(found: Recommendation) -> list[Element]:

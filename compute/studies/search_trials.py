@@ -46,6 +46,10 @@ class Mapper:
             return steps.principal_coordinates(self.matrix, self.metric, no_progress)
         return steps.pca(self.matrix, no_progress)
 
+    @property
+    def neighbour_recall(self) -> float | None:
+        return self._graph.recall if self._graph else None
+
     def graph(self, needed: int, progress: Progress = no_progress) -> Graph:
         width = sampling.rounded_width(needed, len(self.matrix))
         # An approximate graph is no slice of a wider one.

@@ -20,7 +20,7 @@ from mapcheck.compute.progress import Progress, part_of
 from mapcheck.compute.sampling import ROWS_OF_A_PREVIEW
 
 # A fit of all the rows, with its neighbours and scores, against one of the sample, row for row.
-_COST_OF_ALL_ROWS = 2.0
+_COST_OF_ALL_ROWS = 1.4
 _MOST_KEPT_BACK = 0.6
 
 Tests = list[tuple[list[Kind], list[list[int]]]]
@@ -132,7 +132,10 @@ def carry_over(
     geodesics: Sequence[float] = [on_sample.geodesics.correlation(one[sample]) for one in maps]
     best, *default = mapper.scores(maps, geodesics)
     record = AllRows(
-        best=best, default=next(iter(default), None), seconds=watch.seconds - log.seconds
+        best=best,
+        default=next(iter(default), None),
+        neighbour_recall=mapper.neighbour_recall,
+        seconds=watch.seconds - log.seconds,
     )
     return Carried(record.model_dump_json(), maps[0], maps[1] if default else None)
 

@@ -31,7 +31,7 @@ from mapcheck.compute.studies.setting_search import ClusteringTests, Plan
 from mapcheck.compute.studies.variants import subsampled
 
 BUDGET = 60
-MOST_ROWS = 5000
+_MOST_ROWS_WHOLE, _ROWS_OF_A_SAMPLE = 5000, 3000
 _LONGEST_BUDGET = 86_400
 # Of the budget. Clusterings that were asked for by name get their answer even from a small one.
 _SHARE_FOR_FOUND, _SHARE_FOR_NAMED, _LEAST_FOR_NAMED = 0.4, 0.6, 30
@@ -53,7 +53,8 @@ def tuning(
     lets other work use its worker in between, and keeps what it has if it is stopped.
     """
     _check(reference, budget)
-    sample = subsampled(reference, MOST_ROWS)
+    is_small = len(reference) <= _MOST_ROWS_WHOLE
+    sample = subsampled(reference, _MOST_ROWS_WHOLE if is_small else _ROWS_OF_A_SAMPLE)
     defaults = _defaults(reference, methods, seed, len(sample))
     plan = Plan(
         metric=reference.metric,
@@ -147,6 +148,7 @@ def _recommendation(
         rows=rows,
         on_sample=f" (on {len(rows):,} random rows)" * (len(rows) < len(reference)),
         coords=coords,
+        neighbour_recall=outcome.carried.neighbour_recall if outcome.carried else None,
         is_complete=outcome.log.is_complete,
         seconds=outcome.seconds,
     )

@@ -18,9 +18,12 @@ def library_line(reference: Reference, method: Method) -> str:
     """It reads `X`, and sets `embedding`. A comment at its end says what `X` has to be."""
     # Gower's distance is Manhattan's on the reference's matrix, whose columns are scaled by range.
     metric = "manhattan" if reference.metric == "gower" else reference.metric
-    imports, given = "", "X.astype(bool)" if metric == "jaccard" else "X"
-    if is_scaled := _is_only_standardised(reference):
-        imports, given = "from sklearn.preprocessing import scale; ", "scale(X)"
+    is_scaled = _is_only_standardised(reference)
+    given = "X.astype(bool)" if metric == "jaccard" else "scale(X)" if is_scaled else "X"
+    if isinstance(method, TSNE) and metric == "correlation":
+        # openTSNE lacks it, but it is the cosine of centred rows.
+        metric, given = "cosine", f"scale({given}, axis=1)"
+    imports = "from sklearn.preprocessing import scale; " * given.startswith("scale")
     if isinstance(method, UMAP):
         model = _call("umap.UMAP", _of_umap(method, metric, len(reference)))
         line = f"import umap; {imports}embedding = {model}.fit_transform({given})"
@@ -86,5 +89,5 @@ def _what_it_reads(reference: Reference, is_scaled: bool) -> str:
     steps = "; ".join(reference.summary[1:-1])
     # A column's name must not end the comment.
     steps = "".join(letter if letter.isprintable() else " " for letter in steps)
-    either = "before or after scaling" if is_scaled else steps
+    either = "before or after standardising" if is_scaled else steps
     return f"the {size} reference space ({either}), as in mapcheck.load(...).matrix"

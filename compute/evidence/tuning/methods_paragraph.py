@@ -16,6 +16,7 @@ from mapcheck.compute.neighbours.metrics import PRECOMPUTED
 from mapcheck.compute.sampling import ROWS_OF_A_PREVIEW, is_large
 
 _LIBRARIES = ("mapcheck", "umap-learn", "openTSNE", "scikit-learn", "numpy")
+_METRICS = {"cosine": "cosine", "correlation": "correlation", "braycurtis": "Bray-Curtis"}
 
 
 def methods_paragraph(
@@ -39,7 +40,8 @@ def _on_reference(reference: Reference) -> str:
     rows = rows.removeprefix("all ")
     if reference.metric == PRECOMPUTED:
         return f"The reference space was a given matrix of distances among {rows}."
-    said = f"The reference space was {rows} by {', '.join(steps[:-1])}, with {steps[-1]} distance."
+    metric = _METRICS.get(reference.metric, reference.metric.capitalize())
+    said = f"The reference space was {rows} by {', '.join(steps[:-1])}, with {metric} distance."
     if embedded := reference.embedded:
         said += f" The vectors were made by {embedded.in_words}."
     if (recipe := reference.recipe) and (taken := recipe.steps_taken(reference.choices)):
@@ -106,9 +108,10 @@ def _on_scores(outcome: Outcome) -> str:
 def _on_islands(trial: Trial) -> str:
     if trial.torn is None:
         return " Its islands were not tested."
+    torn = counted(trial.torn, "gap") if trial.torn else "no gap"
     return (
-        f" It showed {counted(trial.islands, 'island')}, with {counted(trial.torn, 'gap')} inside "
-        f"a continuum, and hid {trial.hidden} of the boundaries found on other maps."
+        f" It showed {counted(trial.islands, 'island')}, with {torn} found to lie inside a "
+        f"continuum, and hid {trial.hidden or 'none'} of the boundaries found on other maps."
     )
 
 
@@ -123,4 +126,5 @@ def _on_clusterings(clusterings: Sequence[Clustering]) -> str:
     shown = "shown to have a boundary between every pair of clusters"
     if finest is None:
         return f"{among}, none was {shown}{open_question}."
-    return f"{among}, {finest.name} ({finest.clusters} clusters) was the finest {shown}{open_question}."
+    named = f"{finest.name} ({finest.clusters} clusters)"
+    return f"{among}, {named} was the finest {shown}{open_question}."

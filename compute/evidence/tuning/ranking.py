@@ -67,7 +67,7 @@ def is_no_worse(scores: Scores, default: Scores) -> bool:
 
 
 class Ranking:
-    """`hopeful` takes a map that has not been judged to tear nothing, to see if it is worth that."""
+    """`hopeful` takes a map that has not been judged to tear nothing, to find the next one."""
 
     def __init__(
         self, log: Log, candidates: Sequence[Method], defaults: int, hopeful: bool = False

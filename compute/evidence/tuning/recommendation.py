@@ -82,6 +82,7 @@ class Recommendation(Finding):
     """To end the label of an axis with, if they are a sample."""
     coords: Floats | None = field(repr=False)
     """The best map of all the rows. None while the search goes on."""
+    neighbour_recall: float | None
     is_complete: bool
     seconds: float
 

@@ -71,6 +71,7 @@ class AllRows(BaseModel):
     best: Scores
     default: Scores | None
     """None if there was no time for it."""
+    neighbour_recall: float | None
     seconds: float
 
 

@@ -127,12 +127,11 @@ def caveat(outcome: Outcome) -> str:
             f"The budget of {outcome.budget:g} s ended the search, so a larger one may change the "
             "answer."
         )
-    if extra := uncharged(log.compiling, outcome.budget):
-        said.append(
-            f"Compiling on first use took {log.compiling:.0f} s, of which {extra:.0f} s were not "
-            "counted against the budget."
-        )
-    elif outcome.seconds > _OVERRUN * outcome.budget:
+    extra = uncharged(log.compiling, outcome.budget)
+    if round(extra) or (round(log.compiling) and not log.is_complete):
+        beyond = f", and the budget was stretched by {extra:.0f} s for it" * bool(round(extra))
+        said.append(f"Compiling on first use took {log.compiling:.0f} s{beyond}.")
+    if outcome.seconds - extra > _OVERRUN * outcome.budget:
         said.append("It ran over to finish what an answer needs.")
     if not ranking.default.trials[1:] and not log.is_complete:
         said.append("The noise between seeds was not measured.")
