@@ -13,7 +13,7 @@ import pandas as pd
 
 from mapcheck._estimators import Making, coordinates_of, is_estimator, making_of
 from mapcheck._load import load
-from mapcheck._results.map_results import Map
+from mapcheck._results.map_results import Map, Setting
 from mapcheck._rows import Rows
 from mapcheck.compute.data.choices import MAP_DIMENSIONS, Choices
 from mapcheck.compute.data.dataset import Column, Dataset
@@ -66,6 +66,8 @@ def opened_for(
 
 def with_map(reference: Reference, given: Any, parameters: Mapping[str, Any]) -> Mapped:
     """None stands for the data's own map if it has one. `parameters` are those of a method."""
+    if isinstance(given, Setting):
+        given, parameters = given.method, {**given.parameters, **parameters}
     making, notes = making_of(given), list[str]()
     if given is None:
         given = OWN if reference.choices.map else USUAL_METHOD

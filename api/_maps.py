@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from mapcheck._arguments import Map, as_k, as_points, fitting, per_row
 from mapcheck._progress import new_runner
-from mapcheck._results.map_results import Fidelity
+from mapcheck._results.map_results import Fidelity, Setting
 from mapcheck._rows import Rows
 from mapcheck.compute.data.matrix import as_matrix, check_finite
 from mapcheck.compute.data.preprocess.pipeline import check_rows_differ
@@ -28,7 +28,11 @@ _FEWEST_ROWS_SCORED = 3
 
 
 def project(
-    data: Reference | ArrayLike, method: str, *, metric: str | None = None, **parameters: Any
+    data: Reference | ArrayLike,
+    method: str | Setting,
+    *,
+    metric: str | None = None,
+    **parameters: Any,
 ) -> Map:
     """Fit a 2-D map.
 
@@ -37,7 +41,7 @@ def project(
     data : Reference or array of shape (n_rows, n_features)
         From `load`. A bare array is the reference space as it stands.
     method : str
-        "pca", "tsne", "umap" or, with the extra of that name, "pacmap".
+        "pca", "tsne", "umap" or, with the extra of that name, "pacmap". Or the `best` of `tune`.
     metric : str, optional
         By default that of the data, which for an array is "euclidean".
     **parameters
@@ -57,6 +61,8 @@ def project(
     >>> data = mapcheck.load("table.csv")
     >>> mapcheck.project(data, "umap", layout="stock", seed=1).coords
     """
+    if isinstance(method, Setting):
+        method, parameters = method.method, method.parameters | parameters
     points = as_points(data, metric, FEWEST_ROWS)
     fitted = fitting(points, method, parameters)
     check_rows_differ(points.matrix)

@@ -1,33 +1,38 @@
 """The recommended map against the default UMAP, by measures that the search does not use.
 
-python -m benchmarks.recommended [named] [others] [large]
+python -m benchmarks.recommended [named] [others] [budget]
 """
 
+import json
+import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import pdist
 from scipy.stats import spearmanr
 from sklearn.datasets import load_digits, make_swiss_roll
+from sklearn.metrics import adjusted_rand_score
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 import mapcheck
-from benchmarks import continua, fashion, machine
+from benchmarks import continua, machine
 from benchmarks.machine import print_heading, print_row, timed
 from mapcheck.compute.arrays import Floats, Matrix
 from mapcheck.compute.data.synthetic import sparse_bridge
+from mapcheck.compute.evidence.islands.detect import find_islands
 from mapcheck.compute.evidence.tuning.candidates import in_brief
 from mapcheck.compute.maps.registry import method_named
 
-# The search was designed on seeds 0 and 1 of these three, and on the blood cells.
-_NEW_SEEDS = (11, 12, 13)
-_OTHERS = ("mnist", "fashion", "pen", "news", "packages", "wine", "penguins")
+# The search was designed on seeds 0, 1 and 11 of these three, and on the blood cells.
+_NEW_SEEDS = (31, 32)
+_OTHERS = ("pen", "news", "wine")
 _ROWS_PAIRED = 600
-MEASURES = ("truth", "trustworthiness, k = 5", "continuity, k = 30", "distance correlation")
+MEASURES = ("truth", "islands", "continuity, k = 30", "distance correlation")
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,8 @@ class Case:
     data: Any
     truth: Callable[[Floats], float]
     """Scores a map by what the search cannot see: true positions, or labels."""
+    labels: Matrix | None = None
+    """None for a continuum."""
     seed: int = 0
 
 
@@ -63,24 +70,25 @@ def swiss_roll(seed: int, rows: int = 1500) -> Case:
 def digits(seed: int, rows: int = 1500) -> Case:
     points, labels = load_digits(return_X_y=True)
     kept = np.random.default_rng(seed).permutation(len(points))[:rows]
-    return Case(f"digits {seed}", points[kept], by_labels(labels[kept]), seed)
+    return Case(f"digits {seed}", points[kept], by_labels(labels[kept]), labels[kept], seed)
 
 
 def held_out(case: Case, reference: Any, coords: Floats) -> list[float]:
     """In the order of `MEASURES`."""
     scores = mapcheck.fidelity(reference, coords, 30)
-    far = scores.distance_correlation or 0
-    return [case.truth(coords), scores.trustworthiness[4], scores.continuity[29], far]
+    far, islands = scores.distance_correlation or 0, find_islands(coords)
+    # Of a continuum, how many there are. Else their adjusted Rand index with the labels.
+    agree = islands.max() + 1 if case.labels is None else adjusted_rand_score(case.labels, islands)
+    return [case.truth(coords), agree, scores.continuity[29], far]
 
 
 def compare(cases: Iterator[Case]) -> None:
-    print_heading("data", "recommended", *MEASURES, "torn", "kept: ours, by the code", "seconds")
+    print_heading("data", "recommended", *MEASURES, "kept: ours, by the code", "seconds")
     for case in cases:
         seconds, found = timed(lambda case=case: mapcheck.tune(case.data, seed=case.seed))
-        data, best, table = found.reference, found.best, found.to_frame()
+        data, best = found.data, mapcheck.project(found.data, found.best)
         default = mapcheck.project(data, "umap", seed=case.seed)
         both = zip(*(held_out(case, data, one.coords) for one in (default, best)), strict=True)
-        torn = [table.torn[table[mark]].iloc[0] for mark in ("default", "best")]
         names = {"X": data.matrix}
         exec(found.code, names)
         kept = [mapcheck.fidelity(data, m, 15).overlap[-1] for m in (best, names["embedding"])]
@@ -88,8 +96,7 @@ def compare(cases: Iterator[Case]) -> None:
             [
                 case.name,
                 in_brief(method_named(best.method)(**best.parameters)),
-                *(f"{before:.3f} → {after:.3f}" for before, after in both),
-                " → ".join(map(str, torn)),
+                *(f"{before:.3g} → {after:.3g}" for before, after in both),
                 ", ".join(f"{share:.2f}" for share in kept),
                 f"{seconds:.0f}" + " (cut short)" * (not found.complete),
             ]
@@ -102,26 +109,30 @@ def named() -> None:
 
 def others() -> None:
     tables = ((name, *continua.labelled(name)) for name in _OTHERS)
-    compare(Case(name, points, by_labels(labels)) for name, points, labels in tables)
+    compare(Case(name, points, by_labels(labels), labels) for name, points, labels in tables)
 
 
-def large() -> None:
-    """The budget at 70,000 rows, and whether a perplexity should grow with the rows."""
-    points, labels = fashion.components(), fashion.classes()
-    seconds, found = timed(lambda: mapcheck.tune(points))
-    print(f"\n70,000 rows in {seconds:.0f} s. {found.summary} {found.caveat}")
-    case = Case("", points[:20_000], by_labels(labels[:20_000]))
-    print_heading("perplexity at 20,000 rows", *MEASURES, "seconds")
-    for perplexity in (30, 200):
-        seconds, made = timed(
-            lambda p=perplexity: mapcheck.project(case.data, "tsne", perplexity=p)
-        )
-        scores = held_out(case, case.data, made.coords)
-        print_row([perplexity, *(f"{score:.3f}" for score in scores), f"{seconds:.0f}"])
+def _in_a_new_process(points: Floats, budget: int) -> str:
+    """Timed from outside, so that starting Python and reading the file count too."""
+    with TemporaryDirectory() as folder:
+        np.save(path := f"{folder}/points.npy", points)
+        command = [sys.executable, "-m", "mapcheck", "tune", path, f"--budget={budget}", "--json"]
+        seconds, done = timed(lambda: subprocess.run(command, capture_output=True, check=True))
+    found = json.loads(done.stdout)
+    return f"{seconds:.0f} s, {len(found['settings'])} settings"
+
+
+def budget() -> None:
+    random, budgets = np.random.default_rng(0), (10, 60)
+    points = 3 * random.normal(size=(10, 50)).repeat(10_000, 0) + random.normal(size=(100_000, 50))
+    print_heading("rows by 50 columns", *(f"budget {seconds} s" for seconds in budgets))
+    for rows in (300, 100_000):
+        some = random.permutation(points)[:rows]
+        print_row([f"{rows:,}", *(_in_a_new_process(some, seconds) for seconds in budgets)])
 
 
 if __name__ == "__main__":
     print(machine.describe("umap-learn", "openTSNE"))
-    for part in (named, others, large):
+    for part in (named, others, budget):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

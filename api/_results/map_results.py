@@ -24,6 +24,18 @@ SCORES = ("trustworthiness", "continuity", "overlap")
 _K_SHOWN = (5, 10, 15, 30, 50, 100)
 
 
+class Setting(dict[str, Any]):
+    """A method with its parameters, as the keywords of `project`."""
+
+    @property
+    def method(self) -> str:
+        return str(self["method"])
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return {name: value for name, value in self.items() if name != "method"}
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Map(Result):
     """Coordinates, and what made them."""

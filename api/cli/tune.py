@@ -6,20 +6,14 @@ from typing import Any
 
 import pandas as pd
 
-from mapcheck._tune import Tuning, tuned
+from mapcheck._maps import project
+from mapcheck._results.tuning_result import Tuning
+from mapcheck._tune import tune
 from mapcheck.cli._flags import add_file_flags, reference_from
 from mapcheck.cli._output_files import output_path, write_rows
-from mapcheck.cli._terminal import (
-    print_heading,
-    print_json,
-    print_table,
-    printable,
-    receipt,
-    running_clock,
-)
+from mapcheck.cli._terminal import print_heading, print_json, print_table, printable, receipt
 from mapcheck.compute.data.csv_export import rows_as_csv
 from mapcheck.compute.evidence.tuning.candidates import USUAL_METHODS
-from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.registry import METHODS
 from mapcheck.compute.studies.tuning_study import BUDGET
 
@@ -29,7 +23,13 @@ _MARKS = {"best": "best", "default": "default", "as_good": "as good"}
 def add_arguments(parser: ArgumentParser) -> None:
     add_file_flags(parser)
     add = parser.add_argument
-    add("--budget", type=float, default=BUDGET, metavar="SECONDS", help=f"(default: {BUDGET})")
+    add(
+        "--budget",
+        type=float,
+        default=BUDGET,
+        metavar="SECONDS",
+        help=f"how long to search at most (default: {BUDGET})",
+    )
     add("--method", help=f"any of {','.join(METHODS)} (default: {','.join(USUAL_METHODS)})")
     add(
         "--clusterings",
@@ -38,18 +38,23 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="columns, of which to name the finest that the data supports "
         "(default: any family such as leiden_0.5 and leiden_1.0)",
     )
-    add("--out", metavar="FILE", help="write the best map's coordinates as CSV")
+    add("--out", metavar="FILE", help="then fit the best setting on all rows, and write it as CSV")
 
 
 def run(options: Namespace) -> None:
     reference = reference_from(options)
     out = output_path(options.out, options.file, options.meta)
     named = [] if options.clusterings == "" else options.clusterings
-    runner = LocalRunner(running_clock)
-    found = tuned(runner, reference, options.budget, options.method, named, options.seed)
-    reference = found.reference
+    found = tune(
+        reference,
+        budget=options.budget,
+        methods=options.method,
+        clusterings=named,
+        seed=options.seed,
+    )
+    reference = found.data
     if out:
-        best, columns = found.best, reference.having("id", "annotation")
+        best, columns = project(reference, found.best), reference.having("id", "annotation")
         axes = {f"{best.method}_{a}": at for a, at in zip("xy", best.coords.T, strict=True)}
         write_rows(out, rows_as_csv(reference, columns, {}, 0, results=axes))
     if options.json:
@@ -63,14 +68,14 @@ def run(options: Namespace) -> None:
         print()
         print_table([("clustering", "clusters", "verdict", "why"), *lines])
     for paragraph in (found.code, f"Methods: {found.methods}", found.caveat):
-        print(f"\n{printable(paragraph)}")
+        print("", *map(printable, paragraph.split("\n")), sep="\n")
 
 
 def _as_json(found: Tuning) -> dict[str, Any]:
     frame = found.to_frame().astype(object)
-    plain = ("summary", "caveat", "range", "code", "methods", "finest", "rows_searched", "complete")
+    plain = ("summary", "caveat", "range", "code", "methods", "finest", "complete", "seconds")
     return {
-        **{name: getattr(found, name) for name in (*plain, "seconds")},
+        **{name: getattr(found, name) for name in (*plain, "rows_searched", "rows_rechecked")},
         "best": {"method": found.best.method, "parameters": found.best.parameters},
         "clusterings": [asdict(one) for one in found.clusterings],
         "settings": frame.where(frame.notna(), None).to_dict("records"),

@@ -15,7 +15,7 @@ def recommendation(
     found: Recommendation, adopting: Mapping[str, Any], legend: Sequence[Any], theme: Theme
 ) -> list[Element]:
     """`adopting` holds the settings of the page that give the best map."""
-    is_final = found.coords is not None
+    is_final = found.is_final
     lead = found.advice if is_final else f"Still searching. The best so far: {found.best.label}."
     adopt = element(
         "button",

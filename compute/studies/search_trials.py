@@ -1,6 +1,5 @@
 """The two steps of a search: fit and score a map, and judge its islands."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 from mapcheck.compute import sampling
@@ -46,15 +45,10 @@ class Mapper:
             return steps.principal_coordinates(self.matrix, self.metric, no_progress)
         return steps.pca(self.matrix, no_progress)
 
-    @property
-    def neighbour_recall(self) -> float | None:
-        return self._graph.recall if self._graph else None
-
     def graph(self, needed: int, progress: Progress = no_progress) -> Graph:
         width = sampling.rounded_width(needed, len(self.matrix))
-        # An approximate graph is no slice of a wider one.
-        is_approximate, held = sampling.is_large(len(self.matrix)), self._graph
-        if held is None or held.width < width or (is_approximate and held.width != width):
+        held = self._graph
+        if held is None or held.width < width:
             held = self._graph = neighbour_graph(self._space, width, progress)
         return held
 
@@ -65,12 +59,11 @@ class Mapper:
         given = method, self.matrix, self.metric, graph, self._pca, part_of(progress, 0.2, 1)
         return fit_map(*given).coords
 
-    def scores(self, maps: Sequence[Floats], geodesics: Sequence[float]) -> list[Scores]:
-        most = most_k(len(self.matrix))
-        graph = self.graph(_WIDE_K) if self._scored is None else self._graph
-        found = score_maps(self._space, graph, maps, min(_WIDE_K, most), sample=self._scored)
-        k = min(DEFAULT_K, most)
-        return [scores_of(one, k, far) for one, far in zip(found, geodesics, strict=True)]
+    def scores(self, coords: Floats, geodesic: float, progress: Progress = no_progress) -> Scores:
+        most, graph = most_k(len(self.matrix)), self.graph(_WIDE_K)
+        wide = min(_WIDE_K, most)
+        [found] = score_maps(self._space, graph, [coords], wide, progress, self._scored)
+        return scores_of(found, min(DEFAULT_K, most), geodesic)
 
 
 class Trials:
@@ -100,7 +93,7 @@ class Trials:
             log.failed.append(method)
             return
         seconds = watch.seconds - watch.compiling - began
-        [scores] = mapper.scores([coords], [mapper.geodesics.correlation(coords)])
+        scores = mapper.scores(coords, mapper.geodesics.correlation(coords))
         islands = find_islands(coords)
         trial = Trial(method=method, scores=scores, seconds=seconds, islands=islands.max() + 1)
         trial.torn = 0 if trial.islands == 1 else None

@@ -1,8 +1,7 @@
 """What a search for settings runs on a worker. The web process names it, so imports are inside."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, TypeAdapter
@@ -11,17 +10,18 @@ from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.boundary.pairs import Kind
 from mapcheck.compute.evidence.islands.continua import continua_of
 from mapcheck.compute.evidence.tuning.ranking import Ranking
-from mapcheck.compute.evidence.tuning.search_log import AllRows, Carried, Log, Searched
+from mapcheck.compute.evidence.tuning.search_log import Log, Recheck, Searched
 from mapcheck.compute.evidence.tuning.search_order import MORE_SEEDS, next_step
 from mapcheck.compute.evidence.tuning.stopwatch import OutOfTimeError, Stopwatch
 from mapcheck.compute.maps.registry import StoredMethod
 from mapcheck.compute.neighbours.metrics import MetricName
-from mapcheck.compute.progress import Progress, part_of
+from mapcheck.compute.progress import Progress
 from mapcheck.compute.sampling import ROWS_OF_A_PREVIEW
 
-# A fit of all the rows, with its neighbours and scores, against one of the sample, row for row.
-_COST_OF_ALL_ROWS = 1.4
-_MOST_KEPT_BACK = 0.6
+# A recheck's fit, with its neighbours and scores, against one of the search, row for row.
+_COST_OF_A_RECHECK = 1.8
+# Of the budget. The last of it is for the step in hand to stop.
+_MOST_KEPT_BACK, _USABLE = 0.5, 0.96
 
 Tests = list[tuple[list[Kind], list[list[int]]]]
 """For each clustering that there was time for: the kind of each pair, and its continua."""
@@ -35,7 +35,8 @@ class Plan(BaseModel):
     defaults: int
     """So many of the first candidates are their methods' defaults. The very first is to beat."""
     budget: float
-    all_rows: int
+    rows_to_recheck: int
+    """Zero if the search has all the rows, or the budget is too small for more."""
 
     def ranking(self, log: Log) -> Ranking:
         return Ranking(log, self.candidates, self.defaults)
@@ -100,7 +101,7 @@ def search(
             # Whatever the budget, there is an answer.
             trials.fit(plan.candidates[0], watch.until(np.inf, report))
         while step := next_step(log, plan.candidates, plan.defaults, rows):
-            deadline = plan.budget - _kept_back(plan, log, rows)
+            deadline = _USABLE * plan.budget - _kept_back(plan, log, rows)
             log.is_over = watch.charged >= deadline
             if log.is_over or watch.charged >= pause_at:
                 break
@@ -114,36 +115,31 @@ def search(
     return Searched(log.model_dump_json(), np.array(trials.coords), np.array(trials.islands))
 
 
-def carry_over(
+def recheck(
     matrix: Floats, sample: Ints, plan: Plan, searched: Searched, progress: Progress
-) -> Carried:
-    """Fit the best setting on all the rows, and the default too if the budget has room for it."""
+) -> Searched:
+    """A neighbourhood is a smaller share of more rows, so a sample's leader may lose there."""
     log = searched.log
     watch, ranking = Stopwatch(plan.budget, log.seconds, log.compiling), plan.ranking(log)
+    if ranking.best is ranking.default:
+        return searched
     from mapcheck.compute.studies.search_trials import Mapper
 
-    methods = [*dict.fromkeys([ranking.best.method, ranking.default.method])]
-    on_sample = Mapper(matrix[sample], plan.metric)
-    mapper = Mapper(matrix, plan.metric, ROWS_OF_A_PREVIEW)
-    maps = [mapper.fit(methods[0], part_of(progress, 0, 1 / len(methods)))]
-    if methods[1:] and watch.charged < plan.budget:
-        with suppress(OutOfTimeError):
-            maps.append(mapper.fit(methods[1], watch.until(plan.budget, lambda _: progress(0.75))))
-    geodesics: Sequence[float] = [on_sample.geodesics.correlation(one[sample]) for one in maps]
-    best, *default = mapper.scores(maps, geodesics)
-    record = AllRows(
-        best=best,
-        default=next(iter(default), None),
-        neighbour_recall=mapper.neighbour_recall,
-        seconds=watch.seconds - log.seconds,
-    )
-    return Carried(record.model_dump_json(), maps[0], maps[1] if default else None)
+    hear = watch.until(_USABLE * plan.budget, lambda seconds: progress(seconds / plan.budget))
+    with watch.noting_compiles(), suppress(OutOfTimeError):
+        hear(0)
+        geodesics = Mapper(matrix[sample], plan.metric).geodesics
+        mapper = Mapper(matrix, plan.metric, ROWS_OF_A_PREVIEW)
+        maps = (mapper.fit(one.method, hear) for one in (ranking.best, ranking.default))
+        leader, default = (mapper.scores(m, geodesics.correlation(m[sample]), hear) for m in maps)
+        log.recheck = Recheck(rows=len(matrix), leader=leader, default=default)
+    log.seconds, log.compiling = watch.seconds, watch.compiling
+    return replace(searched, log_json=log.model_dump_json())
 
 
 def _kept_back(plan: Plan, log: Log, rows: int) -> float:
-    """Seconds for the maps of all the rows, where the search is on a sample."""
-    if rows == plan.all_rows:
-        return 0
+    """Seconds for the recheck."""
     ranking = plan.ranking(log)
-    fits = sum(min(t.seconds for t in one.trials) for one in {ranking.best, ranking.default})
-    return min(_MOST_KEPT_BACK * plan.budget, _COST_OF_ALL_ROWS * fits * plan.all_rows / rows)
+    fits = sum(min(t.seconds for t in one.trials) for one in (ranking.best, ranking.default))
+    cost = _COST_OF_A_RECHECK * fits * plan.rows_to_recheck / rows
+    return min(_MOST_KEPT_BACK * plan.budget, cost)

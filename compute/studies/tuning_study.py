@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.preprocess.first_warnings import WHAT_TO_BRING
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError, quoted
@@ -16,16 +16,17 @@ from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.tuning import clusterings as clustering
 from mapcheck.compute.evidence.tuning import tuning_sentences as sentences
 from mapcheck.compute.evidence.tuning.candidates import USUAL_METHODS, candidates, varied_in
-from mapcheck.compute.evidence.tuning.library_code import library_line
+from mapcheck.compute.evidence.tuning.library_code import library_code
 from mapcheck.compute.evidence.tuning.methods_paragraph import methods_paragraph
 from mapcheck.compute.evidence.tuning.recommendation import Recommendation, Tried
-from mapcheck.compute.evidence.tuning.search_log import Carried, Searched
+from mapcheck.compute.evidence.tuning.search_log import Searched
 from mapcheck.compute.jobs.study import Results, Study
 from mapcheck.compute.jobs.task import Task, low_priority, task_of
 from mapcheck.compute.maps.limits import DEFAULT_K, most_k
 from mapcheck.compute.maps.method import Method
 from mapcheck.compute.maps.pca import PCA
 from mapcheck.compute.maps.registry import USUAL_METHOD, method_from, method_named
+from mapcheck.compute.sampling import MOST_ROWS_EXACT, sampled_rows
 from mapcheck.compute.studies import setting_search
 from mapcheck.compute.studies.setting_search import ClusteringTests, Plan
 from mapcheck.compute.studies.variants import subsampled
@@ -33,8 +34,9 @@ from mapcheck.compute.studies.variants import subsampled
 BUDGET = 60
 _MOST_ROWS_WHOLE, _ROWS_OF_A_SAMPLE = 5000, 3000
 _LONGEST_BUDGET = 86_400
-# Of the budget. Clusterings that were asked for by name get their answer even from a small one.
-_SHARE_FOR_FOUND, _SHARE_FOR_NAMED, _LEAST_FOR_NAMED = 0.4, 0.6, 30
+_ROWS_RECHECKED_IN_A_MINUTE = 20_000
+# Of the budget, for clusterings that were found in the data and for those that were asked for.
+_SHARE_FOR_FOUND, _SHARE_FOR_NAMED = 0.4, 0.7
 
 Columns = Mapping[str, "pd.Series[Any]"]
 
@@ -55,15 +57,16 @@ def tuning(
     _check(reference, budget)
     is_small = len(reference) <= _MOST_ROWS_WHOLE
     sample = subsampled(reference, _MOST_ROWS_WHOLE if is_small else _ROWS_OF_A_SAMPLE)
+    more = _rows_to_recheck(len(reference), len(sample), budget)
     defaults = _defaults(reference, methods, seed, len(sample))
     plan = Plan(
         metric=reference.metric,
         candidates=tuple(candidates(defaults, len(sample), len(reference))),
         defaults=len(defaults),
         budget=budget,
-        all_rows=len(reference),
+        rows_to_recheck=more,
     )
-    seconds = max(_LEAST_FOR_NAMED, _SHARE_FOR_NAMED * budget)
+    seconds = _SHARE_FOR_NAMED * budget
     if clusterings is None:
         clusterings = {name: column_of(reference, name) for name in clustering.family_in(reference)}
         seconds = _SHARE_FOR_FOUND * budget
@@ -81,29 +84,28 @@ def tuning(
         searches.append(
             task_of(setting_search.search, Searched, "Trying settings", *step, lane="compiling")
         )
-    rows, carry = reference.rows_of(sample), None
-    if len(sample) < len(reference):
-        whole, doing = (reference, rows, plan, searches[-1]), "Mapping all the rows"
-        carry = task_of(setting_search.carry_over, Carried, doing, *whole, lane="compiling")
+    if more:
+        larger = reference.part(sampled_rows(len(reference), more))
+        again = larger, larger.rows_of(sample), plan, searches[-1]
+        doing = f"Checking the choice on {more:,} rows"
+        searches.append(task_of(setting_search.recheck, Searched, doing, *again, lane="compiling"))
 
     def conclude(result: Results) -> Recommendation | None:
         if (searched := next(filter(None, map(result, reversed(searches))), None)) is None:
             return None
-        log, carried = searched.log, result(carry) if carry else None
-        ranking, k = plan.ranking(log), min(DEFAULT_K, most_k(len(sample)))
-        sizes = k, len(sample), len(reference), carried.record if carried else None
-        outcome = sentences.Outcome(log, ranking, plan.candidates, budget, *sizes)
+        log = searched.log
+        sizes = min(DEFAULT_K, most_k(len(sample))), len(sample), len(reference)
+        outcome = sentences.Outcome(log, plan.ranking(log), plan.candidates, budget, *sizes)
         tested = result(tests).tests if tests else []
         verdicts = [
             clustering.verdict_on(name, grouping, *(tested[n] if n < len(tested) else (None, [])))
             for n, (name, grouping) in enumerate(groupings.items())
         ]
-        coords = searched.coords[outcome.best.place] if log.is_over and not carry else None
-        if carried:
-            coords = carried.default if outcome.is_overturned else carried.best
-        return _recommendation(reference, outcome, searched, verdicts, rows, coords)
+        is_final = bool(result(searches[-1])) if more else log.is_over
+        rows = reference.rows_of(sample)
+        return _recommendation(reference, outcome, searched, verdicts, rows, is_final)
 
-    tasks: list[Task[Any] | None] = [tests, *searches, carry]
+    tasks: list[Task[Any] | None] = [tests, *searches]
     return Study([low_priority(task) for task in tasks if task], conclude, is_gradual=True)
 
 
@@ -113,7 +115,7 @@ def _recommendation(
     searched: Searched,
     verdicts: list[clustering.Clustering],
     rows: Ints,
-    coords: Floats | None,
+    is_final: bool,
 ) -> Recommendation:
     ranking, best = outcome.ranking, outcome.best
     as_good, spans = ranking.as_good, ranking.range
@@ -140,18 +142,24 @@ def _recommendation(
         tried=tried,
         range=spans,
         on_range=on_range,
-        code=library_line(reference, best.method),
+        code=library_code(reference, best.method),
         methods=methods_paragraph(reference, outcome, verdicts),
         clusterings=verdicts,
         on_clusterings=on_clusterings,
         k=outcome.k,
         rows=rows,
         on_sample=f" (on {len(rows):,} random rows)" * (len(rows) < len(reference)),
-        coords=coords,
-        neighbour_recall=outcome.carried.neighbour_recall if outcome.carried else None,
+        rows_rechecked=outcome.log.recheck.rows if outcome.log.recheck else None,
+        is_final=is_final,
         is_complete=outcome.log.is_complete,
-        seconds=outcome.seconds,
+        seconds=outcome.log.seconds,
     )
+
+
+def _rows_to_recheck(rows: int, searched: int, budget: float) -> int:
+    affordable = min(int(_ROWS_RECHECKED_IN_A_MINUTE * budget / 60), MOST_ROWS_EXACT)
+    is_worth_it = searched < rows and affordable >= min(rows, 2 * searched)
+    return min(rows, affordable) * is_worth_it
 
 
 def _check(reference: Reference, budget: object) -> None:

@@ -9,8 +9,9 @@ from scipy.spatial.distance import pdist, squareform
 import mapcheck
 from benchmarks import recommended
 from mapcheck.cli import main
+from mapcheck.compute.evidence.boundary import all_pairs
 from mapcheck.compute.evidence.tuning import stopwatch
-from mapcheck.compute.evidence.tuning.library_code import library_line
+from mapcheck.compute.evidence.tuning.library_code import library_code
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.registry import method_for
 from mapcheck.compute.studies import search_trials, tuning_study
@@ -35,17 +36,15 @@ def clock(monkeypatch):
 def clustered(blobs):
     kind = pd.factorize(blobs.kind)[0]
     halves = 2 * kind + np.arange(len(kind)) % 2
-    return blobs.assign(
-        **{"leiden_2.0": halves, "leiden_0.1": kind.clip(0, 1), "leiden_0.5": kind}
-    )
+    return blobs.assign(**{"leiden_2.0": halves, "leiden_0.1": kind.clip(0, 1), "leiden_0.5": kind})
 
 
-def test_the_best_is_the_map_that_project_gives_and_serves_as_one(blobs, clock):
+def test_the_best_gives_the_map_that_was_scored(blobs, clock):
     found = mapcheck.tune(blobs)
-    best, table, data = found.best, found.to_frame(), mapcheck.load(blobs)
-    assert np.array_equal(
-        mapcheck.project(data, best.method, **best.parameters).coords, best.coords
-    )
+    table, data = found.to_frame(), found.data
+    best = mapcheck.project(data, found.best)
+    assert np.array_equal(mapcheck.project(data, **found.best).coords, best.coords)
+    assert np.array_equal(mapcheck.audit(blobs, found.best, stability=False).coords, best.coords)
     [row] = table[table.best].to_dict("records")
     assert mapcheck.fidelity(data, best, 15).overlap[-1] == pytest.approx(row["local"])
     assert len(mapcheck.islands(data, best, stability=False).islands) == row["islands"] == 3
@@ -67,7 +66,7 @@ def test_the_budget_is_kept_and_a_short_search_says_so(blobs, clock, budget, fit
     found = mapcheck.tune(blobs, budget=budget, methods="tsne")
     assert clock[0] == fits and not found.complete
     assert f"time for only {len(found.to_frame())} of" in found.summary
-    assert "ended the search" in found.caveat and found.best.coords.shape == (120, 2)
+    assert "ended the search" in found.caveat and found.best.method == "tsne"
 
 
 def test_a_long_compilation_is_said_and_leaves_half_the_budget(blobs, clock, monkeypatch):
@@ -97,15 +96,55 @@ def test_a_search_in_parts_finds_what_a_whole_one_does(blobs):
     assert whole.summary == parts.summary and parts.is_complete
 
 
-def test_large_data_is_searched_on_a_labelled_sample_and_mapped_whole(blobs, clock, monkeypatch):
-    monkeypatch.setattr(tuning_study, "_MOST_ROWS_WHOLE", 100)
-    monkeypatch.setattr(tuning_study, "_ROWS_OF_A_SAMPLE", 60)
-    found = mapcheck.tune(blobs, budget=9, methods="tsne")
-    best = found.best
-    assert clock[0] <= 9 and found.rows_searched == 60
-    assert "60 random rows" in found.summary and "sample of 60 rows" in found.methods
-    again = mapcheck.project(found.reference, best.method, **best.parameters)
-    assert np.array_equal(again.coords, best.coords)
+@pytest.fixture
+def sampled(monkeypatch):
+    """The bridge is large data, on whose sample a wider neighbourhood beats the default."""
+    monkeypatch.setattr(tuning_study, "_MOST_ROWS_WHOLE", 400)
+    monkeypatch.setattr(tuning_study, "_ROWS_OF_A_SAMPLE", 250)
+    return recommended.bridge(21).data
+
+
+def test_large_data_is_searched_on_a_labelled_sample_and_rechecked(sampled, clock):
+    found = mapcheck.tune(sampled, budget=12)
+    assert clock[0] <= 12 and (found.rows_searched, found.rows_rechecked) == (250, 520)
+    assert "250 random rows" in found.summary and "sample of 250 rows" in found.methods
+    scores = mapcheck.fidelity(found.data, mapcheck.project(found.data, found.best), 15)
+    assert f"on 520 rows, it kept {scores.overlap[-1]:.1%}" in found.methods
+
+
+def test_a_leader_that_does_worse_on_more_rows_gives_way_to_the_default(sampled, monkeypatch):
+    fit = search_trials.Mapper.fit
+
+    def scrambled_when_large(mapper, method, progress):
+        coords = fit(mapper, method, progress)
+        is_spoilt = len(coords) > 250 and method != method_for("umap", 250)
+        return np.random.default_rng(0).permutation(coords) if is_spoilt else coords
+
+    monkeypatch.setattr(search_trials.Mapper, "fit", scrambled_when_large)
+    found = mapcheck.tune(sampled, budget=12)
+    assert (
+        found.summary.startswith("Keep the default") and "worse than this on more" in found.summary
+    )
+    assert "n_neighbors=15, min_dist=0.1" in found.code and found.range["n_neighbors"] == (15, 15)
+
+
+def test_clusterings_keep_to_the_budget_too(clustered, clock, monkeypatch):
+    judge = all_pairs.judge_pairs
+
+    def slow_test(*arguments):
+        clock[0] += 2
+        return judge(*arguments)
+
+    monkeypatch.setattr(all_pairs, "judge_pairs", slow_test)
+    found = mapcheck.tune(clustered, budget=5, methods="pca", clusterings="leiden_0.1,leiden_0.5")
+    assert found.finest == "leiden_0.1" and "Cannot tell for leiden_0.5" in repr(found)
+    assert "time ran out" in found.clusterings[1].why
+
+
+def test_labels_in_another_order_go_by_their_index(blobs):
+    frame = blobs.set_index("tag")
+    shuffled = frame.kind.sample(frac=1, random_state=0)
+    assert mapcheck.tune(frame, methods="pca", clusterings=[shuffled]).finest == "kind"
 
 
 def test_a_family_of_clusterings_is_found_and_the_finest_supported_is_named(clustered):
@@ -130,7 +169,7 @@ def test_a_clustering_among_the_features_cannot_make_its_own_boundaries():
     frame["cut"] = 5.5 * (frame.x > 0) + 2
     data = mapcheck.load(frame, features=[*frame])
     found = mapcheck.tune(data, methods="pca", clusterings=["cut"])
-    assert found.finest is None and found.reference.features == [*"xyz"]
+    assert found.finest is None and found.data.features == [*"xyz"]
     assert "left out of the features: cut" in found.caveat
 
 
@@ -144,6 +183,7 @@ def test_a_clustering_among_the_features_cannot_make_its_own_boundaries():
         ({"methods": []}, "No method"),
         ({"clusterings": ["louvain"]}, "no column 'louvain'"),
         ({"clusterings": [[0, 1, 1]]}, "has 120 rows"),
+        ({"clusterings": np.array([0, 1, 1])}, "has 120 rows"),
     ],
 )
 def test_bad_input_is_refused(blobs, given, words):
@@ -177,7 +217,7 @@ def test_the_line_of_code_runs_and_gives_as_good_a_map(blobs, method, metric):
     ours = method_for(method, len(data))
     names = {"X": raw}
     with warnings.catch_warnings(action="ignore"):
-        exec(library_line(data, ours), names)
+        exec(library_code(data, ours), names)
     maps = names["embedding"], mapcheck.project(data, method)
     theirs, kept = (mapcheck.fidelity(data, one, 15).overlap[-1] for one in maps)
     assert theirs == pytest.approx(kept, abs=0.04)
@@ -191,9 +231,10 @@ def test_the_line_of_code_runs_and_gives_as_good_a_map(blobs, method, metric):
 )
 def test_the_best_is_no_worse_than_the_default_by_what_the_search_did_not_use(case):
     found = mapcheck.tune(case.data, budget=14, seed=case.seed)
-    data = found.reference
-    default = mapcheck.project(data, "umap", seed=case.seed)
-    before, after = (recommended.held_out(case, data, one.coords) for one in (default, found.best))
-    truth, trustworthiness, continuity, _ = np.subtract(after, before)
-    assert truth > -0.01 and trustworthiness > -0.001 and continuity > -0.005
-    assert not np.array_equal(default.coords, found.best.coords)
+    data = found.data
+    maps = mapcheck.project(data, "umap", seed=case.seed), mapcheck.project(data, found.best)
+    before, after = (recommended.held_out(case, data, one.coords) for one in maps)
+    truth, islands, continuity, _ = np.subtract(after, before)
+    assert truth > -0.01 and continuity > -0.005
+    assert islands <= 0 if case.labels is None else islands > -0.02
+    assert not np.array_equal(*(one.coords for one in maps))

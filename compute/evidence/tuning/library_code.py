@@ -1,4 +1,4 @@
-"""A line of Python that makes a recommended map without mapcheck."""
+"""The Python that makes a recommended map without mapcheck."""
 
 from typing import Any
 
@@ -14,8 +14,8 @@ from mapcheck.compute.neighbours.metrics import PRECOMPUTED
 _SEARCHED_BY_OPENTSNE = ("euclidean", "cosine", "manhattan", PRECOMPUTED)
 
 
-def library_line(reference: Reference, method: Method) -> str:
-    """It reads `X`, and sets `embedding`. A comment at its end says what `X` has to be."""
+def library_code(reference: Reference, method: Method) -> str:
+    """It reads `X`, and sets `embedding`. A comment above says what `X` has to be."""
     # Gower's distance is Manhattan's on the reference's matrix, whose columns are scaled by range.
     metric = "manhattan" if reference.metric == "gower" else reference.metric
     is_scaled = _is_only_standardised(reference)
@@ -23,18 +23,18 @@ def library_line(reference: Reference, method: Method) -> str:
     if isinstance(method, TSNE) and metric == "correlation":
         # openTSNE lacks it, but it is the cosine of centred rows.
         metric, given = "cosine", f"scale({given}, axis=1)"
-    imports = "from sklearn.preprocessing import scale; " * given.startswith("scale")
+    imports = "from sklearn.preprocessing import scale\n" * given.startswith("scale")
     if isinstance(method, UMAP):
         model = _call("umap.UMAP", _of_umap(method, metric, len(reference)))
-        line = f"import umap; {imports}embedding = {model}.fit_transform({given})"
+        line = f"import umap  # umap-learn 0.6 or later\n{imports}embedding = {model}.fit_transform({given})"
     elif isinstance(method, TSNE):
         model = _call("openTSNE.TSNE", _of_tsne(method, metric))
-        line = f"import openTSNE; {imports}embedding = {model}.fit({given})"
+        line = f"import openTSNE\n{imports}embedding = {model}.fit({given})"
     else:
         options = {"metric": metric, **method.model_dump()}
         call = _call("mapcheck.project", options, given, f'"{method.name}"')
-        line = f"import mapcheck; {imports}embedding = {call}.coords"
-    return f"{line}  # X: {_what_it_reads(reference, is_scaled)}"
+        line = f"import mapcheck\n{imports}embedding = {call}.coords"
+    return f"# X is {_what_it_reads(reference, is_scaled)}\n{line}"
 
 
 def _of_umap(method: UMAP, metric: str, rows: int) -> dict[str, Any]:

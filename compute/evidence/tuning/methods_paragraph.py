@@ -53,7 +53,7 @@ def _on_map(method: Method, rows: int) -> str:
     how = "as implemented in mapcheck"
     if isinstance(method, TSNE):
         how = (
-            "using openTSNE’s affinities and optimiser with mapcheck’s gradient "
+            "using the affinities and optimiser of openTSNE with mapcheck’s gradient "
             f"({EARLY_ITERATIONS} early and {LATE_ITERATIONS} further iterations)"
         )
     elif isinstance(method, UMAP):
@@ -70,14 +70,19 @@ def _on_search(outcome: Outcome) -> str:
     tried = [one.method for one in outcome.ranking.settings if one.method in outcome.candidates]
     sample = ""
     if outcome.rows < outcome.all_rows:
-        sample = f" on a random sample of {outcome.rows:,} rows, and then applied to all rows"
+        sample = (
+            f" on a random sample of {outcome.rows:,} rows, and then applied unchanged to all rows"
+        )
     if not tried[1:]:
         return f"It is the default, and the only setting that was scored{sample}."
     labels = joined([*dict.fromkeys(method.label for method in tried)])
     cut = "" if outcome.log.is_complete else " (a search ended by its time limit)"
     verdicts = " and agreement of islands with mapcheck’s boundary test"
     by = f"local and global fidelity{verdicts * outcome.ranking.weighs_faults}"
-    return f"It was chosen among {len(tried)} settings of {labels}{cut} by {by}{sample}."
+    said = f"It was chosen among {len(tried)} settings of {labels}{cut} by {by}{sample}."
+    if outcome.is_overturned:
+        said += f" {in_brief(outcome.ranking.best.method)} led there, but did worse on more rows."
+    return said
 
 
 def _on_scores(outcome: Outcome) -> str:
@@ -96,11 +101,12 @@ def _on_scores(outcome: Outcome) -> str:
         )
     said += ". These scores also guided the choice." if outcome.tried > 1 else "."
     said += _on_islands(best)
-    if carried := outcome.carried:
-        scores = carried.default if outcome.is_overturned and carried.default else carried.best
+    if (recheck := outcome.log.recheck) and not outcome.is_overturned:
+        ours, theirs = recheck.leader, recheck.default
         said += (
-            f" The map of all rows kept {scores.overlap:.1%} (trustworthiness "
-            f"{scores.trustworthiness:.3f}), as estimated from {ROWS_OF_A_PREVIEW:,} random rows."
+            f" Fitted again on {recheck.rows:,} rows, it kept {ours.overlap:.1%} of neighbours "
+            f"(default {theirs.overlap:.1%}; estimated from {ROWS_OF_A_PREVIEW:,} random rows), "
+            f"with a correlation of {ours.geodesic:.2f} (default {theirs.geodesic:.2f})."
         )
     return said
 

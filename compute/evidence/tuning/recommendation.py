@@ -32,6 +32,11 @@ class Tried:
         return in_brief(self.method)
 
     @property
+    def standing(self) -> str:
+        mark = "best" if self.is_best else "as good" * self.is_as_good
+        return ", ".join(filter(None, (mark, "default" * self.is_default)))
+
+    @property
     def agrees(self) -> bool:
         """Whether its islands were judged, and agree with the verdicts."""
         return self.trial.torn == self.trial.hidden == 0
@@ -80,9 +85,8 @@ class Recommendation(Finding):
     """Those of the reference that the search used."""
     on_sample: str
     """To end the label of an axis with, if they are a sample."""
-    coords: Floats | None = field(repr=False)
-    """The best map of all the rows. None while the search goes on."""
-    neighbour_recall: float | None
+    rows_rechecked: int | None
+    is_final: bool
     is_complete: bool
     seconds: float
 

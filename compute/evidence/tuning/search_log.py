@@ -41,10 +41,19 @@ class Verdicts(BaseModel):
     """Of each pair."""
 
 
+class Recheck(BaseModel):
+    """The leader of a sample and the default, fitted again on more rows."""
+
+    rows: int
+    leader: Scores
+    default: Scores
+
+
 class Log(BaseModel):
     trials: list[Trial] = []
     verdicts: list[Verdicts] = []
     failed: list[StoredMethod] = []
+    recheck: Recheck | None = None
     seconds: float = 0
     compiling: float = 0
     """The part of `seconds` that numba took."""
@@ -63,24 +72,3 @@ class Searched:
     @property
     def log(self) -> Log:
         return Log.model_validate_json(self.log_json)
-
-
-class AllRows(BaseModel):
-    """What came of carrying a setting from a sample over to all the rows."""
-
-    best: Scores
-    default: Scores | None
-    """None if there was no time for it."""
-    neighbour_recall: float | None
-    seconds: float
-
-
-@dataclass(frozen=True, eq=False)
-class Carried:
-    record_json: str
-    best: Floats
-    default: Floats | None
-
-    @property
-    def record(self) -> AllRows:
-        return AllRows.model_validate_json(self.record_json)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from mapcheck.compute.errors import counted, joined
 from mapcheck.compute.evidence.tuning.candidates import in_brief
 from mapcheck.compute.evidence.tuning.ranking import Ranking, Setting, is_no_worse
-from mapcheck.compute.evidence.tuning.search_log import AllRows, Log, Trial
+from mapcheck.compute.evidence.tuning.search_log import Log, Trial
 from mapcheck.compute.evidence.tuning.stopwatch import uncharged
 from mapcheck.compute.maps.method import Method
 
 _OTHERS_NAMED = 3
 _OVERRUN = 1.25
+_NO_FAULT = "tears no continuum and hides no boundary that was found"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +25,12 @@ class Outcome:
     rows: int
     """Those that the search used."""
     all_rows: int
-    carried: AllRows | None
 
     @property
     def is_overturned(self) -> bool:
-        """Whether the best of the sample did worse than the default on all the rows."""
-        carried = self.carried
-        return bool(carried and carried.default and not is_no_worse(carried.best, carried.default))
+        """Whether the leader of the sample did worse than the default on more rows."""
+        recheck = self.log.recheck
+        return bool(recheck and not is_no_worse(recheck.leader, recheck.default))
 
     @property
     def best(self) -> Setting:
@@ -39,10 +39,6 @@ class Outcome:
     @property
     def tried(self) -> int:
         return sum(one.method in self.candidates for one in self.ranking.settings)
-
-    @property
-    def seconds(self) -> float:
-        return self.log.seconds + (self.carried.seconds if self.carried else 0)
 
     def keeps(self, overlap: float) -> str:
         return f"{overlap * self.k:.1f}"
@@ -70,31 +66,41 @@ def reasons(outcome: Outcome) -> str:
         said = [f"{subject} {keeps}, and scores {ours.geodesic:.2f} for the layout as a whole."]
         if outcome.is_overturned:
             leader = in_brief(outcome.ranking.best.method)
-            said.append(f"{leader} led on the sample, but did worse than this on all the rows.")
+            said.append(f"{leader} led on the sample, but did worse than this on more rows.")
         elif outcome.tried > 1:
             said.append(
                 "No other setting tried beats it by more than a change of seed does, without "
                 "being worse in another way."
             )
     if best.torn is not None:
-        also = best is not default and default.torn is not None
-        alike = (best.torn, best.hidden) == (default.torn, default.hidden)
-        other = ", like the default" if alike else f"; the default {on_faults(default)}"
-        said.append(f"It {on_faults(best)}{other * also}.")
+        said.append(f"It {_on_faults(best) or _NO_FAULT}.")
+        if best is not default and default.torn is not None and (faults := _on_faults(default)):
+            said.append(f"The default {faults}.")
+        said.append(_on_the_faultless(outcome))
     if outcome.log.is_over and outcome.tried < len(outcome.candidates) - len(outcome.log.failed):
         said.append(
             f"There was time for only {outcome.tried} of {len(outcome.candidates)} settings."
         )
-    return " ".join(said)
+    return " ".join(filter(None, said))
 
 
-def on_faults(trial: Trial) -> str:
+def _on_the_faultless(outcome: Outcome) -> str:
+    """Where the best has a fault, what it would cost to have none."""
+    ranking = outcome.ranking
+    whole = [one for one in ranking.settings if one.is_judged and not one.faults]
+    if not outcome.best.faults or not whole:
+        return ""
+    other = max(whole, key=ranking.merit).first
+    return (
+        f"{in_brief(other.method)} has no such fault, and keeps "
+        f"{outcome.keeps(other.scores.overlap)} with a layout of {other.scores.geodesic:.2f}."
+    )
+
+
+def _on_faults(trial: Trial) -> str:
     torn = f"tears a continuum in {counted(trial.torn or 0, 'place')}"
     hidden = f"hides {trial.hidden} real {'boundary' if trial.hidden == 1 else 'boundaries'}"
-    return (
-        f"{torn if trial.torn else 'tears no continuum'} and "
-        f"{hidden if trial.hidden else 'hides no boundary that was found'}"
-    )
+    return " and ".join([torn] * bool(trial.torn) + [hidden] * bool(trial.hidden))
 
 
 def on_range(outcome: Outcome) -> str:
@@ -121,7 +127,7 @@ def on_range(outcome: Outcome) -> str:
 
 def caveat(outcome: Outcome) -> str:
     log, ranking = outcome.log, outcome.ranking
-    said = [f"Tried {counted(outcome.tried, 'setting')} in {outcome.seconds:.0f} s."]
+    said = [f"Tried {counted(outcome.tried, 'setting')} in {log.seconds:.0f} s."]
     if log.is_over and not log.is_complete:
         said.append(
             f"The budget of {outcome.budget:g} s ended the search, so a larger one may change the "
@@ -131,7 +137,7 @@ def caveat(outcome: Outcome) -> str:
     if round(extra) or (round(log.compiling) and not log.is_complete):
         beyond = f", and the budget was stretched by {extra:.0f} s for it" * bool(round(extra))
         said.append(f"Compiling on first use took {log.compiling:.0f} s{beyond}.")
-    if outcome.seconds - extra > _OVERRUN * outcome.budget:
+    if log.seconds - extra > _OVERRUN * outcome.budget:
         said.append("It ran over to finish what an answer needs.")
     if not ranking.default.trials[1:] and not log.is_complete:
         said.append("The noise between seeds was not measured.")
@@ -143,7 +149,7 @@ def caveat(outcome: Outcome) -> str:
         said.append(
             f"The scores and verdicts are estimates from {outcome.rows:,} random rows of "
             f"{outcome.all_rows:,}; the map of all of them may have other islands. "
-            + on_all_rows(outcome)
+            + on_recheck(outcome)
         )
     said.append(
         "A boundary counts as hidden only if some map showed it. Even the best map does not show "
@@ -152,13 +158,15 @@ def caveat(outcome: Outcome) -> str:
     return " ".join(part.strip() for part in said)
 
 
-def on_all_rows(outcome: Outcome) -> str:
-    if not (carried := outcome.carried):
+def on_recheck(outcome: Outcome) -> str:
+    if outcome.ranking.best is outcome.ranking.default:
         return ""
-    ours = carried.default if outcome.is_overturned and carried.default else carried.best
-    said = f"That map keeps about {outcome.keeps(ours.overlap)} of {outcome.k} neighbours"
-    if outcome.best is outcome.ranking.default:
-        return f"{said}."
-    if carried.default is None:
-        return f"{said}; there was no time to compare it with the default’s."
-    return f"{said}, and the default’s {outcome.keeps(carried.default.overlap)}."
+    if not (recheck := outcome.log.recheck):
+        return "There was no time to check the choice on more rows."
+    ours, theirs = recheck.leader, recheck.default
+    return (
+        f"Fitted again on {recheck.rows:,} rows, {in_brief(outcome.ranking.best.method)} kept "
+        f"about {outcome.keeps(ours.overlap)} of {outcome.k} neighbours and scored "
+        f"{ours.geodesic:.2f} for the layout (default: {outcome.keeps(theirs.overlap)} and "
+        f"{theirs.geodesic:.2f})."
+    )
