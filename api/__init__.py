@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from mapcheck._load import load
     from mapcheck._maps import fidelity, project
     from mapcheck._show import show
+    from mapcheck._tune import tune
     from mapcheck.structure import intrinsic_dimension
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "show",
     "stability",
     "structure",
+    "tune",
 ]
 _HOMES = {
     "audit": "_audit",
@@ -53,6 +55,7 @@ _HOMES = {
     "load": "_load",
     "project": "_maps",
     "show": "_show",
+    "tune": "_tune",
 }
 
 
