@@ -21,6 +21,7 @@ from mapcheck.app.tabs.claims import actions
 from mapcheck.app.tabs.islands import group_actions
 from mapcheck.app.tabs.labels import suspect_download
 from mapcheck.app.tabs.maps import colours, download
+from mapcheck.app.tabs.summary import slide_page
 from mapcheck.components.page.frame import page
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.data.examples import FIRST_EXAMPLE
@@ -68,6 +69,7 @@ def create_app(
     navigation.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
     for tab in (colours, selection, download, suspect_download, group_actions, lassos, saved_views):
         tab.register(app, runtime)
+    slide_page.register(app, runtime)
     cards = Cards(runtime.workspace)
     for tab_with_cards in (data_receipt, poll_route, actions):
         tab_with_cards.register(app, runtime, cards)

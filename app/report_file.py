@@ -19,7 +19,7 @@ def as_html(
     assets, contents = files("mapcheck.assets"), Disclosure.of(found, columns, with_ids, cards)
     css, script = (
         "".join((assets / name).read_text("utf-8") for name in names)
-        for names in (("report.css", "card.css"), ("tag_layout.js", "report.js"))
+        for names in (("report.css", "card.css", "slide.css"), ("tag_layout.js", "report.js"))
     )
     linked = LinkedMaps.of(found, columns, with_ids)
     return document(found, linked, contents, cards, css, script), contents

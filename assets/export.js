@@ -137,9 +137,13 @@
 
   function list() {
     const view = dash.view.now;
-    figures = view ? ({ maps: onMaps, islands: onIslands, data: () => [] }[view.tab] ?? onStudy)(view) : [];
+    figures = view ? ({ maps: onMaps, islands: onIslands, data: () => [], summary: () => [] }[view.tab] ?? onStudy)(view) : [];
     const button = (n, format) => node("button", { className: "button", "data-figure": n, "data-format": format, "aria-label": `${figures[n].title} as ${format.toUpperCase()}` }, format.toUpperCase());
     const lines = figures.map(({ title }, n) => node("li", {}, node("span", { title }, title), button(n, "png"), button(n, "svg")));
+    // The server draws the summary slide, so these are copies of its tab's own buttons.
+    const formats = view?.tab === "summary" ? [...document.querySelectorAll("#study-controls [data-slide]")] : [];
+    const copy = (one) => node("button", { className: "button", "data-slide": one.dataset.slide, "aria-label": one.ariaLabel }, one.textContent);
+    if (formats.length) lines.push(node("li", {}, node("span", {}, "The slide"), ...formats.map(copy)));
     dash.page.render(lines.length ? lines : [node("li", { className: "hint" }, "None yet.")], "figures");
   }
 

@@ -23,6 +23,7 @@ _COMMANDS = {
     "check": "run a claim through the gate; exit 1 unless supported",
     "replay": "run a card again; exit 1 unless it comes out alike",
     "cards": "list, export or import the cards of the workspace",
+    "summary": "write one slide: PowerPoint, PNG or SVG",
     "report": "write one HTML file that works offline",
     "datasets": "list the datasets of the workspace, or delete one",
     "lab": "run the four teaching examples, with their controls",

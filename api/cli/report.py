@@ -17,6 +17,7 @@ from mapcheck.cli._flags import (
 )
 from mapcheck.cli._output_files import output_path, write
 from mapcheck.cli._terminal import print_json, printable, progress_bar
+from mapcheck.cli.summary import add_outcome_flags
 from mapcheck.compute.claims.data_sources import hash_of
 from mapcheck.compute.data.colour_columns import most_telling_annotation
 from mapcheck.compute.data.reference import Reference, map_named
@@ -24,6 +25,8 @@ from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.islands.grouping import grouping_by_column
 from mapcheck.compute.evidence.naming.captions import captioned
 from mapcheck.compute.evidence.report_content import ReportContent
+from mapcheck.compute.evidence.summary.outcome_column import OutcomeColumn, likely_outcome
+from mapcheck.compute.evidence.summary.summary_content import guessed_outcome, read_outcome
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.limits import LARGEST_K, check_at_most
 from mapcheck.compute.studies.island_study import islands_of
@@ -36,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_method_flags(parser, "any of {methods}; the islands are those of the last")
     add_k_flag(parser)
     add_group_flags(parser)
+    add_outcome_flags(parser)
     add = parser.add_argument
     add("--out", metavar="FILE", help="default: FILE's name with -report.html, in this folder")
     add(
@@ -66,7 +70,8 @@ def run(options: Namespace) -> None:
         ]
     assert out
     withholds_rows = options.no_ids or (options.columns is not None and not columns)
-    found = _content(options, reference, runner, withholds_rows)
+    outcome = read_outcome(reference, _outcome(options, reference, columns), options.event)
+    found = _content(options, reference, runner, withholds_rows, outcome)
     text, contains = as_html(found, columns, not options.no_ids, cards)
     write(out, text)
     if options.json:
@@ -75,8 +80,22 @@ def run(options: Namespace) -> None:
         print(f"Wrote {printable(str(out))}. {printable(contains.in_words)}")
 
 
+def _outcome(options: Namespace, reference: Reference, columns: list[str]) -> str | None:
+    """A guess never adds a column to a report that was asked to hold less."""
+    if options.outcome is not None or options.no_ids:
+        return options.outcome or None
+    groups = str(column_of(reference, options.groups).name) if options.groups else None
+    if options.columns is None:
+        return guessed_outcome(reference, groups)
+    return likely_outcome(reference, [name for name in columns if name != groups])
+
+
 def _content(
-    options: Namespace, reference: Reference, runner: LocalRunner, withholds_rows: bool
+    options: Namespace,
+    reference: Reference,
+    runner: LocalRunner,
+    withholds_rows: bool,
+    outcome: OutcomeColumn | None,
 ) -> ReportContent:
     fitted = [map_named(reference, name, vars(options)) for name in methods_from(options)]
     specs, k = [*reference.chosen_maps, *fitted], k_from(options, reference)
@@ -90,6 +109,13 @@ def _content(
         grouping = captioned(reference, grouping)
     rerun_with = None if options.no_stability else reference.rerun_method(source, vars(options))
     study = plan_report(
-        reference, specs, k, grouping, source_in_words(grouping, source), rerun_with
+        reference,
+        specs,
+        k,
+        grouping,
+        source_in_words(grouping, source),
+        rerun_with,
+        source,
+        outcome,
     )
     return runner.run(study, "Mapping and judging")

@@ -65,6 +65,10 @@ class View(MapSettings):
     spaces: str = ""
     # The recommendation of settings.
     budget: str = ""
+    # The Summary tab, which also has `islands` and `outcome`.
+    slide_map: str = ""
+    event: str = ""
+    """The outcome, "=", and the value of it that is counted."""
     # The other tabs.
     card: str = ""
     """A card's name, "new", "report", or a version that is being changed."""

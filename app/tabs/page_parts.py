@@ -11,6 +11,7 @@ from mapcheck.app.tabs.islands import overview
 from mapcheck.app.tabs.labels import label_views
 from mapcheck.app.tabs.maps import name_tags, overlays, panels, scores, selection_details
 from mapcheck.app.tabs.structure import structure_views
+from mapcheck.app.tabs.summary import slide_page
 from mapcheck.compute.claims.card_store import Cards
 
 _MAPS = frozenset(MapSettings.model_fields)
@@ -37,6 +38,7 @@ def parts_of(view: View, cards: Cards) -> dict[str, Part]:
         "stability": Part(stability_views.answer, _OF_A_STUDY, "study"),
         "structure": Part(structure_views.answer, _OF_A_STUDY, "study"),
         "claims": Part(partial(card_page.answer, cards=cards), _OF_A_STUDY, "study"),
+        "summary": Part(slide_page.answer, _OF_THE_ISLANDS, "study"),
     }
     if view.tab in tabs:
         parts[f"{view.tab} tab"] = tabs[view.tab]

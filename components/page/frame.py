@@ -39,6 +39,7 @@ _STORES = (
     "drafted",  # a claim to freeze
     "frozen",
     "report-asked",
+    "slide-asked",
     "deck-views",
     "deck-edited",
 )

@@ -46,6 +46,11 @@ def _export_menu() -> Any:
             element("span", "1920 × 1080, with a caption", className="hint"),
         ),
         element("ul", id="figures"),
+        element("h2", "Summary"),
+        study_parts.hint("One slide with the verdict: PowerPoint, PNG or SVG."),
+        study_parts.button(
+            "Open the slide", {"tab": "summary"}, className="button", data_closes=True
+        ),
         element("h2", "Rows"),
         study_parts.hint(
             "The selected rows, or all: ids, columns, coordinates, islands and errors. "

@@ -36,8 +36,11 @@ class Disclosure:
             *columns,
             *filter(None, [found.grouping.column]),
             *(name for one in found.maps.values() for name in one.spec.columns),
+            *found.summary_map.columns,
         ]
-        named = [d.column for one in found.contrasts for d in one.differences[:DIFFERENCES_SHOWN]]
+        # First, so that they are not among those that are only counted.
+        named = [*found.summary.columns]
+        named += [d.column for one in found.contrasts for d in one.differences[:DIFFERENCES_SHOWN]]
         named += [column for island in verdicts.islands for column in island.explained_by[:1]]
         named += [island.described_by for island in verdicts.islands if island.described_by]
         for card in cards:

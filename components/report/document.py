@@ -1,4 +1,4 @@
-"""The report's page: verdicts first, then the maps, and then the evidence."""
+"""The report's page: the summary slide, the verdicts, the maps, and then the evidence."""
 
 import base64
 import hashlib
@@ -19,6 +19,8 @@ from mapcheck.components.report.disclosure import DIFFERENCES_SHOWN, Disclosure
 from mapcheck.components.report.island_contents import contents_of_island
 from mapcheck.components.report.linked_maps import LinkedMaps
 from mapcheck.components.report.markup import markup
+from mapcheck.components.slide.slide_html import slide_view
+from mapcheck.components.slide.slide_layout import laid_out
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.checks import Picture, series
 from mapcheck.compute.claims.claim import CANNOT_SHOW
@@ -57,6 +59,7 @@ def document(
     latest = {card.id: card for card in sorted(cards, key=lambda card: card.version)}
     shown = [card for card in cards if latest[card.id] is card]
     body = [
+        slide_view(laid_out(found.summary)),
         element("h1", title),
         _hint(f"{', '.join(reference.summary)} · mapcheck, {date.today():%Y-%m-%d}"),
         *(element("p", element("b", without_flags(doubt))) for doubt in reference.doubts),

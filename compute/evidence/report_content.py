@@ -7,6 +7,7 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.explain.contrast import Contrast
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Report
+from mapcheck.compute.evidence.summary.summary_content import Summary
 from mapcheck.compute.maps.fidelity.curves import Fidelity, RowErrors
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.map_spec import MapSpec
@@ -35,3 +36,6 @@ class ReportContent:
     contrasts: list[Contrast]
     thumbnails: dict[int, Thumbnail]
     """Of the groups' typical rows."""
+    summary: Summary
+    """Its first page."""
+    summary_map: MapSpec

@@ -16,6 +16,8 @@ from mapcheck.compute.evidence.report_content import (
     ReportContent,
     ScoredMap,
 )
+from mapcheck.compute.evidence.summary.outcome_column import OutcomeColumn
+from mapcheck.compute.evidence.summary.summary_content import summarise
 from mapcheck.compute.jobs.study import Results, Study
 from mapcheck.compute.jobs.task import Task
 from mapcheck.compute.maps.limits import LARGEST_K, check_at_most, curve_length
@@ -34,6 +36,8 @@ def plan_report(
     grouping: Grouping,
     source: str,
     rerun_with: NeighbourEmbedding | None,
+    summary_map: MapSpec,
+    outcome: OutcomeColumn | None,
 ) -> Study[ReportContent]:
     """`source` says in words where the groups come from.
 
@@ -41,6 +45,7 @@ def plan_report(
     """
     check_at_most("k", k, LARGEST_K, len(reference))
     maps = [(spec, plan_map(reference, spec)) for spec in specs]
+    drawing = plan_map(reference, summary_map).layout
     judging = plan_islands(reference, grouping)
     reruns = plan_reruns(reference, grouping.labels, rerun_with) if rerun_with else None
 
@@ -62,10 +67,14 @@ def plan_report(
         ks = sorted({k, *(other for other in _OTHER_KS if other <= curve_length(len(reference)))})
         errors = {n: {name: one.fidelity.row_errors(n) for name, one in scored.items()} for n in ks}
         small = _thumbnails(reference, grouping)
-        return ReportContent(reference, k, scored, errors, source, grouping, verdicts, apart, small)
+        coords = result(drawing).coords
+        summary = summarise(reference, grouping, verdicts, coords, summary_map.label, outcome)
+        judged = source, grouping, verdicts, apart
+        return ReportContent(reference, k, scored, errors, *judged, small, summary, summary_map)
 
     tasks: list[Task[Any]] = [task for _, one in maps for task in (one.layout, one.fidelity)]
     tasks += [judging.graph, judging.pairs, *(reruns.tasks if reruns else ())]
+    tasks += [drawing] if drawing.key not in {task.key for task in tasks} else []
     return Study(tasks, conclude)
 
 

@@ -6,6 +6,7 @@ from mapcheck.app.report_file import as_html, cards_on
 from mapcheck.app.state.renaming import with_names
 from mapcheck.app.tabs.islands.island_evidence import grouping_from, is_a_map
 from mapcheck.app.tabs.study_page import StudyPage
+from mapcheck.app.tabs.summary.slide_choices import choose_outcome, slide_map_of
 from mapcheck.components.claims.claim_form import report_offer
 from mapcheck.components.report.disclosure import Disclosure
 from mapcheck.compute.claims.card import Card
@@ -22,6 +23,7 @@ _MOST_COLUMNS = 30
 def offer(page: StudyPage, cards: Cards) -> list[Any]:
     found, *_, listed = parts = _parts(page, cards)
     facts = {
+        "First page": f"the slide of the Summary tab. {found.summary.title}.",
         "Maps": f"{joined([one.spec.label for one in found.maps.values()])}, as on the Maps tab",
         "Islands": f"from {found.source}, as on the Islands tab. {found.verdicts.summary}",
         "Cards": f"{counted(len({card.id for card in listed}), 'card')} on this data",
@@ -47,13 +49,16 @@ def _parts(page: StudyPage, cards: Cards) -> tuple[ReportContent, list[str], boo
         "none": "only its number",
     }
     included = page.choose("include", "Of each row, include", options)
+    # A figure for each group would tell of values that "none" keeps out.
+    outcome = choose_outcome(page) if included != "none" else None
+    first_page = slide_map_of(page), outcome
     spec = request.map_named(view.islands if is_a_map(view.islands) else USUAL_METHOD)
     layout = request.result(request.tasks_of(spec).layout)
     grouping = grouping_from(request, reference, view.islands, spec, layout)
     if included != "none":
         grouping = with_names(request, grouping)
     given = reference, list(request.maps.values()), view.k, grouping
-    source, rerun_with = source_in_words(grouping, spec), request.rerun_method(spec)
-    found = request.conclusion("Preparing the report", plan_report, *given, source, rerun_with)
+    judging = source_in_words(grouping, spec), request.rerun_method(spec)
+    found = request.conclusion("Preparing the report", plan_report, *given, *judging, *first_page)
     listed = cards_on(cards, request.computed(hash_of, reference.dataset))
     return found, list(dict.fromkeys(columns[included])), included != "none", listed

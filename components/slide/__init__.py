@@ -1,0 +1,1 @@
+"""One 16:9 page: described once, and drawn for each format."""

@@ -1,0 +1,63 @@
+"""Where each part of a summary goes on its slide."""
+
+from mapcheck.components.common.theme import LIGHT
+from mapcheck.components.slide.slide_map import map_of
+from mapcheck.components.slide.slide_shapes import WIDTH, Box, Paragraph, Slide, Text
+from mapcheck.components.slide.slide_table import table_of
+from mapcheck.components.slide.text_fitting import fitted
+from mapcheck.compute.arrays import Floats
+from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.evidence.islands.grouping import Grouping
+from mapcheck.compute.evidence.islands.island_report import Report
+from mapcheck.compute.evidence.summary.plain_text import plain
+from mapcheck.compute.evidence.summary.summary_content import (
+    Summary,
+    guessed_outcome,
+    read_outcome,
+    summarise,
+)
+
+_MARGIN, _TOP, _BODY_BOTTOM = 36, 24, 472
+_ROOM = WIDTH - 2 * _MARGIN
+_MAP_WIDTH, _GUTTER = 350, 18
+_CAVEAT_INK, _CAVEAT_PAPER, _CAVEAT_INSET = "#6b4500", "#fff4da", 10
+
+
+def slide_of(
+    reference: Reference,
+    grouping: Grouping,
+    report: Report,
+    coords: Floats,
+    map_name: str,
+    outcome: str | None = None,
+    event: str | None = None,
+) -> Slide:
+    """`outcome` is a column: None asks for a guess, and "" for none. `event` is what to count."""
+    name = guessed_outcome(reference, grouping.column) if outcome is None else outcome
+    column = read_outcome(reference, name, event)
+    return laid_out(summarise(reference, grouping, report, coords, map_name, column))
+
+
+def laid_out(summary: Summary) -> Slide:
+    # One line if that is nearly as large, and three only as a last resort.
+    for lines, size, least in ((1, 26, 23), (2, 26, 19), (3, 19, 13)):
+        heading = Paragraph(summary.title, size, bold=True)
+        if (verdict := fitted(heading, _ROOM, lines, least)).text == plain(heading.text):
+            break
+    title = Text("Title", Box(_MARGIN, _TOP, _ROOM, max(verdict.height, 44) + 2), (verdict,))
+    words = fitted(Paragraph(summary.advice, 13, LIGHT.muted), _ROOM, 2, 10)
+    advice = Text("Advice", Box(_MARGIN, title.box.bottom + 4, _ROOM, words.height + 2), (words,))
+    top, beside = advice.box.bottom + 12, _MAP_WIDTH + _GUTTER
+    map_box = Box(_MARGIN, top, _MAP_WIDTH, _BODY_BOTTOM - top)
+    table = table_of(summary, Box(_MARGIN + beside, top, _ROOM - beside, _BODY_BOTTOM - top - 2))
+    notes = fitted(Paragraph(summary.small_print, 8.5, LIGHT.muted), _ROOM, 2, 7)
+    small_print = Text("Source", Box(_MARGIN, 509, _ROOM, 22), (notes,))
+    drawn = map_of(summary, map_box)
+    return Slide(summary, title, advice, *drawn, map_box, *table, _caveat(summary), small_print)
+
+
+def _caveat(summary: Summary) -> Text:
+    words = Paragraph(f"Keep in mind: {summary.caveat}", 12.5, _CAVEAT_INK)
+    line = fitted(words, _ROOM - 2 * _CAVEAT_INSET, least=9)
+    box = Box(_MARGIN, _BODY_BOTTOM + 7, _ROOM, 28)
+    return Text("Caveat", box, (line,), inset=_CAVEAT_INSET, fill=_CAVEAT_PAPER)

@@ -1,0 +1,1 @@
+"""What one slide says of some groups, in words that need no statistics."""
