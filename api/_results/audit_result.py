@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from mapcheck._annotate import Columns
@@ -10,7 +13,10 @@ from mapcheck._results.island_results import Report
 from mapcheck._results.map_results import SCORES, Fidelity, Map, on_recall
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.errors import InputError, listed, quoted
+from mapcheck.compute.evidence.naming.captions import renamed
+from mapcheck.compute.evidence.summary.outcome_column import outcome_asked
+from mapcheck.compute.evidence.summary.summary_content import summarise
 from mapcheck.compute.maps.map_spec import MapSpec
 
 if TYPE_CHECKING:
@@ -69,6 +75,54 @@ class Audit(Report):
         plain_charts.titled(ax, f"{overlay.capitalize()} neighbours: near {where[overlay]}")
         plain_charts.captioned(ax, self._caption())
         return ax
+
+    def slide(
+        self,
+        path: str | Path,
+        outcome: str | None = None,
+        *,
+        event: object = None,
+        names: Mapping[Any, str] | None = None,
+    ) -> dict[str, Any]:
+        """Write one 16:9 slide: the verdict, the map, and each group's size and outcome.
+
+        Parameters
+        ----------
+        path : str or Path
+            Ending in .pptx, .png or .svg.
+        outcome : str, optional
+            The column to compare the groups by. By default a guess from the names; "" is none.
+        event : optional
+            The value of the outcome to count. By default its yes.
+        names : dict, optional
+            What to call the groups, by their present names.
+
+        Returns
+        -------
+        dict
+            What the slide says, with the fields of `mapcheck summary --json`.
+
+        Examples
+        --------
+        >>> result = mapcheck.audit(customers, groups="segment")
+        >>> result.slide("segments.pptx", outcome="Churn", names={0: "Newcomers"})["title"]
+        """
+        from mapcheck.components.slide.slide_files import write_slide
+        from mapcheck.components.slide.slide_layout import laid_out
+
+        data, grouping = self._data, self._grouping
+        given = {str(key): str(name) for key, name in (names or {}).items()}
+        if unknown := [key for key in given if key not in grouping.names]:
+            raise InputError(
+                f"No group is called {listed(unknown)}. There are {listed(grouping.names)}."
+            )
+        grouping = renamed(grouping, {grouping.names.index(key): given[key] for key in given})
+        counted = None if event is None else str(event)
+        column = outcome_asked(data, grouping.column, outcome, counted)
+        summary = summarise(data, grouping, self, self.coords, self._spec.label, column)
+        if note := write_slide(laid_out(summary), Path(path).expanduser()):
+            warnings.warn(note, stacklevel=2)
+        return summary.as_json()
 
     def _columns(self) -> Columns:
         return {**super()._columns(), **self.fidelity._errors(self.k)}

@@ -26,8 +26,11 @@ from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.islands.grouping import grouping_by_column
 from mapcheck.compute.evidence.naming.captions import captioned
 from mapcheck.compute.evidence.report_content import ReportContent
-from mapcheck.compute.evidence.summary.outcome_column import OutcomeColumn, likely_outcome
-from mapcheck.compute.evidence.summary.summary_content import guessed_outcome, read_outcome
+from mapcheck.compute.evidence.summary.outcome_column import (
+    OutcomeColumn,
+    likely_outcome,
+    outcome_asked,
+)
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.limits import LARGEST_K, check_at_most
 from mapcheck.compute.studies.island_study import islands_of
@@ -71,7 +74,7 @@ def run(options: Namespace) -> None:
         ]
     assert out
     withholds_rows = options.no_ids or (options.columns is not None and not columns)
-    outcome = read_outcome(reference, _outcome(options, reference, columns), options.event)
+    outcome = _outcome(options, reference, columns)
     found = _content(options, reference, runner, withholds_rows, outcome)
     text, contains = as_html(found, columns, not options.no_ids, cards)
     write(out, text)
@@ -81,14 +84,15 @@ def run(options: Namespace) -> None:
         print(f"Wrote {printable(str(out))}. {printable(contains.in_words)}")
 
 
-def _outcome(options: Namespace, reference: Reference, columns: list[str]) -> str | None:
+def _outcome(options: Namespace, reference: Reference, columns: list[str]) -> OutcomeColumn | None:
     """A guess never adds a column to a report that was asked to hold less."""
-    if options.outcome is not None or options.no_ids:
-        return options.outcome or None
     groups = str(column_of(reference, options.groups).name) if options.groups else None
-    if options.columns is None:
-        return guessed_outcome(reference, groups)
-    return likely_outcome(reference, [name for name in columns if name != groups])
+    name = options.outcome
+    if name is None and options.no_ids:
+        name = ""
+    elif name is None and options.columns is not None:
+        name = likely_outcome(reference, [one for one in columns if one != groups]) or ""
+    return outcome_asked(reference, groups, name, options.event)
 
 
 def _content(

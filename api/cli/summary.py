@@ -7,18 +7,14 @@ from pathlib import Path
 from mapcheck.cli._flags import add_file_flags, add_method_flags, reference_from
 from mapcheck.cli._output_files import output_path
 from mapcheck.cli._terminal import print_heading, print_json, printable, progress_bar, receipt
-from mapcheck.components.slide.slide_files import font_note, format_of, slide_bytes
+from mapcheck.components.slide.slide_files import format_of, write_slide
 from mapcheck.components.slide.slide_layout import laid_out
 from mapcheck.components.slide.slide_shapes import Slide
 from mapcheck.compute.data.reference import map_named
-from mapcheck.compute.errors import InputError, quoted
 from mapcheck.compute.evidence.islands.grouping import grouping_by_column
 from mapcheck.compute.evidence.naming.captions import captioned
-from mapcheck.compute.evidence.summary.summary_content import (
-    guessed_outcome,
-    read_outcome,
-    summarise,
-)
+from mapcheck.compute.evidence.summary.outcome_column import outcome_asked
+from mapcheck.compute.evidence.summary.summary_content import summarise
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.map_spec import OWN
 from mapcheck.compute.maps.registry import USUAL_METHOD
@@ -56,8 +52,10 @@ def add_outcome_flags(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     name = options.out or f"{Path(options.file).name.partition('.')[0]}-summary.pptx"
-    ending, out = format_of(name), output_path(name, options.file, options.meta)
+    out = output_path(name, options.file, options.meta)
     assert out
+    # A wrong ending is refused before the fits.
+    format_of(out)
     reference, runner = reference_from(options), LocalRunner(progress_bar)
     spec = map_named(
         reference, options.method or (OWN if options.map else USUAL_METHOD), vars(options)
@@ -65,20 +63,13 @@ def run(options: Namespace) -> None:
     given = None
     if options.groups:
         given = grouping_by_column(reference, options.groups, options.labels_from)
-    column = options.outcome
-    if column is None:
-        column = guessed_outcome(reference, given.column if given else None)
-    outcome = read_outcome(reference, column, options.event)
+    outcome = outcome_asked(reference, given.column if given else None, options.outcome, options.event)
 
     layout = runner.in_stages(plan_map(reference, spec).layout)
     grouping = captioned(reference, given or islands_of(spec, layout))
     report = assess(runner, reference, grouping, None)
     slide = laid_out(summarise(reference, grouping, report, layout.coords, spec.label, outcome))
-    try:
-        out.write_bytes(slide_bytes(slide, ending))
-    except OSError as error:
-        raise InputError(f"Cannot write {quoted(str(out))}: {error.strerror}.") from None
-    if ending == "png" and (note := font_note(slide)):
+    if note := write_slide(slide, out):
         print(f"mapcheck: {note}", file=sys.stderr)
     if options.json:
         print_json({**receipt(reference), "out": str(out), **slide.summary.as_json()})

@@ -1,6 +1,6 @@
 """A slide as the bytes of a file."""
 
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from mapcheck.components.slide.slide_fonts import fonts_for
 from mapcheck.components.slide.slide_shapes import Slide
@@ -20,13 +20,23 @@ def format_of(path: str | PurePath) -> str:
 
 def slide_bytes(slide: Slide, ending: str) -> bytes:
     """`ending` is one of `FORMATS`. The libraries load slowly, so only when they are needed."""
-    if format_of(f"slide.{ending}") == "pptx":
+    if (ending := format_of(f"slide.{ending}")) == "pptx":
         from mapcheck.components.slide.slide_powerpoint import as_powerpoint
 
         return as_powerpoint(slide)
     from mapcheck.components.slide.slide_picture import as_png, as_svg
 
-    return as_png(slide) if ending.lower() == "png" else as_svg(slide)
+    return as_png(slide) if ending == "png" else as_svg(slide)
+
+
+def write_slide(slide: Slide, path: Path) -> str:
+    """Gives what the user should hear about the file, if anything."""
+    ending = format_of(path)
+    try:
+        path.write_bytes(slide_bytes(slide, ending))
+    except OSError as error:
+        raise InputError(f"Cannot write {quoted(str(path))}: {error.strerror}.") from None
+    return font_note(slide) if ending == "png" else ""
 
 
 def font_note(slide: Slide) -> str:

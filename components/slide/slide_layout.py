@@ -5,37 +5,13 @@ from mapcheck.components.slide.slide_map import map_of
 from mapcheck.components.slide.slide_shapes import WIDTH, Box, Paragraph, Slide, Text
 from mapcheck.components.slide.slide_table import table_of
 from mapcheck.components.slide.text_fitting import fitted
-from mapcheck.compute.arrays import Floats
-from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.evidence.islands.grouping import Grouping
-from mapcheck.compute.evidence.islands.island_report import Report
 from mapcheck.compute.evidence.summary.plain_text import plain
-from mapcheck.compute.evidence.summary.summary_content import (
-    Summary,
-    guessed_outcome,
-    read_outcome,
-    summarise,
-)
+from mapcheck.compute.evidence.summary.summary_content import Summary
 
 _MARGIN, _TOP, _BODY_BOTTOM = 36, 24, 472
 _ROOM = WIDTH - 2 * _MARGIN
 _MAP_WIDTH, _GUTTER = 350, 18
 _CAVEAT_INK, _CAVEAT_PAPER, _CAVEAT_INSET = "#6b4500", "#fff4da", 10
-
-
-def slide_of(
-    reference: Reference,
-    grouping: Grouping,
-    report: Report,
-    coords: Floats,
-    map_name: str,
-    outcome: str | None = None,
-    event: str | None = None,
-) -> Slide:
-    """`outcome` is a column: None asks for a guess, and "" for none. `event` is what to count."""
-    name = guessed_outcome(reference, grouping.column) if outcome is None else outcome
-    column = read_outcome(reference, name, event)
-    return laid_out(summarise(reference, grouping, report, coords, map_name, column))
 
 
 def laid_out(summary: Summary) -> Slide:

@@ -4,8 +4,7 @@ from mapcheck.app.state.lassos import BY_COLUMN
 from mapcheck.app.state.map_settings import maps_offered
 from mapcheck.app.tabs.islands.island_evidence import is_a_map
 from mapcheck.app.tabs.study_page import StudyPage
-from mapcheck.compute.evidence.summary.outcome_column import OutcomeColumn
-from mapcheck.compute.evidence.summary.summary_content import guessed_outcome
+from mapcheck.compute.evidence.summary.outcome_column import OutcomeColumn, guessed_outcome
 from mapcheck.compute.maps.map_spec import MapSpec
 from mapcheck.compute.maps.registry import USUAL_METHOD
 

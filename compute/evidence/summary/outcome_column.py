@@ -63,6 +63,22 @@ class OutcomeColumn:
         return verb_of(self.name if self.counts_a_yes else self.event)
 
 
+def outcome_asked(
+    reference: Reference, groups_column: str | None, name: str | None, event: str | None = None
+) -> OutcomeColumn | None:
+    """`name` is a column: None asks for a guess, and "" for none. `event` is the value to count."""
+    if name is None:
+        name = guessed_outcome(reference, groups_column)
+    if event and not name:
+        raise InputError("An event is a value of the outcome, so name the outcome too.")
+    return OutcomeColumn.of(reference, name, event) if name else None
+
+
+def guessed_outcome(reference: Reference, groups_column: str | None) -> str | None:
+    names = [*reference.annotations, *reference.having("feature")]
+    return likely_outcome(reference, [name for name in names if name != groups_column])
+
+
 def likely_outcome(reference: Reference, among: Collection[str]) -> str | None:
     """By its name. A yes or no goes before a score or a reason of the same name."""
     found = list[tuple[bool, bool, int, int, str]]()

@@ -7,12 +7,11 @@ import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.boundary.pairs import PARTED, Kind, pairs_of
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Report
 from mapcheck.compute.evidence.summary.group_wording import descriptions_of, names_of, row_noun
-from mapcheck.compute.evidence.summary.outcome_column import OutcomeColumn, likely_outcome
+from mapcheck.compute.evidence.summary.outcome_column import OutcomeColumn
 from mapcheck.compute.evidence.summary.outcome_figures import BEYOND_CHANCE, p_value_of
 from mapcheck.compute.evidence.summary.standing import Standing
 from mapcheck.compute.evidence.summary.summary_caveat import caveat_of, small_print_of
@@ -80,17 +79,6 @@ class Summary:
             },
             "table": table,
         }
-
-
-def guessed_outcome(reference: Reference, grouping_column: str | None) -> str | None:
-    names = [*reference.annotations, *reference.having("feature")]
-    return likely_outcome(reference, [name for name in names if name != grouping_column])
-
-
-def read_outcome(reference: Reference, name: str | None, event: str | None) -> OutcomeColumn | None:
-    if event and not name:
-        raise InputError("An event is a value of the outcome, so name the outcome too.")
-    return OutcomeColumn.of(reference, name, event) if name else None
 
 
 def summarise(
