@@ -119,7 +119,7 @@ class Audit(Report):
         grouping = renamed(grouping, {grouping.names.index(key): given[key] for key in given})
         counted = None if event is None else str(event)
         column = outcome_asked(data, grouping.column, outcome, counted)
-        summary = summarise(data, grouping, self, self.coords, self._spec.label, column)
+        summary = summarise(data, grouping, self, self.coords, self._spec, column)
         if note := write_slide(laid_out(summary), Path(path).expanduser()):
             warnings.warn(note, stacklevel=2)
         return summary.as_json()

@@ -63,12 +63,14 @@ def run(options: Namespace) -> None:
     given = None
     if options.groups:
         given = grouping_by_column(reference, options.groups, options.labels_from)
-    outcome = outcome_asked(reference, given.column if given else None, options.outcome, options.event)
+    outcome = outcome_asked(
+        reference, given.column if given else None, options.outcome, options.event
+    )
 
     layout = runner.in_stages(plan_map(reference, spec).layout)
     grouping = captioned(reference, given or islands_of(spec, layout))
     report = assess(runner, reference, grouping, None)
-    slide = laid_out(summarise(reference, grouping, report, layout.coords, spec.label, outcome))
+    slide = laid_out(summarise(reference, grouping, report, layout.coords, spec, outcome))
     if note := write_slide(slide, out):
         print(f"mapcheck: {note}", file=sys.stderr)
     if options.json:

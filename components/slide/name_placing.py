@@ -4,18 +4,21 @@ import numpy as np
 from scipy.ndimage import binary_dilation
 
 from mapcheck.components.slide.slide_shapes import Box
+from mapcheck.components.slide.territories import CELL, Territories
 from mapcheck.compute.arrays import Floats
 
 # In points.
-_CELL, _EDGE, _APART = 2, 4, 3
+_EDGE, _APART = 4, 3
 # What each is worth, in points of distance from the group.
 _HIDING_ALL, _HIDING_A_CELL, _CROSSING_A_LINE, _NEARER_ANOTHER = 500, 0.25, 1.5, 18
+_ON_OTHERS_GROUND = 90
 
 
 class NamePlacer:
-    def __init__(self, box: Box, homes: list[Floats], lines: list[Floats]) -> None:
-        self._box, self._homes = box, np.array(homes)
-        self._shape = int(box.height // _CELL), int(box.width // _CELL)
+    def __init__(self, box: Box, territories: Territories, lines: list[Floats]) -> None:
+        self._box, self._homes = box, np.array(territories.homes)
+        self._shape = int(box.height // CELL), int(box.width // CELL)
+        self._owners = territories.owners[: self._shape[0], : self._shape[1]]
         self._taken = np.zeros(self._shape)
         self._cost = np.zeros(self._shape)
         for line in lines:
@@ -23,7 +26,7 @@ class NamePlacer:
 
     def _counts(self, points: Floats) -> Floats:
         box = self._box
-        extent = (box.y, box.y + _CELL * self._shape[0]), (box.x, box.x + _CELL * self._shape[1])
+        extent = (box.y, box.y + CELL * self._shape[0]), (box.x, box.x + CELL * self._shape[1])
         return np.histogram2d(points[:, 1], points[:, 0], self._shape, extent)[0]
 
     def keep_clear(self, points: Floats) -> None:
@@ -34,10 +37,10 @@ class NamePlacer:
     def place(self, group: int, width: float, height: float) -> Box | None:
         """None if there is no room left."""
         box, (x, y) = self._box, self._homes[group]
-        across, down = (int(np.ceil(side / _CELL)) for side in (width, height))
+        across, down = (int(np.ceil(side / CELL)) for side in (width, height))
         cost = _sums(self._cost, down, across)
-        top = box.y + _CELL * np.arange(cost.shape[0])[:, None]
-        left = box.x + _CELL * np.arange(cost.shape[1])[None, :]
+        top = box.y + CELL * np.arange(cost.shape[0])[:, None]
+        left = box.x + CELL * np.arange(cost.shape[1])[None, :]
 
         def distance(x: float, y: float) -> Floats:
             sideways = np.maximum(np.abs(left + width / 2 - x) - width / 2, 0)
@@ -46,13 +49,16 @@ class NamePlacer:
         own = distance(x, y)
         cost += own + 0.15 * np.hypot(left + width / 2 - x, top + height / 2 - y)
         cost += _NEARER_ANOTHER * np.any([distance(*home) < own for home in self._homes], axis=0)
+        cost += (
+            _ON_OTHERS_GROUND * _sums(1.0 * (self._owners != group), down, across) / down / across
+        )
         is_inside = (left >= box.x + _EDGE) & (left + width <= box.right - _EDGE)
         is_inside = is_inside & (top >= box.y + _EDGE) & (top + height <= box.bottom - _EDGE)
         cost[~is_inside | (_sums(self._taken, down, across) > 0)] = np.inf
         row, column = map(int, np.unravel_index(cost.argmin(), cost.shape))
         if np.isinf(cost[row, column]):
             return None
-        apart = -(-_APART // _CELL)
+        apart = int(np.ceil(_APART / CELL))
         rows = slice(max(row - apart, 0), row + down + apart)
         self._taken[rows, max(column - apart, 0) : column + across + apart] = 1
         found = Box(float(left[0, column]), float(top[row, 0]), width, height)

@@ -16,13 +16,13 @@ _CAVEAT_INK, _CAVEAT_PAPER, _CAVEAT_INSET = "#6b4500", "#fff4da", 10
 
 def laid_out(summary: Summary) -> Slide:
     # One line if that is nearly as large, and three only as a last resort.
-    for lines, size, least in ((1, 26, 23), (2, 26, 19), (3, 19, 13)):
+    for lines, size, least in ((1, 24, 22), (2, 24, 19), (3, 19, 13)):
         heading = Paragraph(summary.title, size, bold=True)
         if (verdict := fitted(heading, _ROOM, lines, least)).text == plain(heading.text):
             break
     title = Text("Title", Box(_MARGIN, _TOP, _ROOM, max(verdict.height, 44) + 2), (verdict,))
     words = fitted(Paragraph(summary.advice, 13, LIGHT.muted), _ROOM, 2, 10)
-    advice = Text("Advice", Box(_MARGIN, title.box.bottom + 4, _ROOM, words.height + 2), (words,))
+    advice = Text("Advice", Box(_MARGIN, title.box.bottom + 6, _ROOM, words.height + 2), (words,))
     top, beside = advice.box.bottom + 12, _MAP_WIDTH + _GUTTER
     map_box = Box(_MARGIN, top, _MAP_WIDTH, _BODY_BOTTOM - top)
     table = table_of(summary, Box(_MARGIN + beside, top, _ROOM - beside, _BODY_BOTTOM - top - 2))

@@ -1,5 +1,7 @@
 """The map of a slide: its dots, boundaries, names and key."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mapcheck.components.common.theme import LIGHT
@@ -15,11 +17,11 @@ from mapcheck.compute.evidence.summary.summary_content import Summary
 
 KEY_HEIGHT = 34
 _MARGIN, _INSET, _WIDEST_NAME, _SHORTEST_LEADER = 16, 4, 125, 9
-_MOST_DESCRIBED, _MOST_NAMED = 7, 14
+_MOST_DESCRIBED, _MOST_NAMED, _WIDEST_ASIDE = 7, 14, 88
 _LINES: dict[Kind, tuple[str, str, float, Dash]] = {
-    "gap": ("Real boundary", LIGHT.ink, 2.0, "solid"),
-    "valley": ("Real boundary", LIGHT.ink, 2.0, "solid"),
-    "none": ("Just a cut", LIGHT.verdicts["none"], 1.8, "dashed"),
+    "gap": ("Real boundary", LIGHT.ink, 1.3, "solid"),
+    "valley": ("Real boundary", LIGHT.ink, 1.3, "solid"),
+    "none": ("No boundary", LIGHT.verdicts["none"], 1.3, "dashed"),
     "unknown": ("Cannot tell", LIGHT.muted, 1.4, "dotted"),
 }
 
@@ -44,7 +46,7 @@ def map_of(summary: Summary, whole: Box) -> tuple[Dots, list[Shape]]:
         meaning, colour, width, dash = _LINES[kinds[a, b]]
         called = f"{meaning}: {brief(names[a])} | {brief(names[b])}"
         borders.append(Stroke(called, line, colour, width, dash))
-    placer = NamePlacer(box, territories.homes, [border.points for border in borders])
+    placer = NamePlacer(box, territories, [border.points for border in borders])
     for group in range(len(names)):
         placer.keep_clear(points[labels == group])
     order = np.random.default_rng(0).permutation(summary.drawn)
@@ -77,15 +79,21 @@ def _names(
     wanted: dict[int, list[Paragraph]] = {}
     for line in sorted(shown, key=lambda line: line.size):
         name = fitted(Paragraph(line.name, 10.5, bold=True), _WIDEST_NAME, least=9)
+        if name.text != line.name:
+            name = fitted(Paragraph(line.name, 9, bold=True), _WIDEST_NAME, 2)
         words = first_terms(Paragraph(line.description, 8.5, LIGHT.muted), _WIDEST_NAME)
-        is_described = words.text and len(facts.names) <= _MOST_DESCRIBED
+        # The table has the rest of the description.
+        words = replace(words, text=words.text.removesuffix(", …"))
+        is_whole = words.text and not words.text.endswith("…")
+        is_described = is_whole and len(facts.names) <= _MOST_DESCRIBED
         wanted[line.groups[0]] = [name, words] if is_described else [name]
     # The table only lists the others. Many long names would hide the map.
     for group in (group for group in range(len(facts.names)) if group not in wanted):
         key, name_in_full = facts.grouping.names[group], facts.names[group]
         text = key if name_in_full in (f"Group {key}", f"Cluster {key}") else name_in_full
-        if len(text) <= 2 or len(facts.names) <= _MOST_NAMED:
-            wanted[group] = [fitted(Paragraph(text, 8.5, LIGHT.muted), 0.7 * _WIDEST_NAME)]
+        tag = Paragraph(text, 8.5, LIGHT.muted)
+        if len(text) <= 2 or (len(facts.names) <= _MOST_NAMED and measured(tag) <= _WIDEST_ASIDE):
+            wanted[group] = [tag]
     leaders, tags = list[Shape](), list[Shape]()
     for group, paragraphs in wanted.items():
         width = max(map(measured, paragraphs)) + 2 * _INSET

@@ -20,13 +20,13 @@ from mapcheck.components.slide.slide_shapes import (
 from mapcheck.components.slide.text_fitting import first_terms, fitted, measured
 from mapcheck.compute.evidence.summary.outcome_column import OutcomeColumn
 from mapcheck.compute.evidence.summary.outcome_figures import share_in_words
-from mapcheck.compute.evidence.summary.plain_text import brief
+from mapcheck.compute.evidence.summary.plain_text import brief, capitalised, plain
 from mapcheck.compute.evidence.summary.summary_content import Summary
-from mapcheck.compute.evidence.summary.table_lines import TableLine
+from mapcheck.compute.evidence.summary.table_lines import PART_OF_ONE, TableLine
 
-_HEADING_HEIGHT, _TALLEST_ROW, _INSET = 32, 66, 5
-_SWATCH, _SIZE, _ANSWER, _OUTCOME = 20, 70, 118, 122
-_SHORTEST_BAR_ROOM = 30
+_HEADING_HEIGHT, _TALLEST_ROW, _INSET = 32, 78, 5
+_SWATCH, _SIZE, _ANSWER, _OUTCOME = 20, 66, 146, 132
+_SHORTEST_BAR_ROOM, _TALL_ROW = 30, 42
 
 
 def table_of(summary: Summary, box: Box) -> tuple[list[TableRow], list[Shape]]:
@@ -66,7 +66,7 @@ def table_of(summary: Summary, box: Box) -> tuple[list[TableRow], list[Shape]]:
             [Paragraph("●", size, colour)] if line.kind != "all" else [],
             _name(line, size, room[1], height),
             _size(line, facts.whole.size, size, room[2]),
-            _answer(line, size, room[3]),
+            _answer(line, size, room[3], height >= _TALL_ROW),
             *([_figure(line, size, room[4])] if outcome else []),
         ]
         fill = PANEL if line.kind == "all" else None
@@ -79,7 +79,7 @@ def table_of(summary: Summary, box: Box) -> tuple[list[TableRow], list[Shape]]:
 def _heading(outcome: OutcomeColumn) -> str:
     name = brief(outcome.name)
     if outcome.kind == "rate":
-        return f"{name} rate" if outcome.counts_a_yes else name
+        return capitalised(f"{name} rate") if outcome.counts_a_yes else name
     lead = {"mean": "Average", "median": "Typical", "commonest": "Commonest"}[outcome.kind]
     return f"{lead} {name}"
 
@@ -116,13 +116,17 @@ def _size(line: TableLine, total: int, size: float, room: float) -> list[Paragra
     return [count] if line.kind == "all" else [count, share]
 
 
-def _answer(line: TableLine, size: float, room: float) -> list[Paragraph]:
+def _answer(line: TableLine, size: float, room: float, is_tall: bool) -> list[Paragraph]:
     if line.boundary is None:
         words = Paragraph(line.answer, min(size, 12), LIGHT.muted)
+    elif line.answer == PART_OF_ONE:
+        words = Paragraph(line.answer, min(size, 13), bold=True)
     else:
         marked = f"{SIGNS[line.boundary]} {line.answer}"
         words = Paragraph(marked, min(size, 13), LIGHT.verdicts[line.boundary], True)
     reason = fitted(_note(line.reason, size), room, least=8.5)
+    if reason.text != plain(line.reason):
+        reason = fitted(Paragraph(line.reason, 8.5, LIGHT.muted), room, 2 if is_tall else 1)
     return [one for one in (fitted(words, room, least=9), reason) if one.text]
 
 
@@ -155,7 +159,9 @@ def _bars(lines: list[TableLine], cells: list[Text], colours: list[str]) -> list
         cell, (start, end) = cells[n].box, sorted([at(0), at(value)])
         thickness = min(14, cell.height / 3)
         bar = Box(start, cell.y + (cell.height - thickness) / 2, max(end - start, 0.75), thickness)
-        shapes.append(Block(f"Bar: {brief(lines[n].name)}", bar, colours[n]))
+        # Colour would suggest a difference.
+        colour = colours[n] if lines[n].stands_out or lines[n].kind == "all" else LIGHT.blank
+        shapes.append(Block(f"Bar: {brief(lines[n].name)}", bar, colour))
     x = at(drawn[-1][1])
     ends = np.array([[x, cells[0].box.y + 4], [x, cells[-1].box.bottom - 4]])
     return [*shapes, Stroke("Overall figure", ends, LIGHT.muted, 0.6)]

@@ -10,7 +10,7 @@ from mapcheck.components.slide.slide_shapes import Box
 from mapcheck.compute.arrays import Floats, Ints
 
 # In points.
-_CELL = 2.0
+CELL = 2.0
 # In cells.
 _DENSITY_BLUR, _BORDER_BLUR, _SHORTEST_LINE = 2.5, 2.5, 6
 # A patch with less of a group's rows is a few strays, and gets no border of its own.
@@ -22,7 +22,7 @@ class Territories:
 
     def __init__(self, points: Floats, labels: Ints, box: Box) -> None:
         self._box = box
-        self._shape = int(box.height // _CELL) + 1, int(box.width // _CELL) + 1
+        self._shape = int(box.height // CELL) + 1, int(box.width // CELL) + 1
         self._step = np.array([box.width, box.height]) / (np.array(self._shape[::-1]) - 1)
         across, down = np.rint((points - [box.x, box.y]) / self._step).astype(np.int64).T
         cells = np.ravel_multi_index((down, across), self._shape, mode="clip")
@@ -30,7 +30,7 @@ class Territories:
             np.bincount(cells[labels == group], minlength=np.prod(self._shape)).reshape(self._shape)
             for group in range(labels.max() + 1)
         ]
-        self._owners = _owners(np.array(counts, float)) if counts else np.zeros(self._shape, int)
+        self.owners = _owners(np.array(counts, float)) if counts else np.zeros(self._shape, int)
         self.homes = [self._home(group, found) for group, found in enumerate(counts)]
         """For each group, a place amid its rows."""
 
@@ -38,7 +38,7 @@ class Territories:
         return np.asarray(np.c_[across, down] * self._step + [self._box.x, self._box.y])
 
     def _home(self, group: int, counts: Ints) -> Floats:
-        own = counts * (self._owners == group)
+        own = counts * (self.owners == group)
         own = own if own.any() else counts
         patches, _ = ndimage.label(ndimage.binary_dilation(own > 0, iterations=5))
         largest = np.bincount(patches.ravel(), own.ravel()).argmax()
@@ -50,10 +50,10 @@ class Territories:
         """Each line, after the two groups that it parts."""
         from contourpy import contour_generator
 
-        groups = np.unique(self._owners).tolist()
+        groups = np.unique(self.owners).tolist()
         if len(groups) < 2:
             return
-        inside = np.array([_blurred(self._owners == group, _BORDER_BLUR) for group in groups])
+        inside = np.array([_blurred(self.owners == group, _BORDER_BLUR) for group in groups])
         for n, group in enumerate(groups):
             others = np.where(np.arange(len(groups))[:, None, None] == n, -1, inside)
             rival = others.argmax(axis=0)

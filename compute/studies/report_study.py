@@ -68,7 +68,7 @@ def plan_report(
         errors = {n: {name: one.fidelity.row_errors(n) for name, one in scored.items()} for n in ks}
         small = _thumbnails(reference, grouping)
         coords = result(drawing).coords
-        summary = summarise(reference, grouping, verdicts, coords, summary_map.label, outcome)
+        summary = summarise(reference, grouping, verdicts, coords, summary_map, outcome)
         judged = source, grouping, verdicts, apart
         return ReportContent(reference, k, scored, errors, *judged, small, summary, summary_map)
 

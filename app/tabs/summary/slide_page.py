@@ -74,5 +74,5 @@ def _slide(page: StudyPage) -> Slide:
     named, judged = with_names(request, grouping), request.result(tasks.pairs)
     report = request.computed(report_on, reference, named, judged, explained, None)
     coords = request.result(drawing).coords
-    summary = request.computed(summarise, reference, named, report, coords, spec.label, outcome)
+    summary = request.computed(summarise, reference, named, report, coords, spec, outcome)
     return request.computed(laid_out, summary)

@@ -10,11 +10,12 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.explain.variables import coordinates_in
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.summary.event_words import NO, YES
-from mapcheck.compute.evidence.summary.plain_text import brief, plain
+from mapcheck.compute.evidence.summary.plain_text import LONGEST_IN_A_SENTENCE, brief, plain
 
 _THINGS = {"customer", "patient", "user", "client", "employee", "student", "member", "account"}
 _THINGS |= {"product", "order", "case", "cell", "respondent", "participant", "ticket", "store"}
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_REMARK = re.compile(r" \([^()]*\)$")
 # In standard deviations.
 _TELLING = 0.6
 _TERMS, _MOST_FEATURES, _MOST_ROWS = 2, 200, 100_000
@@ -28,7 +29,13 @@ def row_noun(reference: Reference) -> str:
 
 
 def names_of(grouping: Grouping) -> list[str]:
-    return [plain(_name(grouping, name)) or "(no name)" for name in grouping.names]
+    """Long labels lose a closing remark in brackets, if they can be told apart without it."""
+    names = [plain(_name(grouping, name)) or "(no name)" for name in grouping.names]
+    shorter = [
+        _REMARK.sub("", name) if name == key and len(name) > LONGEST_IN_A_SENTENCE else name
+        for key, name in zip(grouping.names, names, strict=True)
+    ]
+    return shorter if len({*shorter}) == len(shorter) else names
 
 
 def _name(grouping: Grouping, name: str) -> str:

@@ -1,19 +1,16 @@
-"""An outcome's figure for some rows, and whether groups differ in it beyond chance."""
+"""An outcome's figure for some rows, and its wording."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
 
-from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.arrays import Ints
 from mapcheck.compute.evidence.summary.outcome_column import OutcomeColumn
 
 # The figure of fewer rows says little, and would give away their own values.
 FEWEST_KNOWN = 5
-BEYOND_CHANCE = 0.05
-_SHUFFLES = 1999
 _MOST_DIGITS = 6
 _LARGE_NUMBERS = ((1e12, "tn"), (1e9, "bn"), (1e6, "m"))
 
@@ -41,42 +38,6 @@ def figure_of(outcome: OutcomeColumn, rows: Ints | slice) -> OutcomeFigure | Non
     return OutcomeFigure(float(values.mean() if outcome.kind == "rate" else middle), len(values))
 
 
-def p_value_of(outcome: OutcomeColumn, labels: Ints) -> float | None:
-    """Of groups that differ this much by chance. None if there are not two to compare."""
-    is_known = (labels >= 0) & ~np.isnan(outcome.values)
-    is_known &= np.isin(labels, np.flatnonzero(np.bincount(labels[is_known]) >= FEWEST_KNOWN))
-    groups, codes = np.unique(labels[is_known], return_inverse=True)
-    values = outcome.values[is_known]
-    if len(groups) < 2:
-        return None
-    if values.min() == values.max():
-        return 1.0
-    if outcome.kind in ("rate", "commonest"):
-        return _of_a_table(stats.contingency.crosstab(codes, values).count)
-    if outcome.is_skewed:
-        values = stats.rankdata(values)
-    return _of_means(values / np.abs(values).max(), codes)
-
-
-def _of_a_table(counts: Ints) -> float:
-    """Pearson's statistic among random tables with the same totals, which suits rare events too."""
-    expected = stats.contingency.expected_freq(counts)
-    tables = stats.random_table(counts.sum(axis=1), counts.sum(axis=0), seed=0).rvs(_SHUFFLES)
-    by_chance = np.array([(np.square(table - expected) / expected).sum() for table in tables])
-    found = (np.square(counts - expected) / expected).sum()
-    return float(((by_chance >= found * (1 - 1e-9)).sum() + 1) / (_SHUFFLES + 1))
-
-
-def _of_means(values: Floats, codes: Ints) -> float:
-    """One-way analysis of variance, which also allows groups that do not vary."""
-    sizes = np.bincount(codes)
-    means = np.bincount(codes, values) / sizes
-    freedom = len(sizes) - 1, len(values) - len(sizes)
-    between = sizes @ np.square(means - values.mean()) / freedom[0]
-    within = np.square(values - means[codes]).sum() / freedom[1]
-    return float(stats.f.sf(between / within, *freedom)) if within else 0.0
-
-
 def as_words(outcome: OutcomeColumn, figures: Sequence[OutcomeFigure], differ: bool) -> list[str]:
     """All to the same digits: as few as show how the figures differ, if they do."""
     values = [figure.value for figure in figures]
@@ -91,7 +52,9 @@ def as_words(outcome: OutcomeColumn, figures: Sequence[OutcomeFigure], differ: b
         return [f"{value:.3g}" for value in values]
     # A few very large figures must not round the small ones to nothing.
     least = min(abs(value) for value in values if value)
-    unit, sign = next(((u, s) for u, s in _LARGE_NUMBERS if least >= u), (1.0, ""))
+    unit, sign = next(
+        ((u, s) for u, s in _LARGE_NUMBERS if largest >= u and least >= u / 100), (1.0, "")
+    )
     step = min(spread or largest, largest, max(least, largest / 100)) / unit
     digits = min(max(0, 1 - math.floor(math.log10(step))), _MOST_DIGITS)
     return [f"{round(value / unit, digits) + 0.0:,.{digits}f}{sign}" for value in values]

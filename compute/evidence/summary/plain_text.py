@@ -4,7 +4,7 @@ import re
 
 # Control characters, what XML forbids, and the marks that would turn the rest of a line around.
 _UNFIT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
-_LONGEST_IN_A_SENTENCE = 30
+LONGEST_IN_A_SENTENCE = 30
 
 
 def plain(text: str) -> str:
@@ -21,4 +21,8 @@ def without_middle(text: str, most: int) -> str:
 
 def brief(name: str) -> str:
     """For a sentence."""
-    return without_middle(plain(name), _LONGEST_IN_A_SENTENCE)
+    return without_middle(plain(name), LONGEST_IN_A_SENTENCE)
+
+
+def capitalised(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]

@@ -8,11 +8,13 @@ from mapcheck.compute.data.columns.names import names_a_clustering, phrase_of
 from mapcheck.compute.data.preprocess.first_warnings import on_unused_categories
 from mapcheck.compute.errors import counted, joined
 from mapcheck.compute.evidence.islands.depth import on_row_totals
+from mapcheck.compute.evidence.summary.beyond_chance import LIKELY
 from mapcheck.compute.evidence.summary.outcome_figures import FEWEST_KNOWN, share_in_words
 from mapcheck.compute.evidence.summary.plain_text import brief
 from mapcheck.compute.evidence.summary.summary_facts import SummaryFacts
+from mapcheck.compute.maps.map_spec import MapSpec
 
-_MANY_BLANK, _FEW_ROWS, _WELL_BEYOND_CHANCE = 0.1, 50, 0.01
+_MANY_BLANK, _FEW_ROWS = 0.1, 50
 _FEATURES_NAMED, _LONGEST_LIST = 3, 50
 
 
@@ -31,28 +33,28 @@ def _most_serious_first(facts: SummaryFacts) -> Iterator[str]:
         )
     if standing.verdict == "single":
         yield (
-            "Finding no split does not show that there is none: other measurements, or more "
+            "Finding no split does not show that there is none. Other measurements, or more "
             f"{rows}, may reveal one."
         )
     if standing.verdict == "unknown" or (standing.is_open and not facts.differs):
         yield (
-            f"“Cannot tell” is not “no”: those groups may be real, and more {rows} could settle it."
+            f"“Cannot tell” is not “no”. Those groups may be real, and more {rows} could settle it."
         )
     if facts.differs is False:
         yield (
-            "Finding no difference does not show that there is none: a small one could show with "
+            "Finding no difference does not show that there is none. A small one could show with "
             f"more {rows}."
         )
     if standing.verdict == "none" and facts.grouping.labels_from == "features":
         yield (
-            f"The lines between the groups are a choice: {rows} near one could as well be on its "
+            f"The lines between the groups are a choice, so {rows} near one could as well be on its "
             "other side."
         )
     is_a_figure = facts.outcome is not None and facts.outcome.kind != "commonest"
     if facts.differs and is_a_figure and not on_unused_categories(facts.reference.columns):
-        yield f"The groups go with {facts.subject}, but that does not show that they cause it."
+        yield f"The groups differ in {facts.subject}, but this does not show what causes that."
     yield (
-        f"This rests on {_measurements(facts)} alone: other information could group the {rows} "
+        f"This rests on {_measurements(facts)} alone. Other information could group the {rows} "
         "differently."
     )
 
@@ -74,17 +76,17 @@ def _on_the_data(facts: SummaryFacts) -> Iterator[str]:
     left_out = len(reference.dataset.table) - len(reference)
     if left_out > len(reference) != reference.choices.sample:
         yield (
-            f"Most of the file is left out: this covers {len(reference):,} of its "
+            f"Most of the file is left out. This covers {len(reference):,} of its "
             f"{left_out + len(reference):,} rows."
         )
     if {*reference.doubts} - {on_unused_categories(reference.columns)}:
         yield (
-            "The file may not have been read as intended: have mapcheck’s warning checked before "
+            "The file may not have been read as intended. Have mapcheck’s warning checked before "
             "acting on this."
         )
     if 2 * (grouped := int(grouping.sizes.sum())) < len(reference):
         yield (
-            f"Most {facts.noun}s are in no group: the verdict is about only {grouped:,} of the "
+            f"Most {facts.noun}s are in no group. The verdict is about only {grouped:,} of the "
             f"{len(reference):,}."
         )
     if standing.verdict not in ("single", "none") and on_row_totals(reference, grouping):
@@ -100,17 +102,16 @@ def _on_the_data(facts: SummaryFacts) -> Iterator[str]:
 
 
 def _on_the_outcome(facts: SummaryFacts) -> Iterator[str]:
-    if not (outcome := facts.outcome):
+    if not facts.test:
         return
+    outcome, p_value = facts.test.outcome, facts.test.p_value
     name, rows = brief(outcome.name), f"{facts.noun}s"
-    is_made_of_it = outcome.name in facts.reference.shares or names_a_clustering(
-        phrase_of(outcome.name)
-    )
-    if facts.differs and is_made_of_it and facts.grouping.labels_from == "features":
-        yield (
-            f"The groups come from the same measurements as {name}, so a difference in it is built "
-            "in."
-        )
+    are_clusters = facts.grouping.labels_from == "features"
+    if facts.outcome_is_a_feature and facts.report.pairs:
+        follows = "a difference in it is built in" if are_clusters else "it is no separate evidence"
+        yield f"{name} is one of the measurements behind this map, so {follows}."
+    if facts.differs and are_clusters and names_a_clustering(phrase_of(outcome.name)):
+        yield f"{name} may come from the same measurements as the groups, so it is bound to differ."
     if outcome.blank_is_no:
         yield f"{name} is either “{brief(outcome.event)}” or blank, and a blank is counted as a no."
     if (blank := float(np.isnan(outcome.values).mean())) >= _MANY_BLANK:
@@ -118,18 +119,15 @@ def _on_the_outcome(facts: SummaryFacts) -> Iterator[str]:
             f"{name} is unknown for {share_in_words(blank)} of {rows}; the figures leave them out, "
             "and they may differ."
         )
-    if facts.p_value is None and facts.report.pairs:
+    if p_value is None and facts.report.pairs:
         yield (
-            f"The groups cannot be compared in {name}: that takes two with {FEWEST_KNOWN} known "
+            f"The groups cannot be compared in {name}. That takes two with {FEWEST_KNOWN} known "
             "values each."
         )
+    if p_value is not None and p_value < LIKELY and not facts.differs:
+        yield f"There is a hint of a difference in {name}, but it needs new data to confirm it."
     if not facts.differs:
         return
-    if (facts.p_value or 0) >= _WELL_BEYOND_CHANCE:
-        yield (
-            f"The difference in {name} is only just beyond chance: confirm it on new data before "
-            "acting."
-        )
     if outcome.kind != "commonest":
         for line in sorted(facts.quoted, key=lambda line: line is not facts.measured[0]):
             if line.figure and line.figure.known < _FEW_ROWS:
@@ -155,7 +153,7 @@ def _measurements(facts: SummaryFacts) -> str:
     return counted(len(reference.features), "measurement")
 
 
-def small_print_of(facts: SummaryFacts, map_name: str, drawn: int) -> str:
+def small_print_of(facts: SummaryFacts, spec: MapSpec, drawn: int) -> str:
     """Where it all comes from, and what is an estimate."""
     reference, outcome = facts.reference, facts.outcome
     rows, total = len(reference), len(reference.dataset.table)
@@ -163,14 +161,19 @@ def small_print_of(facts: SummaryFacts, map_name: str, drawn: int) -> str:
     if rows == reference.choices.sample and rows < total:
         covered = f"a sample of {covered}, so all figures are estimates"
     said = [f"Source: {brief(reference.dataset.about.name)}, {covered}."]
+    if spec.method:
+        said.append(f"Map: {spec.label}.")
     if facts.report.pairs and not reference.is_only_a_map:
         is_sampled = any(pair.estimated for pair in facts.report.pairs)
         how = "estimated from samples of" if is_sampled else "tested on"
-        said.append(f"Boundaries are {how} the data, not read off the map ({brief(map_name)}).")
-    else:
-        said.append(f"Map: {brief(map_name)}.")
+        said.append(f"Boundaries are {how} the data, not read off the map.")
     if drawn < rows:
         said.append(f"A random {drawn:,} dots are drawn.")
+    has_bars = outcome is not None and outcome.kind != "commonest" and facts.differs is not None
+    if has_bars and any(one.figure and not one.stands_out for one in facts.lines if one.boundary):
+        said.append("A group with a grey bar is within chance of the rest.")
+    if outcome and facts.outcome_is_a_feature:
+        said.append(f"{brief(outcome.name)} is also a feature of the map.")
     if outcome and outcome.kind == "median":
         said.append("“Typical” is the middle value.")
     if outcome and (blank := int(np.isnan(outcome.values).sum())):

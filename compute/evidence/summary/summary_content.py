@@ -10,14 +10,16 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.boundary.pairs import PARTED, Kind, pairs_of
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Report
+from mapcheck.compute.evidence.summary.beyond_chance import OutcomeTest
 from mapcheck.compute.evidence.summary.group_wording import descriptions_of, names_of, row_noun
 from mapcheck.compute.evidence.summary.outcome_column import OutcomeColumn
-from mapcheck.compute.evidence.summary.outcome_figures import BEYOND_CHANCE, p_value_of
 from mapcheck.compute.evidence.summary.standing import Standing
+from mapcheck.compute.evidence.summary.summary_advice import advice_of
 from mapcheck.compute.evidence.summary.summary_caveat import caveat_of, small_print_of
 from mapcheck.compute.evidence.summary.summary_facts import SummaryFacts
-from mapcheck.compute.evidence.summary.summary_title import advice_of, title_of
+from mapcheck.compute.evidence.summary.summary_title import title_of
 from mapcheck.compute.evidence.summary.table_lines import table_lines
+from mapcheck.compute.maps.map_spec import MapSpec
 from mapcheck.compute.sampling import sampled_rows
 
 MOST_DOTS = 20_000
@@ -58,6 +60,7 @@ class Summary:
                 "size": line.size,
                 "boundary": line.boundary,
                 "outcome": line.figure and line.figure.value,
+                "stands_out": line.stands_out,
                 "known": line.figure and line.figure.known,
                 "commonest": (line.figure and line.figure.level) or None,
             }
@@ -75,7 +78,8 @@ class Summary:
                 "kind": outcome.kind,
                 "event": outcome.event or None,
                 "differs": facts.differs,
-                "p_value": facts.p_value,
+                "p_value": facts.test and facts.test.p_value,
+                "is_feature": facts.outcome_is_a_feature,
             },
             "table": table,
         }
@@ -86,7 +90,7 @@ def summarise(
     grouping: Grouping,
     report: Report,
     coords: Floats,
-    map_name: str,
+    spec: MapSpec,
     outcome: OutcomeColumn | None,
 ) -> Summary:
     """Without the grouping's captions it says nothing of what a group or a row is."""
@@ -94,12 +98,11 @@ def summarise(
     outcome = None if is_the_grouping else outcome
     standing, names = Standing.of(reference, report), names_of(grouping)
     described = descriptions_of(reference, grouping, outcome.name if outcome else None)
-    p_value = p_value_of(outcome, grouping.labels) if outcome else None
-    differs = p_value is not None and p_value < BEYOND_CHANCE
+    test = OutcomeTest.of(outcome, grouping.labels) if outcome else None
     noun, words = row_noun(reference) if grouping.captions else "row", [w for w, _ in described]
-    lines = table_lines(grouping, report, standing, names, words, outcome, differs, noun)
+    lines = table_lines(grouping, report, standing, names, words, test, noun)
     facts = SummaryFacts(
-        reference, grouping, report, standing, names, lines, outcome, p_value, noun, is_the_grouping
+        reference, grouping, report, standing, names, *lines, test, noun, is_the_grouping
     )
     drawn = sampled_rows(len(reference), MOST_DOTS)
     columns = [
@@ -111,7 +114,7 @@ def summarise(
         title_of(facts),
         advice_of(facts),
         caveat_of(facts),
-        small_print_of(facts, map_name, len(drawn)),
+        small_print_of(facts, spec, len(drawn)),
         facts,
         np.asarray(coords, float)[:, :2],
         drawn,

@@ -10,12 +10,13 @@ from mapcheck.compute.errors import counted, joined
 from mapcheck.compute.evidence.boundary.pairs import FEWEST_IN_A_GROUP, PARTED, Kind
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.island_report import Island, Report
-from mapcheck.compute.evidence.summary.outcome_column import OutcomeColumn
+from mapcheck.compute.evidence.summary.beyond_chance import OutcomeTest
 from mapcheck.compute.evidence.summary.outcome_figures import OutcomeFigure, as_words, figure_of
 from mapcheck.compute.evidence.summary.standing import Standing
 
 MOST_LINES = 8
-_LARGEST_KEPT = 3
+PART_OF_ONE = "Part of one"
+_HIGHEST_KEPT = 3
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,13 @@ class TableLine:
     """To "is it a natural cluster?"."""
     reason: str = ""
     figure: OutcomeFigure | None = None
+    stands_out: bool = False
+    """Whether its figure differs from that of the other rows by more than chance."""
     figure_in_words: str = ""
+
+    @property
+    def value(self) -> float:
+        return self.figure.value if self.figure else -np.inf
 
 
 def table_lines(
@@ -39,20 +46,19 @@ def table_lines(
     standing: Standing,
     names: list[str],
     descriptions: list[str],
-    outcome: OutcomeColumn | None,
-    differs: bool,
+    test: OutcomeTest | None,
     noun: str,
-) -> list[TableLine]:
-    """The last is that of all the rows. Groups that differ are in the order of their outcome."""
+) -> tuple[list[TableLine], list[TableLine]]:
+    """A line for each group, and the lines of the table, whose last is that of all the rows."""
 
     def figure(rows: Ints | slice) -> OutcomeFigure | None:
-        return figure_of(outcome, rows) if outcome else None
+        return figure_of(test.outcome, rows) if test else None
 
     short = {
         key: key if grouping.source == "map" and name == f"Group {key}" else name
         for key, name in zip(grouping.names, names, strict=True)
     }
-    lines = [
+    groups = [
         TableLine(
             "group",
             names[n],
@@ -62,86 +68,90 @@ def table_lines(
             island.boundary if report.pairs else None,
             *_answer(island, standing, short),
             figure(island.rows),
+            test is not None and n in test.standing_out,
         )
         for n, island in enumerate(report.islands)
     ]
     whole = TableLine("all", f"All {noun}s", len(grouping.labels), figure=figure(slice(None)))
     loose = np.flatnonzero(grouping.labels < 0)
-    is_ranked = differs and outcome is not None and outcome.kind != "commonest"
+    # An order by outcome would suggest a difference, so it needs one.
+    is_ranked = test is not None and bool(test.differs) and test.outcome.kind != "commonest"
     room = MOST_LINES - bool(len(loose))
-    kept = lines
-    if len(lines) > room:
-        kept = _most_telling(lines, grouping, whole.figure if is_ranked else None)[: room - 1]
-    kept = sorted(kept, key=lambda line: (-line.size, line.groups))
-    if is_ranked:
-        kept.sort(key=lambda line: -line.figure.value if line.figure else np.inf)
-    if others := [n for n, line in enumerate(lines) if line not in kept]:
+    kept = groups
+    if len(groups) > room:
+        kept = _most_telling(groups, grouping, whole if is_ranked else None)[: room - 1]
+    kept = sorted(kept, key=lambda one: (-one.value if is_ranked else 0, -one.size, one.groups))
+    rest = []
+    if others := [n for n, line in enumerate(groups) if line not in kept]:
         rows = np.flatnonzero(np.isin(grouping.labels, others))
-        keys = {grouping.names[n] for n in others}
-        real = ["+".join(short[key] for key in one) for one in standing.real if {*one} <= keys]
+        answers = [groups[n].answer for n in others]
         gathered = TableLine(
             "gathered",
             counted(len(others), "other group"),
             len(rows),
             tuple(others),
             joined([short[grouping.names[n]] for n in others]),
-            answer=_common_answer(lines, others, len(real)),
-            reason=joined(real) if len(real) < len(others) else "",
+            answer=_common_answer(answers),
             figure=figure(rows),
         )
-        kept.append(gathered)
+        rest.append(gathered)
     if len(loose):
         name = "In smaller groups or none" if grouping.untested else "In no group"
-        kept.append(TableLine("ungrouped", name, len(loose), figure=figure(loose)))
-    return _with_figures_in_words([*kept, whole], outcome, differs)
+        answer = "Not tested" if grouping.untested else ""
+        rest.append(TableLine("ungrouped", name, len(loose), answer=answer, figure=figure(loose)))
+    worded = _with_figures_in_words([*groups, *rest, whole], test)
+    return worded[: len(groups)], [*(worded[one.groups[0]] for one in kept), *worded[len(groups) :]]
 
 
 def _answer(island: Island, standing: Standing, short: dict[str, str]) -> tuple[str, str]:
     if island.nearest is None:
         return "No split found", ""
+    nearest = short[island.nearest]
     if island.boundary in PARTED:
         follows = standing.batch if standing.batch in island.explained_by else None
         return "Yes", f"but follows {follows}" if follows else ""
+    if standing.verdict == "unchecked":
+        return "Cannot tell", ""
     if island.boundary == "unknown":
-        return "Cannot tell", "too small to test" if island.size < FEWEST_IN_A_GROUP else ""
+        is_small = island.size < FEWEST_IN_A_GROUP
+        return "Cannot tell", "too small to test" if is_small else f"may blend into {nearest}"
     if any(island.name in names for names in standing.real):
-        return "Not alone", f"one with {short[island.nearest]}"
-    return "No", f"blends into {short[island.nearest]}"
+        return PART_OF_ONE, f"with {nearest}"
+    return "No", f"blends into {nearest}"
 
 
-def _common_answer(lines: list[TableLine], groups: list[int], real: int) -> str:
-    answers = {lines[n].answer for n in groups}
-    if len(answers) == 1:
-        return answers.pop()
-    if real or "Yes" in answers:
-        return "Some are"
-    return "No, or unclear" if "Cannot tell" in answers else "Not alone"
+def _common_answer(answers: list[str]) -> str:
+    if len({*answers}) == 1:
+        return answers[0]
+    return f"{answers.count('Yes')} of them" if "Yes" in answers else "None clearly"
 
 
 def _most_telling(
-    lines: list[TableLine], grouping: Grouping, overall: OutcomeFigure | None
+    groups: list[TableLine], grouping: Grouping, whole: TableLine | None
 ) -> list[TableLine]:
-    """The largest, the two ends of the outcome, those that a user named, and then by size."""
-    by_size = sorted(lines, key=lambda line: -line.size)
+    """The largest, the ends of the outcome, those that a user named, and then by size.
+
+    `whole` is given if the groups differ in the outcome.
+    """
+    by_size = sorted(groups, key=lambda line: -line.size)
     named = [
         line
         for line in by_size
         if grouping.caption_of(grouping.names[line.groups[0]]).basis == "user"
     ]
-    ends = []
-    if overall:
-        values = {line: line.figure.value for line in by_size if line.figure}
-        ends = [end(values, key=values.__getitem__) for end in (max, min)]
-    order = [by_size[0], *ends, *named, *by_size[:_LARGEST_KEPT]]
+    ends, high = [], []
+    if whole:
+        ranked = sorted((one for one in by_size if one.figure), key=lambda one: -one.value)
+        high = [one for one in ranked if one.stands_out and one.value > whole.value]
+        low = [one for one in ranked if one.stands_out and one.value < whole.value]
+        ends = [ranked[0], *high[:_HIGHEST_KEPT], *low[-1:]]
     real = [line for line in by_size if line.boundary in PARTED]
-    return list(dict.fromkeys([*order, *real, *by_size]))
+    return list(dict.fromkeys([by_size[0], *ends, *named, *high, *by_size[:3], *real, *by_size]))
 
 
-def _with_figures_in_words(
-    lines: list[TableLine], outcome: OutcomeColumn | None, differs: bool
-) -> list[TableLine]:
+def _with_figures_in_words(lines: list[TableLine], test: OutcomeTest | None) -> list[TableLine]:
     figures = [line.figure for line in lines if line.figure]
-    if not outcome or not figures:
+    if not test or not figures:
         return lines
-    words = iter(as_words(outcome, figures, differs))
+    words = iter(as_words(test.outcome, figures, bool(test.differs)))
     return [replace(line, figure_in_words=next(words)) if line.figure else line for line in lines]
