@@ -62,7 +62,7 @@ def project(
     >>> mapcheck.project(data, "umap", layout="stock", seed=1).coords
     """
     if isinstance(method, Setting):
-        method, parameters = method.method, method.parameters | parameters
+        parameters, method = method.parameters | parameters, method.method
     points = as_points(data, metric, FEWEST_ROWS)
     fitted = fitting(points, method, parameters)
     check_rows_differ(points.matrix)

@@ -19,8 +19,8 @@ from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.comparing import comparison_words as words
 from mapcheck.compute.evidence.comparing.differences_found import Differences
-from mapcheck.compute.evidence.comparing.near_boundaries import shared_islands
 from mapcheck.compute.evidence.comparing.row_classes import Classes
+from mapcheck.compute.evidence.comparing.shared_islands import shared_islands
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.studies.compare_study import ComparePlan, facing_alike
 

@@ -11,11 +11,16 @@ from mapcheck._annotate import Columns
 from mapcheck._results.finding_result import Found, FoundByRow
 from mapcheck.components.common.theme import LIGHT
 from mapcheck.compute.evidence import findings
+from mapcheck.compute.maps.registry import METHODS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _COMPONENTS_DRAWN = 30
+
+
+def _titled(name: str) -> str:
+    return METHODS[name].label if name in METHODS else name
 
 
 class Dimension(Found, findings.Dimension):
@@ -54,7 +59,7 @@ class Distances(Found, findings.Distances):
         from mapcheck.components.figures import plain_charts
 
         titles = [
-            f"{name}: rank correlation {'about ' if one.estimated else ''}{one.correlation:.2f}"
+            f"{_titled(name)}: rank correlation {'about ' * one.estimated}{one.correlation:.2f}"
             for name, one in self.shepard.items()
         ]
         for panel, one in zip(
@@ -76,7 +81,7 @@ class Densities(FoundByRow, findings.Densities):
     def _draw(self, ax: Axes) -> None:
         from mapcheck.components.figures import plain_charts
 
-        titles = [f"{name}: rank correlation {self.correlation[name]:.2f}" for name in self.on_map]
+        titles = [f"{_titled(n)}: rank correlation {self.correlation[n]:.2f}" for n in self.on_map]
         for panel, values in zip(
             plain_charts.panels_in(ax, titles), self.on_map.values(), strict=True
         ):

@@ -11,7 +11,7 @@ from mapcheck.components.common.theme import Theme
 from mapcheck.components.compare.map_pair import colouring_for
 from mapcheck.compute.evidence.comparing import comparison_words as words
 from mapcheck.compute.evidence.comparing.differences_found import Differences, pairs_in_order
-from mapcheck.compute.evidence.comparing.near_boundaries import NearBoundaries
+from mapcheck.compute.evidence.comparing.measured import NearBoundaries
 from mapcheck.compute.evidence.comparing.row_classes import Classes
 
 _MOST_GROUPS = 100

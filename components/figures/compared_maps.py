@@ -46,8 +46,9 @@ def draw_comparison(
             draw_groups(panel, coords, codes)
         else:
             order = np.argsort(-found.overlap_by_row, kind="stable")
-            style = {"c": found.overlap_by_row[order], "vmin": 0, "vmax": 1}
-            dots = panel.scatter(*coords[order].T, **style | point_style(len(coords)))
+            x, y = coords[order].T
+            kept = found.overlap_by_row[order]
+            dots = panel.scatter(x, y, c=kept, vmin=0, vmax=1, **point_style(len(coords)))
             as_map_axes(panel)
     if not (classes and classes.names):
         room = ax.inset_axes((0.3, 0.7 * bottom, 0.4, 0.15 * bottom))

@@ -13,6 +13,8 @@ from mapcheck.compute.arrays import Floats, Ints
 CELL = 2.0
 # In cells.
 _DENSITY_BLUR, _BORDER_BLUR, _SHORTEST_LINE = 2.5, 2.5, 6
+# A border ends where it is so much farther from the dots than at its nearest.
+_MOST_STRAYING = 12
 # A patch with less of a group's rows is a few strays, and gets no border of its own.
 _LEAST_SHARE = 0.12
 
@@ -31,6 +33,9 @@ class Territories:
             for group in range(labels.max() + 1)
         ]
         self.owners = _owners(np.array(counts, float)) if counts else np.zeros(self._shape, int)
+        is_empty = np.ones(self._shape, bool)
+        is_empty.flat[cells[labels >= 0]] = False
+        self._from_dots = ndimage.distance_transform_edt(is_empty)
         self.homes = [self._home(group, found) for group, found in enumerate(counts)]
         """For each group, a place amid its rows."""
 
@@ -59,7 +64,11 @@ class Territories:
             rival = others.argmax(axis=0)
             for found in contour_generator(z=inside[n] - others.max(axis=0)).lines(0):
                 across, down = np.asarray(found).T
-                beyond = rival[np.rint(down).astype(int), np.rint(across).astype(int)]
+                cells = np.rint(down).astype(int), np.rint(across).astype(int)
+                beyond, away = rival[cells], self._from_dots[cells]
+                for other in np.unique(beyond):
+                    nearest = away[beyond == other].min()
+                    beyond[(beyond == other) & (away > nearest + _MOST_STRAYING)] = -1
                 places, start = self._place(down, across), 0
                 for other, run in groupby(beyond.tolist()):
                     end = start + len([*run])
@@ -87,8 +96,7 @@ def _owners(counts: Floats) -> Ints:
         is_held |= is_kept[patches] & (own > 0)
         # A part that lies off by itself hides no other group, however small it is.
         all_rows = np.bincount(patches.ravel(), counts.sum(axis=0).ravel(), found + 1)
-        is_held |= ((rows >= max(10, 0.02 * sizes[group])) & (rows >= 0.9 * all_rows))[patches] & (
-            own > 0
-        )
+        is_alone = (rows >= max(10, 0.02 * sizes[group])) & (rows >= 0.9 * all_rows)
+        is_held |= is_alone[patches] & (own > 0)
     nearest = ndimage.distance_transform_edt(~is_held, return_distances=False, return_indices=True)
     return np.asarray(owners[tuple(nearest)])

@@ -11,8 +11,7 @@ from mapcheck.compute.data.preprocess.first_warnings import WHAT_TO_BRING
 from mapcheck.compute.data.spaces.matched_spaces import Matched
 from mapcheck.compute.evidence.comparing import row_classes
 from mapcheck.compute.evidence.comparing.differences_found import Differences
-from mapcheck.compute.evidence.comparing.near_boundaries import NearBoundaries, judge_near_pairs
-from mapcheck.compute.evidence.comparing.neighbour_scores import NeighbourScores, score_neighbours
+from mapcheck.compute.evidence.comparing.measured import NearBoundaries, NeighbourScores
 from mapcheck.compute.evidence.comparing.row_classes import Classes
 from mapcheck.compute.jobs.task import Task, task_of
 from mapcheck.compute.maps.fit import procrustes_aligned
@@ -20,6 +19,7 @@ from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.limits import DEFAULT_K, check_k, most_k
 from mapcheck.compute.maps.method import Method
 from mapcheck.compute.maps.registry import USUAL_METHOD, method_for
+from mapcheck.compute.studies import steps
 from mapcheck.compute.studies.map_tasks import fit_task, given_map, graph_task
 
 AS_IT_IS = "as it is"
@@ -70,7 +70,7 @@ class ComparePlan:
     def scores(self) -> Task[NeighbourScores]:
         codes = (one.codes if one else None for one in (self.labels, self.batches))
         given = (*self._spaces, *codes, self.k)
-        return task_of(score_neighbours, NeighbourScores, "Comparing neighbours", *given)
+        return task_of(steps.compare_neighbours, NeighbourScores, "Comparing neighbours", *given)
 
     @cached_property
     def layouts(self) -> list[Task[Layout]]:
@@ -91,7 +91,7 @@ class ComparePlan:
 
     def boundaries(self, groups: Classes) -> Task[NearBoundaries]:
         given = (*self._spaces, groups.codes)
-        return task_of(judge_near_pairs, NearBoundaries, "Judging the boundaries", *given)
+        return task_of(steps.compare_boundaries, NearBoundaries, "Judging the boundaries", *given)
 
     def differences(self, scores: NeighbourScores) -> Differences:
         return Differences(self.matched, self.labels, self.batches, scores, self.warnings)

@@ -12,6 +12,7 @@ import numpy as np
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.errors import InputError, counted
 from mapcheck.compute.evidence.boundary.pairs import Pairs
+from mapcheck.compute.evidence.comparing.measured import NearBoundaries, NeighbourScores
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.maps.fit import fit_map
 from mapcheck.compute.maps.layout import Layout
@@ -95,3 +96,15 @@ def pairs(
     from mapcheck.compute.evidence.boundary.all_pairs import judge_pairs
 
     return judge_pairs(matrix, metric, labels, progress, vary_components)
+
+
+def compare_neighbours(*given: Any) -> NeighbourScores:
+    from mapcheck.compute.evidence.comparing.neighbour_scores import score_neighbours
+
+    return score_neighbours(*given)
+
+
+def compare_boundaries(*given: Any) -> NearBoundaries:
+    from mapcheck.compute.evidence.comparing.near_boundaries import judge_near_pairs
+
+    return judge_near_pairs(*given)

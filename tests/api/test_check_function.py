@@ -24,14 +24,19 @@ def test_a_call_gives_the_card_that_its_claim_file_gives(trees, tmp_path, comman
     trees.to_csv(tmp_path / "trees.csv", index=False)
     (tmp_path / "claim.toml").write_text(
         f'statement = "{STATEMENT}"\nkind = "clusters"\ndata = "trees.csv"\ngroups = "kind"\n'
-        'external = "height"\nmethod = "pca"\n'
+        'external = "height"\nmethod = "pca"\nexclude = ["height"]\n'
     )
-    card = check(trees, groups="kind")
+    card = check(trees, groups="kind", exclude=["height"])
     status, printed = command("check", tmp_path / "claim.toml")
     assert (status, card.outcome) == (0, "supported")
     assert [one["finding"] for one in printed["checks"]] == list(card.to_frame()["finding"])
     assert mapcheck.check(tmp_path / "claim.toml").summary == card.summary
     assert card.name in [one["card"] for one in command("cards")[1]["cards"]]
+
+
+def test_a_feature_is_no_outside_evidence(trees):
+    card = check(trees, groups="kind")
+    assert card.outcome == "incomplete" and "feature" in " ".join(card.to_frame()["finding"])
 
 
 def test_groups_may_be_labels_masks_ids_or_those_of_an_audit(trees):

@@ -15,8 +15,9 @@ from mapcheck.components.compare.moved_rows import PageRows
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.comparing.differences_found import Differences
-from mapcheck.compute.evidence.comparing.near_boundaries import NearBoundaries, shared_islands
+from mapcheck.compute.evidence.comparing.measured import NearBoundaries
 from mapcheck.compute.evidence.comparing.row_classes import Classes
+from mapcheck.compute.evidence.comparing.shared_islands import shared_islands
 from mapcheck.compute.studies.compare_study import ComparePlan, facing_alike
 
 _VIEWS = {"groups": "By group", "moved": "Moved most", "boundaries": "Boundaries", "how": "Notes"}

@@ -110,8 +110,8 @@ def _keys_in(table: pd.DataFrame, names: Iterable[str], levels: int, is_frame: b
     ids: dict[str, pd.Index[str]] = {}
     numbers = np.arange(len(table)) if is_frame else None
     if levels > 1:
-        first, *others = (as_text(table.iloc[:, level]) for level in range(levels))
-        ids[_INDEX] = pd.Index(first.str.cat(others, sep="\x1f"))
+        parts = (as_text(table.iloc[:, level]) for level in range(levels))
+        ids[_INDEX] = pd.Index(["\x1f".join(row) for row in zip(*parts, strict=True)])
     for name in [*dict.fromkeys([*table.columns[: int(levels == 1)], *names])][:_MOST_IDS_TRIED]:
         if name in _INDEX_NAMES and table[name].dtype.kind in "iu":
             numbers = table[name].to_numpy(np.int64)

@@ -6,7 +6,7 @@ from mapcheck.compute.data.spaces.matched_spaces import ONE_TABLE
 from mapcheck.compute.errors import counted, quoted
 from mapcheck.compute.evidence.boundary.pairs import MOST_ROWS_OF_A_TEST, PARTED
 from mapcheck.compute.evidence.comparing.differences_found import Differences
-from mapcheck.compute.evidence.comparing.near_boundaries import NearBoundaries
+from mapcheck.compute.evidence.comparing.measured import NearBoundaries
 from mapcheck.compute.evidence.comparing.row_classes import Classes
 from mapcheck.compute.evidence.islands.sentences import named, percent
 

@@ -12,8 +12,7 @@ from mapcheck.compute.arrays import Floats, Ints, Mask
 from mapcheck.compute.data.csv_export import table_as_csv
 from mapcheck.compute.data.spaces.matched_spaces import Matched
 from mapcheck.compute.evidence.boundary.pairs import FEWEST_IN_A_GROUP, PARTED, WEAKEST_FIRST
-from mapcheck.compute.evidence.comparing.near_boundaries import NearBoundaries
-from mapcheck.compute.evidence.comparing.neighbour_scores import NeighbourScores
+from mapcheck.compute.evidence.comparing.measured import NearBoundaries, NeighbourScores
 from mapcheck.compute.evidence.comparing.row_classes import Classes
 
 
@@ -80,7 +79,8 @@ class Differences:
         count, names = len(groups.names), self.matched.names
 
         def means(values: Floats) -> Floats:
-            return pd.Series(values).groupby(groups.codes).mean().reindex(range(count)).to_numpy()
+            by_code = pd.Series(values).groupby(groups.codes).mean()
+            return np.asarray(by_code.reindex(range(count)), float)
 
         columns: dict[str, Any] = {"rows": groups.sizes, "overlap": means(self.overlap_by_row)}
         for name, correct in zip(names, self.scores.correct, strict=True) if self.labels else ():

@@ -4,18 +4,16 @@ All pairs of many groups would cost more than the maps, so the tests stop at a n
 """
 
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
-from string import ascii_uppercase
 
 import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.boundary.chains import PairTests, Tested
-from mapcheck.compute.evidence.boundary.pairs import Words, pairs_of
+from mapcheck.compute.evidence.boundary.pairs import pairs_of
 from mapcheck.compute.evidence.boundary.partition import Partition
-from mapcheck.compute.evidence.comparing.row_classes import Classes
-from mapcheck.compute.evidence.islands.detect import FEWEST_IN_AN_ISLAND, MOST_ISLANDS, find_islands
+from mapcheck.compute.evidence.comparing.measured import NearBoundaries
+from mapcheck.compute.evidence.islands.detect import MOST_ISLANDS
 from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.neighbours.metrics import MetricName
 from mapcheck.compute.progress import Progress, no_progress
@@ -26,33 +24,6 @@ _ROWS_TESTED, _TESTED_PER_ROW = 30_000, 1.5
 _ROWS_OF_THE_CHEAPEST_TEST = 300
 _MOST_PAIRS = 45
 _NEIGHBOURS, _PARTS_ADJOINING, _ROWS_OF_A_MEAN = 10, 3, 500
-# Of the smaller island. Fewer rows in two islands at once are strays.
-_LEAST_SHARE_OF_AN_ISLAND = 0.1
-
-
-@dataclass(frozen=True, eq=False)
-class NearBoundaries:
-    pairs: Ints
-    """Two groups in each row."""
-    kinds: Words
-    """For each space and pair. Blank where it was not tested."""
-    is_sampled: bool
-
-
-def shared_islands(first: Floats, second: Floats) -> Classes:
-    """The groups that either map shows: the rows that share an island on both."""
-    a, b = find_islands(first), find_islands(second)
-    is_placed = (a >= 0) & (b >= 0)
-    table = np.zeros((a.max() + 1, b.max() + 1), np.int64)
-    np.add.at(table, (a[is_placed], b[is_placed]), 1)
-    smaller = np.minimum.outer(table.sum(axis=1), table.sum(axis=0))
-    table[table < np.maximum(FEWEST_IN_AN_ISLAND, _LEAST_SHARE_OF_AN_ISLAND * smaller)] = 0
-    largest = np.argsort(-table.ravel(), kind="stable")[: min((table > 0).sum(), MOST_ISLANDS)]
-    numbers = np.full(table.size, -1)
-    numbers[largest] = np.arange(len(largest))
-    codes = np.where(is_placed, numbers.reshape(table.shape)[a, b], -1)
-    names = tuple(f"island {letter}" for letter in ascii_uppercase[: len(largest)])
-    return Classes(None, names, codes)
 
 
 def judge_near_pairs(

@@ -1,11 +1,10 @@
-"""All that follows from the neighbours in two spaces, in a form that can be cached."""
-
-from dataclasses import dataclass
+"""All that follows from the neighbours in two spaces: overlap, accuracy and batch mixing."""
 
 import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints, Ints32, Mask
 from mapcheck.compute.evidence.comparing import held_out
+from mapcheck.compute.evidence.comparing.measured import NeighbourScores
 from mapcheck.compute.evidence.comparing.repeated_rows import copies_in, one_of_each
 from mapcheck.compute.neighbours.exact import ranks_of
 from mapcheck.compute.neighbours.graph import Graph
@@ -21,26 +20,6 @@ _TIED = 1e-5
 _FEWEST_DIFFERENT = 10
 # Of the neighbours. With less to expect from other batches, mixing cannot be measured.
 _LEAST_EXPECTED = 0.02
-
-
-@dataclass(frozen=True, eq=False)
-class NeighbourScores:
-    """An array's first axis is the space, where it has one for each. NaN is not measured."""
-
-    neighbours: Ints32
-    shared: Ints
-    """For each row, how many of its k neighbours are the same in both."""
-    moved: Ints
-    correct: Floats
-    predicted: Ints
-    margin: float
-    voters: int
-    mixing: Floats
-    copies: int
-    """How many rows repeat another."""
-    counts_copies: bool
-    """Whether they were too many to leave out."""
-    recall: float | None
 
 
 def score_neighbours(
@@ -110,12 +89,12 @@ def _moved_most(spaces: list[tuple[Floats, MetricName]], neighbours: Ints32, sha
     order = tie_order(len(shared))
     rows = order[np.argsort(shared[order], kind="stable")[:_ROWS_RANKED]]
     if not len(rows := rows[shared[rows] < neighbours.shape[2]]):
-        return rows
+        return np.empty(0, np.int64)
     away = sum(
         np.log(ranks_of(Space.of(*space), theirs[rows], rows=rows)).mean(axis=1)
         for space, theirs in zip(spaces, neighbours[::-1], strict=True)
     )
-    return rows[np.lexsort((-np.asarray(away), shared[rows]))[:MOVED_ROWS]]
+    return np.asarray(rows[np.lexsort((-np.asarray(away), shared[rows]))[:MOVED_ROWS]])
 
 
 def _mixing(neighbours: Ints32, labels: Ints, batches: Ints) -> float:

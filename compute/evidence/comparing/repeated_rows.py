@@ -43,7 +43,8 @@ def _piles(graph: Graph, k: int) -> Ints:
     is_same = distances <= NEXT_TO_ZERO
     if (apart := distances[~is_same[:, -1]]).size:
         is_same = distances <= _SAME_POINT * typical_distance(apart)
-    return _components(np.nonzero(is_same)[0], graph.neighbours[:, :k][is_same], len(distances))
+    ends = graph.neighbours[:, :k][is_same].astype(np.int64)
+    return _components(np.nonzero(is_same)[0], ends, len(distances))
 
 
 def _components(starts: Ints, ends: Ints, rows: int) -> Ints:

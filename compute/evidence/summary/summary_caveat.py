@@ -47,8 +47,8 @@ def _most_serious_first(facts: SummaryFacts) -> Iterator[str]:
         )
     if standing.verdict == "none" and facts.grouping.labels_from == "features":
         yield (
-            f"The lines between the groups are a choice, so {rows} near one could as well be on its "
-            "other side."
+            f"The lines between the groups are a choice, so {rows} near one could as well be on "
+            "its other side."
         )
     is_a_figure = facts.outcome is not None and facts.outcome.kind != "commonest"
     if facts.differs and is_a_figure and not on_unused_categories(facts.reference.columns):

@@ -123,7 +123,9 @@ def _answer(island: Island, standing: Standing, short: dict[str, str]) -> tuple[
 def _common_answer(answers: list[str]) -> str:
     if len({*answers}) == 1:
         return answers[0]
-    return f"{answers.count('Yes')} of them" if "Yes" in answers else "None clearly"
+    if "Yes" in answers:
+        return f"{answers.count('Yes')} of them"
+    return "Some together" if PART_OF_ONE in answers else "None clearly"
 
 
 def _most_telling(

@@ -26,7 +26,8 @@ def library_code(reference: Reference, method: Method) -> str:
     imports = "from sklearn.preprocessing import scale\n" * given.startswith("scale")
     if isinstance(method, UMAP):
         model = _call("umap.UMAP", _of_umap(method, metric, len(reference)))
-        line = f"import umap  # umap-learn 0.6 or later\n{imports}embedding = {model}.fit_transform({given})"
+        imports = f"import umap  # umap-learn 0.6 or later\n{imports}"
+        line = f"{imports}embedding = {model}.fit_transform({given})"
     elif isinstance(method, TSNE):
         model = _call("openTSNE.TSNE", _of_tsne(method, metric))
         line = f"import openTSNE\n{imports}embedding = {model}.fit({given})"
