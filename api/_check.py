@@ -110,7 +110,7 @@ def _claim_in(keys: dict[str, Any]) -> claim_file.ClaimFile:
         data = data.data
 
     reference = opened_for(data, given_map, groups, options)
-    if given_map is None:
+    if given_map is None and (parameters or "method" in stated):
         given_map = stated.get("method") or claim_file.map_meant(keys)
     mapped = with_map(reference, given_map, parameters)
     claim_file.check_parameters(parameters, mapped.spec, mapped.rerun_with)

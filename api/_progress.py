@@ -5,8 +5,10 @@ import os
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 from tqdm import tqdm
@@ -34,6 +36,9 @@ def new_stage() -> Stage:
         return no_stage
     if not in_notebook():
         return running_clock
+    with warnings.catch_warnings(action="ignore"):
+        # Our libraries import it, and it asks in red for widgets that no bar of ours needs.
+        import_module("tqdm.auto")
     line = _NotebookLine()
     return lambda doing: _watched(doing, line.show)
 

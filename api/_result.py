@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _LONGEST_REPR = 300
-_ROWS_SHOWN, _LONGEST_CELL = 30, 240
+_ROWS_SHOWN, _LONGEST_CELL = 30, 400
 
 
 class Result(ABC):
@@ -47,6 +47,10 @@ class Result(ABC):
         """What it shows under the table."""
         return []
 
+    def _small_print(self) -> Sequence[str]:
+        """What it folds away under that."""
+        return []
+
     @classmethod
     def _from(cls, value: Any, **hidden: Any) -> Self:
         """With the fields of the dataclass that it extends. `hidden` are kept beside them."""
@@ -65,11 +69,9 @@ class Result(ABC):
         parts += [f"<p>{html.escape(words)}</p>" for words in self._opening() if words]
         if (table := self._table()) is not None and not table.empty:
             parts.append(_as_html(table))
-        parts += [
-            f'<p style="opacity: 0.75; margin: 0.3em 0">{html.escape(note)}</p>'
-            for note in self._notes()
-            if note
-        ]
+        parts.append(_as_notes(self._notes()))
+        if folded := _as_notes(self._small_print()):
+            parts.append(f"<details><summary>How it was done</summary>{folded}</details>")
         # The classes keep MathJax from reading "$1 to $2" as a formula.
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
@@ -82,6 +84,14 @@ def axes_for(ax: Axes | None, size: tuple[float, float] = (6.4, 4.8)) -> Axes:
 
     _, new = pyplot.subplots(figsize=size, layout="constrained")
     return new
+
+
+def _as_notes(notes: Iterable[str]) -> str:
+    return "".join(
+        f'<p style="opacity: 0.75; margin: 0.3em 0">{html.escape(note)}</p>'
+        for note in notes
+        if note
+    )
 
 
 def _as_html(table: pd.DataFrame) -> str:

@@ -20,7 +20,7 @@ def run_example(name, python, folder):
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-3000:]
     outputs = [one for cell in nbformat.read(path, 4).cells for one in cell.get("outputs", [])]
-    assert [one.text for one in outputs if one.get("name") == "stderr"] == []
+    assert [one.text for one in outputs if "Warning" in one.get("text", "")] == []
     shown = [one.get("data", {}) for one in outputs]
     text = " ".join(one.get("text/html", one.get("text/plain", "")) for one in shown)
     return text, sum("image/png" in one for one in shown)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +22,7 @@ from mapcheck.compute.evidence.comparing import comparison_words as words
 from mapcheck.compute.evidence.comparing.differences_found import Differences
 from mapcheck.compute.evidence.comparing.row_classes import Classes
 from mapcheck.compute.evidence.comparing.shared_islands import shared_islands
+from mapcheck.compute.evidence.islands.sentences import SHORT_VERDICTS
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.studies.compare_study import ComparePlan, facing_alike
 
@@ -161,10 +163,31 @@ class Comparison(Result):
         return self.summary
 
     def _table(self) -> pd.DataFrame:
-        return self.groups
+        return readable(self.groups)
 
     def _notes(self) -> Sequence[str]:
-        return [self.boundary_summary, " ".join(self.notes), self.caveat]
+        return [self.boundary_summary, self.caveat]
+
+    def _small_print(self) -> Sequence[str]:
+        return self.notes
+
+
+def readable(table: pd.DataFrame) -> pd.DataFrame:
+    """One of a comparison's tables, in the words of the screen."""
+
+    def in_words(name: str, value: Any) -> Any:
+        if name.startswith("boundary_"):
+            return SHORT_VERDICTS.get(value, "Not tested")
+        return f"{value:.1%}" if isinstance(value, float) and not pd.isna(value) else value
+
+    cells = {
+        name.replace("_", " in ", 1): [in_words(name, value) for value in table[name].tolist()]
+        for name in table.columns
+    }
+    worded = pd.DataFrame(cells, table.index)
+    if table.index.name == "group":
+        return worded.rename(columns=lambda name: re.sub("^boundary", "weakest boundary", name))
+    return worded
 
 
 def _side_like(target: Any, sides: Sequence[Reference]) -> Reference:

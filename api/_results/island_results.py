@@ -100,6 +100,10 @@ class Island(island_report.Island):
         places = self._data.positions[self.typical_rows]
         return [text for at in places for text in [*texts_at(self._data.dataset, at).values()][:1]]
 
+    @property
+    def _verdict(self) -> str:
+        return "Nothing to test" if self.nearest is None else SHORT_VERDICTS[self.boundary]
+
     @cached_property
     def _contrast(self) -> Contrast:
         return contrast(self._data, self.rows, without=self._column)
@@ -156,7 +160,7 @@ class Report(Result, island_report.Report):
                 "name": one.name,
                 "label": one.label,
                 "size": one.size,
-                "verdict": SHORT_VERDICTS[one.boundary],
+                "verdict": one._verdict,
                 **{name: getattr(one, name) for name in _OF_AN_ISLAND},
                 "keywords": one.keywords,
                 "markers": [marker.name for marker in one.markers],
@@ -195,7 +199,7 @@ class Report(Result, island_report.Report):
         return {
             "island": categories([one.name for one in self.islands], codes),
             "island_label": categories([one.label for one in self.islands], codes),
-            "verdict": categories([SHORT_VERDICTS[one.boundary] for one in self.islands], codes),
+            "verdict": categories([one._verdict for one in self.islands], codes),
         }
 
     def _new_maps(self) -> dict[str, Floats]:
@@ -236,10 +240,16 @@ class Report(Result, island_report.Report):
         return table.loc[:, table.map(bool).any()]
 
     def _notes(self) -> list[str]:
-        grouping, notes = self._grouping, [*self.findings]
-        if grouping.noun == "cluster":
-            notes += [f"Merge {joined(one.groups)}. {one.why}" for one in self.continua]
-        notes += self.notes
+        merges = self.continua if self._grouping.noun == "cluster" else []
+        return [
+            " ".join(f"Merge {joined(one.groups)}. {one.why}" for one in merges),
+            " ".join(self.findings),
+            " ".join(self.notes),
+            " ".join([f"{described(self._data)}.", *reading_notes(self._data)]),
+        ]
+
+    def _small_print(self) -> list[str]:
+        grouping, notes = self._grouping, []
         if any(one.markers for one in self.islands):
             notes.append(why_no_p_values(self.labels_from == "features"))
         if grouping.source == "labels":
@@ -247,4 +257,4 @@ class Report(Result, island_report.Report):
             notes.append(f"The labels are taken to come from {origin}. labels_from changes that.")
         if self.map_description:
             notes.append(f"{self._on_the_map}.")
-        return [*notes, f"{described(self._data)}.", *reading_notes(self._data)]
+        return notes

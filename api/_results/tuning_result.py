@@ -44,7 +44,7 @@ class Tuning(Result):
         """The trade between local and global fidelity, with the default and the best."""
         from mapcheck.components.figures.trade_off import draw_trade_off
 
-        ax = axes_for(ax)
+        ax = axes_for(ax, (6.4, 5.4))
         draw_trade_off(ax, self._found)
         return ax
 
@@ -73,6 +73,9 @@ class Tuning(Result):
         verdicts = (f"{one.name}: {one.verdict}; {one.why}." for one in self.clusterings)
         return [*verdicts, self.caveat]
 
+    def _small_print(self) -> list[str]:
+        return [self.methods]
+
     def _repr_html_(self) -> str:
-        code = f'<pre style="white-space: pre-wrap">{html.escape(self.code)}</pre>'
+        code = f'<pre style="white-space: pre-wrap"><code>{html.escape(self.code)}</code></pre>'
         return f"{super()._repr_html_()}{code}"

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from mapcheck._progress import running_clock
-from mapcheck._results.comparison_result import Comparison
+from mapcheck._results.comparison_result import Comparison, readable
 from mapcheck.cli._flags import add_file_flags, add_k_flag
 from mapcheck.cli._output_files import output_path, write_rows
 from mapcheck.cli._terminal import print_json, print_table, printable, progress_bar
@@ -17,7 +17,6 @@ from mapcheck.compute.data.row_texts import excerpt
 from mapcheck.compute.data.spaces.matched_spaces import UNNAMED, Matched, match_rows
 from mapcheck.compute.data.spaces.space_names import PRESENT
 from mapcheck.compute.data.spaces.spelt_spaces import SpaceSource, two_spellings
-from mapcheck.compute.evidence.islands.sentences import SHORT_VERDICTS
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.registry import USUAL_METHOD, method_for
 from mapcheck.compute.studies.compare_study import ComparePlan
@@ -126,29 +125,25 @@ def _numbered_from_one(moved: pd.DataFrame) -> pd.DataFrame:
 
 def _print(result: Comparison) -> None:
     print(printable(result.summary), end="\n\n")
-    _print_frame(result.groups.reset_index(), _GROUPS_PRINTED)
+    _print_frame(readable(result.groups).reset_index(), _GROUPS_PRINTED)
     print(printable(result.boundary_summary))
-    _print_frame(result.boundaries, _PAIRS_PRINTED)
+    _print_frame(readable(result.boundaries), _PAIRS_PRINTED)
     if len(result.moved):
         print("The rows that moved most:")
-        _print_frame(_numbered_from_one(result.moved).drop(columns="position"), _ROWS_PRINTED)
+        moved = _numbered_from_one(result.moved).drop(columns="position")
+        _print_frame(readable(moved), _ROWS_PRINTED)
     print(*map(printable, (*result.notes, result.caveat)), sep="\n")
 
 
 def _print_frame(table: pd.DataFrame, most: int) -> None:
-    def cell(column: str, value: Any) -> str:
+    def cell(value: Any) -> str:
         if isinstance(value, list):
             value = ", ".join(map(str, value[:_NEIGHBOURS_PRINTED]))
-        elif pd.isna(value):
-            return "not tested" if column.startswith("boundary_") else ""
-        elif column.startswith("boundary_"):
-            return SHORT_VERDICTS[value]
-        return f"{value:.1%}" if isinstance(value, float) else excerpt(str(value), _LONGEST_CELL)
+        return "" if pd.isna(value) else excerpt(str(value), _LONGEST_CELL)
 
     if len(table):
-        headings = tuple(name.replace("_", " in ", 1) for name in table.columns)
-        lines = table.head(most).astype(object).itertuples(index=False)
-        print_table([headings, *(tuple(map(cell, table.columns, line)) for line in lines)])
+        lines = table.head(most).itertuples(index=False)
+        print_table([tuple(table.columns), *(tuple(map(cell, line)) for line in lines)])
     if len(table) > most:
         print(f"... and {len(table) - most:,} more, which --json lists.")
     print()

@@ -119,7 +119,9 @@ def _places_of_marks(coords: Floats, report: Report) -> dict[str, Floats]:
         crowding = sum(np.linalg.norm(points - other, axis=1) < room for other in places.values())
         is_crowded = np.broadcast_to(crowding, len(points)) > 0
         order = np.lexsort((np.linalg.norm(points - middle, axis=1), is_crowded))
-        places[island.name] = points[order[0]]
+        # A mark would hide a group that is no larger than itself.
+        is_tiny = np.median(np.linalg.norm(points - middle, axis=1)) < room / 2
+        places[island.name] = points[order[0]] + [0, 0.8 * room * is_tiny]
     return {island.name: places[island.name] for island in report.islands}
 
 

@@ -17,6 +17,7 @@ _MOST_VECTOR_POINTS = 5_000
 def as_map_axes(ax: Axes) -> None:
     """Equal scales and no ticks, as positions on most maps are not measurements."""
     ax.set_aspect("equal", adjustable="datalim")
+    ax.margins(0.08)
     ax.set_xticks([])
     ax.set_yticks([])
     for spine in ax.spines.values():

@@ -35,6 +35,9 @@ def titled(ax: Axes, words: str, size: float = 10) -> None:
     """Call it last, as long tick labels and legends narrow the axes."""
     if (figure := ax.get_figure(root=True)) and (layout := figure.get_layout_engine()):
         layout.execute(figure)
+        if ax.get_adjustable() == "datalim":
+            # Each trial of the layout widens a map's limits, and none narrows them again.
+            ax.autoscale()
     ax.set_title(wrapped(ax, words, size), loc="left", fontsize=size, parse_math=False)
 
 

@@ -1,10 +1,13 @@
 """The settings that a search tried, by their local and their global fidelity."""
 
+from typing import Any
+
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from mapcheck.components.common.theme import LIGHT
 from mapcheck.components.figures.map_axes import as_chart_axes
+from mapcheck.components.figures.plain_charts import SMALL
 from mapcheck.compute.evidence.tuning.recommendation import Recommendation, Tried
 
 
@@ -36,5 +39,6 @@ def draw_trade_off(ax: Axes, found: Recommendation) -> None:
     ax.margins(0.08)
     ax.set_xlabel(f"Local fidelity: neighbours kept, of {found.k}{found.on_sample}")
     ax.set_ylabel("Global fidelity: geodesic rank correlation")
-    ax.legend(handles=key, fontsize="small", frameon=False, labelspacing=0.8)
+    above: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 2}
+    ax.legend(handles=key, fontsize=SMALL, frameon=False, labelspacing=0.8, **above)
     as_chart_axes(ax)

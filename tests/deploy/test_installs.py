@@ -9,11 +9,13 @@ from urllib.request import urlopen
 
 import pytest
 
+from tests.notebooks import run_example
 from tests.serving import serving
 
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
+NOTEBOOKS = "nbclient", "ipykernel"
 
 
 def run(*words, cwd=None):
@@ -74,7 +76,7 @@ def test_a_plain_install_beside_scanpy_changes_nothing_of_its_and_works(tmp_path
         return {package["name"]: package["version"] for package in listed}
 
     before = install("scanpy", *["pandas==2.2.*"] * (sys.version_info < (3, 12)))
-    after = install(source, "pytest", "hypothesis", "xlsxwriter", "pytest-xdist")
+    after = install(source, "pytest", "hypothesis", "xlsxwriter", "pytest-xdist", *NOTEBOOKS)
     theirs = "anndata", "pandas", "scanpy"
     assert [after[name] for name in theirs] == [before[name] for name in theirs]
     assert "pacmap" not in after
@@ -86,6 +88,11 @@ def test_a_plain_install_beside_scanpy_changes_nothing_of_its_and_works(tmp_path
 
     refused = subprocess.run([*score, "--method", "pacmap"], capture_output=True, text=True)
     assert (refused.returncode, "mapcheck[pacmap]" in refused.stderr) == (2, True)
+
+    shown, figures = run_example("single_cell", python, tmp_path)
+    assert figures == 5 and (tmp_path / "pbmc_checked.h5ad").exists()
+    for words in ("of 15 neighbours", "mapcheck_verdict", "cannot be told apart", "Rejected"):
+        assert words in shown
 
     on_tables = "compute/data", "compute/storage", "components", "api/cli/test_own_maps.py"
     tests = [ROOT / "tests" / name for name in on_tables]

@@ -140,7 +140,9 @@ class Differences:
             for name, mean in sorted(means.items(), key=lambda entry: -entry[1])
         ]
         if len(said) > _MOST_LISTED:
-            said = [f"from {said[-1]} to {said[0]}"]
+            figure = "The share with" if outcome.is_class else "The mean of"
+            named = f"{outcome.name} = {value}" if outcome.is_class else outcome.name
+            return f"{figure} {named} runs from {said[-1]} to {said[0]}."
         if outcome.is_class:
             return f"{outcome.name} is {value} for {joined(said)}."
         return f"The mean of {outcome.name} is {joined(said)}."

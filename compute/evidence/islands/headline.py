@@ -94,7 +94,8 @@ class _Headline:
             return f"{these.capitalize()} make {len(real)} {ones}, {between}."
         alone = [continuum[0] for continuum in real if len(continuum) == 1]
         if len(alone) < len(real):
-            return f"{these.capitalize()} hold {counted(len(real), 'real group')}."
+            least = counted(max(len(real), len(self._apart)), "real group")
+            return f"{these.capitalize()} hold at least {least}."
         if alone:
             are = "are" if alone[1:] else "is"
             return f"{len(alone)} of {these} {are} real and distinct: {self._with_labels(alone)}."

@@ -31,6 +31,8 @@ _TERMS_LISTED = 10
 _CLASS_NUMBER = re.compile(r" = -?\d")
 # In standard deviations.
 _TELLING_MARKER, _TELLING_FEATURE = 0.5, 0.8
+# Against a few strays, a lone island would differ in anything.
+_FEWEST_OTHERS = 10
 # The Jaccard index from which a group is the one that a user named.
 _SAME_GROUP = 0.6
 
@@ -100,6 +102,8 @@ class GroupContents:
         if markers := sorted(markers, key=lambda name: [*known, name].index(name)):
             yield Caption(_fitting(markers[:_TERMS]), "markers")
         yield from unwieldy
+        if len(self.reference) - self.grouping.sizes[group] < _FEWEST_OTHERS:
+            return
         others = np.flatnonzero(np.isin(self.grouping.labels, against)) if against else None
         given = self.reference, self.grouping.rows(group), others, self.grouping.column
         found = [d for d in telling_differences(*given) if abs(d.effect) >= _TELLING_FEATURE]

@@ -160,7 +160,9 @@ def small_print_of(facts: SummaryFacts, spec: MapSpec, drawn: int) -> str:
     covered = counted(rows, "row") if rows == total else f"{rows:,} of {total:,} rows"
     if rows == reference.choices.sample and rows < total:
         covered = f"a sample of {covered}, so all figures are estimates"
-    said = [f"Source: {brief(reference.dataset.about.name)}, {covered}."]
+    about = reference.dataset.about
+    # Data in memory is named only for its type.
+    said = [f"Source: {brief(about.name)}, {covered}." if about.format else f"Based on {covered}."]
     if spec.method:
         said.append(f"Map: {spec.label}.")
     if facts.report.pairs and not reference.is_only_a_map:
