@@ -249,7 +249,11 @@
         settings: [dash.data.opened.name, ...spaces].join(" · "),
       };
       const title = all("#compare-views [aria-current]")[0]?.textContent;
-      const pair = { title: "The two spaces", parts: all("figure"), legend: all("#compare-legend") };
+      const pair = {
+        title: "The two spaces",
+        parts: all("figure"),
+        legend: all("#compare-legend"),
+      };
       const tables = all("table").map((table) => ({ title, parts: [...table.rows].slice(0, 21) }));
       return [...(maps().length ? [pair] : []), ...tables].map((one) => ({ ...common, ...one }));
     },

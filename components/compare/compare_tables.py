@@ -29,7 +29,7 @@ def by_group(found: Differences, groups: Classes, theme: Theme) -> list[Element]
         bar = element(
             "td",
             f"{overlap:.0%}",
-            className="share",
+            className="overlap-bar",
             style={"backgroundSize": f"{overlap:.0%} 60%"},
         )
         lines.append(

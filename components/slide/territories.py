@@ -15,6 +15,8 @@ CELL = 2.0
 _DENSITY_BLUR, _BORDER_BLUR, _SHORTEST_LINE = 2.5, 2.5, 6
 # A border ends where it is so much farther from the dots than at its nearest.
 _MOST_STRAYING = 12
+# One that never comes so near to the point midway between its groups lies off to the side of both.
+_MOST_DETOUR = 3
 # A patch with less of a group's rows is a few strays, and gets no border of its own.
 _LEAST_SHARE = 0.12
 
@@ -33,9 +35,7 @@ class Territories:
             for group in range(labels.max() + 1)
         ]
         self.owners = _owners(np.array(counts, float)) if counts else np.zeros(self._shape, int)
-        is_empty = np.ones(self._shape, bool)
-        is_empty.flat[cells[labels >= 0]] = False
-        self._from_dots = ndimage.distance_transform_edt(is_empty)
+        self._from_dots = [ndimage.distance_transform_edt(found == 0) for found in counts]
         self.homes = [self._home(group, found) for group, found in enumerate(counts)]
         """For each group, a place amid its rows."""
 
@@ -65,10 +65,12 @@ class Territories:
             for found in contour_generator(z=inside[n] - others.max(axis=0)).lines(0):
                 across, down = np.asarray(found).T
                 cells = np.rint(down).astype(int), np.rint(across).astype(int)
-                beyond, away = rival[cells], self._from_dots[cells]
+                beyond = rival[cells]
                 for other in np.unique(beyond):
-                    nearest = away[beyond == other].min()
-                    beyond[(beyond == other) & (away > nearest + _MOST_STRAYING)] = -1
+                    away = np.maximum(self._from_dots[group], self._from_dots[groups[other]])
+                    detour, is_theirs = away[cells] - away.min(), beyond == other
+                    is_aside = detour[is_theirs].min() > _MOST_DETOUR
+                    beyond[is_theirs & (is_aside | (detour > _MOST_STRAYING))] = -1
                 places, start = self._place(down, across), 0
                 for other, run in groupby(beyond.tolist()):
                     end = start + len([*run])

@@ -29,7 +29,7 @@ def answer(request: PageRequest) -> Answer:
     try:
         _fill(page, chosen_plan(page), trees)
     except OneSpaceError as lone:
-        offers = {spelling: offer.name for spelling, offer in lone.offers.items()}
+        offers = {key: offer.name for key, offer in lone.offers.items() if not offer.dataset}
         trees["verdict"] = compare_tab.one_space_only(offers)
     except NotYetError:
         trees["verdict"] = study_parts.standing("Comparing the two spaces", request.problem)

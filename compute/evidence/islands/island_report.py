@@ -98,6 +98,8 @@ class Report:
     labels_from: LabelsFrom
     columns_named: list[str] = field(repr=False)
     """Those that the findings speak of."""
+    count_shown_apart: int = field(repr=False)
+    """So many groups all have a boundary with one another."""
 
     @property
     def summary(self) -> str:

@@ -14,7 +14,12 @@ from mapcheck.compute.evidence.explain import make_up
 from mapcheck.compute.evidence.explain.confounds import EXPLAINS, Explanation
 from mapcheck.compute.evidence.explain.external_variables import share_explained
 from mapcheck.compute.evidence.islands import sentences
-from mapcheck.compute.evidence.islands.continua import continua_of, outward_pairs, weakest_pairs
+from mapcheck.compute.evidence.islands.continua import (
+    continua_of,
+    outward_pairs,
+    shown_apart,
+    weakest_pairs,
+)
 from mapcheck.compute.evidence.islands.depth import on_row_totals
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.headline import headline
@@ -73,6 +78,7 @@ def report_on(
         _continua(grouping, judged, pairs),
         grouping.labels_from,
         columns,
+        len(shown_apart(judged, len(islands))),
     )
 
 

@@ -71,8 +71,8 @@ def _of_some_real(facts: SummaryFacts, these: str) -> str:
         small = counted(real, "small natural cluster")
         return f"most {facts.noun}s fall in one group, beside {small}"
     if len(in_real) > real:
-        at_least = "at least " if standing.is_open else ""
-        return f"{these} hold {at_least}{counted(real, 'natural cluster')}"
+        least = counted(max(real, facts.report.count_shown_apart), "natural cluster")
+        return f"{these} hold at least {least}"
     are = "are natural clusters" if real > 1 else "is a natural cluster"
     return f"{'at least' if standing.is_open else 'only'} {real} of {these} {are}"
 
