@@ -115,7 +115,7 @@ class Trials:
     def _apply(self, verdicts: Verdicts, place: int) -> None:
         trial, islands = self._log.trials[place], self.islands[place]
         groups = self.islands[verdicts.trial]
-        hidden = hidden_by(self.coords[place], islands, groups, verdicts.kinds)
+        hidden = hidden_by(islands, groups, verdicts.kinds)
         trial.hidden = max(trial.hidden, hidden)
         if trial.torn is None and are_alike(islands, groups):
             trial.torn = self._log.trials[verdicts.trial].torn

@@ -46,6 +46,8 @@ def _of_umap(method: UMAP, metric: str, rows: int) -> dict[str, Any]:
         "init": "spectral" if metric == PRECOMPUTED else "pca",
         **(CLASSIC if method.is_classic(rows) else PARALLEL),
         "random_state": method.seed,
+        # A seed forces this, with a warning if it is not said.
+        "n_jobs": 1,
     }
 
 

@@ -67,15 +67,13 @@ def test_large_data_leaves_out_the_widest_neighbourhoods():
     assert max(one.graph_width for one in candidates([DEFAULT, TSNE()], 3000, 70_000)) == 150
 
 
-def test_a_gap_must_show_as_two_islands_and_a_valley_at_least_as_a_neck():
+def test_a_real_boundary_must_show_as_two_islands():
     groups = np.repeat([0, 1, 2], 100)
-    mixed = np.random.default_rng(0).normal(size=(300, 2))
-    apart, one = mixed + 7 * groups[:, None], 0 * groups
-    assert hidden_by(apart, groups, groups, ["gap"] * 3) == 0
-    assert hidden_by(apart, one, groups, ["gap"] * 3) == 2
-    assert hidden_by(apart, one, groups, ["valley"] * 3) == 0
-    assert hidden_by(mixed, one, groups, ["valley", "valley", "none"]) == 1
-    assert hidden_by(mixed, one, groups, ["unknown"] * 3) == 0
+    one = 0 * groups
+    assert hidden_by(groups, groups, ["gap"] * 3) == 0
+    assert hidden_by(one, groups, ["gap"] * 3) == hidden_by(one, groups, ["valley"] * 3) == 2
+    assert hidden_by(one, groups, ["valley", "valley", "none"]) == 1
+    assert hidden_by(one, groups, ["unknown"] * 3) == 0
     assert are_alike(groups, 2 - groups) and not are_alike(groups, np.roll(groups, 20))
 
 
