@@ -98,7 +98,7 @@ def _seconds(table: pd.DataFrame, path: Path) -> dict[str, float]:
         return subprocess.run([*command, "--json", *flags], check=True, capture_output=True)
 
     work: dict[str, Callable[[], object]] = {
-        "One umap-learn fit": lambda: UMAP().fit(a),
+        "One umap-learn fit": lambda: UMAP(compatibility_layout=True).fit(a),
         "Python, with a label": lambda: mapcheck.compare(a, b, table.label, batch=table.batch),
         "The same, and both maps": lambda: mapcheck.compare(a, b, table.label).maps,
         "Python, with no label": lambda: mapcheck.compare(a, b),
@@ -114,7 +114,7 @@ def speed(rows: int, widths: list[int]) -> None:
     print(describe("umap-learn"))
     # So that nothing in this process is timed while it compiles. Each command starts afresh.
     few = np.stack(_embeddings(4200, 10)["before"].tolist())
-    UMAP(n_epochs=11).fit(few)
+    UMAP(n_epochs=11, compatibility_layout=True).fit(few)
     mapcheck.compare(few[:500], few[:500] ** 2)
     for width in widths:
         with tempfile.TemporaryDirectory() as folder:

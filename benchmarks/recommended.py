@@ -28,8 +28,8 @@ from mapcheck.compute.evidence.islands.detect import find_islands
 from mapcheck.compute.evidence.tuning.candidates import in_brief
 from mapcheck.compute.maps.registry import method_named
 
-# The search was designed on seeds under 40 of these three, and on the blood cells.
-_NEW_SEEDS = (41, 42)
+# The search was designed on seeds under 70 of these three, and on the blood cells.
+_NEW_SEEDS = (71, 72)
 _OTHERS = ("pen", "news", "wine")
 _ROWS_PAIRED = 600
 MEASURES = ("truth", "islands", "continuity, k = 30", "distance correlation")

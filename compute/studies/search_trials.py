@@ -6,8 +6,14 @@ from mapcheck.compute import sampling
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.boundary.all_pairs import judge_pairs
+from mapcheck.compute.evidence.boundary.pairs import PARTED
 from mapcheck.compute.evidence.islands.detect import find_islands
-from mapcheck.compute.evidence.tuning.island_faults import are_alike, hidden_by, torn_by
+from mapcheck.compute.evidence.tuning.island_faults import (
+    are_alike,
+    hidden_by,
+    likely_boundaries,
+    torn_by,
+)
 from mapcheck.compute.evidence.tuning.map_scores import GeodesicRanks, scores_of
 from mapcheck.compute.evidence.tuning.search_log import Log, Scores, Searched, Trial, Verdicts
 from mapcheck.compute.evidence.tuning.stopwatch import Stopwatch
@@ -108,14 +114,17 @@ class Trials:
         place, trial = next(one for one in enumerate(log.trials) if one[1].method == method)
         judged = judge_pairs(mapper.matrix, mapper.metric, self.islands[place], progress)
         trial.torn = torn_by(judged, trial.islands)
-        log.verdicts.append(Verdicts(trial=place, kinds=judged.kinds.tolist()))
+        real = [kind in PARTED for kind in judged.kinds.tolist()]
+        likely = likely_boundaries(judged, trial.islands)
+        log.verdicts.append(Verdicts(trial=place, real=real, likely=likely))
         for other in range(len(log.trials)):
             self._apply(log.verdicts[-1], other)
 
     def _apply(self, verdicts: Verdicts, place: int) -> None:
         trial, islands = self._log.trials[place], self.islands[place]
         groups = self.islands[verdicts.trial]
-        hidden = hidden_by(islands, groups, verdicts.kinds)
-        trial.hidden = max(trial.hidden, hidden)
+        trial.hidden = max(trial.hidden, hidden_by(islands, groups, verdicts.real))
+        likely = hidden_by(islands, groups, verdicts.likely)
+        trial.likely_hidden = max(trial.likely_hidden, likely)
         if trial.torn is None and are_alike(islands, groups):
             trial.torn = self._log.trials[verdicts.trial].torn

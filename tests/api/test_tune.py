@@ -230,7 +230,7 @@ def test_the_line_of_code_runs_and_gives_as_good_a_map(blobs, method, metric):
     ids=lambda case: case.name,
 )
 def test_the_best_is_no_worse_than_the_default_by_what_the_search_did_not_use(case):
-    found = mapcheck.tune(case.data, budget=14, seed=case.seed)
+    found = mapcheck.tune(case.data, seed=case.seed)
     data = found.data
     maps = mapcheck.project(data, "umap", seed=case.seed), mapcheck.project(data, found.best)
     before, after = (recommended.held_out(case, data, one.coords) for one in maps)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from mapcheck.compute.arrays import Ints
-from mapcheck.compute.evidence.boundary.pairs import PARTED, Kind, Pairs, pairs_of
+from mapcheck.compute.evidence.boundary.dip import REAL_DIP
+from mapcheck.compute.evidence.boundary.pairs import Pairs, pairs_of
 from mapcheck.compute.evidence.islands.continua import continua_of
 
 _ALIKE = 0.97
@@ -16,8 +17,16 @@ def torn_by(judged: Pairs, islands: int) -> int:
     return islands - len(continua_of(judged, islands))
 
 
-def hidden_by(islands: Ints, groups: Ints, kinds: Sequence[Kind]) -> int:
-    """Of the real boundaries among some `groups`, how many a map's `islands` do not show.
+def likely_boundaries(judged: Pairs, islands: int) -> list[bool]:
+    """For each pair, whether the density falls deeply enough, though the test cannot be sure."""
+    whole = {one: n for n, some in enumerate(continua_of(judged, islands)) for one in some}
+    is_open = (judged.kinds == "unknown") & (judged.ratios < REAL_DIP)
+    pairs = zip(pairs_of(islands), is_open.tolist(), strict=True)
+    return [leans and whole[a] != whole[b] for (a, b), leans in pairs]
+
+
+def hidden_by(islands: Ints, groups: Ints, are_parted: Sequence[bool]) -> int:
+    """Of the boundaries among some `groups`, how many a map's `islands` do not show.
 
     Three real groups in one island hide two.
     """
@@ -25,8 +34,8 @@ def hidden_by(islands: Ints, groups: Ints, kinds: Sequence[Kind]) -> int:
     homes = [np.bincount(islands[groups == group] + 1).argmax() - 1 for group in range(count)]
     unseen = {
         (a, b)
-        for (a, b), kind in zip(pairs_of(count), kinds, strict=True)
-        if kind in PARTED and homes[a] == homes[b] >= 0
+        for (a, b), is_parted in zip(pairs_of(count), are_parted, strict=True)
+        if is_parted and homes[a] == homes[b] >= 0
     }
     apart: dict[int, list[int]] = {}
     for group in sorted(range(count), key=lambda group: -sum(group in pair for pair in unseen)):

@@ -147,4 +147,6 @@ class Ranking:
         )
 
     def _has_more_faults(self, setting: Setting, other: Setting) -> bool:
-        return self.weighs_faults and setting.faults > other.faults
+        """A mended tear pays for hiding a likely boundary, but never a real one."""
+        ours, theirs = ((one.first.torn or 0, one.first.likely_hidden) for one in (setting, other))
+        return self.weighs_faults and (ours > theirs or setting.first.hidden > other.first.hidden)

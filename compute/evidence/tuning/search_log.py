@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from mapcheck.compute.arrays import Floats, Ints
-from mapcheck.compute.evidence.boundary.pairs import Kind
 from mapcheck.compute.maps.registry import StoredMethod
 
 
@@ -31,14 +30,17 @@ class Trial(BaseModel):
     """Gaps that it opens inside a continuum. None until its islands have been judged."""
     hidden: int = 0
     """Real boundaries, found on any map so far, that it does not show."""
+    likely_hidden: int = 0
+    """Likewise, of those that the test leans to but cannot be sure of."""
 
 
 class Verdicts(BaseModel):
     """On the islands of one trial."""
 
     trial: int
-    kinds: list[Kind]
-    """Of each pair."""
+    real: list[bool]
+    """For each pair, whether it has a boundary."""
+    likely: list[bool]
 
 
 class Recheck(BaseModel):

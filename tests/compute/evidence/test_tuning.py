@@ -70,10 +70,10 @@ def test_large_data_leaves_out_the_widest_neighbourhoods():
 def test_a_real_boundary_must_show_as_two_islands():
     groups = np.repeat([0, 1, 2], 100)
     one = 0 * groups
-    assert hidden_by(groups, groups, ["gap"] * 3) == 0
-    assert hidden_by(one, groups, ["gap"] * 3) == hidden_by(one, groups, ["valley"] * 3) == 2
-    assert hidden_by(one, groups, ["valley", "valley", "none"]) == 1
-    assert hidden_by(one, groups, ["unknown"] * 3) == 0
+    assert hidden_by(groups, groups, [True] * 3) == 0
+    assert hidden_by(one, groups, [True] * 3) == 2
+    assert hidden_by(one, groups, [True, True, False]) == 1
+    assert hidden_by(one, groups, [False] * 3) == 0
     assert are_alike(groups, 2 - groups) and not are_alike(groups, np.roll(groups, 20))
 
 
