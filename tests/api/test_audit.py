@@ -126,3 +126,16 @@ def test_what_the_commands_print_is_on_the_result(command, blobs_csv):
         assert {name for name in names if not any(hasattr(one, name) for one in holders)} == set()
     assert found.summary == islands["summary"]
     assert found.trustworthiness == pytest.approx(scored["trustworthiness"])
+
+
+def test_a_lone_island_is_neither_called_a_continuum_nor_named_against_a_few_strays():
+    points = np.random.default_rng(0).random((303, 2))
+    points[300:] += 9
+    result = mapcheck.audit(pd.DataFrame(points, columns=["u", "v"]), points, stability=False)
+    [line] = result.to_frame().itertuples()
+    assert (line.size, line.verdict) == (300, "Nothing to test") and "low" not in line.label
+
+
+def test_clusters_that_are_left_open_do_not_lower_the_count_of_real_groups(shared):
+    result = mapcheck.audit(shared / "real/pbmc68k_reduced.h5ad", None, "louvain", stability=False)
+    assert result.lead == "These 11 clusters hold at least 5 real groups."

@@ -82,3 +82,10 @@ def test_the_global_score_prefers_a_roll_that_is_unrolled_to_one_seen_from_its_e
     score = Mapper(points, "euclidean").geodesics.correlation
     assert score(np.column_stack([turn**2 / 2, points[:, 1]])) > 0.99
     assert score(points[:, [0, 2]]) < 0.5
+
+
+def test_a_mended_tear_pays_for_hiding_a_likely_boundary_but_not_a_real_one():
+    likely = trial(OTHER, 0.6).model_copy(update={"likely_hidden": 1})
+    assert ranked(likely).best.method == DEFAULT
+    assert ranked(likely, torn=(2, 2, 2)).best.method == OTHER
+    assert ranked(trial(OTHER, 0.6, hidden=1), torn=(2, 2, 2)).best.method == DEFAULT
