@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mapcheck._arguments import as_one_column
 from mapcheck._estimators import Making, coordinates_of, is_estimator, making_of
 from mapcheck._load import load
 from mapcheck._results.map_results import Map, Setting
@@ -55,13 +56,22 @@ def opened_for(
     # Euclidean may be only the library's default, where we know better, as for embeddings.
     if metric in METRICS and (is_bare(data) or metric != "euclidean"):
         options = {"metric": metric, **options}
-    reference = load(data, **options)
+    reference = indexed_like(load(data, **options), groups, given_map)
     named = reference.dataset.find([groups]) if isinstance(groups, str) else []
     if options.get("features") or not (used := [n for n in named if n in reference.shares]):
         return reference
     # Groups that are coded as numbers would make their own gaps.
     roles = {**reference.choices.roles, **dict.fromkeys(used, "annotation")}
     return _rebuilt(reference.dataset, reference.choices.but(roles=roles))
+
+
+def indexed_like(reference: Reference, *given: Any) -> Reference:
+    """A bare array takes its rows' names from what came with it, so as to know them again."""
+    dataset = reference.dataset
+    for one in given if dataset.index is None and dataset.about.format is None else ():
+        if isinstance(one, pd.Series | pd.DataFrame) and len(one) == len(dataset.table):
+            return replace(reference, dataset=replace(dataset, index=one.index))
+    return reference
 
 
 def with_map(reference: Reference, given: Any, parameters: Mapping[str, Any]) -> Mapped:
@@ -98,7 +108,7 @@ def with_map(reference: Reference, given: Any, parameters: Mapping[str, Any]) ->
 def with_labels(reference: Reference, labels: Any) -> tuple[Reference, str]:
     """And the name of their column."""
     dataset, called = reference.dataset, getattr(labels, "name", None)
-    values = Rows.of(reference).in_order(labels, "The list of groups")
+    values = Rows.of(reference).in_order(as_one_column(labels), "The list of groups")
     if np.ndim(values) != 1:
         raise InputError("The groups should be a column’s name, or a label for each row.")
     values = pd.Series(values)

@@ -164,16 +164,31 @@ def as_rows(given: ArrayLike, name: str, rows: int) -> Ints:
     return np.unique(values).astype(np.int64)
 
 
+def as_one_column(given: Any) -> Any:
+    return given.iloc[:, 0] if isinstance(given, pd.DataFrame) and given.shape[1] == 1 else given
+
+
+def _by_position(reference: Reference, members: Any) -> Any:
+    """Ids, or a mask of the whole table, as places among the rows in use."""
+    values = np.asarray(list(members) if isinstance(members, set | frozenset) else members)
+    if values.dtype == bool:
+        return per_row(reference, np.asarray(Rows.of(reference).in_order(members, "A group")))
+    if values.dtype.kind not in "OUT" or values.ndim != 1:
+        return values
+    return np.flatnonzero(Rows.of(reference).labels.astype(str).isin(values.astype(str)))
+
+
 def as_grouping(reference: Reference, groups: Any) -> Grouping:
     rows = len(reference)
     if isinstance(groups, str):
         return Grouping.by_values(column_of(reference, groups))
     if isinstance(groups, Mapping):
         named = {
-            str(name): as_rows(members, quoted(name), rows) for name, members in groups.items()
+            str(name): as_rows(_by_position(reference, members), quoted(name), rows)
+            for name, members in groups.items()
         }
         return Grouping.of_lassos(named, rows)
-    groups = Rows.of(reference).in_order(groups, "The list of groups")
+    groups = Rows.of(reference).in_order(as_one_column(groups), "The list of groups")
     values = per_row(reference, np.asarray(groups))
     if values.shape != (rows,):
         raise InputError(

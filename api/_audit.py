@@ -22,6 +22,9 @@ from mapcheck.compute.studies.island_study import assess, islands_of
 from mapcheck.compute.studies.map_tasks import plan_map, scores_task
 
 _SHORTEST_CURVE = 50
+# A random map's trustworthiness is about 0.5.
+_AS_BY_CHANCE = 0.55
+_UNRELATED = "The map is hardly better than a random one: check that its rows line up."
 
 
 def audit(
@@ -82,6 +85,8 @@ def audit(
     grouping = captioned(reference, grouping)
     report = assess(runner, reference, grouping, mapped.rerun_with if stability else None)
 
+    if spec.method is None and scores.trustworthiness[k - 1] < _AS_BY_CHANCE:
+        report = replace(report, lead=f"{_UNRELATED} {report.lead}")
     notes = [*report.notes, *mapped.notes, *_on_the_map(reference, spec, "scale" in options)]
     described, rows = spec.described(len(reference)), Rows.of(reference)
     result = Audit._of(replace(report, notes=notes), reference, grouping, drawn.coords, described)

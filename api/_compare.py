@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from mapcheck._additions import indexed_like
 from mapcheck._arguments import Map
 from mapcheck._progress import new_stage
 from mapcheck._results.comparison_result import Comparison
@@ -99,6 +100,8 @@ def compare(
         levels = [index_levels(one.index) if isinstance(one, pd.DataFrame) else 0 for one in (a, b)]
         first = _opened(a, b, columns, levels[0], stage)
         second = _opened(b, a, columns, levels[1], stage)
+        if not (first.having("id") or second.having("id")) and second.dataset.index is None:
+            first = indexed_like(first, labels, batch)
     elif isinstance(data, Reference):
         raise InputError("data is one space already. Give what was loaded, or two results of load.")
     else:

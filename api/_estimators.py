@@ -50,6 +50,8 @@ def making_of(given: Any) -> Making:
     if "min_dist" in parameters:
         parameters["min_dist"] = min(parameters["min_dist"] / getattr(model, "spread", 1), 1)
     metric = _as_metric(getattr(model, "metric", None))
+    if metric == "minkowski":
+        metric = {1: "manhattan", 2: "euclidean"}.get(getattr(model, "p", 2), metric)
     return Making(f"fitted {method.label if method else kind}", parameters, metric)
 
 

@@ -77,9 +77,14 @@ class Rows:
 
     def in_order(self, values: Any, called: str) -> Any:
         """A Series or a DataFrame goes by its index, where that names the data's rows."""
-        if not isinstance(values, pd.Series | pd.DataFrame) or _is_plain(values.index):
+        if not isinstance(values, pd.Series | pd.DataFrame):
             return values
         own = self.index if self.index is not None else self.ids
+        if _is_plain(values.index):
+            # As in pandas: the data is a sorted or filtered part of the table that these are of.
+            is_numbered = self.index is not None and types.is_integer_dtype(self.index)
+            is_a_part = is_numbered and pd.Index(own).isin(values.index).all()
+            return values.iloc[np.asarray(own)[self.positions]] if is_a_part else values
         if own is None or values.index.equals(own) or not values.index.is_unique:
             return values
         found = _find(own, values.index)

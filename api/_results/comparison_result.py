@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -139,24 +139,29 @@ class Comparison(Result):
         safe = {f"compare_{name}".replace("/", "_"): values for name, values in columns.items()}
         write_rows(target, _side_like(target, sides), safe, {"compare": record})
 
-    def plot(self, ax: Axes | None = None, *, colour: str = "label") -> Axes:
+    def plot(self, ax: Axes | Sequence[Axes] | None = None, *, colour: str = "label") -> Axes:
         """Draw the two maps side by side, within `ax` or on a new figure.
 
         Parameters
         ----------
-        ax : matplotlib Axes, optional
-            The maps are its `child_axes`.
+        ax : matplotlib Axes, or two, optional
+            Of one, the maps are its `child_axes`. Of two, the first is returned.
         colour : {"label", "batch", "overlap"}
             With no label, "label" gives the islands.
         """
-        from mapcheck.components.figures.compared_maps import draw_comparison
+        from mapcheck.components.figures.compared_maps import draw_comparison, draw_on_two_axes
 
         by = one_of("colour", colour, ("label", "batch", "overlap"))
         classes = {"label": self._groups, "batch": self._found.batches, "overlap": None}[by]
         if by == "batch" and classes is None:
             raise InputError("There is no batch to colour by. Name one with batch=.")
-        axes = axes_for(ax, (9, 5.2))
-        draw_comparison(axes, self._found, list(self.maps.values()), self._plan.drawn_by, classes)
+        shown = self._found, list(self.maps.values()), self._plan.drawn_by, classes
+        if isinstance(ax, Iterable):
+            if len(panels := [*ax]) != 2:
+                raise InputError(f"ax holds {len(panels)} axes. Give one, or one for each space.")
+            draw_on_two_axes(panels, *shown)
+            return panels[0]
+        draw_comparison(axes := axes_for(ax, (9, 5.2)), *shown)
         return axes
 
     def _headline(self) -> str:

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,6 +10,7 @@ from matplotlib.lines import Line2D
 
 from mapcheck.components.common.theme import LIGHT
 from mapcheck.components.figures.map_axes import as_map_axes, draw_groups, point_style
+from mapcheck.components.figures.plain_charts import SMALL
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.row_texts import excerpt
 from mapcheck.compute.evidence.comparing.comparison_words import lead
@@ -36,9 +38,39 @@ def draw_comparison(
     key_height = _key(ax, classes, size, letters) if classes and classes.names else 4.5 * size
     bottom = min(0.4, key_height / height)
     top = 1 - min(0.25, 3.4 * size / height)
-    for side, coords in enumerate(maps):
-        panel = ax.inset_axes((0.505 * side, bottom, 0.495, top - bottom))
-        heading = _heading(found, side, drawn_by[side], letters // 2)
+    panels = [ax.inset_axes((0.505 * side, bottom, 0.495, top - bottom)) for side in (0, 1)]
+    _draw_maps(panels, found, maps, drawn_by, classes, size, letters // 2)
+    if not (classes and classes.names):
+        _colour_bar(panels[1], ax.inset_axes((0.3, 0.7 * bottom, 0.4, 0.15 * bottom)), found, size)
+
+
+def draw_on_two_axes(
+    panels: Sequence[Axes],
+    found: Differences,
+    maps: Sequence[Floats],
+    drawn_by: Sequence[str],
+    classes: Classes | None,
+) -> None:
+    """With the key under the second, and no sentence."""
+    letters = int(panels[1].bbox.width * 72 / panels[1].figure.dpi / (_LETTER_WIDTH * SMALL))
+    _draw_maps(panels, found, maps, drawn_by, classes, SMALL + 1, letters)
+    if classes and classes.names:
+        _key(panels[1], classes, SMALL, letters, loc="upper center", bbox_to_anchor=(0.5, -0.01))
+    else:
+        _colour_bar(panels[1], panels[1].inset_axes((0.2, -0.06, 0.6, 0.03)), found, SMALL)
+
+
+def _draw_maps(
+    panels: Sequence[Axes],
+    found: Differences,
+    maps: Sequence[Floats],
+    drawn_by: Sequence[str],
+    classes: Classes | None,
+    size: float,
+    letters: int,
+) -> None:
+    for side, (panel, coords) in enumerate(zip(panels, maps, strict=True)):
+        heading = _heading(found, side, drawn_by[side], letters)
         panel.set_title(heading, fontsize=0.95 * size, pad=3, parse_math=False)
         if classes and classes.names:
             shown = _shown(classes)
@@ -48,13 +80,14 @@ def draw_comparison(
             order = np.argsort(-found.overlap_by_row, kind="stable")
             x, y = coords[order].T
             kept = found.overlap_by_row[order]
-            dots = panel.scatter(x, y, c=kept, vmin=0, vmax=1, **point_style(len(coords)))
+            panel.scatter(x, y, c=kept, vmin=0, vmax=1, **point_style(len(coords)))
             as_map_axes(panel)
-    if not (classes and classes.names):
-        room = ax.inset_axes((0.3, 0.7 * bottom, 0.4, 0.15 * bottom))
-        bar = ax.figure.colorbar(dots, cax=room, orientation="horizontal")
-        bar.set_label(f"Share of {found.k} neighbours kept", fontsize=0.9 * size)
-        room.tick_params(labelsize=0.9 * size)
+
+
+def _colour_bar(panel: Axes, room: Axes, found: Differences, size: float) -> None:
+    bar = panel.figure.colorbar(panel.collections[0], cax=room, orientation="horizontal")
+    bar.set_label(f"Share of {found.k} neighbours kept", fontsize=0.9 * size)
+    room.tick_params(labelsize=0.9 * size)
 
 
 def _heading(found: Differences, side: int, drawn_by: str, letters: int) -> str:
@@ -69,7 +102,7 @@ def _shown(classes: Classes) -> np.typing.NDArray[np.bool_]:
     return np.argsort(np.argsort(-classes.sizes, kind="stable")) < len(LIGHT.categories)
 
 
-def _key(ax: Axes, classes: Classes, size: float, letters: int) -> float:
+def _key(ax: Axes, classes: Classes, size: float, letters: int, **place: Any) -> float:
     """Gives its height, in points."""
     shown = np.flatnonzero(_shown(classes))
     names = [excerpt(classes.names[code], _LONGEST_NAME) for code in shown]
@@ -82,7 +115,7 @@ def _key(ax: Axes, classes: Classes, size: float, letters: int) -> float:
     key = ax.legend(
         marks,
         [f" {name}" for name in names],
-        loc="lower center",
+        **{"loc": "lower center", **place},
         ncols=columns,
         frameon=False,
         fontsize=0.9 * size,

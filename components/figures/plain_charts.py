@@ -22,6 +22,7 @@ _LONGEST_LABEL = 32
 _DASHES = ("-", "--", "-.", ":")
 # The width of an average letter, as a share of the type's size.
 _LETTER = 0.56
+_MOST_GIVEN_UP = 0.6
 
 
 def wrapped(ax: Axes, words: str, size: float, most_lines: int = 4) -> str:
@@ -38,6 +39,8 @@ def titled(ax: Axes, words: str, size: float = 10) -> None:
         if ax.get_adjustable() == "datalim":
             # Each trial of the layout widens a map's limits, and none narrows them again.
             ax.autoscale()
+    elif legend := ax.get_legend():
+        _give_up(ax, right=legend.get_window_extent().x1 - ax.bbox.x1)
     ax.set_title(wrapped(ax, words, size), loc="left", fontsize=size, parse_math=False)
 
 
@@ -45,6 +48,18 @@ def captioned(ax: Axes, words: str) -> None:
     """Under a map, which has no other label there."""
     looks: dict[str, Any] = {"fontsize": SMALL, "color": LIGHT.muted, "multialignment": "left"}
     ax.set_xlabel(wrapped(ax, words, SMALL, 6), loc="left", parse_math=False, **looks)
+    if (figure := ax.get_figure(root=True)) and not figure.get_layout_engine():
+        # Such a figure leaves room for one line.
+        _give_up(ax, below=1.2 * SMALL * ax.get_xlabel().count("\n") * figure.dpi / 72)
+
+
+def _give_up(ax: Axes, right: float = 0, below: float = 0) -> None:
+    """So many pixels of the axes, in a figure that makes no room by itself."""
+    box = ax.get_position(original=True)
+    across, up = np.clip([right, below] / ax.bbox.size, 0, _MOST_GIVEN_UP) * box.size
+    ax.set_position((box.x0, box.y0 + up, box.width - across, box.height - up))
+    # So that a later tight_layout() still moves it.
+    ax.set_in_layout(True)
 
 
 def with_legend(ax: Axes, **options: Any) -> None:

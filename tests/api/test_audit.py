@@ -2,6 +2,7 @@ import anndata
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE, trustworthiness
 from sklearn.pipeline import make_pipeline
@@ -138,4 +139,51 @@ def test_a_lone_island_is_neither_called_a_continuum_nor_named_against_a_few_str
 
 def test_clusters_that_are_left_open_do_not_lower_the_count_of_real_groups(shared):
     result = mapcheck.audit(shared / "real/pbmc68k_reduced.h5ad", None, "louvain", stability=False)
-    assert result.lead == "These 11 clusters hold at least 5 real groups."
+    assert result.lead.startswith("These 11 clusters hold at least 5 real groups: clusters 0")
+
+
+def test_groups_go_by_their_index_when_the_table_was_sorted_or_filtered(blobs):
+    kinds, numbers = blobs["kind"], blobs.select_dtypes("number")
+    for table in (numbers.sample(frac=1, random_state=0), numbers.sample(90, random_state=0)):
+        for groups in (kinds, kinds.to_frame(), {kind: kinds == kind for kind in kinds.unique()}):
+            result = mapcheck.audit(table, "pca", groups, stability=False)
+            assert list(result.to_frame("rows")["island"]) == list(kinds[table.index])
+
+
+def test_an_array_takes_its_rows_names_from_its_groups(blobs):
+    table = blobs.set_index("tag")
+    points, shuffled = (
+        table.select_dtypes("number").to_numpy(),
+        table.sample(frac=1, random_state=0),
+    )
+    mapcheck.audit(points, "pca", table["kind"], stability=False).annotate(shuffled)
+    mapcheck.compare(points, points, table["kind"]).annotate(shuffled)
+    for name in ("mapcheck_island", "mapcheck_compare_group"):
+        assert list(shuffled[name]) == list(shuffled["kind"])
+
+
+def test_groups_may_be_named_with_their_ids(blobs):
+    table = blobs.set_index("tag")
+    result = mapcheck.audit(table, "pca", table.groupby("kind").groups, stability=False)
+    assert list(result.to_frame("rows")["island"]) == list(table["kind"])
+
+
+def test_a_map_of_other_rows_is_doubted_before_its_verdict(blobs):
+    coords = mapcheck.project(mapcheck.load(blobs), "pca").coords
+    shuffled = np.random.default_rng(0).permutation(coords)
+    assert "rows line up" in mapcheck.audit(blobs, shuffled, stability=False).lead
+    assert "rows line up" not in mapcheck.audit(blobs, coords, stability=False).summary
+
+
+def test_as_one_panel_of_a_plain_figure_it_keeps_to_its_place(blobs):
+    figure = Figure(figsize=(10, 4))
+    left, right = figure.subplots(1, 2)
+    mapcheck.audit(blobs, "pca", "kind", stability=False).plot(left)
+    figure.draw_without_rendering()
+    assert left.get_tightbbox().x1 < right.bbox.x0 and left.get_tightbbox().y0 > 0
+
+
+def test_groups_go_by_position_where_stacked_tables_repeat_their_numbers(blobs):
+    stacked = blobs.select_dtypes("number").set_axis(np.arange(120) % 60)
+    result = mapcheck.audit(stacked, "pca", blobs["kind"], stability=False)
+    assert list(result.to_frame("rows")["island"]) == list(blobs["kind"])

@@ -187,3 +187,31 @@ def test_of_two_equal_spaces_one_is_seldom_called_better(case):
     draws = (comparing.EQUALS[case](np.random.default_rng(seed)) for seed in range(300))
     gaps, margins = np.transpose([comparing.difference_and_margin(*draw) for draw in draws])
     assert 0.005 < np.mean(abs(gaps) > margins) < 0.08
+
+
+def test_slices_of_one_table_are_matched_by_their_numbers(clean):
+    table = pd.DataFrame(clean)
+    found = mapcheck.compare(table[1:201], table[100:], pd.Series(KINDS))
+    assert (found.overlap, len(found.overlap_by_row)) == (1, 101)
+
+
+def test_labels_that_show_another_order_are_refused(clean):
+    table = pd.DataFrame(clean).add_prefix("x").assign(kind=KINDS)
+    with pytest.raises(InputError, match="in another order"):
+        mapcheck.compare(table, table.sample(frac=1, random_state=0, ignore_index=True), "kind")
+
+
+def test_a_batch_is_known_by_its_last_noun_and_is_no_good_label(clean):
+    table = pd.DataFrame(clean).add_prefix("x").assign(kind=KINDS, DeviceProtection=SITES)
+    assert mapcheck.compare(table, table, "kind").batch is None
+    assert (
+        "stronger batch effect" in mapcheck.compare(table.assign(site=SITES), table, "site").summary
+    )
+
+
+@pytest.mark.parametrize("colour", ["label", "overlap"])
+def test_the_maps_can_go_on_two_axes(clean, noisy, colour):
+    found, axes = mapcheck.compare(clean[:, :2], noisy[:, :2], KINDS), Figure().subplots(1, 2)
+    found.plot(axes, colour=colour)
+    assert [ax.get_title()[0] for ax in axes] == ["a", "b"]
+    assert bool(axes[1].get_legend()) == (colour == "label")

@@ -144,3 +144,27 @@ def test_telcos_segments_are_no_clusters_but_they_churn_differently(shared, tmp_
     assert title.endswith(
         "not natural clusters, but they churn at {:.0%}, {:.0%} and {:.0%}".format(*rates[::-1])
     )
+
+
+def test_groups_that_are_a_feature_are_not_called_natural_clusters(customers, tmp_path):
+    customers["band"] = 1.0 * (customers["u"] > 0)
+    result = audited(customers, "band", features=["v", "w", "band"])
+    said = result.slide(tmp_path / "a.svg")
+    assert said["title"].startswith("These 2 groups look distinct, but band itself went into")
+    assert "tested again without band" in said["advice"]
+
+
+def test_a_difference_that_the_usual_figure_would_hide_is_told(customers, tmp_path):
+    turn, segment = np.arange(900) % 20, customers["segment"]
+    customers["plan"] = np.select([turn < 11, turn < 11 + 3 * segment], ["Basic", "Max"], "Plus")
+    customers["refund"] = np.where(turn <= 3 * segment, 10.0, 0) + 1e4 * (np.arange(900) % 150 == 0)
+    result = audited(customers, "segment", features=[*"uvw"])
+    assert result.slide(tmp_path / "a.svg", "plan")["title"].endswith("“Max” is 30%, 15% and 0%")
+    said = result.slide(tmp_path / "a.svg", "refund")
+    assert "average refund" in said["title"] and "do differ in refund" in said["caveat"]
+
+
+def test_long_names_that_differ_in_the_middle_are_told_apart(customers, tmp_path):
+    names = {n: f"Enterprise customers of the {n}0th region and beyond" for n in range(3)}
+    said = audited(customers, "segment").slide(tmp_path / "a.pptx", names=names)
+    assert f"Look first at {names[0]}:" in said["advice"]

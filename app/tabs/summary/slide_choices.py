@@ -8,7 +8,7 @@ from mapcheck.compute.evidence.summary.outcome_column import OutcomeColumn, gues
 from mapcheck.compute.maps.map_spec import MapSpec
 from mapcheck.compute.maps.registry import USUAL_METHOD
 
-_EACH_VALUE = "(the commonest value)"
+_EACH_VALUE = "Automatic"
 
 
 def choose_slide_map(page: StudyPage) -> MapSpec:

@@ -78,6 +78,7 @@ _REDUCTION_WORDS = {"pca", "rpca", "lsi", "svd"}
 # What single-cell tools write about each cell.
 _CELL_TOTAL = re.compile(r"n ?(count|feature) \w+|n ?(counts|genes|umi)\b.*|total counts")
 _EMBEDDING_STEMS = {"emb", "embed", "embedding", "embeddings", "vec", "vector", "dim", "latent"}
+_AFTER_THE_NOUN = {"id", "name", "no", "nr", "num", "number", "code", "key", "type", "date"}
 
 
 def phrase_of(name: str) -> str:
@@ -123,6 +124,15 @@ def names_a_clustering_method(phrase: str) -> bool:
     """Anywhere in it, as in RNA_snn_res.0.5. Unlike "cluster size", that can only be a label."""
     words = re.sub(r"\b(flow|pheno|k) (?=som|graph|means)", r"\1", phrase).split()
     return not _CLUSTERING_METHODS.isdisjoint(words)
+
+
+def is_named_as_a_batch(column: str) -> bool:
+    """By its last noun: "source system" is one, and "device protection" is not."""
+    phrase = phrase_of(column)
+    nouns = [w for w in phrase.split() if w not in _AFTER_THE_NOUN and not w.isdecimal()]
+    if not nouns or not names_a_batch(phrase):
+        return False
+    return names_a_batch(nouns[-1]) or not {"batch", "orig"}.isdisjoint(nouns)
 
 
 def names_a_batch(phrase: str) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mapcheck.compute.arrays import Ints
+from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.spaces.row_keys import Pairing, RowKeys, how_matched, paired_by_key
 from mapcheck.compute.errors import InputError, counted, listed, quoted
@@ -78,9 +79,18 @@ class Matched:
         return self._by_position(given, what)
 
     def _column(self, name: str) -> "pd.Series[Any]":
-        for side in self.sides:
-            if found := column_named(side, name):
-                return side.dataset.table[found].iloc[side.positions].reset_index(drop=True)
+        columns = [
+            side.dataset.table[found].iloc[side.positions].reset_index(drop=True)
+            for side in self.sides
+            if (found := column_named(side, name))
+        ]
+        if columns[1:] and self.by == how_matched(None) and _are_reordered(*columns):
+            raise InputError(
+                f"Both spaces have {quoted(name)} with the same values, but in another order, and "
+                "there is no id to match their rows by. Sort both alike, or give both an id."
+            )
+        if columns:
+            return columns[0]
         others = dict.fromkeys(name for side in self.sides for name in side.annotations)
         remedy = f"Use one of {listed(others, 12)}" if others else "Give a value for each row"
         raise InputError(f"Neither space has a column {quoted(name)}. {remedy}.")
@@ -95,6 +105,11 @@ class Matched:
                 f"{counted(self.keys[0].rows, 'row')}. Give one for each row."
             )
         return values.reset_index(drop=True)
+
+
+def _are_reordered(first: "pd.Series[Any]", second: "pd.Series[Any]") -> bool:
+    ours, theirs = as_text(first), as_text(second)
+    return not ours.equals(theirs) and sorted(ours) == sorted(theirs)
 
 
 def in_a_sentence(names: Sequence[str]) -> list[str]:

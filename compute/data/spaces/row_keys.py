@@ -132,6 +132,10 @@ def _paired_by_numbers(first: RowKeys, second: RowKeys) -> Pairing | None:
     if first.is_fresh and second.is_fresh:
         return None
 
+    def is_reset(keys: RowKeys) -> bool:
+        """Numbers from 1 may as well be a slice."""
+        return keys.is_fresh and (keys.numbers is None or not keys.numbers[0])
+
     def rivals(keys: RowKeys) -> list["pd.Index[str]"]:
         numbers = [] if keys.numbers is None else [pd.Index(as_text(pd.Series(keys.numbers)))]
         return [*numbers, *keys.ids.values()] if keys.is_fresh else numbers
@@ -140,7 +144,7 @@ def _paired_by_numbers(first: RowKeys, second: RowKeys) -> Pairing | None:
         if ours.equals(theirs):
             return Pairing(np.arange(first.rows), _INDEX)
         found = _paired(ours, theirs, _INDEX)
-        needed = first.rows if second.is_fresh else second.rows if first.is_fresh else 0
+        needed = first.rows if is_reset(second) else second.rows if is_reset(first) else 1
         if _matches(found) + found.ambiguous >= needed and _matches(found) >= found.ambiguous:
             return found
     return None

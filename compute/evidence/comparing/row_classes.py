@@ -88,7 +88,7 @@ def batch_columns(*sides: Reference) -> list[str]:
         name
         for side in sides
         for name in side.annotations
-        if names.names_a_batch(names.phrase_of(name))
+        if names.is_named_as_a_batch(name)
         and 2
         <= side.dataset.table[name].iloc[side.positions].nunique()
         <= len(side) / _FEWEST_IN_A_BATCH
@@ -99,7 +99,7 @@ def batch_columns(*sides: Reference) -> list[str]:
 
 
 def unfair_advantages(matched: Matched, labels: Classes) -> list[str]:
-    """Ways in which a space may have been told the answer."""
+    """Ways in which the more accurate space may not be the better one."""
     called = quoted(labels.column) if labels.column else "The label"
     found = [
         f"{called} is itself a feature of {name}, so the accuracy there is no fair test. Leave it "
@@ -109,6 +109,11 @@ def unfair_advantages(matched: Matched, labels: Classes) -> list[str]:
     ]
     if names.names_a_clustering(names.phrase_of(labels.column or "")):
         found.append(f"By its name {called} is a clustering, which favours the space it came from.")
+    if names.is_named_as_a_batch(labels.column or ""):
+        found.append(
+            f"By its name {called} is a batch. If so, higher accuracy means a stronger batch "
+            "effect: give it as the batch, and not as the label."
+        )
     return found
 
 

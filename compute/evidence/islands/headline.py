@@ -93,16 +93,20 @@ class _Headline:
             ones = "distinct ones" if self._grouping.noun == "group" else "real groups"
             return f"{these.capitalize()} make {len(real)} {ones}, {between}."
         alone = [continuum[0] for continuum in real if len(continuum) == 1]
+        if apart := self._said_apart(real):
+            lead = f"{these.capitalize()} hold at least {len(apart)} real groups"
+            return f"{lead}: {self._called(apart)} are distinct from one another."
         if len(alone) < len(real):
-            least = counted(max(len(real), len(self._apart)), "real group")
-            return f"{these.capitalize()} hold at least {least}."
+            return f"{these.capitalize()} hold at least {counted(len(real), 'real group')}."
         if alone:
             are = "are" if alone[1:] else "is"
             return f"{len(alone)} of {these} {are} real and distinct: {self._with_labels(alone)}."
-        if len(self._apart) > 1:
-            lead = f"{these.capitalize()} hold at least {len(self._apart)} real groups"
-            return f"{lead}: {self._called(self._apart)} are distinct from one another."
         return f"Cannot tell whether any of {these} is a real group."
+
+    def _said_apart(self, real: list[list[str]]) -> list[str]:
+        """Groups that are distinct from one another, where they say more than the real ones do."""
+        are_single = bool(real) and all(len(continuum) == 1 for continuum in real)
+        return self._apart if len(self._apart) > max(1, len(real)) and not are_single else []
 
     def _alone(self, real: list[list[str]]) -> list[str]:
         """Where the lead counts groups and continua together, which are the single groups."""
@@ -151,9 +155,7 @@ class _Headline:
             return ["More rows would settle it."]
         small = [name for name in left if self._sizes[name] < FEWEST_IN_A_GROUP]
         joining = [name for name in left if self._weakest[name].boundary == "none"]
-        # With no real group, the lead has just named some as distinct from one another.
-        said_apart = self._apart if not real and len(self._apart) > 1 else []
-        unsure = [name for name in left if name not in (*small, *joining, *said_apart)]
+        unsure = [name for name in left if name not in (*small, *joining, *self._said_apart(real))]
         said = [
             f"{self._called([n], capital=True)} runs into {self._weakest[n].other(n)}."
             for n in joining

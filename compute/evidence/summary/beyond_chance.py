@@ -1,6 +1,6 @@
 """Which differences in an outcome are more than chance would give."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy import stats
@@ -37,6 +37,28 @@ class OutcomeTest:
     @property
     def differs(self) -> bool | None:
         return None if self.p_value is None else self.p_value < CLEAR
+
+    @property
+    def differs_in_rank(self) -> bool:
+        """Where a long tail may hide a difference from a test of the means."""
+        if self.outcome.kind != "mean" or not self.outcome.is_skewed:
+            return False
+        ranks = stats.rankdata(self.outcome.values, nan_policy="omit")
+        p_value = _p_value(replace(self.outcome, values=ranks), self.labels)
+        return p_value is not None and p_value < CLEAR
+
+    @property
+    def telling_level(self) -> str | None:
+        """The value that differs most, where the commonest is the same in every group."""
+        if self.outcome.kind != "commonest" or not self.differs:
+            return None
+        is_known = (self.labels >= 0) & ~np.isnan(self.outcome.values)
+        table = stats.contingency.crosstab(self.labels[is_known], self.outcome.values[is_known])
+        if len({*table.count.argmax(axis=1)}) > 1:
+            return None
+        expected = stats.contingency.expected_freq(table.count)
+        surprise = (np.square(table.count - expected) / expected).sum(axis=0)
+        return self.outcome.levels[int(table.elements[1][surprise.argmax()])]
 
     def tells_apart(self, a: int, b: int) -> bool:
         """Of two groups that are next to each other in the order of their figures."""

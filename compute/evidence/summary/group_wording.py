@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pandas as pd
 
 from mapcheck.compute.data.columns.names import phrase_of
 from mapcheck.compute.data.reference import Reference
@@ -18,6 +17,7 @@ _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _REMARK = re.compile(r" \([^()]*\)$")
 # In standard deviations.
 _TELLING = 0.6
+_MOST = 2 / 3
 _TERMS, _MOST_FEATURES, _MOST_ROWS = 2, 200, 100_000
 
 
@@ -64,7 +64,10 @@ def descriptions_of(
         words = "" if caption.basis == "user" else caption.beside_the_name
         repeats = outcome in caption.columns and caption.basis == "features"
         is_coded = " = " in words or " ≠ " in words
-        if not (is_coded or repeats or (not words and caption.basis == "members")):
+        if caption.basis == "features" and grouping.sizes[group] > _MOST * len(reference):
+            # Its caption sets it against the few other rows, but would read as against the usual.
+            found[group] = by_features[group]
+        elif not (is_coded or repeats or (not words and caption.basis == "members")):
             found[group] = plain(words), caption.columns
         elif by_features[group][0] or outcome in caption.columns:
             found[group] = by_features[group]
@@ -99,8 +102,11 @@ def _by_features(
         for group in groups
     ]
     # Where "low" would not tell two groups apart, figures do.
-    is_alike = pd.Series([frozenset(some) for some in terms]).duplicated(keep=False)
-    for group in np.flatnonzero(is_alike).tolist():
+    kinds = [frozenset(some) for some in terms]
+    for group in (group for group in groups if kinds.count(kinds[group]) > 1):
+        # What differs among them goes first, as a narrow table cuts the rest.
+        spread = np.ptp(effects[[kind == kinds[group] for kind in kinds]], axis=0)
+        telling[group].sort(key=(-spread).__getitem__)
         terms[group] = [
             f"{brief(names[n])} ≈ {_roughly(means.to_numpy()[group, n])}" for n in telling[group]
         ]

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from mapcheck.compute.data.columns.names import names_a_batch, phrase_of
+from mapcheck.compute.data.columns.names import is_named_as_a_batch
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.boundary.pairs import PARTED
 from mapcheck.compute.evidence.islands.island_report import Report
 
 Verdict = Literal["all", "fewer", "some", "partly", "none", "unknown", "single", "unchecked"]
 """With "fewer", all merge into real groups. With "partly", none is real but some two are apart."""
-_AFTER_THE_NOUN = {"id", "name", "no", "nr", "num", "number", "code", "key", "type", "date"}
 
 
 @dataclass(frozen=True)
@@ -60,18 +59,9 @@ def _batch_behind(reference: Reference, report: Report) -> tuple[str | None, boo
     rows = {
         column: sum(island.size for island in report.islands if column in island.explained_by)
         for column in named
-        if column in reference.annotations and _is_a_batch(column)
+        if column in reference.annotations and is_named_as_a_batch(column)
     }
     if not rows:
         return None, False
     batch = max(rows, key=rows.__getitem__)
     return batch, 2 * rows[batch] > sum(island.size for island in report.islands)
-
-
-def _is_a_batch(column: str) -> bool:
-    """By its last noun: "source system" is one, and "device protection" is not."""
-    phrase = phrase_of(column)
-    nouns = [w for w in phrase.split() if w not in _AFTER_THE_NOUN and not w.isdecimal()]
-    if not nouns or not names_a_batch(phrase):
-        return False
-    return names_a_batch(nouns[-1]) or not {"batch", "orig"}.isdisjoint(nouns)

@@ -23,6 +23,9 @@ def _on_the_groups(facts: SummaryFacts) -> str:
         return "Ask for the data behind the map before acting on its groups."
     if standing.verdict == "single":
         return f"This gives no reason to split the {facts.noun}s into types."
+    if facts.is_circular:
+        column = brief(facts.grouping.column or "")
+        return f"Have them tested again without {column} before treating them as types."
     if standing.batch and standing.follows_batch:
         return f"Check whether “{brief(standing.batch)}” made the split before acting on it."
     if standing.verdict == "all":
@@ -37,10 +40,14 @@ def _on_the_groups(facts: SummaryFacts) -> str:
 
 
 def _on_unsettled_groups(facts: SummaryFacts) -> str:
+    parted = [pair for pair in facts.report.pairs if pair.boundary in PARTED]
+    if facts.blending and parted:
+        which = "some pairs" if parted[1:] else _named(facts, [parted[0].a, parted[0].b])
+        return f"Use them as handy labels: only {which} have a real boundary."
     if facts.blending:
         return f"Use them as {_AS_LABELS}."
-    if pair := next((pair for pair in facts.report.pairs if pair.boundary in PARTED), None):
-        apart = f"{facts.called(pair.a)} is distinct from {facts.called(pair.b)}"
+    if parted:
+        apart = f"{facts.called(parted[0].a)} is distinct from {facts.called(parted[0].b)}"
         return f"{apart}, but no group is clearly distinct from all the others."
     return "Treat them as working labels until more data settles it."
 
@@ -48,6 +55,10 @@ def _on_unsettled_groups(facts: SummaryFacts) -> str:
 def _on_real_groups(facts: SummaryFacts) -> str:
     alone = [names[0] for names in facts.standing.real if len(names) == 1]
     merged = [names for names in facts.standing.real if len(names) > 1]
+    in_real = {facts.grouping.names.index(key) for keys in facts.standing.real for key in keys}
+    if facts.dominant and facts.dominant.groups[0] not in in_real:
+        share = share_in_words(sum(facts.groups[n].size for n in in_real) / facts.whole.size)
+        return f"The natural clusters cover only {share} of the {facts.noun}s."
     if not merged and len(alone) <= _MOST_NAMED:
         types = "distinct types" if alone[1:] else "a distinct type"
         return f"Treat {_named(facts, alone)} as {types}, and the rest as working labels."
@@ -75,11 +86,11 @@ def _on_the_outcome(facts: SummaryFacts) -> str:
         what = "churn" if facts.subject == "churn" else "cases"
         if rows != cases:
             return (
-                f"Look first at {brief(top.name)}: it has {rows} of the {facts.noun}s, but "
+                f"Look first at {facts.short(top.name)}: it has {rows} of the {facts.noun}s, but "
                 f"{cases} of the {what}."
             )
     return (
-        f"{capitalised(facts.measure)} is highest in {brief(top.name)}: "
+        f"{capitalised(facts.measure)} is highest in {facts.short(top.name)}: "
         f"{top.figure_in_words}, against {whole.figure_in_words} overall."
     )
 
@@ -88,10 +99,11 @@ def _on_those_that_stand_out(facts: SummaryFacts) -> str:
     """Where no one group is clearly the highest."""
     for side, lines in (("above", facts.above), ("below", facts.below)):
         if lines:
-            names = [brief(line.name) for line in lines]
-            where = f"{len(names)} groups" if len(names) > _MOST_NAMED else joined(names)
+            names = [facts.short(line.name) for line in lines]
+            if len(names) > _MOST_NAMED:
+                names[2:] = [f"{len(names) - 2} more"]
             overall = f"the overall {facts.whole.figure_in_words}"
-            return f"{capitalised(facts.measure)} is clearly {side} {overall} in {where}."
+            return f"{capitalised(facts.measure)} is clearly {side} {overall} in {joined(names)}."
     return "No one group clearly stands out."
 
 
@@ -115,7 +127,7 @@ def _on_the_mix(facts: SummaryFacts) -> str:
     if not line or not line.figure or surprise(line) < _TELLING:
         return ""
     return (
-        f"In {brief(line.name)}, {line.figure_in_words} are “{brief(line.figure.level)}”, "
+        f"In {facts.short(line.name)}, {line.figure_in_words} are “{brief(line.figure.level)}”, "
         f"against {share_in_words(overall(line))} overall."
     )
 

@@ -94,7 +94,7 @@ def _on_the_data(facts: SummaryFacts) -> Iterator[str]:
             "The groups follow how much was measured of each row, so they may not be different in "
             "kind."
         )
-    if grouping.column in reference.shares and standing.has_real:
+    if facts.is_circular:
         yield (
             f"{brief(grouping.column or '')} is among the measurements, so it may be all that sets "
             "its groups apart."
@@ -124,6 +124,8 @@ def _on_the_outcome(facts: SummaryFacts) -> Iterator[str]:
             f"The groups cannot be compared in {name}. That takes two with {FEWEST_KNOWN} known "
             "values each."
         )
+    if facts.differs is False and facts.test.differs_in_rank:
+        yield f"The groups do differ in {name}, but a few extreme values blur their averages."
     if p_value is not None and p_value < LIKELY and not facts.differs:
         yield f"There is a hint of a difference in {name}, but it needs new data to confirm it."
     if not facts.differs:
@@ -132,7 +134,7 @@ def _on_the_outcome(facts: SummaryFacts) -> Iterator[str]:
         for line in sorted(facts.quoted, key=lambda line: line is not facts.measured[0]):
             if line.figure and line.figure.known < _FEW_ROWS:
                 yield (
-                    f"The {line.figure_in_words} of {brief(line.name)} rests on only "
+                    f"The {line.figure_in_words} of {facts.short(line.name)} rests on only "
                     f"{line.figure.known} {rows}, so take it as rough."
                 )
     if outcome.is_skewed and outcome.kind == "mean":

@@ -99,6 +99,9 @@ def summarise(
     standing, names = Standing.of(reference, report), names_of(grouping)
     described = descriptions_of(reference, grouping, outcome.name if outcome else None)
     test = OutcomeTest.of(outcome, grouping.labels) if outcome else None
+    if test and (level := test.telling_level):
+        counted = OutcomeColumn.of(reference, test.outcome.name, level)
+        test = OutcomeTest.of(counted, grouping.labels)
     noun, words = row_noun(reference) if grouping.captions else "row", [w for w, _ in described]
     lines = table_lines(grouping, report, standing, names, words, test, noun)
     facts = SummaryFacts(

@@ -47,6 +47,11 @@ class SummaryFacts:
         return self.outcome is not None and self.outcome.name in self.reference.shares
 
     @property
+    def is_circular(self) -> bool:
+        """Whether the column that names the groups may be all that sets them apart."""
+        return self.grouping.column in self.reference.shares and self.standing.has_real
+
+    @property
     def whole(self) -> TableLine:
         return self.lines[-1]
 
@@ -120,4 +125,9 @@ class SummaryFacts:
 
     def called(self, key: str) -> str:
         """A group, by its name in the report."""
-        return brief(self.names[self.grouping.names.index(key)])
+        return self.short(self.names[self.grouping.names.index(key)])
+
+    def short(self, name: str) -> str:
+        """A group's name for a sentence: in full, if another would shorten to the same."""
+        is_ambiguous = [*map(brief, self.names)].count(brief(name)) > 1
+        return brief(name, len(name)) if is_ambiguous else brief(name)

@@ -15,7 +15,8 @@ def title_of(facts: SummaryFacts) -> str:
     if facts.differs is None:
         return verdict
     meaning = _difference(facts) if facts.differs else _no_difference(facts)
-    if standing.verdict in ("unchecked", "some") or (standing.follows_batch and standing.has_real):
+    has_a_but = facts.is_circular or (standing.follows_batch and standing.has_real)
+    if standing.verdict in ("unchecked", "some") or has_a_but:
         return f"{verdict}; {meaning}"
     return f"{verdict}, {'and' if facts.differs == standing.has_real else 'but'} {meaning}"
 
@@ -43,6 +44,9 @@ def _verdict(facts: SummaryFacts) -> str:
         these = every = f"the {count} largest of {count + facts.grouping.untested:,} {groups}"
     if not standing.has_real:
         return _of_none_real(facts, these)
+    if facts.is_circular:
+        column = brief(facts.grouping.column or "")
+        return f"{these} look distinct, but {column} itself went into the map"
     said = f"{every} are natural clusters"
     if standing.verdict == "fewer":
         said = f"{these} make just {counted(len(standing.real), 'natural cluster')}"
@@ -90,6 +94,7 @@ def _overall(facts: SummaryFacts) -> str:
 def _no_difference(facts: SummaryFacts) -> str:
     assert facts.outcome
     name = "churn" if facts.subject == "churn" else brief(facts.outcome.name)
+    name = facts.measure if facts.outcome.kind in ("mean", "median") else name
     return f"{_they(facts)} show no clear difference in {name}"
 
 
@@ -104,7 +109,8 @@ def _difference(facts: SummaryFacts) -> str:
         overall = facts.whole.figure_in_words
         if overall == figures[0]:
             return f"{facts.measure} varies among the {_groups(facts)}"
-        return f"{facts.measure} is {figures[0]} in one, against {overall} overall"
+        where = facts.short(facts.quoted[0].name)
+        return f"{facts.measure} is {figures[0]} in {where}, against {overall} overall"
     if len(figures) < len(facts.names):
         return f"{facts.measure} runs from {figures[0]} to {figures[1]}"
     if facts.outcome.verb:

@@ -91,7 +91,7 @@ def table_lines(
             len(rows),
             tuple(others),
             joined([short[grouping.names[n]] for n in others]),
-            answer=_common_answer(answers),
+            answer=_common_answer(answers, {grouping.names[n] for n in others}, standing),
             figure=figure(rows),
         )
         rest.append(gathered)
@@ -112,6 +112,8 @@ def _answer(island: Island, standing: Standing, short: dict[str, str]) -> tuple[
         return "Yes", f"but follows {follows}" if follows else ""
     if standing.verdict == "unchecked":
         return "Cannot tell", ""
+    if island.boundary == "unknown" and standing.verdict == "none":
+        return "No", "blends into the rest"
     if island.boundary == "unknown":
         is_small = island.size < FEWEST_IN_A_GROUP
         return "Cannot tell", "too small to test" if is_small else f"may blend into {nearest}"
@@ -120,12 +122,12 @@ def _answer(island: Island, standing: Standing, short: dict[str, str]) -> tuple[
     return "No", f"blends into {nearest}"
 
 
-def _common_answer(answers: list[str]) -> str:
-    if len({*answers}) == 1:
+def _common_answer(answers: list[str], names: set[str], standing: Standing) -> str:
+    if len({*answers}) == 1 and answers[0] != PART_OF_ONE:
         return answers[0]
-    if "Yes" in answers:
-        return f"{answers.count('Yes')} of them"
-    return "Some together" if PART_OF_ONE in answers else "None clearly"
+    if whole := sum(names.issuperset(real) for real in standing.real):
+        return f"{whole} among them"
+    return "Parts of some" if PART_OF_ONE in answers else "None clearly"
 
 
 def _most_telling(

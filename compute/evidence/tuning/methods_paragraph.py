@@ -96,7 +96,7 @@ def _on_scores(outcome: Outcome) -> str:
     )
     if best is not default:
         said += (
-            f"; the default {in_brief(default.method)} scored {default.scores.overlap:.1%}, "
+            f"; the baseline, {in_brief(default.method)}, scored {default.scores.overlap:.1%}, "
             f"{default.scores.trustworthiness:.3f} and {default.scores.geodesic:.2f}"
         )
     said += ". These scores also guided the choice." if outcome.tried > 1 else "."

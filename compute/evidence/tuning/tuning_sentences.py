@@ -122,7 +122,31 @@ def on_range(outcome: Outcome) -> str:
     said += map(in_brief, others[:_OTHERS_NAMED])
     if len(others) > _OTHERS_NAMED:
         said.append(f"and {len(others) - _OTHERS_NAMED} more")
-    return f"As good: {'; '.join(said)}." if said else "No other setting tried does as well."
+    if said:
+        return f"As good: {'; '.join(said)}."
+    return _on_the_passed_over(ranking) or "No other setting tried does as well."
+
+
+def _on_the_passed_over(ranking: Ranking) -> str:
+    """Those that a chart of the two scores would show as better."""
+    best = ranking.best.first
+    ahead = [
+        one.first
+        for one in ranking.settings
+        if one.first.scores.overlap > best.scores.overlap
+        and one.first.scores.geodesic > best.scores.geodesic
+    ]
+    causes = {
+        "more tears": any((one.torn or 0) > (best.torn or 0) for one in ahead),
+        "more hidden boundaries": any(
+            one.hidden > best.hidden or one.likely_hidden > best.likely_hidden for one in ahead
+        ),
+        "more false neighbours": any(not is_no_worse(one.scores, best.scores) for one in ahead),
+        "islands that were not judged": any(one.torn is None for one in ahead),
+    }
+    if not (why := " or ".join(cause for cause, holds in causes.items() if holds)):
+        return ""
+    return f"Passed over, though ahead on both scores: {counted(len(ahead), 'setting')} with {why}."
 
 
 def caveat(outcome: Outcome) -> str:
