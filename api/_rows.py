@@ -81,9 +81,7 @@ class Rows:
             return values
         own = self.index if self.index is not None else self.ids
         if _is_plain(values.index):
-            # As in pandas: the data is a sorted or filtered part of the table that these are of.
-            is_numbered = self.index is not None and types.is_integer_dtype(self.index)
-            is_a_part = is_numbered and pd.Index(own).isin(values.index).all()
+            is_a_part = self._is_a_part_of(values.index)
             return values.iloc[np.asarray(own)[self.positions]] if is_a_part else values
         if own is None or values.index.equals(own) or not values.index.is_unique:
             return values
@@ -99,6 +97,14 @@ class Rows:
                 f"lacks {len(lacking):,} of them, such as {quoted(str(lacking[0]))}."
             )
         return values
+
+    def _is_a_part_of(self, numbers: pd.Index[Any]) -> bool:
+        """Whether the data was sorted or filtered from a table that is numbered so."""
+        if self.index is None or not types.is_integer_dtype(self.index):
+            return False
+        # Numbers repeat where tables were stacked, and then they name no row.
+        are_stacked = len(numbers) == self.total and not self.index.is_unique
+        return not are_stacked and bool(self.index.isin(numbers).all())
 
     def _matches(self, table: pd.DataFrame) -> Iterator[tuple[Ints, bool]]:
         """Ways to place the table's rows in the data, best first, and whether each needs proof."""

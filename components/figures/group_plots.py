@@ -11,7 +11,7 @@ from mapcheck.components.common.group_tags import middle_of
 from mapcheck.components.common.theme import LIGHT
 from mapcheck.components.common.verdict_marks import marked
 from mapcheck.components.figures.map_axes import as_chart_axes, colour_of_group, draw_groups
-from mapcheck.components.figures.plain_charts import SMALL, bare_map, with_legend
+from mapcheck.components.figures.plain_charts import SMALL, bare_map, letters_across, with_legend
 from mapcheck.components.islands.island_figures import ties_of
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.claims.card import Card
@@ -22,7 +22,7 @@ from mapcheck.compute.evidence.islands.island_report import Island, Report
 _LONGEST_NAME, _LONGEST_ON_THE_MAP = 38, 3
 _MOST_IN_TWO_LINES = 12
 # Of the width of the map.
-_ROOM_OF_A_MARK = 0.045
+_ROOM_OF_A_MARK, _SHARE_FOR_NAMES = 0.045, 0.35
 _AGAINST = {"none": "with", "unknown": "from"}
 _STATUSES = {"passed": "✓ passed:", "failed": "✕ failed:", "unknown": "? not tested:"}
 
@@ -34,6 +34,7 @@ def groups_on_map(ax: Axes, coords: Floats, labels: Ints, report: Report) -> Non
     are_short = all(len(name) <= _LONGEST_ON_THE_MAP for name in at)
     marks = {name: name if are_short else str(number) for number, name in enumerate(at, 1)}
     between = "\n" if len(at) <= _MOST_IN_TWO_LINES else "  "
+    longest = int(np.clip(_SHARE_FOR_NAMES * letters_across(ax, SMALL), 12, _LONGEST_NAME))
     halo, handles = [withStroke(linewidth=2.5, foreground=LIGHT.paper)], []
     for number, island in enumerate(report.islands):
         mark = marks[island.name]
@@ -45,7 +46,7 @@ def groups_on_map(ax: Axes, coords: Floats, labels: Ints, report: Report) -> Non
         }
         x, y = at[island.name]
         ax.text(x, y, mark, path_effects=halo, parse_math=False, **looks)
-        name = excerpt(_in_full(island), _LONGEST_NAME)
+        name = excerpt(_in_full(island), longest)
         verdict = f"{between}{marked(island.boundary)}" if island.nearest else ""
         if island.nearest and island.boundary in _AGAINST:
             verdict += f" {_AGAINST[island.boundary]} {marks[island.nearest]}"

@@ -25,11 +25,21 @@ _LETTER = 0.56
 _MOST_GIVEN_UP = 0.6
 
 
-def wrapped(ax: Axes, words: str, size: float, most_lines: int = 4) -> str:
+def wrapped(ax: Axes, words: str, size: float, most_lines: int, with_key: bool = False) -> str:
     """To about the width of the axes."""
-    points = ax.get_position().width * ax.figure.bbox.width * 72 / ax.figure.dpi
-    letters = max(int(points / (_LETTER * size)), 20)
+    letters = max(letters_across(ax, size, with_key), 20)
     return textwrap.fill(words, letters, max_lines=most_lines, placeholder=" …")
+
+
+def letters_across(ax: Axes, size: float, with_key: bool = False) -> int:
+    pixels = ax.get_position().width * ax.figure.bbox.width + with_key * _overhang(ax)
+    return int(pixels * 72 / ax.figure.dpi / (_LETTER * size))
+
+
+def _overhang(ax: Axes) -> float:
+    """Of a legend on the right, in pixels."""
+    legend = ax.get_legend()
+    return max(0, legend.get_window_extent().x1 - ax.bbox.x1) if legend else 0
 
 
 def titled(ax: Axes, words: str, size: float = 10) -> None:
@@ -39,15 +49,17 @@ def titled(ax: Axes, words: str, size: float = 10) -> None:
         if ax.get_adjustable() == "datalim":
             # Each trial of the layout widens a map's limits, and none narrows them again.
             ax.autoscale()
-    elif legend := ax.get_legend():
-        _give_up(ax, right=legend.get_window_extent().x1 - ax.bbox.x1)
-    ax.set_title(wrapped(ax, words, size), loc="left", fontsize=size, parse_math=False)
+    else:
+        _give_up(ax, right=_overhang(ax))
+    ax.set_title(
+        wrapped(ax, words, size, 3, with_key=True), loc="left", fontsize=size, parse_math=False
+    )
 
 
 def captioned(ax: Axes, words: str) -> None:
     """Under a map, which has no other label there."""
     looks: dict[str, Any] = {"fontsize": SMALL, "color": LIGHT.muted, "multialignment": "left"}
-    ax.set_xlabel(wrapped(ax, words, SMALL, 6), loc="left", parse_math=False, **looks)
+    ax.set_xlabel(wrapped(ax, words, SMALL, 9), loc="left", parse_math=False, **looks)
     if (figure := ax.get_figure(root=True)) and not figure.get_layout_engine():
         # Such a figure leaves room for one line.
         _give_up(ax, below=1.2 * SMALL * ax.get_xlabel().count("\n") * figure.dpi / 72)
@@ -56,7 +68,7 @@ def captioned(ax: Axes, words: str) -> None:
 def _give_up(ax: Axes, right: float = 0, below: float = 0) -> None:
     """So many pixels of the axes, in a figure that makes no room by itself."""
     box = ax.get_position(original=True)
-    across, up = np.clip([right, below] / ax.bbox.size, 0, _MOST_GIVEN_UP) * box.size
+    across, up = np.clip(np.array([right, below]) / ax.bbox.size, 0, _MOST_GIVEN_UP) * box.size
     ax.set_position((box.x0, box.y0 + up, box.width - across, box.height - up))
     # So that a later tight_layout() still moves it.
     ax.set_in_layout(True)

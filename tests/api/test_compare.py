@@ -204,9 +204,8 @@ def test_labels_that_show_another_order_are_refused(clean):
 def test_a_batch_is_known_by_its_last_noun_and_is_no_good_label(clean):
     table = pd.DataFrame(clean).add_prefix("x").assign(kind=KINDS, DeviceProtection=SITES)
     assert mapcheck.compare(table, table, "kind").batch is None
-    assert (
-        "stronger batch effect" in mapcheck.compare(table.assign(site=SITES), table, "site").summary
-    )
+    found = mapcheck.compare(table.assign(site=SITES), table, "site")
+    assert "stronger batch effect" in found.summary
 
 
 @pytest.mark.parametrize("colour", ["label", "overlap"])

@@ -65,7 +65,7 @@ def table_lines(
             island.size,
             (n,),
             descriptions[n],
-            island.boundary if report.pairs else None,
+            ("none" if standing.verdict == "none" else island.boundary) if report.pairs else None,
             *_answer(island, standing, short),
             figure(island.rows),
             test is not None and n in test.standing_out,
