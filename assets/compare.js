@@ -233,7 +233,7 @@
   });
 
   dash.compare = {
-    follow(colours, selection) {
+    follow(selection, colours) {
       pageRows = colours;
       chosen = new Set(selection?.key === colours?.key ? selection?.rows : []);
       for (const map of maps()) map.draw();

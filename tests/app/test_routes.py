@@ -15,6 +15,12 @@ def test_health_at_the_root_and_under_a_prefix(runtime):
         assert client.get(path).status_code == 200
 
 
+def test_no_callback_hides_another(runtime):
+    """Dash runs only one of two that have no output and the same inputs."""
+    callbacks = create_app(runtime).server.test_client().get("/_dash-dependencies").json
+    assert len({one["output"] for one in callbacks}) == len(callbacks) > 10
+
+
 def test_an_upload_is_stored_under_its_label_and_a_bad_one_is_not(runtime, blobs_csv):
     client = create_app(runtime).server.test_client()
     answer = client.put("/_upload?name=../../mine.csv", data=blobs_csv.read_bytes()).json

@@ -77,9 +77,11 @@ def test_axe_finds_nothing_serious_on_any_tab_in_either_theme(visit):
         "maps": "#selection-body table:visible",
         "islands": ".island",
         "labels": "#tabs:not([data-busy]) .lead:has-text('another')",
+        "compare": "#compare-verdict button",
         "stability": ".tile",
         "structure": "#tabs:not([data-busy]) .lead:has-text('distances')",
         "claims": "#claim-form",
+        "summary": ".slide-page",
         "data": "#data-tab table:visible",
     }
     for tab, content in ready.items():

@@ -13,10 +13,12 @@ from mapcheck.compute.errors import InputError
 
 
 def register(app: Dash, runtime: Runtime) -> None:
+    # Dash knows a callback with no output by its inputs, so these must not be in the order of
+    # those that repaint the small maps.
     app.clientside_callback(
         ClientsideFunction("compare", "follow"),
-        Input("colours", "data"),
         Input("selection", "data"),
+        Input("colours", "data"),
     )
 
     @app.callback(

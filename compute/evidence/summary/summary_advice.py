@@ -89,6 +89,9 @@ def _on_the_outcome(facts: SummaryFacts) -> str:
                 f"Look first at {facts.short(top.name)}: it has {rows} of the {facts.noun}s, but "
                 f"{cases} of the {what}."
             )
+    if facts.quoted == [top]:
+        # The title has said just this.
+        return ""
     return (
         f"{capitalised(facts.measure)} is highest in {facts.short(top.name)}: "
         f"{top.figure_in_words}, against {whole.figure_in_words} overall."
