@@ -3,7 +3,7 @@
 Held there, they are stored with a card and shown by the dashboard like any others.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -60,8 +60,12 @@ def opened_for(
     named = reference.dataset.find([groups]) if isinstance(groups, str) else []
     if options.get("features") or not (used := [n for n in named if n in reference.shares]):
         return reference
-    # Groups that are coded as numbers would make their own gaps.
-    roles = {**reference.choices.roles, **dict.fromkeys(used, "annotation")}
+    return as_annotations(reference, used)
+
+
+def as_annotations(reference: Reference, names: Sequence[str]) -> Reference:
+    """Groups that are among the features would make their own boundaries."""
+    roles = {**reference.choices.roles, **dict.fromkeys(names, "annotation")}
     return _rebuilt(reference.dataset, reference.choices.but(roles=roles))
 
 

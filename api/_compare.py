@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from mapcheck._additions import indexed_like
-from mapcheck._arguments import Map
+from mapcheck._arguments import Map, as_k
 from mapcheck._progress import new_stage
 from mapcheck._results.comparison_result import Comparison
 from mapcheck.compute.data.reference import Reference
@@ -89,10 +88,6 @@ def compare(
     called = usual if names is None else names
     if isinstance(called, str) or not hasattr(called, "__len__") or len(called) != 2:
         raise InputError(f"names is {quoted(names)}, but it should be two names, one for each.")
-    try:
-        k = None if k is None else operator.index(k)
-    except TypeError:
-        raise InputError(f"k is {quoted(k)}, but it should be a whole number.") from None
     named = [getattr(one, "name", one) for one in (labels, batch)]
     columns = [name for name in named if isinstance(name, str)]
     stage = new_stage()
@@ -109,7 +104,8 @@ def compare(
         first, second = (source.reference(str(one), columns, as_it_stands=False) for one in (a, b))
     one, other = map(str, called)
     matched = match_rows(first, second, (one, other), levels)
-    plan = ComparePlan.of(matched, labels, None if batch is True else batch, k, is_alone=True)
+    batch, k = None if batch is True else batch, as_k(k, len(matched))
+    plan = ComparePlan.of(matched, labels, batch, k, is_alone=True)
     return Comparison.of(plan, LocalRunner(stage))
 
 

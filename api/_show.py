@@ -65,9 +65,8 @@ def show(
 
 
 def _view_of(audit: Audit) -> dict[str, str]:
-    column = audit._grouping.column
-    return (
-        {"islands": f"column:{column}", "colour": column}
-        if column
-        else {"islands": audit._spec.name}
-    )
+    from mapcheck.app.state.lassos import BY_COLUMN
+
+    if column := audit._grouping.column:
+        return {"islands": BY_COLUMN + column, "colour": column}
+    return {"islands": audit._spec.name}

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mapcheck._additions import opened_for
+from mapcheck._additions import as_annotations, opened_for
 from mapcheck._arguments import per_row
 from mapcheck._progress import new_runner
 from mapcheck._results import loaded
 from mapcheck._results.tuning_result import Tuning
 from mapcheck._rows import Rows
-from mapcheck.compute.data.preprocess.pipeline import build_reference, check_rows_differ
+from mapcheck.compute.data.preprocess.pipeline import check_rows_differ
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.sources import Source
 from mapcheck.compute.errors import InputError, joined, quoted
@@ -121,7 +121,7 @@ def _column(reference: Reference, name: str, given: Any) -> pd.Series[Any]:
 
 
 def _without(reference: Reference, clusterings: Columns) -> tuple[Reference, str]:
-    """A clustering that is among the features would make its own boundaries."""
+    """With none of them among its features, and a note if any was."""
     names = [
         one.name
         for one in clusterings.values()
@@ -129,6 +129,5 @@ def _without(reference: Reference, clusterings: Columns) -> tuple[Reference, str
     ]
     if not names:
         return reference, ""
-    roles = reference.choices.roles | dict.fromkeys(names, "annotation")
-    rebuilt = build_reference(reference.dataset, reference.choices.but(roles=roles))
-    return rebuilt, f" As clusterings, these were left out of the features: {joined(names)}."
+    note = f" As clusterings, these were left out of the features: {joined(names)}."
+    return as_annotations(reference, names), note

@@ -67,10 +67,11 @@ def create_app(
     row_details.register(app.server, runtime, prefix)
     embedding_runs.register(app.server, runtime, prefix)
     navigation.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
-    for tab in (colours, selection, download, suspect_download, group_actions, lassos, saved_views):
+    for tab in (
+        *(colours, selection, download, suspect_download, group_actions, lassos, saved_views),
+        *(compare_callbacks, slide_page),
+    ):
         tab.register(app, runtime)
-    compare_callbacks.register(app, runtime)
-    slide_page.register(app, runtime)
     cards = Cards(runtime.workspace)
     for tab_with_cards in (data_receipt, poll_route, actions):
         tab_with_cards.register(app, runtime, cards)

@@ -35,10 +35,10 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0095 or 0.995 <= share < 1 else f"{share:.0%}"
 
 
-def named(names: Sequence[str]) -> str:
-    if len(names) <= _MOST_NAMED:
+def named(names: Sequence[str], most: int = _MOST_NAMED) -> str:
+    if len(names) <= most:
         return joined(names)
-    return joined([*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"])
+    return joined([*names[: most - 1], f"{len(names) - most + 1} more"])
 
 
 def density_alone(pair: Pair) -> str:

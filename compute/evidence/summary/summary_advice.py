@@ -2,6 +2,7 @@
 
 from mapcheck.compute.errors import joined
 from mapcheck.compute.evidence.boundary.pairs import PARTED
+from mapcheck.compute.evidence.islands.sentences import named
 from mapcheck.compute.evidence.summary.outcome_figures import share_in_words
 from mapcheck.compute.evidence.summary.plain_text import brief, capitalised
 from mapcheck.compute.evidence.summary.summary_facts import SummaryFacts
@@ -102,11 +103,9 @@ def _on_those_that_stand_out(facts: SummaryFacts) -> str:
     """Where no one group is clearly the highest."""
     for side, lines in (("above", facts.above), ("below", facts.below)):
         if lines:
-            names = [facts.short(line.name) for line in lines]
-            if len(names) > _MOST_NAMED:
-                names[2:] = [f"{len(names) - 2} more"]
+            where = named([facts.short(line.name) for line in lines], _MOST_NAMED)
             overall = f"the overall {facts.whole.figure_in_words}"
-            return f"{capitalised(facts.measure)} is clearly {side} {overall} in {joined(names)}."
+            return f"{capitalised(facts.measure)} is clearly {side} {overall} in {where}."
     return "No one group clearly stands out."
 
 
