@@ -4,6 +4,7 @@ import operator
 import os
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,7 +20,7 @@ from mapcheck.compute.data.matrix import as_matrix, check_finite
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.reference import Reference, map_named
 from mapcheck.compute.data.sources import Source
-from mapcheck.compute.errors import InputError, counted, quoted
+from mapcheck.compute.errors import InputError, counted, listed, quoted
 from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.maps.limits import DEFAULT_K, check_k, most_k
@@ -175,7 +176,12 @@ def _by_position(reference: Reference, members: Any) -> Any:
         return per_row(reference, np.asarray(Rows.of(reference).in_order(members, "A group")))
     if values.dtype.kind not in "OUT" or values.ndim != 1:
         return values
-    return np.flatnonzero(Rows.of(reference).labels.astype(str).isin(values.astype(str)))
+    rows, ids = Rows.of(reference), pd.Index(values.astype(str))
+    # A row that was left out is still known.
+    known = replace(rows, positions=np.arange(rows.total)).labels.astype(str)
+    if len(unknown := ids.difference(known)):
+        raise InputError(f"A group holds ids that no row has: {listed(unknown)}.")
+    return np.flatnonzero(known[rows.positions].isin(ids))
 
 
 def as_grouping(reference: Reference, groups: Any) -> Grouping:

@@ -187,3 +187,13 @@ def test_groups_go_by_position_where_stacked_tables_repeat_their_numbers(blobs):
     stacked = blobs.select_dtypes("number").set_axis(np.arange(120) % 60)
     result = mapcheck.audit(stacked, "pca", blobs["kind"], stability=False)
     assert list(result.to_frame("rows")["island"]) == list(blobs["kind"])
+
+
+def test_an_unknown_id_in_a_group_is_refused_but_that_of_a_row_left_out_is_not(blobs):
+    table = blobs.set_index("tag")
+    table.iloc[0, 1:] = np.nan
+    groups = {kind: [*ids] for kind, ids in table.groupby("kind").groups.items()}
+    assert mapcheck.audit(table, "pca", groups, stability=False).islands[0].size == 39
+    groups["ash"].append("t999")
+    with pytest.raises(mapcheck.InputError, match="no row has: 't999'"):
+        mapcheck.audit(table, "pca", groups, stability=False)
