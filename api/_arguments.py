@@ -19,7 +19,6 @@ from mapcheck.compute.data.choices import MAP_DIMENSIONS
 from mapcheck.compute.data.matrix import as_matrix, check_finite
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.reference import Reference, map_named
-from mapcheck.compute.data.sources import Source
 from mapcheck.compute.errors import InputError, counted, listed, quoted
 from mapcheck.compute.evidence.explain.outcomes import column_of
 from mapcheck.compute.evidence.islands.grouping import Grouping
@@ -67,11 +66,6 @@ def as_points(data: Data, metric: str | None, fewest: int) -> Points:
             stacklevel=3,
         )
     return BareMatrix(measure.recoded(matrix, []), measure.name)
-
-
-def opened(data: Reference | Source) -> Reference:
-    """From anything that `load` takes."""
-    return data if isinstance(data, Reference) else load(data)
 
 
 def as_reference(data: Data, metric: str | None = None) -> Reference:
