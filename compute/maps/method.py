@@ -59,8 +59,6 @@ class Method(BaseModel):
     """Of its curves and bars, on a light and on a dark page."""
     extra: ClassVar[str | None] = None
     """An optional library that it needs. The extra in pyproject.toml has the same name."""
-    compiles_slowly: ClassVar[bool] = False
-    """Whether its first use compiles for long, so that other methods must not queue behind it."""
 
     def fit(self, given: FitInputs) -> Floats:
         """Two coordinates for each row. They are centred and turned to match the PCA afterwards."""
@@ -79,6 +77,11 @@ class Method(BaseModel):
     def is_quick(self) -> bool:
         """Whether idle workers may fit it in case a slider moves there."""
         return True
+
+    @property
+    def compiles_slowly(self) -> bool:
+        """Whether its first use compiles for long, so that other fits must not queue behind it."""
+        return False
 
     def variant(self, rows: int) -> str:
         """Which of several algorithms a fit uses, in two or three words."""

@@ -36,9 +36,12 @@ class PaCMAP(NeighbourEmbedding):
     keeps: ClassVar[str] = "keeps near and mid-near pairs"
     colours: ClassVar[tuple[str, str]] = ("#c2366f", "#ff7fb0")
     extra: ClassVar[str | None] = "pacmap"
-    compiles_slowly: ClassVar[bool] = True
 
     n_neighbors: Annotated[int, _N_NEIGHBORS] = Field(10, ge=2, le=MOST_NEIGHBOURS)
+
+    @property
+    def compiles_slowly(self) -> bool:
+        return True
 
     @property
     def graph_width(self) -> int:

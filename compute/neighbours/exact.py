@@ -2,19 +2,22 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints, Ints32
 from mapcheck.compute.neighbours import brute_force, kernels
-from mapcheck.compute.neighbours.float32_tiles import TILE_COLUMNS, Float32Keys
+from mapcheck.compute.neighbours.float32_tiles import Float32Keys
 from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.neighbours.space import Space
+from mapcheck.compute.neighbours.tile_boxes import TILE_COLUMNS
 from mapcheck.compute.progress import Progress, no_progress
 from mapcheck.compute.threads import ThreadPool, one_blas_thread
 
-_BLOCK_ROWS = 192
+_BLOCK_ROWS = 256
+_NO_LIMIT = np.finfo(np.float32).max
 
 
 def nearest(
@@ -26,19 +29,23 @@ def nearest(
     rough, places = Float32Keys(space), _places(space, rows)
     neighbours, keys = np.empty((len(places), width), np.int32), np.empty((len(places), width))
 
-    def visit(block: slice) -> None:
-        lines = len(places[block])
-        limits = np.full(lines, np.finfo(np.float32).max)
-        held = np.empty((lines, 2 * width + TILE_COLUMNS), np.int32)
-        state = limits, np.zeros(lines, np.int32), held, np.empty(held.shape, np.float32)
+    def visit(block: Ints) -> None:
+        lines = len(block)
+        limits, nearest_keys = np.full(lines, _NO_LIMIT), np.full((lines, width), np.inf)
+        held, (sizes, last) = (
+            np.empty((lines, 2 * width + TILE_COLUMNS), np.int32),
+            np.zeros((2, lines), np.int32),
+        )
+        state = limits, sizes, held, np.empty(held.shape, np.float32), nearest_keys, last
         asking = (*_asking(space, places[block]), rough.slack, rough.relative)
-        for tile in rough.tiles(places[block]):
-            arguments: Any = (*asking, *tile, *state, keys[block])
+        end = np.arange(lines), np.empty(0, np.int64), np.empty((lines, 0), np.float32)
+        for tile in chain(rough.tiles(places[block], limits), [end]):
+            arguments: Any = (*asking, *tile, *state)
             kernels.gather_nearest(*arguments)
         neighbours[block] = space.tie_order[held[:, :width]]
-        keys[block] = space.distances(keys[block])
+        keys[block] = space.distances(nearest_keys)
 
-    _in_blocks(len(places), visit, progress)
+    _in_blocks(rough.boxes.columns[places], visit, progress)
     return Graph(neighbours, keys)
 
 
@@ -51,26 +58,27 @@ def ranks_of(
     rough, places = Float32Keys(space), _places(space, rows)
     ranks = np.empty(targets.shape, np.int32)
 
-    def visit(block: slice) -> None:
-        # In order of place first, so that the stable sort by key settles ties.
-        by_place = np.argsort(space.places[targets[block]], axis=1)
-        wanted = np.take_along_axis(targets[block], by_place, 1).astype(np.int64)
+    def visit(block: Ints) -> None:
+        wanted = targets[block].astype(np.int64)
         keys = keys_of(space, space.tie_order[places[block], None], wanted)
-        by_key = np.argsort(keys, axis=1, kind="stable")
-        keys = np.take_along_axis(keys, by_key, 1)
-        wanted, columns = (np.take_along_axis(part, by_key, 1) for part in (wanted, by_place))
+        wanted = space.places[wanted]
+        order = _by_key_then_place(keys, wanted) + np.arange(0, keys.size, keys.shape[1])[:, None]
+        keys, wanted = keys.take(order), wanted.take(order)
         doubt = rough.slack[places[block], None] + rough.relative * keys
+        high = keys + doubt
         starts = np.full((len(keys), kernels.BUCKETS), keys.shape[1] - 1, np.int32)
-        kernels.fill_starts(keys + doubt, starts)
-        sought = space.places[wanted], keys, keys - doubt, keys + doubt, starts
+        kernels.fill_starts(high, starts)
+        sought = wanted, keys, keys - doubt, high, starts
         passed = np.zeros((len(keys), keys.shape[1] + 1), np.int32)
         asking = _asking(space, places[block])
-        for tile in rough.tiles(places[block]):
+        for tile in rough.tiles(places[block], high[:, -1]):
             arguments: Any = (*asking, *tile, *sought, passed)
             kernels.count_passed(*arguments)
-        np.put_along_axis(ranks[block], columns, 1 + passed[:, :-1].cumsum(axis=1), 1)
+        found = np.empty(keys.shape, np.int32)
+        found.put(order, 1 + passed[:, :-1].cumsum(axis=1))
+        ranks[block] = found
 
-    _in_blocks(len(places), visit, progress)
+    _in_blocks(rough.boxes.columns[places], visit, progress)
     return ranks
 
 
@@ -96,7 +104,16 @@ def _places(space: Space, rows: Ints | None) -> Ints:
     return space.places if rows is None else space.places[rows]
 
 
-def _in_blocks(rows: int, visit: Callable[[slice], None], progress: Progress) -> None:
-    blocks = [slice(first, first + _BLOCK_ROWS) for first in range(0, rows, _BLOCK_ROWS)]
+def _by_key_then_place(keys: Floats, places: Ints) -> Ints:
+    """The order of each line. A sort that need not be stable is several times quicker."""
+    order = np.argsort(keys, axis=1)
+    has_ties = (np.diff(np.sort(keys, axis=1), axis=1) == 0).any(axis=1)
+    order[has_ties] = np.lexsort((places[has_ties], keys[has_ties]))
+    return order
+
+
+def _in_blocks(columns: Ints, visit: Callable[[Ints], None], progress: Progress) -> None:
+    """The rows of a block lie near each other, and so need the same tiles."""
+    blocks = np.split(np.argsort(columns), range(_BLOCK_ROWS, len(columns), _BLOCK_ROWS))
     with ThreadPool() as pool, one_blas_thread():
-        pool.run([partial(visit, block) for block in blocks], progress)
+        pool.run([partial(visit, block) for block in blocks if len(block)], progress)

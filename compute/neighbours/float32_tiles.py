@@ -10,8 +10,8 @@ from mapcheck.compute.arrays import Floats, Ints, Singles
 from mapcheck.compute.neighbours import kernels
 from mapcheck.compute.neighbours.metrics import SQUARES
 from mapcheck.compute.neighbours.space import Space
+from mapcheck.compute.neighbours.tile_boxes import TILE_COLUMNS, TileBoxes
 
-TILE_COLUMNS = 1024
 # From here on a matrix product beats taking differences.
 _COLUMNS_FOR_PRODUCT = 5
 _SINGLE, _DOUBLE = 2.0**-24, 2.0**-53
@@ -32,28 +32,39 @@ class Float32Keys:
         self._space = space
         self._width = space.points.shape[1]
         self._by_product = space.norm == SQUARES and self._width >= _COLUMNS_FOR_PRODUCT
-        # Errors grow with the distance from the origin, so it goes amid the rows.
-        sample = space.points[space.tie_order[:_PROBED]]
-        self._centre = np.median(sample, axis=0)
-        single = self._single_serves(sample - self._centre)
+        self.boxes = TileBoxes.of(space)
+        self._centre = self.boxes.centre
+        single = self._single_serves(space.points[space.tie_order[:_PROBED]] - self._centre)
         self._points, sizes = self._centred(np.float32 if single else np.float64)
-        self.slack, self.relative = self._bounds(sizes, _SINGLE if single else _DOUBLE)
+        slack, self.relative = self._bounds(sizes, _SINGLE if single else _DOUBLE)
+        self.slack = slack[self.boxes.columns]
 
-    def tiles(self, places: Ints) -> Iterator[tuple[int, int, Singles]]:
-        """The first column, the number of columns, and the keys. A row's own is infinite."""
-        left = self._points[places] if self._by_product else self._points[:, places].T.copy()
+    def tiles(self, places: Ints, limits: NDArray[Any]) -> Iterator[tuple[Ints, Ints, Singles]]:
+        """Which of these rows a tile is for, the places of its columns, and the keys.
+
+        The nearest tiles come first, and each only for the rows that it may have a key within the
+        limit of. The caller may lower `limits` meanwhile. A row's key to itself is infinite.
+        """
+        space, own = self._space, self.boxes.columns[places]
+        left = self._points[own] if self._by_product else self._points[:, own].T.copy()
         if self._by_product:
             # |a - b|^2 = [-2a, 1, |a|^2] . [b, |b|^2, 1]
             left = np.column_stack([-2 * left[:, :-2], left[:, -1], left[:, -2]])
-        tile = np.empty((len(places), TILE_COLUMNS), np.float32)
-        for first in range(0, len(self._space), TILE_COLUMNS):
-            count = min(TILE_COLUMNS, len(self._space) - first)
+        least = self.boxes.least_keys(space.points[space.tie_order[places]], space.norm)
+        nearest, whole = least.min(axis=1), np.empty((len(places), TILE_COLUMNS), np.float32)
+        for number in np.lexsort((least.sum(axis=1), nearest)).tolist():
+            if not len(lines := np.flatnonzero(least[number] <= limits)):
+                if nearest[number] > limits.max():
+                    return
+                continue
+            first, tile = number * TILE_COLUMNS, whole[: len(lines)]
+            count = min(TILE_COLUMNS, len(space) - first)
             if self._by_product:
-                np.matmul(left, self._points[first : first + count].T, out=tile[:, :count])
+                np.matmul(left[lines], self._points[first : first + count].T, out=tile[:, :count])
             else:
-                kernels.fill_tile(left, self._points, first, count, self._space.norm, tile)
-            kernels.mask_tile(tile, places, first, count)
-            yield first, count, tile
+                kernels.fill_tile(left[lines], self._points, first, count, space.norm, tile)
+            kernels.mask_tile(tile, own[lines], first, count)
+            yield lines, self.boxes.places[first : first + count], tile
 
     def _centred(self, dtype: type[Any]) -> tuple[NDArray[Any], Floats]:
         space, width = self._space, self._width
@@ -62,11 +73,11 @@ class Float32Keys:
         else:
             stored = np.empty((width, len(space)), dtype)
             by_row = stored.T
-        sizes = np.empty(len(space))
+        sizes, rows = np.empty(len(space)), space.tie_order[self.boxes.places]
         step = max(1, _CELLS_PER_COPY // width)
         for start in range(0, len(space), step):
             part = slice(start, start + step)
-            by_row[part, :width] = gaps = space.points[space.tie_order[part]] - self._centre
+            by_row[part, :width] = gaps = space.points[rows[part]] - self._centre
             sizes[part] = space.combined(gaps)
         if self._by_product:
             stored[:, width] = sizes

@@ -13,11 +13,13 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from mapcheck.compute.arrays import Floats, Ints, Ints32, Singles
-from mapcheck.compute.neighbours.metrics import SQUARES, SUM
+from mapcheck.compute.neighbours.metrics import LARGEST, SQUARES, SUM
 from mapcheck.compute.neighbours.space import NOISE_BITS
 
 BUCKETS = 256
 _LANES = 64
+# Unsigned, so that an index is not checked for being negative.
+_STEP = np.uint64(1)
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc"})
@@ -66,12 +68,27 @@ def fill_tile(
                     keys[n] = max(keys[n], abs(np.float32(here - there[n])))
 
 
+@njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
+def fill_box_keys(
+    seen: Floats, padding: Floats, low: Floats, high: Floats, norm: int, keys: Floats
+) -> None:
+    """The key from each point to each box. All but `keys`, which comes zeroed, go axis by axis."""
+    for box in range(len(keys)):
+        found = keys[box]
+        for axis in range(len(seen)):
+            at, least, most = seen[axis], low[axis, box], high[axis, box]
+            for n in range(len(found)):
+                gap = max(max(least - at[n], at[n] - most) - padding[n], 0.0)
+                added = found[n] + (gap * gap if norm == SQUARES else gap)
+                found[n] = max(found[n], gap) if norm == LARGEST else added
+
+
 @njit(cache=True, nogil=True)
-def mask_tile(tile: Singles, places: Ints, first: int, count: int) -> None:
+def mask_tile(tile: Singles, own: Ints, first: int, count: int) -> None:
     """Put out of reach each row's own key, and the unused end of the last lanes."""
-    for line in range(len(places)):
-        if first <= places[line] < first + count:
-            tile[line, places[line] - first] = np.inf
+    for line in range(len(own)):
+        if first <= own[line] < first + count:
+            tile[line, own[line] - first] = np.inf
         for n in range(count, -(-count // _LANES) * _LANES):
             tile[line, n] = np.inf
 
@@ -138,49 +155,56 @@ def gather_nearest(
     places: Ints,
     slack: Floats,
     relative: float,
-    first: int,
-    count: int,
+    lines: Ints,
+    others: Ints,
     tile: Singles,
     limits: Singles,
     sizes: Ints32,
     held: Ints32,
     guesses: Singles,
     keys: Floats,
+    last: Ints32,
 ) -> None:
-    """Add a tile's candidates to those held. After the last tile, the nearest lead, in order."""
-    width, is_last = keys.shape[1], first + count == len(order)
-    found = np.empty(tile.shape[1], np.int32)
-    for line in range(len(places)):
-        mine, rough, size = held[line], guesses[line], sizes[line]
-        for n in range(_within(tile[line], count, limits[line], found)):
-            mine[size], rough[size] = first + found[n], tile[line, found[n]]
-            size += 1
-        if size > 2 * width or is_last:
+    """Add a tile's candidates to those held. With no `others`, put the nearest first, in order.
+
+    `keys` comes infinite. Its last column and `last` give the row that a candidate must beat.
+    """
+    width, is_over = keys.shape[1], len(others) == 0
+    found, exact = np.empty(held.shape[1], np.int32), np.empty(held.shape[1])
+    kept = np.empty(held.shape[1], np.float32)
+    for at in range(len(lines)):
+        line = lines[at]
+        mine, rough, size = held[line], guesses[line], np.uint64(sizes[line])
+        for n in range(_within(tile[at], len(others), limits[line], found)):
+            column = np.uint32(found[n])
+            mine[size], rough[size] = others[column], tile[at, column]
+            size += _STEP
+        if size > width + width // 2 or is_over:
             highest = np.float32(0)
             for n in range(size):
                 highest = max(highest, rough[n])
-            cutoff = _cutoff(rough, size, width, highest)
+            cutoff = _cutoff(rough, int(size), width, highest)
             limit = np.float32((cutoff + 2 * slack[places[line]]) * (1 + 3 * relative))
-            limits[line], before, size = min(limit, limits[line]), size, 0
+            limits[line], before, size = min(limit, limits[line]), size, np.uint64(0)
             for n in range(before):
                 guess = rough[n]
                 mine[size], rough[size] = mine[n], guess
-                size += guess <= limit
-        if size > 2 * width or is_last:
-            # Only exact keys can tell the rest apart. The sort is stable, which settles ties.
-            exact, row, before, size = keys[line], order[places[line]], size, 0
+                size += np.uint64(guess <= limit)
+        if size > 2 * width or is_over:
+            # Only exact keys can tell the rest apart.
+            row, bar, before, size = order[places[line]], keys[line, -1], size, np.uint64(0)
             for n in range(before):
-                other, guess = mine[n], rough[n]
-                key = _exact_key(points, row, order[other], norm)
-                if size == width and key >= exact[width - 1]:
-                    continue
-                size = min(size + 1, width)
-                slot = size - 1
-                while slot > 0 and key < exact[slot - 1]:
-                    exact[slot], mine[slot] = exact[slot - 1], mine[slot - 1]
-                    rough[slot] = rough[slot - 1]
-                    slot -= 1
-                exact[slot], mine[slot], rough[slot] = key, other, guess
+                key = _exact_key(points, row, order[mine[n]], norm)
+                exact[size], found[size], kept[size] = key, mine[n], rough[n]
+                size += np.uint64((key < bar) | ((key == bar) & (mine[n] <= last[line])))
+            for n in range(size):
+                # Counting is vectorised, and so quicker than sorting.
+                key, place, slot = exact[n], found[n], 0
+                for m in range(size):
+                    slot += (exact[m] < key) | ((exact[m] == key) & (found[m] < place))
+                if slot < width:
+                    keys[line, slot], mine[slot], rough[slot] = key, place, kept[n]
+            size, last[line] = np.uint64(width), mine[width - 1]
         sizes[line] = size
 
 
@@ -207,8 +231,8 @@ def count_passed(
     norm: int,
     order: Ints,
     places: Ints,
-    first: int,
-    count: int,
+    lines: Ints,
+    others: Ints,
     tile: Singles,
     targets: Ints,
     keys: Floats,
@@ -220,18 +244,19 @@ def count_passed(
     """Count each column under the first target that it comes before. Targets come in order."""
     width = keys.shape[1]
     found = np.empty(tile.shape[1], np.int32)
-    for line in range(len(places)):
+    for at in range(len(lines)):
+        line = np.uint64(lines[at])
         top = high[line, width - 1]
-        for n in range(_within(tile[line], count, np.float32(top), found)):
-            other = first + found[n]
-            guess = min(np.float64(tile[line, found[n]]), top)
-            slot = starts[line, _bucket(guess, top)]
+        for n in range(_within(tile[at], len(others), np.float32(top), found)):
+            column = np.uint32(found[n])
+            guess = min(np.float64(tile[at, column]), top)
+            slot = np.uint64(starts[line, np.uint64(_bucket(guess, top))])
             while high[line, slot] < guess:
-                slot += 1
+                slot += _STEP
             if guess >= low[line, slot]:
-                key = keys[line, slot]
+                other, key = others[column], keys[line, slot]
                 if other != targets[line, slot]:
                     key = _exact_key(points, order[places[line]], order[other], norm)
                 while slot < width and (key, other) >= (keys[line, slot], targets[line, slot]):
-                    slot += 1
+                    slot += _STEP
             passed[line, slot] += 1

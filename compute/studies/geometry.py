@@ -164,14 +164,10 @@ def affinity_graphs(
     reference: Reference, tsne: TSNE, umap: UMAP, called: str, layout: Task[Layout], row: int | None
 ) -> Study[Affinities]:
     graph, doing = graph_task(reference, umap.graph_width), "Weighing the neighbours"
-    edges = task_of(
-        affinities.fuzzy_edges, affinities.Edges, doing, graph, umap, layout, lane="compiling"
-    )
+    edges = task_of(affinities.fuzzy_edges, affinities.Edges, doing, graph, umap, layout)
     wide = graph_task(reference, max(tsne.graph_width, umap.graph_width))
     given = wide, reference.metric, tsne, umap, row
-    from_row = task_of(
-        affinities.row_affinities, affinities.RowAffinities, doing, *given, lane="compiling"
-    )
+    from_row = task_of(affinities.row_affinities, affinities.RowAffinities, doing, *given)
     seen = [] if row is None else [from_row]
 
     def conclude(result: Results) -> Affinities:

@@ -93,7 +93,7 @@ def fit_task(points: Points, method: Method, width: int | None = None) -> Task[L
     library = method.extra and version(method.extra)
     key = key_of("fit", matrix.key, points.metric, method_record(method), library)
     given = method, matrix if method.reads_matrix else None, points.metric, graph, _pca(points)
-    return Task(key, Layout, f"Fitting {method.label}", lane_of(type(method)), steps.fit, given)
+    return Task(key, Layout, f"Fitting {method.label}", lane_of(method), steps.fit, given)
 
 
 def given_map(coords: Floats) -> Task[Layout]:
@@ -126,8 +126,8 @@ def scores_task(
     return Task(key, list, "Scoring", "quick", steps.score_several, given)
 
 
-def lane_of(method: type[Method]) -> WorkerLane:
-    if method is PCA:
+def lane_of(method: Method) -> WorkerLane:
+    if isinstance(method, PCA):
         return "quick"
     return "compiling" if method.compiles_slowly else "fitting"
 
@@ -136,7 +136,7 @@ def preload_tasks() -> list[Task[None]]:
     """For each lane, one that imports the libraries of the methods that every page shows."""
     tasks = []
     for lane in WORKER_LANES:
-        methods = [METHODS[name] for name in DEFAULT_METHODS if lane_of(METHODS[name]) == lane]
+        methods = [METHODS[name] for name in DEFAULT_METHODS if lane_of(METHODS[name]()) == lane]
         tasks.append(Task(lane, type(None), "Starting up", lane, steps.preload, (methods,), 9))
     return tasks
 

@@ -61,7 +61,7 @@ def reduction(
                 *given,
                 whole.metric,
                 m,
-                lane=lane_of(type(m)),
+                lane=lane_of(m),
             )
         )
         for key, m in methods.items()

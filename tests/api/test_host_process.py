@@ -56,7 +56,7 @@ def test_a_fit_leaves_umap_and_numba_as_they_were():
     from umap import distances, layouts
 
     njit, threads = numba.njit, numba.get_num_threads()
-    mapcheck.project(NOISE, "umap")
+    mapcheck.project(NOISE, "umap", layout="stock")
     assert (layouts.tqdm, numba.njit, numba.get_num_threads()) == (tqdm, njit, threads)
     assert "compile" not in vars(distances.euclidean)
 
@@ -64,16 +64,16 @@ def test_a_fit_leaves_umap_and_numba_as_they_were():
 def test_umap_still_fits_if_it_has_no_progress_bar_to_replace(monkeypatch):
     from mapcheck.compute.maps.umap import umap_learn
 
-    expected = mapcheck.project(NOISE, "umap").coords
+    expected = mapcheck.project(NOISE, "umap", layout="stock").coords
     monkeypatch.setattr(umap_learn._umap, "layouts", None)
-    assert (mapcheck.project(NOISE, "umap").coords == expected).all()
+    assert (mapcheck.project(NOISE, "umap", layout="stock").coords == expected).all()
 
 
 @pytest.mark.slow
 def test_umap_that_is_first_imported_by_us_is_the_plain_one():
     code = """
 import sys, numba, numpy, mapcheck
-mapcheck.project(numpy.random.default_rng(0).normal(size=(50, 3)), "umap")
+mapcheck.project(numpy.random.default_rng(0).normal(size=(50, 3)), "umap", layout="stock")
 modules = [m for name, m in sys.modules.items() if name.startswith(("umap", "pynndescent"))]
 compiled = numba.core.dispatcher.Dispatcher
 kernels = [f for m in modules for f in vars(m).values() if isinstance(f, compiled)]

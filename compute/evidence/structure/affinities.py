@@ -8,9 +8,12 @@ from scipy import sparse
 from mapcheck.compute.arrays import Floats, Ints, Mask, Matrix
 from mapcheck.compute.evidence.adjacency import links_of
 from mapcheck.compute.evidence.stability.agreement import nearest_on
+from mapcheck.compute.maps.fit import in_typical_units, typical_distance
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.tsne import TSNE
+from mapcheck.compute.maps.tsne.joint_probabilities import conditional_probabilities
 from mapcheck.compute.maps.umap import UMAP
+from mapcheck.compute.maps.umap.fuzzy_graph import bandwidths
 from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.neighbours.metrics import MetricName, metric_named
 from mapcheck.compute.progress import Progress
@@ -62,10 +65,6 @@ def fuzzy_union(a: Floats, b: Floats) -> Floats:
 def row_affinities(
     graph: Graph, metric: MetricName, tsne: TSNE, umap: UMAP, row: int, _progress: Progress
 ) -> RowAffinities:
-    from openTSNE.affinity import joint_probabilities_nn
-
-    from mapcheck.compute.maps.fit import in_typical_units
-
     directed, rho, sigma = _memberships(graph, umap)
     listing = np.flatnonzero((graph.neighbours[:, : umap.graph_width] == row).any(axis=1))
     own = graph.neighbours[row, : max(umap.graph_width, min(tsne.graph_width, _MOST_LISTED // 2))]
@@ -77,16 +76,15 @@ def row_affinities(
 
     rows, width = np.r_[row, others], tsne.graph_width
     units = in_typical_units(graph.distances[:, :width].copy())[rows]
-    picks = joint_probabilities_nn(
-        graph.neighbours[rows, :width], units, [tsne.perplexity], False, "point-wise", len(rho)
-    )
+    chances = conditional_probabilities(units, tsne.perplexity).astype(float)
+    picked = graph.neighbours[rows, :width]
     # The graph holds the squared chord between unit rows, which is twice such a distance.
     unit = 0.5 if metric_named(metric).is_angular else 1
     return RowAffinities(
         others,
         unit * distances[nearest],
-        picks[0, others].toarray().ravel(),
-        picks[1:, row].toarray().ravel(),
+        (picked[0] == others[:, None]) @ chances[0],
+        ((picked[1:] == row) * chances[1:]).sum(axis=1),
         unit * float(rho[row]),
         unit * float(sigma[row]),
         directed[[row]][:, others].toarray().ravel(),
@@ -110,12 +108,9 @@ def fuzzy_edges(graph: Graph, umap: UMAP, layout: Layout, _progress: Progress) -
 
 
 def _memberships(graph: Graph, umap: UMAP) -> tuple[Matrix, Floats, Floats]:
-    from mapcheck.compute.maps.fit import in_typical_units, typical_distance
-    from mapcheck.compute.maps.umap.umap_learn import bandwidths
-
     distances = graph.distances[:, : umap.graph_width]
     unit, typical = typical_distance(distances), in_typical_units(distances.copy())
-    rho, sigma = bandwidths(umap, typical)
+    rho, sigma = bandwidths(typical)
     weights = membership(
         typical.astype(np.float32), rho[:, None], np.maximum(sigma, 1e-30)[:, None]
     )

@@ -7,7 +7,7 @@ import numpy as np
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.maps.method import Method
 from mapcheck.compute.maps.tsne import EARLY_ITERATIONS, LATE_ITERATIONS, TSNE
-from mapcheck.compute.maps.umap import CLASSIC, PARALLEL, UMAP
+from mapcheck.compute.maps.umap import CLASSIC, UMAP
 from mapcheck.compute.neighbours.metrics import PRECOMPUTED
 
 # openTSNE's approximate search has no other metric at every size.
@@ -25,7 +25,7 @@ def library_code(reference: Reference, method: Method) -> str:
         metric, given = "cosine", f"scale({given}, axis=1)"
     imports = "from sklearn.preprocessing import scale\n" * given.startswith("scale")
     if isinstance(method, UMAP):
-        model = _call("umap.UMAP", _of_umap(method, metric, len(reference)))
+        model = _call("umap.UMAP", _of_umap(method, metric))
         imports = f"import umap  # umap-learn 0.6 or later\n{imports}"
         line = f"{imports}embedding = {model}.fit_transform({given})"
     elif isinstance(method, TSNE):
@@ -38,13 +38,13 @@ def library_code(reference: Reference, method: Method) -> str:
     return f"# X is {_what_it_reads(reference, is_scaled)}\n{line}"
 
 
-def _of_umap(method: UMAP, metric: str, rows: int) -> dict[str, Any]:
+def _of_umap(method: UMAP, metric: str) -> dict[str, Any]:
     return {
         "n_neighbors": method.n_neighbors,
         "min_dist": method.min_dist,
         "metric": metric,
         "init": "spectral" if metric == PRECOMPUTED else "pca",
-        **(CLASSIC if method.is_classic(rows) else PARALLEL),
+        **CLASSIC,
         "random_state": method.seed,
         # A seed forces this, with a warning if it is not said.
         "n_jobs": 1,

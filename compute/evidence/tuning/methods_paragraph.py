@@ -53,11 +53,11 @@ def _on_map(method: Method, rows: int) -> str:
     how = "as implemented in mapcheck"
     if isinstance(method, TSNE):
         how = (
-            "using the affinities and optimiser of openTSNE with mapcheck’s gradient "
+            "as implemented in mapcheck, with the optimiser settings of openTSNE "
             f"({EARLY_ITERATIONS} early and {LATE_ITERATIONS} further iterations)"
         )
     elif isinstance(method, UMAP):
-        how = f"using umap-learn’s {method.variant(rows)}"
+        how = f"using {'umap-learn' if method.is_classic else 'mapcheck'}’s {method.variant(rows)}"
     if method.graph_width:
         kind = "approximate" if is_large(rows) else "exact"
         how += (

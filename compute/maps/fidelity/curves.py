@@ -48,7 +48,7 @@ class Fidelity:
     """How well a map keeps its reference, over `k` = 1..max_k. Exact unless `estimated`."""
 
     _reference_ranks: Ints32 = field(repr=False)
-    """The reference rank of each row's nearest on the map."""
+    """The reference rank of each row's nearest on the map. Both tables are stored by column."""
     _map_ranks: Ints32 = field(repr=False)
     """The map rank of each row's nearest in the reference."""
     _total: int = field(repr=False)
@@ -91,11 +91,12 @@ class Fidelity:
     def row_errors(self, k: int) -> RowErrors:
         if k not in self.k:
             raise InputError(f"k is {quoted(k)}, but these curves run from 1 to {self.k[-1]}.")
-        false = np.maximum(self._reference_ranks[:, :k] - k, 0, dtype=np.int64)
-        missing = np.maximum(self._map_ranks[:, :k] - k, 0, dtype=np.int64)
+        false, missing = (
+            np.maximum(ranks.T[:k], k) for ranks in (self._reference_ranks, self._map_ranks)
+        )
         rows = np.arange(self._total) if self._sample is None else self._sample
-        count = np.count_nonzero(false, axis=1)
-        return RowErrors(rows, count, false.sum(axis=1), missing.sum(axis=1))
+        penalties = (ranks.sum(axis=0, dtype=np.int64) - k * k for ranks in (false, missing))
+        return RowErrors(rows, (false > k).sum(axis=0, dtype=np.int16).astype(np.int64), *penalties)
 
     def covers(self, rows: Ints) -> bool:
         """Whether enough of these rows were scored for them to have curves."""

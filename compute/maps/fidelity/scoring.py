@@ -47,7 +47,14 @@ def score_maps(
     first, second, sampled = pairs_of_rows(total)
     correlations = _distance_correlations(reference, planes, first, second)
     return [
-        Fidelity(np.ascontiguousarray(in_reference), on_map, total, rows, correlation, sampled)
+        Fidelity(
+            np.asfortranarray(in_reference),
+            np.asfortranarray(on_map),
+            total,
+            rows,
+            correlation,
+            sampled,
+        )
         for in_reference, on_map, correlation in zip(
             reference_ranks, map_ranks, correlations, strict=True
         )

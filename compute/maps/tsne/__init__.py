@@ -1,4 +1,4 @@
-"""t-SNE (van der Maaten and Hinton, 2008). opentsne.py fits it."""
+"""t-SNE (van der Maaten and Hinton, 2008). descent.py or opentsne.py fits it."""
 
 from typing import Annotated, ClassVar, Literal
 
@@ -34,9 +34,13 @@ class TSNE(NeighbourEmbedding):
     gradient: Annotated[Literal["fast", "stock"], _GRADIENT] = "fast"
 
     def fit(self, given: FitInputs) -> Floats:
-        from mapcheck.compute.maps.tsne.opentsne import fit_tsne
+        if self.gradient == "stock":
+            from mapcheck.compute.maps.tsne.opentsne import fit_stock
 
-        return fit_tsne(self, given)
+            return fit_stock(self, given)
+        from mapcheck.compute.maps.tsne.descent import fit_fast
+
+        return fit_fast(self, given)
 
     def fit_and_transform(
         self, metric: MetricName, train: Floats, test: Floats
@@ -62,4 +66,4 @@ class TSNE(NeighbourEmbedding):
 
     @classmethod
     def preload(cls) -> None:
-        import mapcheck.compute.maps.tsne.opentsne  # noqa: F401
+        import mapcheck.compute.maps.tsne.descent  # noqa: F401

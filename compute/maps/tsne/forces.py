@@ -1,4 +1,4 @@
-"""Compiled inner loops of t-SNE's gradient, in single precision.
+"""Compiled inner loops of t-SNE, in single precision.
 
 The similarity of two points at squared distance s is w = 1 / (1 + s). Its near part is w t^4, where
 t = max(0, 1 - (1 + s) * falloff); the rest is smooth enough for a coarse mesh. With a falloff of 0
@@ -15,11 +15,13 @@ _ONE, _ZERO = np.float32(1), np.float32(0)
 # Loops are padded to this, as their last few steps would cost more than all the vectorised ones.
 _LANES = 16
 _FAR_AWAY = np.float32(1e12)
+_MOMENTUM, _LONGEST_STEP = np.float32(0.8), np.float32(5)
+_GAIN_RISE, _GAIN_FALL, _LEAST_GAIN = np.float32(0.2), np.float32(0.8), np.float32(0.01)
 
 
 @_compiled
 def attract(
-    starts: Ints32, others: Ints32, p: Singles, xy: Singles, first: int, last: int, pull: Singles
+    starts: Ints, others: Ints32, p: Singles, xy: Singles, first: int, last: int, pull: Singles
 ) -> None:
     """The sum of p w (y_i - y_j) over each point's neighbours, which come as a CSR matrix."""
     longest = 0
@@ -40,18 +42,6 @@ def attract(
             sum_x += force * dx
             sum_y += force * dy
         pull[point, 0], pull[point, 1] = sum_x, sum_y
-
-
-@_compiled
-def surprise(starts: Ints32, others: Ints32, p: Singles, xy: Singles) -> float:
-    """The sum of p log(p / w): the divergence, but for the normalising term."""
-    total = 0.0
-    for point in range(len(xy)):
-        for n in range(starts[point], starts[point + 1]):
-            dx, dy = xy[point, 0] - xy[others[n], 0], xy[point, 1] - xy[others[n], 1]
-            if p[n] > 0:
-                total += p[n] * np.log(p[n] * (_ONE + dx * dx + dy * dy))
-    return total
 
 
 @_compiled
@@ -176,16 +166,35 @@ def bounds_of(xy: Singles, corner: Floats) -> float:
 
 
 @_compiled
-def combine(pull: Singles, near: Singles, far: Singles, gradient: Floats) -> float:
-    """Write the gradient, and return the sum of w over all pairs."""
+def combine(
+    pull: Singles, exaggeration: np.float32, near: Singles, far: Singles, slopes: Singles
+) -> None:
     # Each point has met itself, at w = 1.
     total = -float(len(pull))
     for point in range(len(pull)):
         total += np.float64(near[point, 2]) + far[point, 2]
-    total = max(total, 1e-12)
+    share = np.float32(1 / max(total, 1e-12))
     for point in range(len(pull)):
         for axis in range(2):
-            gradient[point, axis] = (
-                pull[point, axis] - (near[point, axis] + far[point, axis]) / total
-            )
-    return total
+            push = near[point, axis] + far[point, axis]
+            slopes[point, axis] = exaggeration * pull[point, axis] - share * push
+
+
+@_compiled
+def descend(xy: Singles, slopes: Singles, steps: Singles, gains: Singles, rate: np.float32) -> None:
+    """A coordinate's gain grows while it keeps going downhill. The map is centred afterwards."""
+    slope, step, gain = slopes.reshape(-1), steps.reshape(-1), gains.reshape(-1)
+    for n in range(len(step)):
+        is_downhill = (step[n] > 0) != (slope[n] > 0)
+        gain[n] = gain[n] + _GAIN_RISE if is_downhill else gain[n] * _GAIN_FALL + _LEAST_GAIN
+        step[n] = _MOMENTUM * step[n] - rate * gain[n] * slope[n]
+    at, sum_x, sum_y = xy.reshape(-1), 0.0, 0.0
+    for point in range(len(xy)):
+        x, y = 2 * point, 2 * point + 1
+        shrink = _LONGEST_STEP / max(np.sqrt(step[x] * step[x] + step[y] * step[y]), _LONGEST_STEP)
+        step[x], step[y] = step[x] * shrink, step[y] * shrink
+        sum_x, sum_y = sum_x + at[x] + step[x], sum_y + at[y] + step[y]
+    mean_x, mean_y = np.float32(sum_x / len(xy)), np.float32(sum_y / len(xy))
+    for point in range(len(xy)):
+        at[2 * point] += step[2 * point] - mean_x
+        at[2 * point + 1] += step[2 * point + 1] - mean_y

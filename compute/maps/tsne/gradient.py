@@ -1,4 +1,4 @@
-"""t-SNE's gradient, in the form that openTSNE's optimiser calls.
+"""t-SNE's gradient.
 
 Attraction is summed over the neighbour graph. Repulsion is summed over all pairs for a few rows;
 for more, near pairs are summed and the smooth remainder is convolved on a mesh (particle-particle,
@@ -9,12 +9,11 @@ import math
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from scipy import fft
 
-from mapcheck.compute.arrays import Floats, Singles
+from mapcheck.compute.arrays import Matrix, Singles
 from mapcheck.compute.maps.tsne import forces
 from mapcheck.compute.threads import ThreadPool
 
@@ -38,29 +37,31 @@ Piece = Callable[[], object]
 
 
 class Gradient:
-    def __init__(self, rows: int, pool: ThreadPool) -> None:
-        self._pool = pool
-        pieces = 1 if pool.size == 1 else 2 * pool.size
-        self._shares = list(pairwise(rows * n // pieces for n in range(pieces + 1)))
+    def __init__(self, affinities: Matrix, pool: ThreadPool) -> None:
+        self._pool, rows = pool, affinities.shape[0]
+        starts, others = (
+            affinities.indptr.astype(np.int64),
+            np.asarray(affinities.indices, np.int32),
+        )
+        self._graph = starts, others, affinities.data
+        self._shares = list(pairwise(rows * n // pool.size for n in range(pool.size + 1)))
         self._most_nodes = fft.next_fast_len(math.ceil(_NODES * rows**0.5), real=True)
         self._xy, self._pull = np.empty((2, rows, 2), np.float32)
+        self._slopes = np.empty((rows, 2), np.float32)
         self._near, self._far = np.zeros((2, rows, 3), np.float32)
         self._corner = np.empty(2)
         self._spectrum: tuple[tuple[int, float], Singles] | None = None
 
-    def __call__(
-        self, embedding: Floats, affinities: Any, should_eval_error: bool = False, **_: object
-    ) -> tuple[float, Floats]:
-        """The divergence, if asked for, and a quarter of its gradient, as openTSNE has it."""
-        self._xy[:] = embedding
-        graph = affinities.indptr, affinities.indices, affinities.data, self._xy
-        attraction = [partial(forces.attract, *graph, *s, self._pull) for s in self._shares]
-        self._pool.run([*self._repulsion(), *attraction])
-        gradient = np.empty(embedding.shape)
-        total = forces.combine(self._pull, self._near, self._far, gradient)
-        if not should_eval_error:
-            return 0.0, gradient
-        return forces.surprise(*graph) + float(affinities.data.sum()) * math.log(total), gradient
+    def __call__(self, xy: Singles, exaggeration: float = 1) -> Singles:
+        """A quarter of the divergence's gradient, as in openTSNE. The next call overwrites it."""
+        self._xy = xy
+        attraction = [
+            partial(forces.attract, *self._graph, xy, *s, self._pull) for s in self._shares
+        ]
+        far, *near = self._repulsion()
+        self._pool.run([far, *attraction, *near])
+        forces.combine(self._pull, np.float32(exaggeration), self._near, self._far, self._slopes)
+        return self._slopes
 
     def _repulsion(self) -> list[Piece]:
         span = forces.bounds_of(self._xy, self._corner)

@@ -1,4 +1,4 @@
-"""UMAP (McInnes, Healy and Melville, 2018). umap_learn.py fits it."""
+"""UMAP (McInnes, Healy and Melville, 2018). parallel_layout.py or umap_learn.py fits it."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
@@ -11,18 +11,8 @@ from mapcheck.compute.maps.method import FitInputs, NeighbourEmbedding
 from mapcheck.compute.maps.parameters import NeighbourhoodSize, Slider, Switch
 from mapcheck.compute.neighbours.metrics import MetricName
 
-# Up to here the parallel layout has a routine of its own, which breaks a map into crumbs.
-_MOST_ROWS_CLASSIC = 1024
-# umap-learn's keywords for each layout.
+# umap-learn's keywords for its classic layout, whose default is due to change.
 CLASSIC: dict[str, Any] = {"compatibility_layout": True}
-# At its defaults the parallel layout keeps neighbours less well than the classic one.
-PARALLEL: dict[str, Any] = {
-    "compatibility_layout": False,
-    # It divides this by 1.5, which gives the classic five.
-    "negative_sample_rate": 7.5,
-    # The share of nearby rows that they are drawn from. By default, small data has no such window.
-    "negative_selection_range": 0.2,
-}
 
 _N_NEIGHBORS = NeighbourhoodSize(
     "The size of each row's neighbourhood, itself included",
@@ -37,7 +27,7 @@ _MIN_DIST = Slider(
 )
 _LAYOUT = Switch(
     "Stock is the UMAP that most people run: umap-learn's classic layout and spectral start. "
-    "Above 1,024 rows, fast is its parallel layout, which can show other islands",
+    "Fast is our parallel layout, with the same forces, from the PCA",
     labels={"fast": "fast", "stock": "stock"},
 )
 _DENSMAP = Switch(
@@ -50,7 +40,6 @@ class UMAP(NeighbourEmbedding):
     label: ClassVar[str] = "UMAP"
     keeps: ClassVar[str] = "keeps a fuzzy neighbour graph"
     colours: ClassVar[tuple[str, str]] = ("#b98600", "#e6b93c")
-    compiles_slowly: ClassVar[bool] = True
     own_start: ClassVar[str | None] = "UMAP’s own start"
     as_users_run: ClassVar[Mapping[str, Any]] = {"layout": "stock"}
 
@@ -66,9 +55,13 @@ class UMAP(NeighbourEmbedding):
         return {"init": "library", **given} if is_stock else given
 
     def fit(self, given: FitInputs) -> Floats:
-        from mapcheck.compute.maps.umap.umap_learn import fit_umap
+        if self.is_classic:
+            from mapcheck.compute.maps.umap.umap_learn import fit_classic
 
-        return fit_umap(self, given)
+            return fit_classic(self, given)
+        from mapcheck.compute.maps.umap.parallel_layout import fit_parallel
+
+        return fit_parallel(self, given)
 
     def fit_and_transform(
         self, metric: MetricName, train: Floats, test: Floats
@@ -92,18 +85,23 @@ class UMAP(NeighbourEmbedding):
 
     @property
     def is_quick(self) -> bool:
-        return self.layout == "fast"
+        return not self.is_classic
 
-    def is_classic(self, rows: int) -> bool:
-        return self.layout == "stock" or self.densmap or rows <= _MOST_ROWS_CLASSIC
+    @property
+    def is_classic(self) -> bool:
+        return self.layout == "stock" or self.densmap
+
+    @property
+    def compiles_slowly(self) -> bool:
+        return self.is_classic or self.init == "library"
 
     def variant(self, rows: int) -> str:
         if self.densmap:
             return "densMAP"
-        if self.is_classic(rows) and self.init == "library":
+        if self.is_classic and self.init == "library":
             return "stock: classic layout, spectral start"
-        return "classic layout" if self.is_classic(rows) else "parallel layout"
+        return "classic layout" if self.is_classic else "parallel layout"
 
     @classmethod
     def preload(cls) -> None:
-        import mapcheck.compute.maps.umap.umap_learn  # noqa: F401
+        import mapcheck.compute.maps.umap.parallel_layout  # noqa: F401

@@ -1,54 +1,34 @@
-"""UMAP by umap-learn, from the shared neighbour graph."""
+"""UMAP's classic layout by umap-learn, from the shared neighbour graph."""
 
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import numba
 import numpy as np
 
-from mapcheck.compute.arrays import Floats, near_unit_size
+from mapcheck.compute.arrays import Floats, Matrix, near_unit_size
 from mapcheck.compute.maps.lazy_numba import import_compiled
 from mapcheck.compute.maps.method import FitInputs
 from mapcheck.compute.maps.pca import fit_pca
 from mapcheck.compute.maps.transform import distances_to_train
-from mapcheck.compute.maps.umap import CLASSIC, PARALLEL, UMAP
+from mapcheck.compute.maps.umap import CLASSIC, UMAP
 from mapcheck.compute.neighbours.classical_scaling import coordinates_of
 from mapcheck.compute.neighbours.metrics import MetricName
 from mapcheck.compute.progress import Progress
-from mapcheck.compute.threads import SharedContext, cores, numba_parallel, one_blas_thread
+from mapcheck.compute.threads import SharedContext, numba_parallel, one_blas_thread
 
 _umap = import_compiled("umap")
 
-# Its threads spin between epochs. On busy cores, that makes a small fit many times slower.
-_ROWS_PER_THREAD = 2000
 
-
-def bandwidths(method: UMAP, distances: Floats) -> tuple[Floats, Floats]:
-    """Each row's rho and sigma, as a fit finds them."""
-    with_itself = np.column_stack([np.zeros(len(distances)), distances]).astype(np.float32)
-    with numba_parallel():
-        sigma, rho = _umap.umap_.smooth_knn_dist(
-            with_itself,
-            float(method.n_neighbors),
-            local_connectivity=1.0,
-            compatibility_layout=method.is_classic(len(distances)),
-        )
-    return rho.astype(float), sigma.astype(float)
-
-
-def fit_umap(method: UMAP, given: FitInputs) -> Floats:
+def fit_classic(method: UMAP, given: FitInputs) -> Floats:
     graph, rows = given.graph, len(given.pca)
     # umap-learn wants each row listed first among its own neighbours.
     neighbours = np.column_stack([np.arange(rows), graph.neighbours]).astype(np.int32)
     distances = np.column_stack([np.zeros(rows), graph.distances]).astype(np.float32)
     starts = {"pca": _spread_out(given.pca, method.seed), "random": "random", "library": "auto"}
     # Of the starts, only the library's own reads the points.
-    points = given.pca
-    if method.reads_matrix:
-        points = coordinates_of(given.matrix, given.metric)
-        points = near_unit_size(points - points.mean(axis=0))
+    points = _points(given) if method.reads_matrix else given.pca
     # The result depends on the BLAS thread count.
     with (
         numba_parallel(),
@@ -64,11 +44,24 @@ def fit_umap(method: UMAP, given: FitInputs) -> Floats:
             init=starts[method.init],
             random_state=method.seed,
             precomputed_knn=(neighbours, distances),
-            n_jobs=max(1, min(rows // _ROWS_PER_THREAD, cores(), numba.get_num_threads())),
-            **(CLASSIC if method.is_classic(rows) else PARALLEL),
+            n_jobs=1,
+            **CLASSIC,
             tqdm_kwds={"progress": given.progress} if can_hear else None,
         )
         return np.asarray(model.fit_transform(points.astype(np.float32)), dtype=np.float64)
+
+
+def spectral_start(given: FitInputs, graph: Matrix, seed: int) -> Floats:
+    from scipy.sparse import coo_matrix
+
+    with numba_parallel(), one_blas_thread():
+        arguments = _points(given), coo_matrix(graph), 2, np.random.RandomState(seed)
+        return np.asarray(_umap.spectral.spectral_layout(*arguments), float)
+
+
+def _points(given: FitInputs) -> Floats:
+    points = coordinates_of(given.matrix, given.metric)
+    return near_unit_size(points - points.mean(axis=0))
 
 
 def fit_and_transform(

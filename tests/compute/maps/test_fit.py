@@ -61,13 +61,14 @@ def test_tsne_is_as_good_as_stock_opentsne():
 
 def test_the_stock_gradient_never_calls_ours(monkeypatch):
     fast = mapcheck.project(DIGITS, "tsne").coords
-    monkeypatch.setattr("mapcheck.compute.maps.tsne.opentsne.Gradient", None)
+    monkeypatch.setattr("mapcheck.compute.maps.tsne.descent.Gradient", None)
     stock = mapcheck.project(DIGITS, "tsne", gradient="stock").coords
     assert np.corrcoef(pdist(fast), pdist(stock))[0, 1] > 0.9
 
 
 def test_a_map_does_not_depend_on_the_number_of_threads(monkeypatch):
     data, maps = load_digits().data, []
+    monkeypatch.setattr("mapcheck.compute.maps.tsne.descent._ROWS_PER_THREAD", 1)
     for threads in (1, 3):
         monkeypatch.setattr("mapcheck.compute.threads.cores", lambda threads=threads: threads)
         maps.append(mapcheck.project(data, "tsne", perplexity=10).coords)
@@ -77,7 +78,7 @@ def test_a_map_does_not_depend_on_the_number_of_threads(monkeypatch):
 def test_umap_does_not_depend_on_the_number_of_threads(monkeypatch):
     data = load_digits().data
     alone = mapcheck.project(data, "umap").coords
-    monkeypatch.setattr("mapcheck.compute.maps.umap.umap_learn._ROWS_PER_THREAD", 1)
+    monkeypatch.setattr("mapcheck.compute.maps.umap.parallel_layout._ROWS_PER_THREAD", 1)
     assert (mapcheck.project(data, "umap").coords == alone).all()
 
 
@@ -94,18 +95,14 @@ def test_the_stock_layout_differs_from_umap_learns_defaults_only_in_its_neighbou
     for layout in ("stock", "fast"):
         mapcheck.project(load_digits().data[:1100], "umap", layout=layout)
     usual = umap.UMAP(random_state=0, n_jobs=1, compatibility_layout=True).get_params()
-    stock, fast = ({n for n in usual if repr(one[n]) != repr(usual[n])} for one in fitted)
+    [stock] = ({n for n in usual if repr(one[n]) != repr(usual[n])} for one in fitted)
     assert stock == {"precomputed_knn", "tqdm_kwds"}
-    assert fast > {"compatibility_layout", "init"}
 
 
 def test_a_start_that_is_given_outranks_that_of_the_stock_layout():
     assert method_for("umap", 5000, layout="stock", init="pca").variant(5000) == "classic layout"
     assert method_for("umap", 5000, layout="stock").variant(5000).endswith("spectral start")
-    assert [method_for("umap", n).variant(n) for n in (1024, 1025)] == [
-        "classic layout",
-        "parallel layout",
-    ]
+    assert method_for("umap", 50).variant(50) == "parallel layout"
 
 
 def test_frames_lead_from_the_start_to_the_map():
@@ -156,10 +153,13 @@ def test_awkward_numbers_give_a_finite_map(method, shape):
     assert np.ptp(coords) > 0
 
 
-@pytest.mark.parametrize("name", ["tsne", "umap", "pacmap"])
-def test_a_fit_reports_progress_and_can_be_stopped_by_it(name):
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [("tsne", {}), ("umap", {}), ("umap", {"layout": "stock"}), ("pacmap", {})],
+)
+def test_a_fit_reports_progress_and_can_be_stopped_by_it(name, settings):
     inputs = (
-        method_for(name, 300),
+        method_for(name, 300, **settings),
         DIGITS,
         "euclidean",
         nearest(Space.of(DIGITS), 100),

@@ -4,9 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mapcheck.compute.maps.fidelity.row_neighbours import Neighbourhood
+from mapcheck.compute.neighbours import kernels
 from mapcheck.compute.neighbours.exact import nearest, ranks_of
 from mapcheck.compute.neighbours.metrics import METRICS
 from mapcheck.compute.neighbours.space import Space
+from mapcheck.compute.neighbours.tile_boxes import TILE_COLUMNS
 
 
 @given(
@@ -77,3 +79,41 @@ def test_many_tiles_agree_with_sorting_where_single_precision_cannot_tell(metric
     assert (nearest(space, 30, rows=rows).neighbours == order[:, 1:31]).all()
     targets = random.permuted(order[:, 1:], axis=1)[:, :30].astype(np.int32)
     assert (ranks_of(space, targets, rows=rows) == np.take_along_axis(ranks, targets, 1)).all()
+
+
+def shapes_of_many_tiles(width):
+    random = np.random.default_rng(width)
+    noise = random.normal(size=(2700, width))
+    clumps = noise + 30 * random.normal(size=(9, width))[random.integers(9, size=2700)]
+    return {
+        "clumps": clumps,
+        "a lattice": random.integers(1, 5, size=noise.shape) * 1.0,
+        "a few rows, repeated": clumps[random.integers(3, size=2700)],
+        "far from the origin": clumps + 1e9,
+        "one huge row": np.vstack([clumps, np.full(width, 1e25)]),
+        "at many scales": noise * np.geomspace(1e-6, 1e6, 2700)[:, None],
+    }
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "manhattan", "chebyshev"])
+@pytest.mark.parametrize("width", [2, 4, 30])
+def test_passing_over_far_tiles_changes_no_neighbour_and_no_rank(metric, width):
+    random = np.random.default_rng(0)
+    for name, points in shapes_of_many_tiles(width).items():
+        space, rows = Space.of(points, metric), np.r_[0:2700:45, len(points) - 1]
+        ranks = np.array([space.ranks_from(row) for row in rows])
+        order = np.argsort(ranks, axis=1)
+        assert (nearest(space, 40).neighbours[rows] == order[:, 1:41]).all(), name
+        assert (nearest(space, 700, rows=rows).neighbours == order[:, 1:701]).all(), name
+        targets = random.permuted(order[:, 1:600], axis=1)[:, :20].astype(np.int32)
+        found = ranks_of(space, targets, rows=rows)
+        assert (found == np.take_along_axis(ranks, targets, 1)).all(), name
+
+
+def test_a_search_among_clumps_works_out_a_small_share_of_the_distances(monkeypatch):
+    points = np.random.default_rng(0).normal(size=(10_000, 20))
+    points[:, 0] += 50 * (np.arange(10_000) % 20)
+    lines, mask = [], kernels.mask_tile
+    monkeypatch.setattr(kernels, "mask_tile", lambda *a: (lines.append(len(a[0])), mask(*a)))
+    nearest(Space.of(points), 15)
+    assert 0 < sum(lines) * TILE_COLUMNS < 0.25 * len(points) ** 2
