@@ -50,8 +50,8 @@ def fit_parallel(method: UMAP, given: FitInputs) -> Floats:
             state = before.ravel(), after.ravel(), seeds, epoch
             rate = _FIRST_LEARNING_RATE * (1 - (epoch - 1) / epochs) ** 2
             settings = np.array([rate, _MOMENTUM, *curve], np.float32)
-            arguments: Any = *edges, *state, *settings
-            pool.run([partial(step_blocks, *arguments, *share) for share in shares])
+            step: Any = partial(step_blocks, *edges)
+            pool.run([partial(step, *state, *settings, *share) for share in shares])
             before, after = after, before
             if epoch % _EPOCHS_PER_FRAME == 0:
                 given.watch(before.take(place, axis=0))

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from mapcheck.compute.maps.fidelity.row_neighbours import Neighbourhood
 from mapcheck.compute.neighbours import kernels
-from mapcheck.compute.neighbours.exact import nearest, ranks_of
+from mapcheck.compute.neighbours.exact import keys_of, nearest, ranks_of
 from mapcheck.compute.neighbours.metrics import METRICS
 from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.neighbours.tile_boxes import TILE_COLUMNS
@@ -101,8 +101,10 @@ def test_passing_over_far_tiles_changes_no_neighbour_and_no_rank(metric, width):
     random = np.random.default_rng(0)
     for name, points in shapes_of_many_tiles(width).items():
         space, rows = Space.of(points, metric), np.r_[0:2700:45, len(points) - 1]
-        ranks = np.array([space.ranks_from(row) for row in rows])
-        order = np.argsort(ranks, axis=1)
+        keys = keys_of(space, rows[:, None], np.tile(space.tie_order, (len(rows), 1)))
+        keys[space.tie_order == rows[:, None]] = -1
+        order = space.tie_order[np.argsort(keys, axis=1, kind="stable")]
+        ranks = np.argsort(order, axis=1)
         assert (nearest(space, 40).neighbours[rows] == order[:, 1:41]).all(), name
         assert (nearest(space, 700, rows=rows).neighbours == order[:, 1:701]).all(), name
         targets = random.permuted(order[:, 1:600], axis=1)[:, :20].astype(np.int32)
