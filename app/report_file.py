@@ -10,6 +10,12 @@ from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.evidence.report_content import ReportContent
 
+_STYLES = ("map_view.css", "report.css", "card.css", "slide.css")
+_SCRIPTS = (
+    *("map_arrays.js", "map_gestures.js", "map_marks.js", "map_raster.js", "map_view.js"),
+    *("tag_layout.js", "report.js"),
+)
+
 
 def as_html(
     found: ReportContent, columns: Sequence[str], with_ids: bool, cards: Sequence[Card]
@@ -19,7 +25,7 @@ def as_html(
     assets, contents = files("mapcheck.assets"), Disclosure.of(found, columns, with_ids, cards)
     css, script = (
         "".join((assets / name).read_text("utf-8") for name in names)
-        for names in (("report.css", "card.css", "slide.css"), ("tag_layout.js", "report.js"))
+        for names in (_STYLES, _SCRIPTS)
     )
     linked = LinkedMaps.of(found, columns, with_ids)
     return document(found, linked, contents, cards, css, script), contents

@@ -20,18 +20,19 @@
   const PLACERS = {
     trees: (id, tree) => dash.page.render(tree, id),
     props: (id, props) => dash.set_props(id, props),
-    frames: (id, frame) => dash.frames.show(id, frame),
+    maps: (name, part) => dash.maps.take(name, part),
   };
 
   async function post(details) {
+    const held = dash.replies.digestsHeld();
     const answer = await fetch("_poll", {
       method: "POST",
       headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ ...state, viewer, turn, seen, cancelled, ...details }),
+      body: JSON.stringify({ ...state, viewer, turn, seen, held, cancelled, ...details }),
       signal: AbortSignal.timeout(patience),
     });
     if (!answer.ok) throw new Error(`status ${answer.status}`);
-    return answer.json();
+    return answer.arrayBuffer();
   }
 
   function setOffline(isOffline) {
@@ -58,9 +59,9 @@
     const mine = turn;
     let details = { retry };
     while (mine === turn) {
-      let reply;
+      let body;
       try {
-        reply = await post(details);
+        body = await post(details);
       } catch (error) {
         if (mine !== turn) return;
         if (error.name === "TimeoutError") patience *= 2;
@@ -71,6 +72,7 @@
       if (mine !== turn) return;
       patience = FIRST_PATIENCE_MS;
       setOffline(false);
+      const reply = dash.replies.read(body);
       apply(reply);
       if (!reply.again) return;
       details = { is_follow_up: true };

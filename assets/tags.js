@@ -5,7 +5,6 @@
   const POINTS_SAMPLED = 800;
   const PADDING = 5;
   const FORMS = ["full", "brief", "bare"];
-  const ownTags = {};
   const laidOut = new WeakMap();
   let sharedTags = {};
 
@@ -54,14 +53,8 @@
     };
   }
 
-  function layOut(map, plot, tags, layer) {
-    const { xaxis, yaxis } = plot._fullLayout;
-    const inPixels = (x, y) => [xaxis._offset + xaxis.l2p(x), yaxis._offset + yaxis.l2p(y)];
-    const { x, y } = plot._fullData[0];
-    const step = Math.ceil(x.length / POINTS_SAMPLED);
-    const points = Array.from({ length: Math.floor(x.length / step) }, (_, n) =>
-      inPixels(x[n * step], y[n * step]),
-    );
+  function layOut(map, view, tags, layer) {
+    const [inPixels, points] = [view.pixelOf, view.somePixels(POINTS_SAMPLED)];
     const elements = [...layer.querySelectorAll(".tag")];
     const wanted = tags.map((tag, n) => ({
       anchor: inPixels(tag.x, tag.y),
@@ -83,12 +76,9 @@
   }
 
   function update(map) {
-    const plot = map.querySelector(".js-plotly-plot");
-    const drawn = plot?._fullData?.[0]?.x && plot._fullLayout;
-    // The revision starts with the key of the map that is drawn.
-    const key = drawn ? String(drawn.uirevision).split(" ")[0] : "";
-    const own = ownTags[map.dataset.map];
-    const tags = map.closest("#maps-tab") ? sharedTags[key] : own?.key === key && own.tags;
+    const view = map.querySelector(".points mc-map");
+    const scene = view?.size.width ? view.scene : null;
+    const tags = map.closest("#maps-tab") ? sharedTags[scene?.revision] : scene?.tags;
     const before = laidOut.get(map);
     if (!tags) {
       before?.layer.remove();
@@ -96,33 +86,30 @@
       return;
     }
     const { dataset, className } = document.documentElement;
-    const frame = [drawn.xaxis.range, drawn.yaxis.range, drawn.width, drawn.height];
-    const view = JSON.stringify([frame, map.clientWidth, dataset.theme, className]);
-    if (before?.tags === tags && before.view === view) return;
+    const frame = JSON.stringify([view.projection(), view.size, dataset.theme, className]);
+    if (before?.tags === tags && before.frame === frame) return;
     const shown = tags.filter(({ name, label, pictures }) => name || label || pictures.length);
     let layer = before?.layer;
     if (before?.tags !== tags) {
       layer?.remove();
       [layer] = dash.page.build(node("div", { className: "tags" }, node("svg", {})));
       layer.append(...shown.map(tagElement));
-      map.querySelector(".ring").before(layer);
+      map.querySelector(".points").after(layer);
     }
-    laidOut.set(map, { tags, view, layer });
-    layOut(map, plot, shown, layer);
+    laidOut.set(map, { tags, frame, layer });
+    layOut(map, view, shown, layer);
   }
 
-  // plotly forgets its listeners whenever it starts a plot afresh, so the plots are watched instead.
-  setInterval(() => document.querySelectorAll(".map").forEach(update), 80);
+  document.addEventListener("map-drawn", ({ target }) => {
+    const map = target.closest(".points")?.closest(".map");
+    if (map) update(map);
+  });
 
   dash.tags = {
-    // Of a map that has tags of its own.
-    own(name, key, tags) {
-      ownTags[name] = { key, tags };
-    },
-
     // Of the Maps tab, by the key of each map.
     share(tags) {
       sharedTags = tags ?? {};
+      for (const map of document.querySelectorAll("#maps-tab .map")) update(map);
     },
   };
 })();

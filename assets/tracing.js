@@ -1,7 +1,7 @@
 // Copies a part of the page as plain SVG shapes and text, which slide programs can open.
 (() => {
   const dash = (window.dash_clientside ??= {});
-  const SKIPPED = ".settings, .status, .variant, .enlarge, .switch, .modebar-container, .ring, .frames, .button, .readouts";
+  const SKIPPED = ".settings, .status, .variant, .enlarge, .switch, .map-tools, .map-outline, .ring, .frames, .button, .readouts";
   const probe = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   const round = (value) => Math.round(value * 100) / 100;
 
@@ -39,8 +39,7 @@
       const box = part.getBoundingClientRect();
       if (part.matches("svg")) return this.copy(part, box);
       if (part.matches("img")) return this.image(part, box);
-      if (part.matches("mc-dots, mc-linked-map")) return this.dots(part.dots(), box);
-      if (part.matches(".js-plotly-plot")) part._fullData.forEach((trace) => this.webgl(trace, part._fullLayout, box));
+      if (part.matches(".map-view")) this.points(part, box);
       if (part.matches(".panel, .tile, .tag")) this.frame(part, box);
       if (!part.matches(".card")) this.ground(getComputedStyle(part), box);
       part.childNodes.forEach((child) => this.trace(child));
@@ -102,7 +101,7 @@
       copied.querySelectorAll("[style*=vector-effect]").forEach((line) => line.style.removeProperty("vector-effect"));
       for (const name of ["x", "y", "width", "height"]) copied.setAttribute(name, round(box[name]));
       // A map's own room is mostly empty, so its dots decide how far it can be enlarged.
-      if (picture.closest(".map")) this.group.append(copied);
+      if (picture.closest(".map, .map-view")) this.group.append(copied);
       else this.add(copied, box);
     }
 
@@ -118,35 +117,23 @@
       const { x, y, width, height } = box;
       const frame = shape("svg", { x, y, width, height });
       const inked = { left: x + width, top: y + height, right: x, bottom: y };
-      for (const [cx, cy, r, fill, opacity, stroke] of list) {
+      for (const [cx, cy, r, fill, opacity] of list) {
         if (cx < 0 || cy < 0 || cx > width || cy > height) continue;
         Object.assign(inked, { left: Math.min(inked.left, x + cx - 14), top: Math.min(inked.top, y + cy - 14) });
         Object.assign(inked, { right: Math.max(inked.right, x + cx + 14), bottom: Math.max(inked.bottom, y + cy + 14) });
-        const outline = stroke ? { stroke, "stroke-width": 1.5 } : {};
-        frame.append(shape("circle", { cx, cy, r, fill, "fill-opacity": opacity, ...outline }));
+        frame.append(shape("circle", { cx, cy, r, fill, "fill-opacity": opacity }));
       }
       this.add(frame, inked);
     }
 
-    webgl({ type, visible, mode, x, y, marker, line, selectedpoints, unselected }, { xaxis, yaxis }, box) {
-      if (type !== "scattergl" || visible !== true) return;
-      const places = Array.from(x, (_, n) => [xaxis._offset + xaxis.l2p(x[n]), yaxis._offset + yaxis.l2p(y[n])]);
-      const isThere = (n) => x[n] != null && !Number.isNaN(x[n]);
-      if (mode.includes("lines")) {
-        const steps = places.map((place, n) => (isThere(n) ? `${isThere(n - 1) ? "L" : "M"}${place.map(round)}` : ""));
-        const pen = { stroke: line.color, "stroke-width": line.width, "stroke-dasharray": line.dash === "solid" ? "none" : "2 2" };
-        const { x: left, y: top, width, height } = box;
-        this.add(shape("svg", { x: left, y: top, width, height }, shape("path", { d: steps.join(""), fill: "none", ...pen })), box);
-      }
-      if (!mode.includes("markers")) return;
-      const chosen = selectedpoints && new Set(selectedpoints);
-      const dots = places.map((place, n) => {
-        const colour = typeof marker.color === "string" ? marker.color : marker.colorscale[marker.color[n]][1];
-        const opacity = chosen && !chosen.has(n) ? unselected.marker.opacity : marker.opacity;
-        if (String(marker.symbol).endsWith("open")) return [...place, marker.size / 2, "none", 1, colour];
-        return [...place, marker.size / 2, colour, opacity, marker.line?.width ? marker.line.color : null];
-      });
-      this.dots(dots.filter((_, n) => isThere(n)), box);
+    // Too many to be shapes are a picture.
+    points(map, box) {
+      const list = map.dots();
+      if (list) return this.dots(list, box);
+      const { x, y, width, height } = box;
+      const canvas = document.createElement("canvas");
+      map.drawOn(canvas, Math.max(1, 900 / height));
+      this.add(shape("image", { x, y, width, height, href: canvas.toDataURL() }), box);
     }
   }
 

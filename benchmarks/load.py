@@ -44,10 +44,10 @@ class Tally:
         try:
             self.seconds[is_cached].append(machine.timed(lambda: visitor.view(query))[0])
             page = visitor.page
-            maps = [page[f"points-{name}.data"] for name in ("pca", "tsne", "umap")]
+            maps = [page[f"points-{name}.maps"] for name in ("pca", "tsne", "umap")]
             self.pictures.setdefault(query, set()).add(hash(json.dumps(maps)))
             self.errors += filter(None, [page["notice.children"]])
-            if not all(one["key"].startswith(dataset) for one in (*maps, page["colours.data"])):
+            if not all(one["key"].startswith(dataset) for one in (*maps, page["colours.maps"])):
                 self.errors.append(f"{query} showed another dataset")
         except (OSError, RuntimeError, KeyError) as error:
             self.errors.append(f"{query}: {error!r}")

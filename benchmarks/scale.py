@@ -44,7 +44,7 @@ def run(*words: object) -> tuple[float, float, Any]:
 
 def score() -> None:
     machine.print_heading("mapcheck score", "time", "peak memory", "scores", "neighbour recall")
-    for make in (fashion.pixels, fashion.ten_times_over):
+    for make in (fashion.pixels, lambda: fashion.moved_about(700_000)[0]):
         with tempfile.TemporaryDirectory() as folder:
             np.save(path := Path(folder, "data.npy"), make())
             seconds, gigabytes, found = run("score", path)

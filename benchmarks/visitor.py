@@ -61,7 +61,6 @@ class Visitor:
     def view(self, query: str) -> None:
         """From a link to its maps with their colours, overlay and curves."""
         self.open(query)
-        self.call("colours.data", "opened.data")
         while self.follow():
             pass
 

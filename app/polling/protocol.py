@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any
 
-from plotly.io.json import to_json_plotly
 from pydantic import BaseModel, Field
 
 from mapcheck.app.state.url_state import View
+from mapcheck.components.common.packing import Packed, as_json
 
 if TYPE_CHECKING:
     from mapcheck.app.polling.request import PageRequest
@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 class Selection(BaseModel):
     key: str
     """The `rows_key` of the reference that it was made in."""
-    rows: list[Annotated[int, Field(ge=0, lt=2**31)]]
+    rows: list[Annotated[int, Field(ge=0, lt=2**31)]] = []
+    bits: str = ""
+    """In place of many rows: one bit for each row of the data, in base64."""
     search: str = Field(default="", max_length=1000)
     """The words that found them, if a search did."""
 
@@ -31,6 +33,8 @@ class Poll(BaseModel):
     selection: Selection | None = None
     seen: dict[str, str] = {}
     """The stamp of each piece that the page has, by its address."""
+    held: frozenset[str] | None = None
+    """The digests of the arrays that the page has."""
     is_follow_up: bool = False
     retry: bool = False
     cancelled: str = ""
@@ -45,12 +49,12 @@ class Answer:
     """Plain elements, to become its children."""
     props: dict[str, dict[str, Any]] = field(default_factory=dict)
     """For a Dash component."""
-    frames: dict[str, str | None] = field(default_factory=dict)
-    """For a panel: its map as it settles, or None once that is over."""
+    maps: dict[str, Any] = field(default_factory=dict)
+    """Points, frames, colours, overlays and lines, by their names in assets/maps.js."""
 
     def pieces(self) -> dict[str, Any]:
         """By address, such as "trees study-body"."""
-        kinds = {"trees": self.trees, "props": self.props, "frames": self.frames}
+        kinds = {"trees": self.trees, "props": self.props, "maps": self.maps}
         return {f"{kind} {id}": piece for kind, some in kinds.items() for id, piece in some.items()}
 
 
@@ -65,4 +69,4 @@ class Part:
 
 
 def stamp_of(value: Any) -> str:
-    return hashlib.sha256(to_json_plotly(value).encode()).hexdigest()[:12]
+    return hashlib.sha256(as_json(value, Packed.by_name).encode()).hexdigest()[:12]

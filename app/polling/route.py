@@ -4,10 +4,10 @@ from functools import partial
 
 from dash import ClientsideFunction, Dash, Input
 from flask import Response, request
-from plotly.io.json import to_json_plotly
 
 from mapcheck.app.polling.protocol import Poll
 from mapcheck.app.polling.replies import Replier, in_plain_words
+from mapcheck.app.polling.wire import as_response
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.tabs.page_parts import parts_of
 from mapcheck.compute.claims.card_store import Cards
@@ -22,10 +22,9 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
         try:
             with as_input_error():
                 asked = Poll.model_validate(request.get_json(silent=True))
-            reply = replier.reply(asked)
+            return as_response(replier.reply(asked), asked.held)
         except Exception as error:
-            reply = {"problem": in_plain_words(error)}
-        return Response(to_json_plotly(reply), mimetype="application/json")
+            return as_response({"problem": in_plain_words(error)}, None)
 
     app.clientside_callback(
         ClientsideFunction("polling", "ask"),

@@ -21,8 +21,7 @@ _LONGEST_NAME = 80
 _POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; "
-    # plotly's WebGL compiles its drawing code as it runs.
-    "script-src 'self' 'unsafe-eval'"
+    "script-src 'self'"
 )
 FRAMED = "MAPCHECK_FRAMED"
 """In the server's config: whether a notebook may show the page."""

@@ -13,6 +13,7 @@ from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.refused_files import notice_of
 from mapcheck.app.server.rereading import AnnotationsEdit, edit_annotations, read_again
 from mapcheck.app.state.opening import OpenView, island_sources, open_view
+from mapcheck.app.state.selection import as_selection
 from mapcheck.app.state.slider_stops import sliders, stops_of
 from mapcheck.app.state.url_state import SETTINGS, Json, View, rows_key
 from mapcheck.app.state.usable_choices import usable_choices
@@ -195,13 +196,14 @@ def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
         ("opened", "data"): {
             "reference": view.reference.model_dump(),
             "key": key,
+            "rows": len(reference),
             "name": about.name,
             "note": lab_note(view.reference.dataset),
             "stops": stops_of(view, len(reference)),
             "query": reference.choices.query(about.choices),
             "link": view.model_dump(include={"row", "selection"}) if opened.selected.size else {},
         },
-        ("selection", "data"): {"key": key, "rows": opened.selected.tolist()},
+        ("selection", "data"): as_selection(opened.selected, key, len(reference)),
         ("summary", "children"): summary(reference),
         ("offers", "children"): offers(reference),
         ("notice", "children"): without_flags(" ".join(map(str, opened.problems))),

@@ -1,9 +1,11 @@
 """The selected rows: keeping them for a link, and finding them by a search."""
 
+import base64
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from dash import Dash, Input, Output, State, no_update
+from dash import ClientsideFunction, Dash, Input, Output, State, no_update
 from dash.exceptions import PreventUpdate
 
 from mapcheck.app.runtime import Runtime
@@ -13,6 +15,8 @@ from mapcheck.compute.data.choices import ReferenceSpec
 from mapcheck.compute.data.expression import may_have_genes
 from mapcheck.compute.data.row_search import find_rows
 from mapcheck.compute.errors import InputError
+
+_MOST_LISTED = 1000
 
 
 def register(app: Dash, runtime: Runtime) -> None:
@@ -50,9 +54,39 @@ def register(app: Dash, runtime: Runtime) -> None:
                 " For a gene, type its name in Colour." if may_have_genes(reference.dataset) else ""
             )
             return no_update, f"{error}{hint}"
-        return {"key": opened["key"], "rows": rows.tolist(), "search": text[:1000]}, f"Found {how}."
+        found = as_selection(rows, opened["key"], len(reference))
+        return {**found, "search": text[:1000]}, f"Found {how}."
+
+    app.clientside_callback(
+        ClientsideFunction("selection", "follow"),
+        Input("opened", "data"),
+        Input("selection", "data"),
+    )
+
+
+def as_selection(rows: Ints, key: str, count: int) -> Json:
+    """As assets/selection.js has it."""
+    if len(rows) <= _MOST_LISTED:
+        return {"key": key, "rows": rows.tolist()}
+    mask = np.zeros(count, bool)
+    mask[rows] = True
+    bits = np.packbits(mask, bitorder="little").tobytes()
+    return {"key": key, "bits": base64.b64encode(bits).decode()}
 
 
 def selected_rows(selection: Json | None, key: str, count: int) -> Ints:
-    rows = np.array(selection["rows"] if selection and selection["key"] == key else [], np.int64)
+    if not selection or selection["key"] != key:
+        return np.empty(0, np.int64)
+    if selection.get("bits"):
+        return _rows_in(selection["bits"], count)
+    rows = np.array(selection.get("rows", []), np.int64)
     return np.unique(rows[(rows >= 0) & (rows < count)])
+
+
+@lru_cache(4)
+def _rows_in(bits: str, count: int) -> Ints:
+    try:
+        packed = np.frombuffer(base64.b64decode(bits), np.uint8)
+    except ValueError:
+        raise InputError("The selection is damaged. Make it again.") from None
+    return np.flatnonzero(np.unpackbits(packed, count=count, bitorder="little").view(bool))

@@ -10,7 +10,7 @@ from mapcheck.app.state.renaming import with_names
 from mapcheck.app.state.url_state import Json, selected_in
 from mapcheck.app.tabs.maps.colours import colouring_of
 from mapcheck.components.common import study_parts
-from mapcheck.components.common.map_figure import about_map, map_figure
+from mapcheck.components.common.map_figure import about_map, map_points
 from mapcheck.components.islands.island_figures import island_map
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.data.columns.names import phrase_of
@@ -115,12 +115,12 @@ class StudyPage:
         self.mark_groups(spec, with_names(self.request, self.islands(spec)))
 
     def mark_groups(self, spec: MapSpec, grouping: Grouping) -> None:
-        task, drawn = self.layout_task(spec.name), self.reference.drawn
+        task = self.layout_task(spec.name)
         coords = self.request.result(task).coords
-        self.mark(island_map(coords, task.key, drawn, grouping, None, self.theme), [])
+        self.mark(island_map(coords, task.key, grouping, None, self.theme), [])
 
     def beside(self, coords: Floats, key: str) -> None:
-        self.points = {"map": key, **map_figure(coords[self.reference.drawn], key)}
+        self.points = map_points(coords, key)
         colouring = self.request.computed(
             colouring_of, self.reference, self.view.colour, self.theme
         )
@@ -145,7 +145,7 @@ class StudyPage:
             "key": self.request.rows_key,
             **self.points,
         }
-        return Answer(trees, {"points-study": {"data": points}})
+        return Answer(trees, maps={"points-study": points})
 
 
 def answer_with(request: PageRequest, setting: str, views: Views) -> Answer:

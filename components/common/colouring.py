@@ -10,7 +10,7 @@ from dash import html
 from pandas.api import types
 
 from mapcheck.components.common import legend
-from mapcheck.components.common.paint import ramp
+from mapcheck.components.common.paint import paint, ramp
 from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.colour_columns import is_nearly_unique
@@ -41,10 +41,10 @@ class Colouring:
     note: str = ""
     """It ends the legend."""
 
-    def on_top(self) -> Ints | None:
-        """The coloured rows, where grey ones are enough to bury them."""
-        rows = np.flatnonzero(self.codes < (self.grey_from or len(self.palette)))
-        return rows if len(rows) < 0.7 * len(self.codes) else None
+    def paint(self) -> dict[str, Any]:
+        """Grey rows lie beneath the others, which they might bury."""
+        layers = np.arange(len(self.palette)) < (self.grey_from or len(self.palette))
+        return paint(self.codes, self.palette, layers)
 
     def legend(self) -> list[Any]:
         if not self.name:

@@ -1,32 +1,20 @@
 """Colours for the points: a small palette, and one byte a row that picks from it."""
 
-import base64
-import hashlib
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mapcheck.components.common.packing import packed
 
-def packed(values: ArrayLike, dtype: str) -> dict[str, str]:
-    """plotly.js's typed-array form, a third the size of a list."""
-    return {
-        "dtype": dtype,
-        "bdata": base64.b64encode(np.asarray(values, f"<{dtype}").tobytes()).decode(),
-    }
+TOP_LAYER = 7
 
 
-def paint(codes: ArrayLike, palette: Sequence[str]) -> dict[str, Any]:
-    """Marker settings, with a stamp by which the browser can tell that it has drawn them."""
-    stops = [*palette, palette[-1]]
-    marker = {
-        "color": packed(codes, "u1"),
-        "colorscale": [[place / len(palette), colour] for place, colour in enumerate(stops)],
-        "cmin": 0,
-        "cmax": len(palette),
-    }
-    return {"marker": marker, "stamp": hashlib.sha256(repr(marker).encode()).hexdigest()[:12]}
+def paint(codes: ArrayLike, palette: Sequence[str], layers: ArrayLike = ()) -> dict[str, Any]:
+    """`layers` has one for each colour, up to `TOP_LAYER`. Points of a higher one are on top."""
+    on_top = np.asarray(layers, int).tolist()
+    return {"codes": packed(codes, "u1"), "palette": list(palette), "layers": on_top}
 
 
 def ramp(stops: Sequence[str], steps: int) -> list[str]:

@@ -1,4 +1,4 @@
-"""The two linked maps, which assets/compare.js draws, and their legend."""
+"""The two linked maps, which assets/placed_maps.js draws, and their legend."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,15 +10,14 @@ import pandas as pd
 from mapcheck.components.common import legend
 from mapcheck.components.common.colouring import Colouring, colour_by
 from mapcheck.components.common.elements import Element, element
-from mapcheck.components.common.paint import packed, ramp
-from mapcheck.components.common.small_map import dots
+from mapcheck.components.common.packing import packed, packed_points
+from mapcheck.components.common.paint import ramp
 from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.data.pandas_versions import TEXT
 from mapcheck.compute.errors import without_flags
 from mapcheck.compute.evidence.comparing.differences_found import Differences
 from mapcheck.compute.evidence.comparing.row_classes import Classes
-from mapcheck.compute.sampling import drawn_rows
 
 
 def colouring_for(found: Differences, classes: Classes | None, theme: Theme) -> Colouring:
@@ -58,23 +57,20 @@ def maps(
     groups: Classes | None,
 ) -> list[Element]:
     """`places` are the rows as the rest of the page numbers them."""
-    sample = drawn_rows(len(places))
-    drawn: Ints | slice = slice(None) if sample is None else sample
-    of_rows: dict[str, Any] = {"shared": packed(found.scores.shared[drawn], "u1"), "k": found.k}
+    of_rows: dict[str, Any] = {"rows": packed(places, "u4"), "paint": colouring.paint()}
+    of_rows |= {"shared": packed(found.scores.shared, "u1"), "k": found.k}
     of_rows["labels"] = {str(code): label for code, label in colouring.labels.items()}
     if groups:
-        of_rows["groups"] = packed(groups.codes[drawn] + 1, "u4")
+        of_rows["groups"] = packed(groups.codes + 1, "u4")
     figures = []
     for side, points in enumerate(coords):
-        made = dots(points[drawn], places[drawn], (colouring.codes[drawn], colouring.palette))
         picture = element(
             "mc-linked-map",
-            payload=made["props"]["payload"] | of_rows,
+            payload={"xy": packed_points(points), **of_rows},
             role="img",
             aria_label=f"A map of {found.matched.names[side]}",
         )
-        how = drawn_by[side] + ("" if sample is None else f", {len(sample):,} rows drawn")
-        figures.append(_figure(found, side, how, picture))
+        figures.append(_figure(found, side, drawn_by[side], picture))
     return figures
 
 

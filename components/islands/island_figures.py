@@ -6,7 +6,8 @@ import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
 from mapcheck.components.common.group_tags import tags_of
-from mapcheck.components.common.map_figure import map_figure
+from mapcheck.components.common.map_figure import map_points
+from mapcheck.components.common.map_marks import lines, symbols
 from mapcheck.components.common.paint import paint
 from mapcheck.components.common.theme import Theme
 from mapcheck.components.common.verdict_marks import SIGNS, marked
@@ -27,7 +28,6 @@ def colour_of(island: int, theme: Theme) -> str:
 def island_map(
     coords: Floats,
     key: str,
-    drawn: Ints | slice,
     grouping: Grouping | None,
     chain: Ints | None,
     theme: Theme,
@@ -35,32 +35,24 @@ def island_map(
     reference: Reference | None = None,
 ) -> dict[str, Any]:
     """With the reference, the tags show its pictures."""
-    figure, count = map_figure(coords[drawn], key), len(grouping.names) if grouping else 0
+    over, count = [], len(grouping.names) if grouping else 0
     labels = grouping.labels if grouping else np.full(len(coords), -1)
     palette = [*(colour_of(n, theme) for n in range(count)), theme.other]
-    painted = paint(np.where(labels < 0, count, labels)[drawn], palette)
+    painted = paint(np.where(labels < 0, count, labels), palette)
     tags = tags_of(reference, grouping, coords) if grouping else []
     if report and report.pairs:
         at = {
             one.name: np.array([tag["x"], tag["y"]])
             for one, tag in zip(report.islands, tags, strict=True)
         }
-        figure["layout"]["shapes"] = [_as_shape(ends, theme) for ends in ties_of(report, at)]
+        ties = np.array(ties_of(report, at))
+        over.append(lines("ties", ties, theme.verdicts["none"], 2, dotted=True))
         marks = _marks(report)
         for island, tag in zip(report.islands, tags, strict=True):
             tag |= {"verdict": island.boundary, "mark": marks[island.name]}
     ringed = coords[:0] if chain is None else coords[chain[:: 1 + len(chain) // _MOST_RINGED]]
-    rings = {
-        "type": "scattergl",
-        "mode": "markers",
-        "name": "between",
-        "x": ringed[:, 0].tolist(),
-        "y": ringed[:, 1].tolist(),
-        "marker": {"symbol": "circle-open", "size": 9, "color": theme.ink},
-        "hoverinfo": "skip",
-    }
-    painted["stamp"] += repr(figure["layout"].get("shapes"))
-    return {**figure, "map": f"islands {key}", "paint": painted, "extra": [rings], "tags": tags}
+    over.append(symbols("between", ringed, theme.ink, 9, 1))
+    return map_points(coords, f"islands {key}") | {"paint": painted, "marks": over, "tags": tags}
 
 
 def _marks(report: Report) -> dict[str, str]:
@@ -84,9 +76,3 @@ def ties_of(report: Report, at: dict[str, Floats]) -> list[Floats]:
     pairs = [pair for pair in report.pairs if pair.boundary == "none"]
     pairs.sort(key=lambda p: (bool(p.via), np.linalg.norm(at[p.a] - at[p.b])))
     return [np.array([at[pair.a], at[pair.b]]) for pair in pairs if joined.merge(pair.a, pair.b)]
-
-
-def _as_shape(ends: Floats, theme: Theme) -> dict[str, Any]:
-    corners = dict(zip(("x0", "y0", "x1", "y1"), ends.ravel().tolist(), strict=True))
-    pen = {"color": theme.verdicts["none"], "width": 2, "dash": "dot"}
-    return {"type": "line", **corners, "line": pen}

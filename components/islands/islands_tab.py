@@ -4,7 +4,7 @@ from dash import dcc, html
 
 from mapcheck.components.common.controls import choice, field
 from mapcheck.components.common.legend import data
-from mapcheck.components.common.map_figure import map_graph
+from mapcheck.components.common.map_figure import map_holder
 from mapcheck.components.common.status_bar import status_bar
 
 
@@ -31,11 +31,7 @@ def islands_tab() -> html.Div:
     )
     picture = html.Section(
         [
-            html.Div(
-                [map_graph("map-islands"), html.Div(className="ring")],
-                className="map",
-                **data(map="islands"),
-            ),
+            html.Div(map_holder("islands"), className="map", **data(map="islands")),
             html.P(
                 "Verdicts come from the data, not from this map. A dotted line ties groups that "
                 "are one continuum. Rings mark the rows between the chosen pair.",
@@ -56,7 +52,6 @@ def islands_tab() -> html.Div:
             remedy,
             html.Section(id="island-list", className="card"),
             html.Section(id="island-detail", className="card"),
-            dcc.Store(id="points-islands"),
         ],
         id="islands-tab",
     )

@@ -70,9 +70,7 @@ def picture(side: Side | None, remedy: str, theme: Theme) -> list[Any]:
     if side is None or side.layout is None:
         return []
     reference, column = side.reference, remedy.partition(":")[2]
-    colouring = _colouring(reference, column, theme)
-    colours = colouring.codes[reference.drawn], colouring.palette
-    return [dots(side.layout.coords[reference.drawn], colours=colours)]
+    return [dots(side.layout.coords, paint=_colouring(reference, column, theme).paint())]
 
 
 def _colouring(reference: Reference, column: str, theme: Theme) -> Colouring:

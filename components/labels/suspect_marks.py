@@ -9,8 +9,9 @@ import pandas as pd
 
 from mapcheck.components.common import legend
 from mapcheck.components.common.elements import Element, element
-from mapcheck.components.common.map_figure import trace_of
-from mapcheck.components.common.paint import packed, paint
+from mapcheck.components.common.map_marks import Mark, symbols
+from mapcheck.components.common.packing import packed
+from mapcheck.components.common.paint import TOP_LAYER, paint
 from mapcheck.components.common.plotly_text import shortened
 from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Floats, Ints
@@ -75,12 +76,10 @@ def _entry(mark: Any, name: str, count: int) -> Element:
     return element("span", mark, label, number, className="legend-entry")
 
 
-def by_label(
-    colours: LabelColours, audit: Audit, drawn: Ints | slice
-) -> tuple[dict[str, Any], list[Any]]:
+def by_label(colours: LabelColours, audit: Audit) -> tuple[dict[str, Any], list[Any]]:
     """Paint for the tab's map, and its legend."""
     labels, palette = colours.labels, colours.palette(colours.theme.other, colours.theme.blank)
-    painted = paint(colours.places(labels.codes[drawn]), palette) | {"notes": _notes(audit, drawn)}
+    painted = paint(colours.places(labels.codes), palette) | {"notes": _notes(audit)}
     return painted, [
         legend.title(labels.column),
         *colours.entries(labels.codes, palette, "no label"),
@@ -88,38 +87,31 @@ def by_label(
 
 
 def rings(
-    coords: Floats, rows: Ints, drawn: Ints | slice, selected: Ints, called: str, theme: Theme
-) -> tuple[list[dict[str, Any]], Element]:
+    coords: Floats, rows: Ints, selected: Ints, called: str, theme: Theme
+) -> tuple[list[Mark], Element]:
     """Around the first of these rows, and a large one for a single selected row. With a legend."""
-    seen = rows[np.isin(rows, np.arange(len(coords))[drawn])][:_MOST_RINGS]
+    seen = rows[:_MOST_RINGS]
     if len(seen) < len(rows):
-        called = f"top {len(seen):,}{' drawn' * (not isinstance(drawn, slice))} of the {called}"
+        called = f"top {len(seen):,} of the {called}"
     size, width = (9, 1.3) if len(seen) <= _MOST_BOLD_RINGS else (5, 0.6)
-    ring = {"symbol": "circle-open", "color": theme.ink, "size": size, "line": {"width": width}}
-    traces = [trace_of(coords[seen], name="marked", mode="markers", marker=ring)]
+    marks = [symbols("marked", coords[seen], theme.ink, size, width)]
     if len(selected) == 1:
-        large = ring | {"color": theme.kinds["false"], "size": 20, "line": {"width": 3}}
-        traces.append(trace_of(coords[selected], name="selected", mode="markers", marker=large))
-    return traces, _entry(element("span", "○", className="ring-key"), called, len(rows))
+        marks.append(symbols("selected", coords[selected], theme.kinds["false"], 20, 3))
+    return marks, _entry(element("span", "○", className="ring-key"), called, len(rows))
 
 
-def overlay(
-    colours: LabelColours, audit: Audit, drawn: Ints | slice
-) -> tuple[dict[str, Any], list[Any]]:
+def overlay(colours: LabelColours, audit: Audit) -> tuple[dict[str, Any], list[Any]]:
     """Suspects in the colour of their likely label and on top of the rest, and the legend."""
     codes = np.full(len(audit.likely), -1)
     codes[audit.suspects] = audit.likely[audit.suspects]
     palette = colours.palette(colours.theme.ink, colours.theme.faultless)
-    painted = paint(colours.places(codes[drawn]), palette)
-    painted |= {
-        "notes": _notes(audit, drawn),
-        "worst": packed(np.flatnonzero(codes[drawn] >= 0), "u4"),
-    }
+    layers = [*[TOP_LAYER] * (len(palette) - 1), 0]
+    painted = paint(colours.places(codes), palette, layers) | {"notes": _notes(audit)}
     title = f"{counted(len(audit.suspects), 'suspect')} in {audit.labels.column}"
     return painted, [legend.title(title), *colours.entries(codes, palette, "other rows")]
 
 
-def _notes(audit: Audit, drawn: Ints | slice) -> dict[str, Any]:
+def _notes(audit: Audit) -> dict[str, Any]:
     """For the hover: the point at each place reads `texts[codes[place]]`, which may be empty."""
     rows, count = audit.suspects, len(audit.labels.names)
     places, pairs = pd.factorize(audit.labels.codes[rows] * count + audit.likely[rows])
@@ -127,4 +119,4 @@ def _notes(audit: Audit, drawn: Ints | slice) -> dict[str, Any]:
     codes[rows] = places + 1
     names = [shortened(name, _LONGEST_NAME) for name in audit.labels.names]
     texts = [f"labelled {names[pair // count]}, likely {names[pair % count]}" for pair in pairs]
-    return {"texts": ["", *texts], "codes": packed(codes[drawn], "u4")}
+    return {"texts": ["", *texts], "codes": packed(codes, "u4")}

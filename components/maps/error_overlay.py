@@ -9,18 +9,18 @@ import numpy as np
 from dash import html
 
 from mapcheck.components.common import legend
-from mapcheck.components.common.map_figure import CLEAR
-from mapcheck.components.common.paint import packed, paint, ramp
+from mapcheck.components.common.packing import packed
+from mapcheck.components.common.paint import TOP_LAYER, paint, ramp
 from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.maps.fidelity.curves import RowErrors
+from mapcheck.compute.maps.fidelity.local_errors import ROWS_AVERAGED, MapCells
 
 Overlay = Literal["none", "false", "missing", "both"]
 RowMeasure = Literal["instability", "density", "residual", "labels"]
 
 _STEPS = 32
 _SIDE = 9
-_UNSCORED = 255
 _MEANINGS = {
     "false": "among a row’s {k} nearest on the map, but not in the data",
     "missing": "among a row’s {k} nearest in the data, but not on the map",
@@ -58,34 +58,36 @@ class PenaltyScale:
             return self._step(missing, _SIDE) * _SIDE + self._step(false, _SIDE)
         return self._step(false if self.overlay == "false" else missing, _STEPS)
 
-    def painted(self, errors: RowErrors, drawn: Ints) -> dict[str, Any]:
-        """All that the page needs, for each drawn row. One that was not scored is left clear."""
-        nearest = np.minimum(np.searchsorted(errors.rows, drawn), len(errors.rows) - 1)
-        scored = errors.rows[nearest] == drawn
-        parts = (errors.count, errors.false_penalty, errors.missing_penalty)
-        found = RowErrors(drawn, *(np.where(scored, part[nearest], 0) for part in parts))
-        palette = [*self.palette, CLEAR]
-        return {
-            **paint(np.where(scored, self.codes(found), len(palette) - 1), palette),
-            "scored": int(scored.sum()),
-            "worst": packed(self.worst(found), "u4"),
-            "count": packed(np.where(scored, found.count, _UNSCORED), "u1"),
-            "false": packed(found.false_penalty, "u4"),
-            "missing": packed(found.missing_penalty, "u4"),
-        }
+    def painted(self, errors: RowErrors, cells: MapCells | None) -> dict[str, Any]:
+        """All that the page needs. The errors of a sample come with `cells` to spread them over."""
+        if cells:
+            errors = cells.averaged(errors)
+            details = {"cells": packed(cells.of_rows, "u2")}
+        else:
+            penalties = {"false": errors.false_penalty, "missing": errors.missing_penalty}
+            details = {kind: packed(penalty, "u4") for kind, penalty in penalties.items()}
+        codes = self.codes(errors)
+        painted = paint(codes, self.palette, () if cells else self._layers(codes))
+        return {**painted, "count": packed(errors.count, "u1"), **details}
 
-    def worst(self, errors: RowErrors) -> Ints:
-        """Rows to draw again on top, worst last, lest paler points bury them."""
-        penalties = {"false": errors.false_penalty, "missing": errors.missing_penalty}
-        penalty = penalties.get(self.overlay, np.maximum(*penalties.values()))
-        order = np.argsort(penalty)[-(np.count_nonzero(penalty) // 5 + 1) :]
-        return order[penalty[order] > 0]
+    def _layers(self, codes: Ints) -> Ints:
+        """The worst fifth of the rows go on top, worst last, lest paler points bury them."""
+        strengths = np.arange(len(self.palette))
+        if self.overlay == "both":
+            strengths = np.maximum(*np.divmod(strengths, _SIDE))
+        wrong = strengths[codes][codes > 0]
+        least = np.percentile(wrong, 80) if len(wrong) else 1
+        layers = np.interp(strengths, [least, strengths.max() + 1], [2, TOP_LAYER + 1], left=0)
+        return np.asarray(layers, np.int64)
 
     def legend(self, k: int, sample: int | None = None) -> list[Any]:
         ticks = ["0", f"{self.top / 4:,.10g}", f"{self.top:,}+"]
         penalty = f"Rank penalty: how far past rank {k} they lie, summed. One scale for all maps."
         if sample:
-            penalty += f" Maps with estimates show only their {sample:,} sampled rows."
+            penalty += (
+                f" Estimated: each spot has the mean of its nearest {ROWS_AVERAGED} of "
+                f"{sample:,} scored rows."
+            )
         if self.overlay != "both":
             meaning = f"Rows {_MEANINGS[self.overlay].format(k=k)}."
             return [

@@ -6,13 +6,13 @@ Every method has a panel, and there are some for the user's maps. Those not on s
 from collections.abc import Mapping
 from typing import Any
 
-from dash import dcc, html
+from dash import html
 
 from mapcheck.components.common import study_parts
 from mapcheck.components.common.controls import field, slider, switch
 from mapcheck.components.common.elements import Element, element, select
 from mapcheck.components.common.legend import data
-from mapcheck.components.common.map_figure import about_map, map_graph
+from mapcheck.components.common.map_figure import about_map, map_holder
 from mapcheck.components.common.theme import in_either_theme
 from mapcheck.compute.jobs.status import Status
 from mapcheck.compute.maps.layout import Layout
@@ -22,7 +22,7 @@ from mapcheck.compute.maps.pca import PCA
 from mapcheck.compute.maps.registry import DEFAULT_METHODS, METHODS, settings_of
 from mapcheck.compute.neighbours.metrics import MetricName, metric_named
 
-# Chromium gives a page 16 WebGL contexts. Each plot takes two, and the other tabs have two plots.
+# More would be too small to read.
 MOST_PANELS = 6
 OWN_PANELS = (OWN, *(f"{OWN}-{number}" for number in range(2, MOST_PANELS + 1)))
 _AXES = {"": "x and y", "xz": "x and z", "yz": "y and z"}
@@ -37,11 +37,7 @@ def map_panel(panel: str) -> html.Div:
     own = settings_of(panel)
     retry = html.Button("Try again", className="button retry", **data(run="retry"))
     status = html.Div([html.Div(id=f"status-{panel}"), retry], className="status", role="status")
-    layers = [
-        map_graph(f"map-{panel}"),
-        html.Canvas(className="frames"),
-        html.Div(className="ring"),
-    ]
+    layers = [map_holder(panel), html.Div(className="frames")]
     is_usual = panel in DEFAULT_METHODS
     card = html.Section(
         [
@@ -49,7 +45,6 @@ def map_panel(panel: str) -> html.Div:
             html.Div([*layers, *_switches(panel, own), status], className="map", **data(map=panel)),
             html.Div(id=f"scores-{panel}", className="scores"),
             html.Div(_settings(panel, own), className="settings"),
-            dcc.Store(id=f"points-{panel}"),
         ],
         id=f"panel-{panel}",
         className=panel_class(Status("waiting") if is_usual else None, False),

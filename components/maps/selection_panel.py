@@ -17,7 +17,6 @@ from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted
 from mapcheck.compute.maps.fidelity.curves import Curves, Fidelity
-from mapcheck.compute.sampling import is_large
 
 _ROWS_LISTED = 300
 _GROUPS_LISTED = 5
@@ -103,7 +102,7 @@ def overview(
         )
     tips = (
         ("Click", " a point for its true, false and missing neighbours."),
-        ("Drag", " around points, or click the legend, to score a group."),
+        ("Drag", " around points, or click the legend, to score a group. Shift adds to it."),
         ("Scroll", " to zoom a map."),
         ("Drop", " a table, an embedding or an .h5ad anywhere to open it."),
     )
@@ -162,8 +161,6 @@ def group(
     notes = _on_estimates(maps, scores)
     if len(own) < len(scores):
         notes.append(html.P("Too few of them were sampled for an estimate.", className="hint"))
-    if is_large(len(reference)):
-        notes.append(html.P("A lasso or the legend picks drawn rows only.", className="hint"))
     which = f"The first {_ROWS_LISTED} rows" if len(rows) > _ROWS_LISTED else "The rows"
     return [
         html.H2(f"{counted(len(rows), 'row')} selected"),

@@ -23,15 +23,10 @@ from mapcheck.compute.neighbours.metrics import METRICS
 _STORES = (
     "opened",  # the reference on show, and what its rows are called
     "view",  # all that the URL holds
-    "colours",
-    "penalties",
-    "lines",
     "tags-data",  # the names on each map
     "renamed",
     "markers-asked",
-    "zoom",  # whether the maps close in on the selected row
     "selection",
-    "measures",  # an overlay that takes workers
     "data-trees",
     "selection-link",
     "edited",  # an upload, another way to read the file, or new choices

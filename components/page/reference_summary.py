@@ -19,8 +19,6 @@ _MOST_RECIPES_OFFERED = 3
 
 def summary(reference: Reference) -> list[Any]:
     parts: list[Any] = [html.Span(part) for part in reference.summary]
-    if not isinstance(reference.drawn, slice):
-        parts.append(html.Span(f"drawing a random {len(reference.drawn):,}"))
     if reference.warnings:
         label = counted(len(reference.warnings), "note")
         title = "\n".join(map(without_flags, reference.warnings))

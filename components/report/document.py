@@ -11,6 +11,7 @@ from mapcheck.components.claims.card_view import badge, card_view, definitions, 
 from mapcheck.components.claims.svg_charts import svg
 from mapcheck.components.common.elements import Element, element, select
 from mapcheck.components.common.legend import swatch
+from mapcheck.components.common.packing import Packed, as_json
 from mapcheck.components.common.theme import LIGHT
 from mapcheck.components.common.verdict_marks import badge as boundary_badge
 from mapcheck.components.islands.island_figures import colour_of
@@ -70,8 +71,14 @@ def document(
         *(_card(card, [one for one in cards if one.id == card.id]) for card in shown),
         _about(found, contents),
     ]
+    arrays: dict[str, str] = {}
+
+    def named(array: Packed) -> dict[str, str]:
+        arrays[array.digest] = base64.b64encode(array.content).decode()
+        return array.by_name()
+
     # "<" never stands in the data, so that no name can end the script.
-    payload = json.dumps(linked.payload, separators=(",", ":")).replace("<", "\\u003c")
+    payload = as_json(linked.payload, named).replace("<", "\\u003c")
     allowed = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; "
     policy += f"script-src 'sha256-{allowed}'"
@@ -82,6 +89,7 @@ def document(
         f"{markup(element('title', title))}<style>{css}</style></head>"
         f"<body>{markup(element('main', *body))}"
         f'<script type="application/json" id="scene">{payload}</script>'
+        f'<script type="application/json" id="arrays">{json.dumps(arrays)}</script>'
         f"<script>{script}</script></body></html>\n"
     )
 
@@ -110,7 +118,7 @@ def _maps(found: ReportContent, linked: LinkedMaps) -> Element:
         element("label", "k ", select(((k, str(k)) for k in linked.ks), found.k, id="k")),
         element(
             "span",
-            "Hover, or drag around rows, to see them on every map.",
+            "Hover, or drag around rows, to see them on every map. Ctrl and scroll zooms.",
             id="chosen",
             role="status",
         ),
@@ -121,10 +129,8 @@ def _maps(found: ReportContent, linked: LinkedMaps) -> Element:
         for key, legend in linked.legends.items()
     ]
     panels = [_panel(one, len(found.reference), linked.ks, found.k) for one in found.maps.values()]
-    drawn, total = len(linked.payload["ids"]), len(found.reference)
-    sample = f" A random {drawn:,} of the {total:,} rows are drawn." if drawn < total else ""
     parts = controls, *legends, element("div", *panels, className="side-by-side")
-    return element("section", element("h2", "The maps"), *parts, _hint(_READING + sample))
+    return element("section", element("h2", "The maps"), *parts, _hint(_READING))
 
 
 def _panel(one: ScoredMap, rows: int, ks: Sequence[int], chosen: int) -> Element:
@@ -142,8 +148,8 @@ def _panel(one: ScoredMap, rows: int, ks: Sequence[int], chosen: int) -> Element
         )
         for k in ks
     ]
-    canvas = element("canvas", data_map=name, role="img", aria_label=f"The map: {label}")
-    return element("figure", element("h3", label), _hint(settings or "as given"), canvas, *scores)
+    picture = element("mc-map", data_map=name, role="img", aria_label=f"The map: {label}")
+    return element("figure", element("h3", label), _hint(settings or "as given"), picture, *scores)
 
 
 def _curves(found: ReportContent) -> Element:

@@ -7,9 +7,9 @@ import numpy as np
 from mapcheck.components.common import charts, study_parts
 from mapcheck.components.common.elements import Element, element
 from mapcheck.components.common.legend import swatch
-from mapcheck.components.common.map_figure import trace_of
+from mapcheck.components.common.map_marks import Mark, lines
 from mapcheck.components.common.theme import Theme
-from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.evidence.findings import Affinities
 from mapcheck.compute.evidence.structure.affinities import STRONG, RowAffinities, membership
@@ -19,7 +19,7 @@ _HEADINGS = ("neighbour", "distance", "t-SNE: p out", "p in", "UMAP: out", "in",
 
 def graph_on(
     coords: Floats, found: Affinities, row: int | None, theme: Theme
-) -> tuple[list[charts.Trace], list[Any]]:
+) -> tuple[list[Mark], list[Any]]:
     """The lines, and their legend."""
     edges = found.edges
     is_strong = (edges.weights >= STRONG) & ~edges.is_torn
@@ -31,22 +31,15 @@ def graph_on(
     if found.row and row is not None:
         others = found.row.others[found.row.union > 0]
         kinds["this row’s"] = np.c_[np.full(len(others), row), others], theme.ink, 1.5, 1
-    traces = [
-        trace_of(_path(coords, ends), name=name, mode="lines", opacity=opacity)
-        | {"line": {"color": colour, "width": width}}
+    marks = [
+        lines(name, coords[ends], colour, width, opacity)
         for name, (ends, colour, width, opacity) in kinds.items()
     ]
     key = [
         element("span", swatch(colour), name, className="legend-entry lines")
         for name, (_, colour, *_) in kinds.items()
     ]
-    return traces, key
-
-
-def _path(coords: Floats, ends: Ints) -> Floats:
-    path = np.full((len(ends), 3, 2), np.nan)
-    path[:, :2] = coords[ends]
-    return np.array(charts.numbers(path)).reshape(-1, 2)
+    return marks, key
 
 
 def affinity_graphs(

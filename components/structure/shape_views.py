@@ -6,7 +6,7 @@ import numpy as np
 
 from mapcheck.components.common import charts, study_parts
 from mapcheck.components.common.elements import Element, element
-from mapcheck.components.common.map_figure import trace_of
+from mapcheck.components.common.map_marks import Mark, symbols
 from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.reference import Reference
@@ -38,14 +38,11 @@ def dimension(found: Dimension, columns: int, theme: Theme) -> list[Element]:
     return study_parts.finding(found, study_parts.across(figure, table, kind="tall"))
 
 
-def branch_marks(
-    coords: Floats, data: Features, theme: Theme
-) -> tuple[list[charts.Trace], list[Any]]:
+def branch_marks(coords: Floats, data: Features, theme: Theme) -> tuple[list[Mark], list[Any]]:
     """Rings for the map, and their legend."""
-    ring = {"symbol": "circle-open", "size": 22, "color": theme.ink, "line": {"width": 2.5}}
     rows = [point.row for point in data.branch_points]
     key = [element("span", "◯ branch point of the data", className="legend-entry")]
-    rings = trace_of(coords[rows], name="branch", mode="markers", marker=ring)
+    rings = symbols("branch", coords[rows], theme.ink, 22, 2.5)
     return [rings], key if rows else []
 
 

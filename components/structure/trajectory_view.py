@@ -4,7 +4,7 @@ import numpy as np
 
 from mapcheck.components.common import charts, study_parts
 from mapcheck.components.common.elements import Element, element
-from mapcheck.components.common.map_figure import trace_of
+from mapcheck.components.common.map_marks import Mark, lines, symbols
 from mapcheck.components.common.plotly_text import as_label
 from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Floats
@@ -20,13 +20,12 @@ _HOW = (
 )
 
 
-def path_on(coords: Floats, found: Trajectory, theme: Theme) -> list[charts.Trace]:
-    ends = {"symbol": ["circle", "square"], "size": 11, "color": theme.paper}
-    ends["line"] = {"color": theme.ink, "width": 2.5}
-    line = {"color": theme.ink, "width": 1.5}
+def path_on(coords: Floats, found: Trajectory, theme: Theme) -> list[Mark]:
+    path = coords[found.path]
     return [
-        trace_of(coords[found.path], name="path", mode="lines", line=line),
-        trace_of(coords[found.path[[0, -1]]], mode="markers", marker=ends),
+        lines("path", np.stack([path[:-1], path[1:]], axis=1), theme.ink, 1.5),
+        symbols("start", path[:1], theme.ink, 11, 2.5, "circle", theme.paper),
+        symbols("end", path[-1:], theme.ink, 11, 2.5, "square", theme.paper),
     ]
 
 

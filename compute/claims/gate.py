@@ -21,6 +21,7 @@ from mapcheck.compute.maps.limits import DEFAULT_K, check_at_most, curve_length,
 from mapcheck.compute.maps.map_spec import MapSpec
 from mapcheck.compute.maps.method import NeighbourEmbedding
 from mapcheck.compute.maps.pca import PCA
+from mapcheck.compute.sampling import is_large, sampled_rows
 from mapcheck.compute.storage.cache import library_versions
 from mapcheck.compute.studies.map_tasks import MapTasks, plan_map
 from mapcheck.compute.studies.variants import Variant
@@ -31,6 +32,8 @@ _GATES = {
     "manifold": manifold.gate,
     "neighbours": neighbourhoods.gate,
 }
+# A card is a small file, and shows only a picture of the map.
+_ROWS_OF_A_LARGE_DRAWING = 50_000
 
 
 def freeze(
@@ -120,8 +123,9 @@ def _settled(reference: Reference, claim: Claim) -> Claim:
 
 
 def _drawing(context: ClaimContext, tasks: MapTasks, result: Results) -> Drawing:
-    drawn, fidelity = context.reference.drawn, result(tasks.fidelity)
-    labels = labels_of(context.members, len(context.reference))
+    rows, fidelity = len(context.reference), result(tasks.fidelity)
+    drawn = sampled_rows(rows, _ROWS_OF_A_LARGE_DRAWING if is_large(rows) else rows)
+    labels = labels_of(context.members, rows)
     x, y = ([float(f"{v:.7g}") for v in axis] for axis in result(tasks.layout).coords[drawn].T)
     curves = {
         name: getattr(fidelity, name).round(6).tolist()

@@ -23,7 +23,6 @@ from mapcheck.compute.maps.umap import UMAP
 from mapcheck.compute.neighbours.classical_scaling import coordinates_of, note_on_scaling
 from mapcheck.compute.neighbours.metrics import PRECOMPUTED, MetricName
 from mapcheck.compute.neighbours.space import Space
-from mapcheck.compute.sampling import drawn_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,12 +124,6 @@ class Reference:
     @property
     def own_map(self) -> Floats | None:
         return self.map_coordinates(self.choices.map) if self.choices.map else None
-
-    @property
-    def drawn(self) -> Ints | slice:
-        """The rows that the page draws."""
-        sample = drawn_rows(len(self))
-        return slice(None) if sample is None else sample
 
     @cached_property
     def space(self) -> Space:

@@ -1,6 +1,5 @@
 """How a task on a worker tells the server where it is, and learns that it should stop."""
 
-import math
 import threading
 import time
 from collections.abc import Callable
@@ -12,11 +11,10 @@ from distributed import get_worker
 
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.jobs.scatter import MissingOnWorker, WorkerCopies
-from mapcheck.compute.sampling import drawn_rows
+from mapcheck.compute.sampling import ROWS_OF_A_FRAME, sampled_rows
 
 TOPIC = "mapcheck-progress"
 _SECONDS_BETWEEN_REPORTS = 0.1
-_POINTS_PER_FRAME = 10_000
 # A frame takes time to make, in proportion to the rows.
 _SECONDS_PER_FRAME_ROW = 4e-6
 # numba's parallel code is not safe to enter from two threads, which a team's workers may have.
@@ -81,13 +79,11 @@ class WorkerProgress:
 
 
 def as_frame(coords: Floats) -> bytes:
-    """16-bit integers: a step, then x and y of the drawn rows at that step, centred on 0."""
-    drawn = drawn_rows(len(coords))
-    coords = coords if drawn is None else coords[drawn]
-    step = math.ceil(len(coords) / _POINTS_PER_FRAME)
-    centred = coords[::step] - (coords.min(axis=0) + coords.max(axis=0)) / 2
+    """x and y in turn, as 16-bit integers, of the sample of rows that frames show."""
+    coords = coords[sampled_rows(len(coords), ROWS_OF_A_FRAME)]
+    centred = coords - (coords.min(axis=0) + coords.max(axis=0)) / 2
     scaled = centred * (np.iinfo(np.int16).max / (np.abs(centred).max() or 1))
-    return np.append(step, scaled).astype("<i2").tobytes()
+    return bytes(scaled.astype("<i2").tobytes())
 
 
 def run_on_worker(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mapcheck.compute.data.dataset import Dataset, Description, File
 from mapcheck.compute.data.size_limits import in_units, quota
@@ -133,8 +134,9 @@ class Workspace:
                 found[path.name] = path.read_text()
         return found
 
-    def save_selection(self, dataset: str, positions: Iterable[int]) -> str:
-        record = _record(dataset=dataset, positions=sorted(set(map(int, positions))))
+    def save_selection(self, dataset: str, positions: ArrayLike) -> str:
+        in_order = np.flatnonzero(np.bincount(np.asarray(positions, np.int64)))
+        record = _record(dataset=dataset, positions=in_order.tolist())
         name = _id_of(record)
         self.write(f"selections/{name}.json", record)
         return name

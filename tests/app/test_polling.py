@@ -41,12 +41,12 @@ class Page:
 
 def test_a_change_brings_only_what_it_changes_and_a_lost_piece_comes_again(runtime):
     page = Page(runtime, "one")
-    assert page.settle()["props points-pca"]["data"]["map"]
+    assert page.settle()["maps points-pca"]["map"]
     assert page.settle() == {}
     after_k = page.settle(k=5)
-    assert ("trees scores-pca" in after_k, "props points-pca" in after_k) == (True, False)
-    del page.poll["seen"]["props points-pca"]
-    assert list(page.settle()) == ["props points-pca"]
+    assert ("trees scores-pca" in after_k, "maps points-pca" in after_k) == (True, False)
+    del page.poll["seen"]["maps points-pca"]
+    assert list(page.settle()) == ["maps points-pca"]
 
 
 def test_a_poll_of_an_earlier_turn_gets_nothing(runtime):

@@ -19,7 +19,7 @@ def chromium():
         stop("browser tests need Chromium: put it on PATH, or name it in CHROMIUM")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=path, args=["--enable-unsafe-swiftshader"]
+            executable_path=path, args=["--disable-gpu", "--disable-3d-apis"]
         )
         yield browser
         browser.close()

@@ -103,7 +103,9 @@ def test_real_files(visit, shared, name, summary, colour):
     user.sees("#summary", summary)
     user.until(lambda: len(user.coords("tsne")) > 600, 120)
     user.settled()
-    user.until(lambda: all(len(user.traces(f"map-{name}")) == 2 for name in MAPS))
+    user.until(
+        lambda: all(user.on_map(name, "Math.max(...scene.paint.layers) > 1") for name in MAPS)
+    )
     assert user.link["colour"] == colour
 
 

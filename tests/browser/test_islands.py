@@ -63,9 +63,7 @@ def test_the_rows_of_a_valley_are_listed_and_drawn(visit):
         3,
     )
     user.sees("#island-detail", "first end and second end are distinct, with some rows between")
-    ringed = user.until(
-        lambda: user.traces("map-islands")[1:] and user.traces("map-islands")[1]["x"]
-    )
+    ringed = user.until(lambda: [x for x, _ in user.marks("islands").get("between", [])])
     user.page.get_by_text(f"{len(ringed)} rows between them").click()
     user.page.get_by_text("Select them on every map").click()
     user.until(lambda: len(user.selected("tsne")) == len(ringed))

@@ -23,7 +23,7 @@ def test_suspects_are_listed_sorted_selected_and_marked_and_a_cell_has_its_rows(
     user.concluded("60 of 600 rows").pick("panel", "PCA")
     user.sees("#study-title", "PCA")
     assert page.locator("header").first.bounding_box()["height"] < 50
-    user.until(lambda: [len(t["x"]) for t in user.traces("map-study")[1:]] == [60])
+    user.until(lambda: [len(points) for points in user.marks("study").values()] == [60])
 
     page.click("[name=by-label]")
     user.sees("th[aria-sort]", "Label ↑")

@@ -26,9 +26,11 @@ def test_it_opens_on_an_example_with_everything_in_view(visit, size):
     for part in ("#map-pca", "#perplexity", "#min_dist", "#curve-overlap", "#download-rows"):
         expect(user.page.locator(part)).to_be_in_viewport(ratio=1)
     for name in MAPS:
-        assert user.traces(f"map-{name}")[0]["type"] == "scattergl"
-        x, y = user.plot(f"map-{name}", "[plot._fullLayout.xaxis._m, -plot._fullLayout.yaxis._m]")
-        assert x == pytest.approx(y, rel=1e-3)
+        coords = np.reshape(user.coords(name), (2, -1)).T
+        across, down = np.subtract(user.place(name, 1), user.place(name, 0)) / (
+            coords[1] - coords[0]
+        )
+        assert across == pytest.approx(-down)
     assert user.page.locator("[data-title*=Cloud i], [data-title*=Share i]").count() == 0
 
 
@@ -86,6 +88,9 @@ def test_the_metric_and_the_start_leave_pca_in_place(visit):
 
 def test_k_overlays_and_colour_repaint_without_resending_coordinates(visit):
     user = visit().settled()
+    sent = [np.reshape(user.coords(name), (2, -1)).T.tobytes() for name in MAPS]
+    polls = [answer.body() for answer in user.answers if answer.url.endswith("_poll")]
+    assert [b"".join(polls).count(coords) for coords in sent] == [1, 1, 1]
     user.answers.clear()
     seen = [[user.colours(name) for name in MAPS]]
 
@@ -110,7 +115,11 @@ def test_k_overlays_and_colour_repaint_without_resending_coordinates(visit):
     user.choose("colour", "alcohol")
     repainted()
     assert user.link["overlay"] == "none"
-    assert not any(answer.status == 200 and "points-" in answer.text() for answer in user.answers)
+    user.page.check("#tab input[value=islands]")
+    user.until(lambda: user.is_drawn("islands"))
+    bodies = b"".join(answer.body() for answer in user.answers if answer.status == 200)
+    assert b"points-pca" not in bodies
+    assert not any(coords in bodies for coords in sent)
 
 
 @pytest.mark.slow
@@ -118,7 +127,7 @@ def test_tsne_shows_frames_and_then_the_map_of_its_settings(visit):
     user = visit("?data=digits").settled()
     user.page.click("#variant-tsne")
     user.page.check("#gradient input[value=stock]")
-    frames = user.page.locator("#panel-tsne .frames")
+    frames = user.page.locator("#panel-tsne .frames canvas")
     expect(frames).to_be_visible()
     first = frames.evaluate("canvas => canvas.toDataURL()")
     user.until(lambda: frames.evaluate("canvas => canvas.toDataURL()") != first)

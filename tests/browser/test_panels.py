@@ -50,7 +50,6 @@ def test_the_user_picks_the_panels_and_the_link_keeps_them(user, table):
     data = mapcheck.load(table)
     assert user.coords("pacmap") == mapcheck.project(data, "pacmap").coords.T.ravel().tolist()
 
-    # With the other tabs' two plots, a ninth would take a WebGL context from one in use.
     for tab, plot in (("islands", "islands"), ("structure", "study")):
         user.page.check(f"#tab input[value={tab}]")
         user.until(lambda: user.coords(plot))  # noqa: B023

@@ -50,8 +50,8 @@ def test_a_click_gives_lines_and_both_ranks_and_survives_a_reload(visit):
         coords = np.reshape(user.coords(name), (2, -1)).T
         on_map = ranks_from(coords, row)
         assert [int(line[column].split()[0]) for line in table] == on_map[listed].tolist()
-        user.until(lambda name=name: len(user.traces(f"map-{name}")) > 1)
-        ends = {t["name"]: set(t["x"][1::3]) for t in user.traces(f"map-{name}") if "name" in t}
+        marks = user.until(lambda name=name: user.marks(name))
+        ends = {kind: set(marks[kind][1::2, 0]) for kind in ("true", "false", "missing")}
         near, close = (in_data <= 10) & (in_data > 0), (on_map <= 10) & (on_map > 0)
         kinds = {"true": near & close, "false": close & ~near, "missing": near & ~close}
         assert ends == {kind: set(coords[rows, 0]) for kind, rows in kinds.items()}

@@ -42,10 +42,9 @@ def test_no_panel_goes_blank_however_many_small_maps_have_been_open(visit):
     show(user, "nulls").concluded("The real t-SNE")
     user.until(lambda: user.inked("#study-body") == [True] * 4)
     show(user, "atlas").concluded("As perplexity changes")
-    lost = "[...plot.querySelectorAll('canvas')].some(c => c.getContext('webgl')?.isContextLost())"
-    for name in (*MAPS, "study"):
-        assert user.coords(name)
-        assert not user.plot(f"map-{name}", lost)
+    assert user.inked("#map-study", "mc-map") == [True]
+    user.page.check("#tab input[value=maps]")
+    user.until(lambda: user.inked("#maps-tab .current .points", "mc-map") == [True] * 3)
 
 
 def test_the_surface_follows_an_island_and_leads_to_the_overlay(visit):

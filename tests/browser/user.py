@@ -3,6 +3,7 @@
 import time
 from urllib.parse import parse_qsl, urlsplit
 
+import numpy as np
 from playwright.sync_api import expect
 
 MAPS = ("pca", "tsne", "umap")
@@ -21,8 +22,7 @@ class User:
         origin = urlsplit(address).netloc
 
         def hear_console(message):
-            # Software rendering reports on its own speed.
-            if message.type in ("error", "warning") and "GL Driver Message" not in message.text:
+            if message.type in ("error", "warning"):
                 self.complaints.append(message.text)
 
         def hear_request(request):
@@ -51,7 +51,7 @@ class User:
                 for line in self.traces("curve-overlap")
                 if "selection" not in line["name"] and line["name"] != "band"
             ]
-            return done and len(curves) == len(maps) + 1 and all(map(self.coords, maps))
+            return done and len(curves) == len(maps) + 1 and all(map(self.is_drawn, maps))
 
         self.until(ready, PATIENCE_SECONDS)
         return self
@@ -67,14 +67,28 @@ class User:
     def traces(self, name):
         return self.plot(name, "plot?.data ?? []")
 
-    def coords(self, name):
-        return self.plot(
-            f"map-{name}", "['x', 'y'].flatMap(a => [...plot?._fullData?.[0]?.[a] ?? []])"
-        )
+    def on_map(self, name, expression, argument=None):
+        code = f"""([name, argument]) => {{
+            const map = document.querySelector(`#map-${{name}} mc-map`), scene = map?.scene;
+            return {expression};
+        }}"""
+        return self.page.evaluate(code, [name, argument])
 
-    def inked(self, within):
-        """For each small map, whether its canvas shows anything."""
-        return self.page.locator(f"{within} mc-dots").evaluate_all(
+    def is_drawn(self, name):
+        return self.on_map(name, "Boolean(scene)")
+
+    def coords(self, name):
+        xy = self.on_map(name, "[...scene?.xy ?? []]")
+        return xy[::2] + xy[1::2]
+
+    def marks(self, name):
+        """The points of each mark over a map, by its name."""
+        found = self.on_map(name, "(scene?.marks ?? []).map(({name, xy}) => [name, [...xy]])")
+        return {mark: np.reshape(xy, (-1, 2)) for mark, xy in found}
+
+    def inked(self, within, kind="mc-dots"):
+        """For each map, whether its canvas shows anything."""
+        return self.page.locator(f"{within} {kind}").evaluate_all(
             """all => all.map(({firstChild: c}) => Boolean(c?.width && c.height)
                 && c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(Boolean))"""
         )
@@ -89,10 +103,10 @@ class User:
         self.page.select_option(f"select[name={setting}]", label=label)
 
     def colours(self, name):
-        return self.plot(f"map-{name}", "[...plot._fullData[0].marker.color]")
+        return self.on_map(name, "[...scene.paint.codes]")
 
     def selected(self, name):
-        return self.plot(f"map-{name}", "plot.data[0]?.selectedpoints ?? []")
+        return self.on_map(name, "[...scene?.chosen?.keys() ?? []].filter(n => scene.chosen[n])")
 
     def curve(self, measure, label):
         lines = self.traces(f"curve-{measure}")
@@ -100,13 +114,9 @@ class User:
 
     def place(self, name, row):
         """Where a row is on screen."""
-        return self.plot(
-            f"map-{name}",
-            """['x', 'y'].map(a => plot.getBoundingClientRect()[a]
-                + plot._fullLayout[a + 'axis']._offset
-                + plot._fullLayout[a + 'axis'].l2p(plot._fullData[0][a][argument]))""",
-            row,
-        )
+        box = self.page.locator(f"#map-{name}").bounding_box()
+        x, y = self.on_map(name, "map.pixelAt(argument)", row)
+        return [box["x"] + x, box["y"] + y]
 
     def point_at(self, name, row):
         x, y = self.place(name, row)

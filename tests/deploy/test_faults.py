@@ -96,7 +96,7 @@ def test_the_cache_is_lost(server, home, fault):
     assert scored(visitor, f"?data={dataset}&seed={len(fault)}") == (3, "")
     assert stored(home) == before
     assert scored(visitor, f"?data={dataset}&seed={len(fault) + 10}") == (3, "")
-    assert visitor.page["points-umap.data"]["map"] in ResultCache(home / "cache")
+    assert visitor.page["points-umap.maps"]["map"] in ResultCache(home / "cache")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
@@ -156,7 +156,7 @@ def test_a_request_out_of_range_starts_no_job(server, change):
     visitor.view_asked |= change
     assert not visitor.follow()
     assert next(iter(change)) in visitor.page["notice.children"]
-    assert "points-pca.data" not in visitor.page
+    assert "points-pca.maps" not in visitor.page
 
 
 def test_the_server_is_killed_while_it_saves_a_card(tmp_path, monkeypatch):
@@ -181,8 +181,8 @@ def test_a_dataset_is_deleted_by_another_process_in_a_fit(server, home):
     _, _, visitor = server
     dataset = visitor.upload("e.csv", table(900, seed=5))["dataset"]
     visitor.open(f"?data={dataset}&gradient=stock")
-    until(lambda: visitor.follow() is not None and "points-pca.data" in visitor.page)
-    key = visitor.page["points-pca.data"]["map"]
+    until(lambda: visitor.follow() is not None and "points-pca.maps" in visitor.page)
+    key = visitor.page["points-pca.maps"]["map"]
     assert key in ResultCache(home / "cache")
     dataset_removal.delete_dataset(Workspace(home / "workspace"), dataset)
     assert (visitor.follow(), "deleted" in str(visitor.page["status-tsne.children"])) == (

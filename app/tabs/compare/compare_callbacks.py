@@ -1,6 +1,6 @@
-"""The download of a comparison, and what tells its maps of the page's selection."""
+"""The download of a comparison."""
 
-from dash import ClientsideFunction, Dash, Input, Output, State
+from dash import Dash, Input, Output, State
 
 from mapcheck.app.polling.request import NotYetError, PageRequest
 from mapcheck.app.runtime import Runtime
@@ -13,14 +13,6 @@ from mapcheck.compute.errors import InputError
 
 
 def register(app: Dash, runtime: Runtime) -> None:
-    # Dash knows a callback with no output by its inputs, so these must not be in the order of
-    # those that repaint the small maps.
-    app.clientside_callback(
-        ClientsideFunction("compare", "follow"),
-        Input("selection", "data"),
-        Input("colours", "data"),
-    )
-
     @app.callback(
         Output("download", "data", allow_duplicate=True),
         Input("download-comparison", "n_clicks"),

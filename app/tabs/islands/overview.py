@@ -50,10 +50,10 @@ def answer(request: PageRequest) -> Answer:
     points = None
     if evidence.layout:
         chain = focus.pair.rows_between if focus and focus.pair else None
-        given = evidence.layout.coords, evidence.key, reference.drawn, named or evidence.grouping
+        given = evidence.layout.coords, evidence.key, named or evidence.grouping
         points = island_figures.island_map(*given, chain, request.theme, report, reference)
         points["key"] = request.rows_key
-    return Answer(trees, {"points-islands": {"data": points}})
+    return Answer(trees, maps={"points-islands": points})
 
 
 def _verdicts(

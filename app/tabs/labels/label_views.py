@@ -51,13 +51,13 @@ def _mixing(page: StudyPage) -> list[Any]:
 
 
 def _mark(page: StudyPage, spec: MapSpec, audit: Audit, rows: Ints, called: str) -> None:
-    coords, drawn, theme = page.layout(spec).coords, page.reference.drawn, page.theme
-    paint, legend = suspect_marks.by_label(LabelColours.of(audit.labels, theme), audit, drawn)
-    rings, key = suspect_marks.rings(coords, rows, drawn, page.selected, called, theme)
+    coords, theme = page.layout(spec).coords, page.theme
+    paint, legend = suspect_marks.by_label(LabelColours.of(audit.labels, theme), audit)
+    rings, key = suspect_marks.rings(coords, rows, page.selected, called, theme)
     if len(rows):
         page.title += f", with the {called} ringed"
         legend.insert(1, key)
-    page.mark({"paint": paint, "extra": rings}, legend)
+    page.mark({"paint": paint, "marks": rings}, legend)
 
 
 _VIEWS: Views = {"suspects": ("Suspect rows", _suspects), "mixing": ("Which labels mix", _mixing)}

@@ -17,11 +17,13 @@ from mapcheck.components.common.elements import element
 from mapcheck.components.common.theme import Theme
 from mapcheck.components.labels import suspect_marks
 from mapcheck.components.maps.error_overlay import PenaltyScale, RowMeasure
-from mapcheck.compute.arrays import Floats
-from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.findings import Finding
 from mapcheck.compute.maps.fidelity.curves import Fidelity
+from mapcheck.compute.maps.fidelity.local_errors import MapCells
+from mapcheck.compute.maps.layout import Layout
+from mapcheck.compute.sampling import sampled_rows
 from mapcheck.compute.studies import geometry, sweeps
 
 _Measured = tuple[shading.Shading, Mapping[str, Floats], str]
@@ -30,28 +32,37 @@ _Measured = tuple[shading.Shading, Mapping[str, Floats], str]
 def errors(request: PageRequest) -> Answer:
     kind, k, theme = request.view.overlay, k_on_show(request), request.theme
     if kind == "none" or kind in get_args(RowMeasure):
-        return Answer({"overlay-legend": []}, {"penalties": {"data": None}})
-    scores, reference = best_scores(request), request.reference
-    scale, paints = request.computed(_painted, reference, scores, kind, k, theme)
-    maps = {request.tasks_of(request.maps[name]).layout.key: one for name, one in paints.items()}
+        return Answer({"overlay-legend": []}, maps={"penalties": None})
+    scores, keys, cells = best_scores(request), {}, {}
+    for name, fidelity in scores.items():
+        task = request.tasks_of(request.maps[name]).layout
+        keys[name] = task.key
+        if fidelity.estimated:
+            sample = sampled_rows(len(request.reference), fidelity.rows_scored)
+            cells[name] = request.computed(_cells_of, request.result(task), sample)
+    scale, paints = request.computed(_painted, scores, cells, kind, k, theme)
     fewest = min((f.rows_scored for f in scores.values() if f.estimated), default=None)
+    maps = {keys[name]: one for name, one in paints.items()}
     penalties = {"k": k, "maps": maps, "unscored": theme.other}
-    return Answer({"overlay-legend": scale.legend(k, fewest)}, {"penalties": {"data": penalties}})
+    return Answer({"overlay-legend": scale.legend(k, fewest)}, maps={"penalties": penalties})
+
+
+def _cells_of(layout: Layout, sample: Ints) -> MapCells:
+    return MapCells.of(layout.coords, sample)
 
 
 def _painted(
-    reference: Reference, scores: Mapping[str, Fidelity], kind: Any, k: int, theme: Theme
+    scores: Mapping[str, Fidelity], cells: Mapping[str, MapCells], kind: Any, k: int, theme: Theme
 ) -> tuple[PenaltyScale, dict[str, Json]]:
     found = {name: fidelity.row_errors(k) for name, fidelity in scores.items()}
     scale = PenaltyScale.fitting(kind, found.values(), theme)
-    drawn = np.arange(len(reference))[reference.drawn]
-    return scale, {name: scale.painted(one, drawn) for name, one in found.items()}
+    return scale, {name: scale.painted(one, cells.get(name)) for name, one in found.items()}
 
 
 def measures(request: PageRequest) -> Answer:
     page, overlay = StudyPage(request), request.view.overlay
     if overlay not in get_args(RowMeasure):
-        return Answer({"measure-legend": []}, {"measures": {"data": None}})
+        return Answer({"measure-legend": []}, maps={"measures": None})
     maps = {}
     try:
         paints, legend = _suspects(page) if overlay == "labels" else _shaded(page, overlay)
@@ -61,13 +72,13 @@ def measures(request: PageRequest) -> Answer:
     except InputError as error:
         legend = [study_parts.hint(str(error))]
     painted = {"maps": maps, "unscored": request.theme.blank}
-    return Answer({"measure-legend": [*page.controls, *legend]}, {"measures": {"data": painted}})
+    return Answer({"measure-legend": [*page.controls, *legend]}, maps={"measures": painted})
 
 
 def _suspects(page: StudyPage) -> tuple[dict[str, Json], list[Any]]:
     audit = audit_on(page.request, choose_column(page))
     colours = suspect_marks.LabelColours.of(audit.labels, page.theme)
-    paint, key = suspect_marks.overlay(colours, audit, page.reference.drawn)
+    paint, key = suspect_marks.overlay(colours, audit)
     doubt = "A suspect may still be right."
     if not audit.is_predicted:
         doubt = "The features barely predict this column, so they mean little."
@@ -82,7 +93,7 @@ def _suspects(page: StudyPage) -> tuple[dict[str, Json], list[Any]]:
 def _shaded(page: StudyPage, overlay: str) -> tuple[dict[str, Json], list[Any]]:
     measure = {"instability": _instability, "density": _density, "residual": _residual}
     shades, values, meaning = measure[overlay](page)
-    paints = {name: shades.paint(one[page.reference.drawn]) for name, one in values.items()}
+    paints = {name: shades.paint(one) for name, one in values.items()}
     return paints, [*shades.legend(), study_parts.hint(meaning)]
 
 

@@ -1,6 +1,5 @@
 """How far each panel's map has come. This changes all the time, so every reply draws it afresh."""
 
-import base64
 from collections.abc import Callable
 from typing import Any
 
@@ -8,9 +7,11 @@ from mapcheck.app.polling.protocol import Answer
 from mapcheck.app.polling.request import PageRequest
 from mapcheck.app.state.slider_stops import one_stop_away
 from mapcheck.app.tabs.maps.panels import by_panel
+from mapcheck.components.common.packing import Packed, packed
 from mapcheck.components.maps import map_panel
 from mapcheck.compute.jobs.status import Status
 from mapcheck.compute.jobs.task import Task
+from mapcheck.compute.sampling import ROWS_OF_A_FRAME, sampled_rows
 
 
 def statuses(request: PageRequest) -> Answer:
@@ -24,10 +25,15 @@ def statuses(request: PageRequest) -> Answer:
         answer.trees[f"status-{panel}"] = map_panel.status_tree(spec, status, is_estimated)
         answer.props[f"panel-{panel}"] = {"className": map_panel.panel_class(status, is_fitted)}
         frame = jobs.frame(tasks.layout)
-        answer.frames[panel] = base64.b64encode(frame[1]).decode() if frame else None
+        answer.maps[f"frame-{panel}"] = frame and _as_piece(request, frame[1])
     for panel in map_panel.all_panels():
         answer.props.setdefault(f"panel-{panel}", {"className": map_panel.panel_class(None, False)})
     return answer
+
+
+def _as_piece(request: PageRequest, frame: bytes) -> dict[str, Any]:
+    rows = packed(sampled_rows(len(request.reference), ROWS_OF_A_FRAME), "u4")
+    return {"key": request.rows_key, "xy": Packed("i2", frame, is_kept=False), "rows": rows}
 
 
 def all_failed(status: Status) -> Answer:

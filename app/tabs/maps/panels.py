@@ -8,7 +8,7 @@ from mapcheck.app.polling.protocol import Answer
 from mapcheck.app.polling.request import PageRequest
 from mapcheck.app.state.map_settings import panels_text
 from mapcheck.app.state.url_state import Json
-from mapcheck.components.common.map_figure import map_figure
+from mapcheck.components.common.map_figure import map_points
 from mapcheck.components.maps import map_panel
 from mapcheck.components.maps.map_picker import Offer, map_picker
 from mapcheck.components.page import menus
@@ -41,17 +41,16 @@ def headings(request: PageRequest) -> Answer:
 
 def pictures(request: PageRequest) -> Answer:
     """A map that is not ready keeps its last picture, which its status dims."""
-    shown, drawn = by_panel(request.maps), request.reference.drawn
+    shown = by_panel(request.maps)
     points: dict[str, Json | None] = {p: None for p in map_panel.all_panels() if p not in shown}
     for panel, spec in shown.items():
         task = request.tasks_of(spec).layout
         if layout := request.peek(task):
-            figure = map_figure(layout.coords[drawn], task.key)
-            points[panel] = {"key": request.rows_key, "map": task.key, **figure}
+            points[panel] = {"key": request.rows_key, **map_points(layout.coords, task.key)}
         elif not spec.method:
             # Its last picture may be of another map altogether.
             points[panel] = None
-    return Answer(props={f"points-{panel}": {"data": one} for panel, one in points.items()})
+    return Answer(maps={f"points-{panel}": one for panel, one in points.items()})
 
 
 def _offers(request: PageRequest) -> list[Offer]:

@@ -11,7 +11,7 @@ from mapcheck.app.tabs.maps.colours import colouring_of
 from mapcheck.app.tabs.maps.scores import best_scores, curves_of, k_on_show
 from mapcheck.components.common.colouring import Colouring
 from mapcheck.components.common.contrast_panel import contrast_panel
-from mapcheck.components.common.map_figure import neighbour_traces
+from mapcheck.components.common.map_marks import neighbour_marks
 from mapcheck.components.common.marker_panel import marker_table
 from mapcheck.components.common.members_panel import hits_panel, members_panel
 from mapcheck.components.maps import row_panel, selection_panel
@@ -35,11 +35,10 @@ def answer(request: PageRequest) -> Answer:
     else:
         body, download = _group(request), f"Download {len(rows):,} rows"
     props: dict[str, Json] = {
-        "lines": {"data": lines},
         "download-rows": {"children": download},
         "clear-selection": {"disabled": len(rows) == 0},
     }
-    return Answer({"selection-body": body}, props)
+    return Answer({"selection-body": body}, props, {"lines": lines})
 
 
 def _overview(request: PageRequest) -> list[Any]:
@@ -66,9 +65,9 @@ def _one_row(request: PageRequest, row: int) -> tuple[list[Any], Json]:
         if (every_axis := request.peek(tasks.whole)) and (layout := request.peek(tasks.layout)):
             whole[name], drawn[name] = every_axis.coords, (tasks.layout.key, layout.coords)
     around = request.computed(_neighbourhood, reference, whole, row, k_on_show(request))
-    traces = {key: neighbour_traces(around, n, at, request.theme) for n, (key, at) in drawn.items()}
+    marks = {key: neighbour_marks(around, n, at, request.theme) for n, (key, at) in drawn.items()}
     body = row_panel.one_row(reference, request.maps, around, _colouring(request), request.search)
-    return body, {"row": row, "maps": traces}
+    return body, {"row": row, "maps": marks}
 
 
 def _neighbourhood(

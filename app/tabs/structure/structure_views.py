@@ -40,7 +40,7 @@ def _density(page: StudyPage) -> list[Any]:
     page.layout(spec)
     maps, shading = page.maps_with(spec), density_shading(page.theme)
     found = page.request.conclusion("Measuring density", geometry.densities, page.reference, maps)
-    change = (found.on_map[spec.name] - found.in_data)[page.reference.drawn]
+    change = found.on_map[spec.name] - found.in_data
     page.mark({"paint": shading.paint(change)}, shading.legend())
     return distance_views.density(found, [one for one, _ in maps], page.theme)
 
@@ -67,7 +67,7 @@ def _affinities(page: StudyPage) -> list[Any]:
     given = page.reference, tsne, umap, spec.label_in_sentence, page.layout_task(spec.name), row
     found = page.request.conclusion("Weighing the neighbours", geometry.affinity_graphs, *given)
     lines, legend = affinity_view.graph_on(coords, found, row, page.theme)
-    page.mark({"extra": lines}, legend + page.legend)
+    page.mark({"marks": lines}, legend + page.legend)
     return affinity_view.affinity_graphs(found, page.reference, row, page.theme)
 
 
@@ -84,7 +84,7 @@ def _topology(page: StudyPage) -> list[Any]:
     )
     found = page.request.conclusion("Counting", shape.persistent_features, *given)
     marks, legend = shape_views.branch_marks(coords, found.data, page.theme)
-    page.mark({"extra": marks}, legend + page.legend)
+    page.mark({"marks": marks}, legend + page.legend)
     return shape_views.topology(found, spec.label, page.reference, page.theme)
 
 

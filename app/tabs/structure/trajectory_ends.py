@@ -48,9 +48,9 @@ def trajectory(page: StudyPage) -> list[Any]:
         "Ordering the rows", shape.trajectory, reference, start, end, time
     )
     shading = order_shading(page.theme)
-    order = np.where(found.on_the_way, found.order, np.nan)[reference.drawn]
+    order = np.where(found.on_the_way, found.order, np.nan)
     path = trajectory_view.path_on(layout.coords, found, page.theme)
-    page.mark({"paint": shading.paint(order), "extra": path}, shading.legend("off the way"))
+    page.mark({"paint": shading.paint(order), "marks": path}, shading.legend("off the way"))
     return trajectory_view.trajectory(found, reference, time, page.theme)
 
 

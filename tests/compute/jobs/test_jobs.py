@@ -138,7 +138,7 @@ def test_the_latest_frame_can_be_fetched_while_a_fit_runs(jobs, tmp_path):
     task = task_of("settles", settles)
     until(lambda: jobs.want("page", 0, [task]) or jobs.frame(task))
     number, frame = jobs.frame(task)
-    assert np.frombuffer(frame, "<i2").tolist() == [1, -32767, -16383, 32767, 16383, 0, 0]
+    assert np.frombuffer(frame, "<i2").tolist() == [-32767, -16383, 32767, 16383, 0, 0]
     assert number == 1
     (tmp_path / "go").touch()
     jobs.wait(lambda: jobs.has_ended(task), 30)
