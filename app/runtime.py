@@ -23,6 +23,7 @@ from mapcheck.compute.studies.map_tasks import preload_tasks
 
 _SLOTS = 24
 _CELLS_PER_SLOT = 4_000_000
+_PARTS_ON_A_CLUSTER = 8
 
 
 class Runtime:
@@ -31,6 +32,7 @@ class Runtime:
     ) -> None:
         """`exact` scores every row, however many there are."""
         self.exact = exact
+        self.parts_of_scoring = _PARTS_ON_A_CLUSTER if remote else 1
         self.last_selection: tuple[str, Ints] | None = None
         """A dataset, and positions in it. It is for a caller in this process, and no page."""
         home = home or default_home()

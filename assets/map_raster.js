@@ -13,7 +13,7 @@
   const probe = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   const channels = new Map();
   const found = new Uint32Array(MOST_DISCS);
-  let bins = new Uint32Array(0);
+  let bins = new Int32Array(0);
 
   function channelsOf(colour) {
     if (!channels.has(colour)) {
@@ -24,10 +24,10 @@
     return channels.get(colour);
   }
 
-  // In 20 bits. The order of a sorted file must not decide which point is on top.
+  // In 19 bits. The order of a sorted file must not decide which point is on top.
   function shuffled(place) {
     const mixed = Math.imul(place, 0x9e3779b1);
-    return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 12;
+    return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 13;
   }
 
   function layersOf({ layers = [] }) {
@@ -51,7 +51,7 @@
     for (let n = 0; n < count; n++) {
       const place = found[n];
       const layer = layers[paint.codes[place]] + (chosen?.[place] ? CHOSEN_LAYER : 0);
-      keys[n] = ((layer << 20) | shuffled(place)) * MOST_DISCS + n;
+      keys[n] = ((layer << 19) | shuffled(place)) * MOST_DISCS + n;
     }
     keys.sort();
     return new Uint32Array(count).map((_, n) => found[keys[n] % MOST_DISCS]);
@@ -69,6 +69,8 @@
       const y = top - scale * scene.xy[2 * place + 1] - 0.5;
       const colour = colours[scene.paint.codes[place]];
       const opacity = opacityOf(scene, place);
+      // However many faded points lie together, they must not pass for selected ones.
+      const fullest = scene.chosen && !scene.chosen[place] ? 2 * scene.faded : 1;
       const edge = radius + 0.5;
       const first = Math.max(Math.ceil(x - edge), 0);
       const last = Math.min(Math.floor(x + edge), width - 1);
@@ -84,7 +86,7 @@
           data[at] += share * (colour[0] - data[at]);
           data[at + 1] += share * (colour[1] - data[at + 1]);
           data[at + 2] += share * (colour[2] - data[at + 2]);
-          data[at + 3] = 255 * total;
+          data[at + 3] = 255 * Math.min(total, fullest);
         }
       }
     }
@@ -92,18 +94,20 @@
 
   // For each pixel, how many points it has, and then the uppermost's layer, rank and code.
   function countIntoBins({ xy, paint, chosen }, { scale, left, top }, width, height) {
-    if (bins.length < 2 * width * height) bins = new Uint32Array(2 * width * height);
+    if (bins.length < 2 * width * height) bins = new Int32Array(2 * width * height);
     else bins.fill(0, 0, 2 * width * height);
     const [held, codes, layers] = [bins, paint.codes, layersOf(paint)];
-    for (let place = 0; 2 * place < xy.length; place++) {
+    const flags = chosen ?? new Uint8Array(codes.length);
+    for (let place = 0; place < codes.length; place++) {
       const x = left + scale * xy[2 * place];
       const y = top - scale * xy[2 * place + 1];
       if (!(x >= 0 && x < width && y >= 0 && y < height)) continue;
       const at = 2 * ((y | 0) * width + (x | 0));
       const code = codes[place];
-      const layer = layers[code] + (chosen ? chosen[place] * CHOSEN_LAYER : 0);
+      const layer = layers[code] + flags[place] * CHOSEN_LAYER;
+      const rank = (layer << 27) | (shuffled(place) << 8) | code;
       held[at] += 1;
-      held[at + 1] = Math.max(held[at + 1], ((layer << 28) | (shuffled(place) << 8) | code) >>> 0);
+      if (rank > held[at + 1]) held[at + 1] = rank;
     }
     return held.subarray(0, 2 * width * height);
   }
@@ -137,7 +141,7 @@
         const count = counts[2 * pixel];
         if (!count) continue;
         const uppermost = counts[2 * pixel + 1];
-        const strength = uppermost >>> 28 >= CHOSEN_LAYER ? 1 : faded;
+        const strength = uppermost >> 27 >= CHOSEN_LAYER ? 1 : faded;
         const opacity = strength * opacities[Math.min(count, opacities.length - 1)];
         const colour = colours[uppermost & 255];
         pixels[pixel] = colour | (opacity << 24);

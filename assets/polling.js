@@ -74,13 +74,29 @@
       setOffline(false);
       const reply = dash.replies.read(body);
       apply(reply);
-      if (!reply.again) return;
+      if (!reply.again) return fetchAhead(mine).catch(() => {});
       details = { is_follow_up: true };
+    }
+  }
+
+  // Has the next saved view worked out, and its arrays sent, while this one is talked about.
+  async function fetchAhead(mine) {
+    const details = { ahead: dash.present.next(), seen: {}, selection: null, cancelled: "" };
+    while (details.ahead && mine === turn) {
+      const body = await post(details);
+      if (mine !== turn) return;
+      const reply = dash.replies.read(body);
+      for (const [address, stamp] of reply.pieces ?? []) details.seen[address] = stamp;
+      if (!reply.again) return;
+      details.is_follow_up = true;
     }
   }
 
   dash.polling = {
     isOffline: false,
+
+    // For when the view is the same, but what comes after it is not.
+    askAgain: () => state && follow(),
 
     ask(view, theme, selection) {
       const now = { view, theme, selection };

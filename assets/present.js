@@ -31,6 +31,7 @@
     const link = new URLSearchParams(views[at].link);
     if (!link.has("only")) link.set("only", alone);
     dash.page.open(String(link));
+    dash.polling.askAgain();
   }
 
   function start() {
@@ -47,6 +48,8 @@
   }
 
   dash.present = {
+    next: () => (isOn() && views[at + 1]?.link) || "",
+
     take(saved) {
       if (saved === null) dash.storage.removeItem(REMEMBERED);
       views = saved ?? [];

@@ -45,9 +45,15 @@
     const before = isAdded && dash.selection.mask;
     if (before) for (let row = 0; row < mask.length; row++) mask[row] |= before[row];
     const count = countOf(mask);
-    const rows = count > MOST_LISTED ? { bits: bitsOf(mask) } : { rows: listOf(mask) };
-    stored = { key: opened.key, ...rows };
     show(mask, count);
+    // The maps are drawn first, as the server may be working on these same cores.
+    const { key } = opened;
+    requestAnimationFrame(() => setTimeout(() => store(key, mask, count)));
+  }
+
+  function store(key, mask, count) {
+    if (key !== opened.key) return;
+    stored = { key, ...(count > MOST_LISTED ? { bits: bitsOf(mask) } : { rows: listOf(mask) }) };
     dash.set_props("selection", { data: stored });
     dash.set_props("search-answer", { children: "" });
     dash.set_props("search", { value: "" });
@@ -82,9 +88,10 @@
   });
   document.addEventListener("map-clear", () => chooseRows([]));
   document.addEventListener("click", ({ target, shiftKey }) => {
-    const { row, code, rows } =
-      target.closest("[data-row], [data-code], [data-rows]")?.dataset ?? {};
-    if (rows || row) chooseRows((rows ?? row).split(",").map(Number), shiftKey);
+    const button = target.closest("[data-row], [data-code], [data-rows]");
+    const { row, code, rows } = button?.dataset ?? {};
+    if (row) chooseRows([Number(row)], shiftKey);
+    if (rows !== undefined) chooseRows(button.payload, shiftKey);
     if (code && dash.maps.colours) choose(among(dash.maps.colours.codes, [Number(code)]), shiftKey);
     if (target.closest("#clear-selection, [data-unselect]")) chooseRows([]);
   });

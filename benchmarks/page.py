@@ -23,7 +23,7 @@ _MOVE = """(perplexity) => new Promise((resolve) => {
   const plot = (id) => document.querySelector(`#${id} .js-plotly-plot`);
   const lines = () => plot("curve-overlap").data;
   const curve = () => String(lines().find(({ name }) => name === "t-SNE")?.customdata);
-  const revision = () => plot("map-tsne").layout.uirevision;
+  const revision = () => document.querySelector("#map-tsne mc-map").scene.revision;
   const [oldCurve, oldMap] = [curve(), revision()];
   const stops = dash_clientside.view.stops.perplexity;
   const track = document.querySelector("#perplexity .dash-slider-track");
@@ -39,7 +39,7 @@ _MOVE = """(perplexity) => new Promise((resolve) => {
     document.querySelector("#panel-tsne .map"), { attributeFilter: ["data-frame"] });
   new PerformanceObserver((list) => {
     for (const { decodedBodySize, responseEnd, name } of list.getEntries()) {
-      const isMap = name.endsWith("_poll") && decodedBodySize > 100000;
+      const isMap = name.endsWith("_poll") && decodedBodySize > 80000;
       if (isMap) times.coordinates ??= (responseEnd - start) / 1000;
     }
   }).observe({ type: "resource" });
@@ -49,6 +49,10 @@ _MOVE = """(perplexity) => new Promise((resolve) => {
     requestAnimationFrame(() => (note("settled"), resolve(times)));
   }, 5);
 })"""
+
+# The second is how a release that drew with plotly shows it.
+_HAS_A_PICTURE = """[...document.querySelectorAll('.points mc-map')].some(m => m.scene && m.isDrawn)
+  || document.querySelector('#map-pca .js-plotly-plot')?.data?.length"""
 
 
 @dataclass(frozen=True)
@@ -66,9 +70,7 @@ class Dashboard:
         return time.perf_counter() - self.started
 
     def first_picture(self) -> float:
-        return self.seconds_until(
-            "document.querySelector('#map-pca .js-plotly-plot')?.data?.length"
-        )
+        return self.seconds_until(_HAS_A_PICTURE)
 
     def all_done(self) -> float:
         return self.seconds_until("document.querySelectorAll('.panel.done.current').length == 3")
@@ -87,7 +89,10 @@ def dashboard(data: Matrix, query: str = "") -> Iterator[Dashboard]:
 
 
 @contextmanager
-def serving(arguments: list[str], query: str = "") -> Iterator[Dashboard]:
+def serving(
+    arguments: list[str], query: str = "", source: Path | None = None
+) -> Iterator[Dashboard]:
+    """`source` is the folder of another release."""
     with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"),
@@ -95,7 +100,8 @@ def serving(arguments: list[str], query: str = "") -> Iterator[Dashboard]:
         )
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         command = [sys.executable, "-m", "mapcheck", *arguments, "--no-browser", "--port", "0"]
-        environment, started = {**os.environ, "MAPCHECK_HOME": home}, time.perf_counter()
+        environment = {**os.environ, "MAPCHECK_HOME": home, "PYTHONPATH": str(source or "")}
+        started = time.perf_counter()
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, text=True, env=environment
         ) as server:

@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks import continua, fashion, machine
 
-_RELEASED = "c31d0f1"
+RELEASED = "c31d0f1"
 # The first call loads and compiles, and is not timed. Memory is what the second adds at its peak.
 _SCRIPT = """
 import sys, time, tracemalloc, numpy, mapcheck
@@ -53,7 +53,7 @@ def unpacked(revision: str, folder: Path) -> Path:
 
 
 def main() -> None:
-    revision = sys.argv[1] if sys.argv[1:] else _RELEASED
+    revision = sys.argv[1] if sys.argv[1:] else RELEASED
     print(machine.describe())
     machine.print_heading("ten classes, 50 columns", "time", "memory", "beside")
 

@@ -14,6 +14,7 @@ ROWS_OF_A_PREVIEW = 2_000
 ROWS_OF_AN_ESTIMATE = 10_000
 # Of a map that is still settling, and of the one that stands in while a large map is fitted.
 ROWS_OF_A_FRAME = 10_000
+MOST_ROWS_WITHOUT_A_STAND_IN = 50_000
 
 _GRAPH_WIDTHS = (100, 300, 600)
 _SEED = 1

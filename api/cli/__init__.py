@@ -30,6 +30,8 @@ _COMMANDS = {
     "datasets": "list the datasets of the workspace, or delete one",
     "lab": "run the four teaching examples, with their controls",
 }
+# A replay is worth something only if it is worked out anew.
+_CACHING = ("score", "islands", "labels", "compare", "check", "summary", "report")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -81,6 +83,9 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=does, description=does, allow_abbrev=False)
         if name != "serve":
             command.add_argument("--json", action="store_true", help="print one JSON document")
+        if name in _CACHING:
+            anew = "work everything out anew, and keep no results"
+            command.add_argument("--no-cache", action="store_true", help=anew)
         if name == chosen:
             _module_of(name).add_arguments(command)
     return parser

@@ -10,10 +10,9 @@ from mapcheck.cli._card_files import (
     print_card,
 )
 from mapcheck.cli._output_files import output_path
-from mapcheck.cli._terminal import progress_bar
+from mapcheck.cli._runner import runner_from
 from mapcheck.compute.claims.checking import checked, lineage_of, stored_cards
 from mapcheck.compute.claims.claim_file import read_claim
-from mapcheck.compute.jobs.local_runner import LocalRunner
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +24,7 @@ def run(options: Namespace) -> int:
     path = Path(options.claim).expanduser()
     given, cards = read_claim(path, running_clock), stored_cards()
     out = output_path(options.out, path, *given.paths)
-    card = checked(cards, given, lineage_of(path), LocalRunner(progress_bar))
+    card = checked(cards, given, lineage_of(path), runner_from(options))
     export_card(card, given.reference.dataset, out, options)
     print_card(card, options.json)
     return int(card.outcome != "supported")

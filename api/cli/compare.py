@@ -11,13 +11,13 @@ from mapcheck._progress import running_clock
 from mapcheck._results.comparison_result import Comparison, readable
 from mapcheck.cli._flags import add_file_flags, add_k_flag
 from mapcheck.cli._output_files import output_path, write_rows
-from mapcheck.cli._terminal import print_json, print_table, printable, progress_bar
+from mapcheck.cli._runner import runner_from
+from mapcheck.cli._terminal import print_json, print_table, printable
 from mapcheck.compute.data.load_options import OPTIONS
 from mapcheck.compute.data.row_texts import excerpt
 from mapcheck.compute.data.spaces.matched_spaces import UNNAMED, Matched, match_rows
 from mapcheck.compute.data.spaces.space_names import PRESENT
 from mapcheck.compute.data.spaces.spelt_spaces import SpaceSource, two_spellings
-from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.registry import USUAL_METHOD, method_for
 from mapcheck.compute.studies.compare_study import ComparePlan
 
@@ -48,7 +48,7 @@ def run(options: Namespace) -> None:
     method = method_for(USUAL_METHOD, len(matched), seed=options.seed)
     batch = False if options.batch == "" else options.batch
     plan = ComparePlan.of(matched, options.groups, batch, options.k, method, is_alone=True)
-    result = Comparison.of(plan, LocalRunner(progress_bar), with_maps=bool(out))
+    result = Comparison.of(plan, runner_from(options), with_maps=bool(out))
     if out:
         write_rows(out, result.to_csv())
     if options.json:

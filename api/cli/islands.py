@@ -8,7 +8,8 @@ from typing import Any
 
 from mapcheck.cli._flags import add_file_flags, add_group_flags, add_method_flags, reference_from
 from mapcheck.cli._output_files import output_path, write_rows
-from mapcheck.cli._terminal import print_heading, print_json, printable, progress_bar, receipt
+from mapcheck.cli._runner import runner_from
+from mapcheck.cli._terminal import print_heading, print_json, printable, receipt
 from mapcheck.compute.data.csv_export import rows_as_csv
 from mapcheck.compute.data.reference import Reference, map_named
 from mapcheck.compute.data.row_texts import excerpt, texts_at
@@ -19,7 +20,6 @@ from mapcheck.compute.evidence.islands.grouping import Grouping, grouping_by_col
 from mapcheck.compute.evidence.islands.grouping_origin import ORIGINS
 from mapcheck.compute.evidence.islands.island_report import Island, Report
 from mapcheck.compute.evidence.naming.captions import captioned
-from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.map_spec import OWN
 from mapcheck.compute.maps.registry import USUAL_METHOD
 from mapcheck.compute.studies.island_study import assess, islands_of
@@ -45,7 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    reference, runner = reference_from(options), LocalRunner(progress_bar)
+    reference, runner = reference_from(options), runner_from(options)
     out = output_path(options.out, options.file, options.meta)
     name = options.method or (OWN if options.map else USUAL_METHOD)
     spec = map_named(reference, name, vars(options))

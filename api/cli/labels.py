@@ -5,19 +5,18 @@ from typing import Any
 
 from mapcheck.cli._flags import add_file_flags, add_method_flags, reference_from
 from mapcheck.cli._output_files import output_path, write
+from mapcheck.cli._runner import runner_from
 from mapcheck.cli._terminal import (
     print_heading,
     print_json,
     print_table,
     printable,
-    progress_bar,
     receipt,
 )
 from mapcheck.compute.data.reference import Reference, map_named
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.evidence.labels.label_column import label_columns
 from mapcheck.compute.evidence.labels.label_findings import Audit, Mixing
-from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.map_spec import OWN
 from mapcheck.compute.studies import label_audit
 from mapcheck.compute.studies.map_tasks import plan_map
@@ -35,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    reference, runner = reference_from(options), LocalRunner(progress_bar)
+    reference, runner = reference_from(options), runner_from(options)
     out = output_path(options.out, options.file, options.meta)
     column = options.groups or next(iter(label_columns(reference)), None)
     if column is None:

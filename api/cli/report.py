@@ -16,7 +16,8 @@ from mapcheck.cli._flags import (
     reference_from,
 )
 from mapcheck.cli._output_files import output_path, write
-from mapcheck.cli._terminal import print_json, printable, progress_bar
+from mapcheck.cli._runner import runner_from
+from mapcheck.cli._terminal import print_json, printable
 from mapcheck.cli.summary import add_outcome_flags
 from mapcheck.compute.claims.checking import stored_cards
 from mapcheck.compute.claims.data_sources import hash_of
@@ -61,7 +62,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    reference, held, runner = reference_from(options), stored_cards(), LocalRunner(progress_bar)
+    reference, held, runner = reference_from(options), stored_cards(), runner_from(options)
     name = options.out or f"{Path(options.file).name.partition('.')[0]}-report.html"
     out = output_path(name, options.file, options.meta, *options.card)
     cards = [open_card(held, given)[0] for given in options.card] or cards_on(

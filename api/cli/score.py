@@ -15,17 +15,16 @@ from mapcheck.cli._flags import (
     reference_from,
 )
 from mapcheck.cli._output_files import output_path, write_rows
+from mapcheck.cli._runner import runner_from
 from mapcheck.cli._terminal import (
     print_heading,
     print_json,
     print_table,
     printable,
-    progress_bar,
     receipt,
 )
 from mapcheck.compute.data.csv_export import rows_as_csv
 from mapcheck.compute.data.own_maps import named_apart
-from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.map_spec import MapSpec
@@ -46,7 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    reference, runner = reference_from(options), LocalRunner(progress_bar)
+    reference, runner = reference_from(options), runner_from(options)
     k = k_from(options, reference)
     own = named_apart(reference.chosen_maps) if options.map else []
     methods = [

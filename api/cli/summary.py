@@ -6,7 +6,8 @@ from pathlib import Path
 
 from mapcheck.cli._flags import add_file_flags, add_method_flags, reference_from
 from mapcheck.cli._output_files import output_path
-from mapcheck.cli._terminal import print_heading, print_json, printable, progress_bar, receipt
+from mapcheck.cli._runner import runner_from
+from mapcheck.cli._terminal import print_heading, print_json, printable, receipt
 from mapcheck.components.slide.slide_files import format_of, write_slide
 from mapcheck.components.slide.slide_layout import laid_out
 from mapcheck.components.slide.slide_shapes import Slide
@@ -15,7 +16,6 @@ from mapcheck.compute.evidence.islands.grouping import grouping_by_column
 from mapcheck.compute.evidence.naming.captions import captioned
 from mapcheck.compute.evidence.summary.outcome_column import outcome_asked
 from mapcheck.compute.evidence.summary.summary_content import summarise
-from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.map_spec import OWN
 from mapcheck.compute.maps.registry import USUAL_METHOD
 from mapcheck.compute.studies.island_study import assess, islands_of
@@ -56,7 +56,7 @@ def run(options: Namespace) -> None:
     assert out
     # A wrong ending is refused before the fits.
     format_of(out)
-    reference, runner = reference_from(options), LocalRunner(progress_bar)
+    reference, runner = reference_from(options), runner_from(options)
     spec = map_named(
         reference, options.method or (OWN if options.map else USUAL_METHOD), vars(options)
     )

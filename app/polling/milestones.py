@@ -13,6 +13,19 @@ def wanted(milestones: list[Milestone], is_running: bool) -> list[Task[Any]]:
     return [task for one in milestones if is_running or not one.study for task in one.tasks]
 
 
+def let_through(jobs: Jobs, tasks: list[Task[Any]], first: list[Milestone]) -> list[Task[Any]]:
+    """Until the `first` are reached, the workers begin nothing else."""
+    if all(one.is_reached or one.had_failed for one in first):
+        return tasks
+    theirs = [task for one in first for task in one.tasks]
+    return theirs + [
+        part
+        for task in tasks
+        for part in task.with_needs()
+        if part.lane == "server" or jobs.is_under_way(part) or jobs.has_ended(part)
+    ]
+
+
 def has_news(jobs: Jobs, milestones: list[Milestone]) -> bool:
     def is_news(one: Milestone) -> bool:
         states = {jobs.status(task).state for task in one.tasks}

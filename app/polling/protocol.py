@@ -35,6 +35,8 @@ class Poll(BaseModel):
     """The stamp of each piece that the page has, by its address."""
     held: frozenset[str] | None = None
     """The digests of the arrays that the page has."""
+    ahead: str = Field(default="", max_length=20_000)
+    """The link of a view that is likely to come next. The poll is then for that view."""
     is_follow_up: bool = False
     retry: bool = False
     cancelled: str = ""
@@ -66,6 +68,8 @@ class Part:
     """The fields of the view that it depends on, and "theme" or "selected" if it does on those."""
     status_bar: str | None = None
     """Where the progress of its studies shows, with a button to cancel them."""
+    goes_first: bool = False
+    """Whether the other parts' tasks wait to begin until this one has all that it asks for."""
 
 
 def stamp_of(value: Any) -> str:

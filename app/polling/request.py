@@ -72,7 +72,7 @@ class PageRequest:
         return self.view.map_named(self.reference, name)
 
     def tasks_of(self, spec: MapSpec) -> MapTasks:
-        return plan_map(self.reference, spec, self.runtime.exact)
+        return plan_map(self.reference, spec, self.runtime.exact, self.runtime.parts_of_scoring)
 
     def rerun_method(self, spec: MapSpec) -> NeighbourEmbedding:
         return self.view.rerun_method(spec, len(self.reference))

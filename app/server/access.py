@@ -21,7 +21,8 @@ _LONGEST_NAME = 80
 _POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; "
-    "script-src 'self'"
+    # plotly.js builds some of its functions from text.
+    "script-src 'self' 'unsafe-eval'"
 )
 FRAMED = "MAPCHECK_FRAMED"
 """In the server's config: whether a notebook may show the page."""

@@ -20,6 +20,7 @@ from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.access import FRAMED, Access
 from mapcheck.app.server.jupyter import framed
 from mapcheck.app.state.opening import open_view
+from mapcheck.compute import sampling
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.examples import FIRST_EXAMPLE
 from mapcheck.compute.data.reference import Reference
@@ -68,6 +69,8 @@ class Dashboard:
             # The workers need not wait for the browser to start and ask.
             specs = opened.view.shown_maps(opened.reference).values()
             guesses = [plan_map(opened.reference, spec).layout for spec in specs]
+            if len(opened.reference) > sampling.MOST_ROWS_WITHOUT_PREVIEW:
+                guesses = [task for task in guesses if task.lane == "quick"]
             runtime.jobs.want("opening", 0, [], guesses=guesses, dataset=data)
             app = create_app(runtime, opening=first, url_prefix=url_prefix, access=access)
             if remote:

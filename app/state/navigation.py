@@ -4,7 +4,6 @@ import time
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import parse_qsl
 
 from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update
 from dash.exceptions import PreventUpdate
@@ -12,7 +11,7 @@ from dash.exceptions import PreventUpdate
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.refused_files import notice_of
 from mapcheck.app.server.rereading import AnnotationsEdit, edit_annotations, read_again
-from mapcheck.app.state.opening import OpenView, island_sources, open_view
+from mapcheck.app.state.opening import OpenView, in_link, island_sources, open_view
 from mapcheck.app.state.selection import as_selection
 from mapcheck.app.state.slider_stops import sliders, stops_of
 from mapcheck.app.state.url_state import SETTINGS, Json, View, rows_key
@@ -22,7 +21,7 @@ from mapcheck.components.common.controls import options
 from mapcheck.components.data.reference_form import TYPED_LABELS
 from mapcheck.components.page.lab_note import lab_note
 from mapcheck.components.page.reference_summary import offers, summary
-from mapcheck.compute.data.choices import Choices, ReferenceSpec, choices_in
+from mapcheck.compute.data.choices import Choices, ReferenceSpec
 from mapcheck.compute.data.examples import BRIDGES, EXAMPLES, FIRST_EXAMPLE
 from mapcheck.compute.data.expression import may_have_genes
 from mapcheck.compute.data.load_options import Reading
@@ -61,7 +60,7 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
             raise PreventUpdate
         try:
             if view is None:
-                asked = _in_link(search or "", _still_there(runtime, opening))
+                asked = in_link(search or "", _still_there(runtime, opening))
             elif ctx.triggered_id == "data":
                 asked = _after(runtime, view, {"dataset": data})
             elif ctx.triggered_id == "metric":
@@ -109,16 +108,10 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
     )
 
 
-def _in_link(search: str, opening: Mapping[str, str]) -> Json:
-    pairs = parse_qsl(search.removeprefix("?"), keep_blank_values=True)
-    asked = {**dict(pairs), **choices_in(pairs)}
-    return asked if "data" in asked else {**opening, **asked}
-
-
 def _nearest(runtime: Runtime, search: str, opening: Mapping[str, str]) -> OpenView:
     """For a link whose reference cannot be built: its dataset as it opens, if there is one."""
     try:
-        return open_view(runtime, {"data": _in_link(search, opening)["data"]})
+        return open_view(runtime, {"data": in_link(search, opening)["data"]})
     except InputError:
         return open_view(runtime, _still_there(runtime, opening))
 
@@ -151,7 +144,7 @@ def _after(runtime: Runtime, view: Json, edit: Json) -> Json:
         changes = _with_what_follows(Choices(**choices), edit["choices"])
         return {**view, "data": dataset, **choices, **changes}
     if "link" in edit:
-        return {**_in_link(edit["link"], {"data": dataset}), "deck": view["deck"]}
+        return {**in_link(edit["link"], {"data": dataset}), "deck": view["deck"]}
     if "bridge" in edit:
         of_its_rows = dict.fromkeys(("row", "selection", "lassos", "start", "end"))
         return {**view, **choices, **of_its_rows, "data": BRIDGES[edit["bridge"]]}

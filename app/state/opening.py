@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import parse_qsl
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from mapcheck.app.state.url_state import View, selected_in
 from mapcheck.app.state.usable_choices import usable_choices
 from mapcheck.components.maps.map_panel import MOST_PANELS
 from mapcheck.compute.arrays import Ints
-from mapcheck.compute.data.choices import ReferenceSpec
+from mapcheck.compute.data.choices import ReferenceSpec, choices_in
 from mapcheck.compute.data.colour_columns import most_telling_annotation
 from mapcheck.compute.data.expression import is_a_column_or_gene
 from mapcheck.compute.data.reference import Reference, map_named
@@ -46,6 +47,13 @@ class OpenView:
     def ranges(self) -> dict[str, tuple[float, float]]:
         rows = len(self.reference)
         return {**slider_ranges(self.view, rows), "k": (1, curve_length(rows))}
+
+
+def in_link(search: str, opening: Mapping[str, str]) -> dict[str, Any]:
+    """What a link asks for. `opening` fills in one that names no dataset."""
+    pairs = parse_qsl(search.removeprefix("?"), keep_blank_values=True)
+    asked = {**dict(pairs), **choices_in(pairs)}
+    return asked if "data" in asked else {**opening, **asked}
 
 
 def open_view(runtime: Runtime, asked: Mapping[str, Any]) -> OpenView:
@@ -94,8 +102,9 @@ def island_sources(reference: Reference) -> dict[str, str]:
 
 
 def _as_recorded(reference: Reference) -> dict[str, Any]:
-    """The sliders start where the file's own map had them."""
-    return {
+    """The islands are those of the file's own map, and the sliders start where it had them."""
+    own = reference.chosen_maps
+    return ({"islands": own[0].name} if own else {}) | {
         setting: value
         for setting, one in page_settings().items()
         if (value := reference.method_parameters(one.method, {}).get(one.name)) is not None

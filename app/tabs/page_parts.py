@@ -10,7 +10,15 @@ from mapcheck.app.tabs.claims import card_page
 from mapcheck.app.tabs.compare import compare_page
 from mapcheck.app.tabs.islands import overview
 from mapcheck.app.tabs.labels import label_views
-from mapcheck.app.tabs.maps import colours, name_tags, overlays, panels, scores, selection_details
+from mapcheck.app.tabs.maps import (
+    colours,
+    first_things,
+    name_tags,
+    overlays,
+    panels,
+    scores,
+    selection_details,
+)
 from mapcheck.app.tabs.structure import structure_views
 from mapcheck.app.tabs.summary import slide_page
 from mapcheck.compute.claims.card_store import Cards
@@ -25,6 +33,7 @@ _OF_THE_SELECTION = _MAPS | {"k", "theme", "colour", "selected", "names", "tags"
 def parts_of(view: View, cards: Cards) -> dict[str, Part]:
     """Those of the Maps tab are always kept up, so that it is ready when the user comes back."""
     parts = {
+        "first things": Part(first_things.answer, _MAPS | {"islands"}, goes_first=True),
         "panels": Part(panels.headings, _MAPS | {"enlarged", "only"}),
         "colours": Part(colours.answer, {"reference", "colour", "theme"}),
         "pictures": Part(panels.pictures, _MAPS),

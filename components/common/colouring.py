@@ -24,6 +24,7 @@ _STEPS = 64
 _MOST_CODES = 12
 _COMMONEST_SHOWN = 12
 _MOST_TIMES = 5000
+_ROWS_PEEKED = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +83,11 @@ def colour_by(column: "pd.Series[Any]", theme: Theme, order: Sequence[str] = ())
     """`order` is that of an ordered category."""
     if types.is_numeric_dtype(column):
         column = column.where(np.isfinite(column))
-        whole = bool((column.dropna() % 1 == 0).all())
-        distinct = column.nunique()
+        # Only a few values are ever told apart, and most columns show at once that they have more.
+        first = column.iloc[:_ROWS_PEEKED].dropna()
+        is_measured = first.nunique() > _MOST_CODES and bool((first % 1 != 0).any())
+        seen = first if is_measured else column.dropna()
+        whole, distinct = bool((seen % 1 == 0).all()), seen.nunique()
         phrase = phrase_of(str(column.name))
         named = names_a_code(phrase) and "year" not in phrase
         if distinct > 2 and not (whole and (distinct <= _MOST_CODES or named)):

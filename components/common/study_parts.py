@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from mapcheck.components.common.elements import Element, element, select
+from mapcheck.components.common.packing import packed
+from mapcheck.compute.arrays import Ints
 from mapcheck.compute.errors import without_flags
 from mapcheck.compute.evidence.findings import Finding
 
@@ -73,3 +75,8 @@ def row_link(name: str, row: int) -> Element:
 
 def score(value: float | None, digits: int = 2) -> str:
     return "–" if value is None or value != value else f"{value:.{digits}f}"
+
+
+def selecting(label: str, rows: Ints, look: str) -> Element:
+    """A button that selects these rows."""
+    return element("button", label, className=look, data_rows=True, payload=packed(rows, "u4"))

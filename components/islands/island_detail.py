@@ -12,6 +12,7 @@ from mapcheck.components.common.contrast_panel import contrast_panel, silhouette
 from mapcheck.components.common.elements import Element, element, select
 from mapcheck.components.common.legend import data, swatch
 from mapcheck.components.common.row_preview import gallery
+from mapcheck.components.common.study_parts import selecting
 from mapcheck.components.common.theme import Theme
 from mapcheck.components.common.verdict_marks import badge
 from mapcheck.components.islands.island_figures import colour_of
@@ -218,5 +219,5 @@ def _stability(island: Island, n: int, reruns: Reruns | None) -> list[Any]:
     ]
 
 
-def _selects(label: str, rows: Ints) -> html.Button:
-    return html.Button(label, className="link", **data(rows=",".join(map(str, rows))))
+def _selects(label: str, rows: Ints) -> Element:
+    return selecting(label, rows, "link")

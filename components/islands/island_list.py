@@ -115,7 +115,8 @@ def _island_table(
         looks = {"island": True, "chosen": island is focus.island, "member-row": name in members}
         look = " ".join(filter(looks.get, looks))
         lines += _lines(reference, report, island, colours, look)
-    return html.Table([html.Thead(html.Tr(headings)), html.Tbody(lines)], className="island-table")
+    look = "island-table many-rows" if len(reference) >= 100_000 else "island-table"
+    return html.Table([html.Thead(html.Tr(headings)), html.Tbody(lines)], className=look)
 
 
 def _lines(
@@ -201,7 +202,7 @@ def _explaining_table(explained: list[Explanation], batches: Mapping[str, list[s
         cells = [
             html.Td([one.factor.name, html.Div(links, className="links")], title=one.factor.name),
             html.Td(f"{one.overall:.0%}"),
-            html.Td(f"{mixing[0]:.0%} ({mixing[1]:.0%} by chance)" if mixing else ""),
+            html.Td(f"{one.shared_in_words} ({mixing[1]:.0%} by chance)" if mixing else ""),
         ]
         lines.append(html.Tr(cells))
     headings = {

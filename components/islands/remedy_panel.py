@@ -88,6 +88,6 @@ def _standing(side: Side, column: str) -> str:
         return f"{counted(count, 'island')}."
     explains = f", which {column} explains to {found.overall:.0%}" if count > 1 else ""
     return (
-        f"{counted(count, 'island')}{explains}. {found.mixing[0]:.0%} of neighbours share "
-        f"{column}, against {found.mixing[1]:.0%} by chance."
+        f"{counted(count, 'island')}{explains}. {found.shared_in_words.capitalize()} of "
+        f"neighbours share {column}, against {found.mixing[1]:.0%} by chance."
     )

@@ -76,8 +76,7 @@ class RowList:
             )
             for label, name, to in (("Previous", "back", number - 1), ("Next", "on", number + 1))
         ]
-        everything = ",".join(map(str, self.rows.tolist()))
-        select = element("button", "Select them all", className="button", data_rows=everything)
+        select = study_parts.selecting("Select them all", self.rows, "button")
         pager = element("span", span, className="hint"), *(turns if last > 1 else ())
         return [element("div", select, *actions, *pager, className="next-steps list-bar"), table]
 

@@ -135,12 +135,15 @@ def panel_class(status: Status | None, is_current: bool) -> str:
     return f"card panel {state} {'current' if is_current else 'stale'}"
 
 
-def status_tree(spec: MapSpec, status: Status, is_estimated: bool) -> list[Element]:
+def status_tree(
+    spec: MapSpec, status: Status, is_estimated: bool, sample: int | None = None
+) -> list[Element]:
+    """`sample` is how many rows the map that stands in for this one has."""
     if status.state == "done":
         return []
     if status.state == "failed":
         return [f"{spec.label} failed. {status.message}"]
-    doing = "Refining these estimates" if is_estimated else status.message or "Opening"
+    doing = "Refining these estimates" if is_estimated else status.message or "Waiting its turn"
     words = f"{doing} {status.share:.0%}" if status.share else f"{doing}…"
     if status.state == "compiling":
         is_slow = spec.method is not None and spec.method.compiles_slowly
@@ -149,5 +152,7 @@ def status_tree(spec: MapSpec, status: Status, is_estimated: bool) -> list[Eleme
             f"takes {'about a minute' if is_slow else 'a few seconds'}; the rest of the page works "
             "meanwhile."
         )
+    if sample:
+        words = f"A map of {sample:,} random rows, until that of all is ready. {words}"
     bar = element("div", style={"width": f"{status.share or 0:.0%}"})
     return [words, element("div", bar, className="progress")]

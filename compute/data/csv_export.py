@@ -1,6 +1,6 @@
 """Rows with their coordinates and errors, and markers, as CSV that a spreadsheet cannot run."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
@@ -18,16 +18,17 @@ NOT_FEATURES = (
 )
 _LONGEST_REPEATED = 300
 _FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+_CELLS_PER_PART = 100_000
 
 
-def rows_as_csv(
+def rows_as_table(
     reference: Reference,
     columns: list[str],
     maps: Mapping[str, tuple[Floats, Fidelity]],
     k: int,
     rows: Ints | slice = slice(None),
     results: Mapping[str, Matrix] | None = None,
-) -> str:
+) -> pd.DataFrame:
     """`row` counts the file's rows from 1. A user's column gives way where a name is taken.
 
     `reference` holds the choices, as a link spells them: in the first row only, if they are long.
@@ -58,7 +59,25 @@ def rows_as_csv(
     choices = reference.choices.query()
     repeats = len(table) if len(choices) <= _LONGEST_REPEATED else 1
     table["reference"] = pd.Series([choices] * repeats)
-    return table.to_csv(index=False, lineterminator="\n")
+    return table
+
+
+def rows_as_csv(
+    reference: Reference,
+    columns: list[str],
+    maps: Mapping[str, tuple[Floats, Fidelity]],
+    k: int,
+    rows: Ints | slice = slice(None),
+    results: Mapping[str, Matrix] | None = None,
+) -> str:
+    return "".join(csv_in_parts(rows_as_table(reference, columns, maps, k, rows, results)))
+
+
+def csv_in_parts(table: pd.DataFrame) -> Iterator[str]:
+    step = _CELLS_PER_PART // table.shape[1] + 1
+    for first in range(0, max(len(table), 1), step):
+        part = table.iloc[first : first + step]
+        yield part.to_csv(index=False, header=not first, lineterminator="\n")
 
 
 def markers_as_csv(genes: Expression, effects: Floats, means: Floats, shares: Floats | None) -> str:

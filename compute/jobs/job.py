@@ -14,6 +14,7 @@ from mapcheck.compute.jobs.scatter import MissingOnWorker
 from mapcheck.compute.jobs.status import Status
 from mapcheck.compute.jobs.task import LargeArgument, Task
 from mapcheck.compute.jobs.worker_progress import AbandonedError, run_on_worker
+from mapcheck.compute.progress import no_progress
 
 _PAUSE_SECONDS, _MOST_LOSSES = 0.5, 2
 _NO_SCHEDULER = Status("waiting", "The dask scheduler is not answering. Waiting for it")
@@ -40,6 +41,16 @@ class Job:
         self.woken.set()
 
 
+def run_here(job: Job) -> Any:
+    values = (one.value if isinstance(one, LargeArgument) else one for one in _arguments_of(job))
+    return job.task.function(*values, no_progress)
+
+
+def _arguments_of(job: Job) -> list[Any]:
+    results = {need.task.key: LargeArgument(need.task.key, need.result) for need in job.needs}
+    return [results[one.key] if isinstance(one, Task) else one for one in job.task.arguments]
+
+
 def dispatch(job: Job, connection: Connection) -> Any:
     """Its result, once those that it needs have theirs."""
     lacking, losses = None, 0
@@ -64,11 +75,9 @@ def dispatch(job: Job, connection: Connection) -> Any:
 def _submit(link: Link, job: Job, lacking: str | None) -> Any:
     task, cluster = job.task, link.cluster
     job.report, job.run_key = None, f"mapcheck-{uuid.uuid4().hex}"
-    results = {need.task.key: LargeArgument(need.task.key, need.result) for need in job.needs}
-    values = [results[a.key] if isinstance(a, Task) else a for a in task.arguments]
     arguments = [
         link.scatter.ship(v.key, v.value, task.lane, lacking) if isinstance(v, LargeArgument) else v
-        for v in values
+        for v in _arguments_of(job)
     ]
     place = {"workers": [lacking], "allow_other_workers": True} if lacking else {}
     job.woken.clear()

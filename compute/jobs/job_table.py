@@ -13,7 +13,7 @@ from distributed import KilledWorker
 from mapcheck.compute.errors import InputError
 from mapcheck.compute.jobs.cluster import Remote
 from mapcheck.compute.jobs.connection import Connection
-from mapcheck.compute.jobs.job import Job, dispatch
+from mapcheck.compute.jobs.job import Job, dispatch, run_here
 from mapcheck.compute.jobs.leases import Leases, keys_in
 from mapcheck.compute.jobs.server_lane import Returned, ServerLane, server_task
 from mapcheck.compute.jobs.status import Status
@@ -116,6 +116,9 @@ class Jobs:
         if job:
             return job.ended
         return bool(self._kept(task)) if task.lane == "server" else task.key in self._cache
+
+    def is_under_way(self, task: Task[Any]) -> bool:
+        return task.key in self._jobs
 
     def frame(self, task: Task[Any]) -> tuple[int, bytes] | None:
         """A running fit's latest frame and its number."""
@@ -248,11 +251,13 @@ class Jobs:
         if job.task.lane == "server":
             return self._server_lane.submit(job.task, lambda: not job.cancelled).result()
         connection = self._connected()
-        connection.started.result()
         for need in job.needs:
             with self._changed:
                 while not need.ended:
                     self._changed.wait()
             if need.problem:
                 raise InputError(need.problem)
+        if job.task.is_light:
+            return run_here(job)
+        connection.started.result()
         return dispatch(job, connection)

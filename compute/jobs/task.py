@@ -39,6 +39,8 @@ class Task(Generic[T]):
     priority: int = 0
     after: tuple["Task[Any]", ...] = ()
     """Tasks that go first, though their results are not used."""
+    is_light: bool = False
+    """Whether it takes less than a worker does to start, so that the server runs it itself."""
 
     @property
     def needs(self) -> list["Task[Any]"]:

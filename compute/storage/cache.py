@@ -11,7 +11,7 @@ import threading
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 import diskcache
 import numpy as np
@@ -29,6 +29,8 @@ _LIBRARIES = (
     *("scikit-learn", "scipy", "umap-learn"),
 )
 _MEMORY_BYTES = 384 << 20
+# A command's file has no id, so its results go whenever any dataset is deleted.
+OF_COMMANDS = "commands"
 
 
 def key_of(*spec: Any) -> str:
@@ -44,7 +46,7 @@ def library_versions() -> dict[str, str]:
 
 
 class ResultCache:
-    """Holds dataclasses of arrays and scalars, those last read in memory too."""
+    """Holds dataclasses of arrays and scalars, or lists of them; those last read in memory too."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._most = folder, cache_bytes()
@@ -54,8 +56,8 @@ class ResultCache:
 
     def get(self, key: str, kind: type[T]) -> T | None:
         with self._lock:
-            if isinstance(held := self._recent.get(key), kind):
-                return held
+            if isinstance(held := self._recent.get(key), get_origin(kind) or kind):
+                return cast(T, held)
         try:
             with self._open() as disk:
                 packed = disk.get(key)
@@ -95,7 +97,8 @@ class ResultCache:
             self._recent.clear()
         try:
             with self._open() as disk:
-                disk.evict(dataset, retry=True)
+                for tag in (dataset, OF_COMMANDS):
+                    disk.evict(tag, retry=True)
         except (OSError, sqlite3.Error) as error:
             self._recover("clear", error)
 
@@ -131,7 +134,9 @@ def _fields(value: Any) -> dict[str, Any]:
 
 
 def bytes_in(value: Any) -> int:
-    """Of an array, or of a dataclass of them."""
+    """Of an array, of a dataclass of them, or of a list of those."""
+    if isinstance(value, list):
+        return sum(map(bytes_in, value))
     parts = _fields(value).values() if dataclasses.is_dataclass(value) else [value]
     return sum(np.asarray(part).nbytes for part in parts)
 
@@ -142,8 +147,13 @@ def _size(value: Any) -> int:
 
 def _pack(value: Any) -> bytes:
     buffer = io.BytesIO()
-    present = {name: part for name, part in _fields(value).items() if part is not None}
-    np.savez(buffer, allow_pickle=False, **present)
+    if isinstance(value, list):
+        parts = {
+            f"{n} {name}": p for n, one in enumerate(value) for name, p in _fields(one).items()
+        }
+    else:
+        parts = _fields(value)
+    np.savez(buffer, allow_pickle=False, **{n: p for n, p in parts.items() if p is not None})
     return buffer.getvalue()
 
 
@@ -152,4 +162,11 @@ def _unpack(packed: bytes, kind: Any) -> Any:
     with np.load(io.BytesIO(packed), allow_pickle=False) as archive:
         arrays = {name: archive[name] for name in archive.files}
     parts = {name: array if array.ndim else array.item() for name, array in arrays.items()}
-    return kind(**{field.name: parts.get(field.name) for field in dataclasses.fields(kind)})
+
+    def made(kind: Any, prefix: str = "") -> Any:
+        return kind(**{one.name: parts.get(prefix + one.name) for one in dataclasses.fields(kind)})
+
+    if get_origin(kind) is not list:
+        return made(kind)
+    count = len({name.split()[0] for name in parts})
+    return [made(get_args(kind)[0], f"{n} ") for n in range(count)]

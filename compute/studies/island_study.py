@@ -20,7 +20,7 @@ from mapcheck.compute.maps.map_spec import MapSpec
 from mapcheck.compute.maps.method import NeighbourEmbedding
 from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.studies import steps
-from mapcheck.compute.studies.map_tasks import graph_task
+from mapcheck.compute.studies.map_tasks import mixing_graph_task
 from mapcheck.compute.studies.variants import Variant
 
 
@@ -40,7 +40,7 @@ def islands_of(spec: MapSpec, layout: Layout) -> Grouping:
 
 
 def plan_islands(reference: Reference, grouping: Grouping) -> IslandTasks:
-    graph = graph_task(reference, 0)
+    graph = mixing_graph_task(reference)
     if reference.is_only_a_map:
         return IslandTasks(graph, task_of(unjudged, Pairs, "Listing", len(grouping.names)))
     judging = (reference, reference.metric, grouping.labels, True)

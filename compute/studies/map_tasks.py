@@ -1,10 +1,11 @@
 """Break a map into tasks: the PCA, the neighbour graph, the fit and its scores."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from importlib.metadata import version
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from mapcheck.compute import sampling
 from mapcheck.compute.arrays import Floats, digest_of
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.jobs.lanes import WORKER_LANES, WorkerLane
-from mapcheck.compute.jobs.task import LargeArgument, Task
+from mapcheck.compute.jobs.task import LargeArgument, Task, task_of
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.limits import curve_length
@@ -29,6 +30,10 @@ from mapcheck.compute.studies import steps
 _MOST_BYTES_IN_EVERY_LANE = 128 << 20
 # Priorities. The first picture goes first, and then whatever completes a map that is on screen.
 _FIRST, _SECOND = 2, 1
+_MOST_CELLS_OF_A_LIGHT_PCA = 2_000_000
+
+T = TypeVar("T")
+_held: WeakKeyDictionary[Reference, dict[Hashable, Any]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,29 +62,80 @@ class MapTasks(NamedTuple):
     fidelity: Task[Fidelity]
     preview: Task[Fidelity] | None
     """A quick estimate, where the scores take long."""
+    of_a_sample: Task[Layout] | None = None
+    """A map of the rows that frames show, where the fit takes long."""
 
 
-def plan_map(reference: Reference, source: MapSpec | Method, exact: bool = False) -> MapTasks:
+def plan_map(
+    reference: Reference, source: MapSpec | Method, exact: bool = False, parts: int = 1
+) -> MapTasks:
+    """Long scoring is cut into so many `parts`, for a cluster's workers to share."""
     spec = source if isinstance(source, MapSpec) else MapSpec.fitted(source)
     if spec.method is None:
-        return plan_given_map(reference, reference.map_coordinates(spec.columns), spec.axes, exact)
+        return _with_scores(reference, *_own_map(reference, spec), exact, parts)
     layout = fit_task(reference, spec.method)
-    return _with_scores(reference, layout, layout, exact)
+    tasks = _with_scores(reference, layout, layout, exact, parts)
+    if layout.lane == "quick" or len(reference) <= sampling.MOST_ROWS_WITHOUT_A_STAND_IN:
+        return tasks
+    sample = _kept(reference, "sample", partial(_sample_of, reference))
+    return tasks._replace(of_a_sample=fit_task(sample, spec.method))
 
 
-def plan_given_map(
-    reference: Reference, coords: Floats, axes: tuple[int, int] = (0, 1), exact: bool = False
-) -> MapTasks:
-    drawn = np.ascontiguousarray(coords[:, axes])
-    return _with_scores(reference, given_map(drawn), given_map(coords), exact)
+def plan_given_map(reference: Reference, coords: Floats, exact: bool = False) -> MapTasks:
+    return _with_scores(reference, *_drawn_and_whole(coords, (0, 1)), exact)
+
+
+def _own_map(reference: Reference, spec: MapSpec) -> tuple[Task[Layout], Task[Layout]]:
+    return _kept(
+        reference,
+        (spec.columns, spec.axes),
+        lambda: _drawn_and_whole(reference.map_coordinates(spec.columns), spec.axes),
+    )
+
+
+def _drawn_and_whole(coords: Floats, axes: tuple[int, int]) -> tuple[Task[Layout], Task[Layout]]:
+    whole = given_map(coords)
+    is_whole = axes == (0, 1) and coords.shape[1] == 2
+    return whole if is_whole else given_map(np.ascontiguousarray(coords[:, axes])), whole
+
+
+def _sample_of(reference: Reference) -> BareMatrix:
+    rows = sampling.sampled_rows(len(reference), sampling.ROWS_OF_A_FRAME)
+    return BareMatrix(reference.matrix[rows], reference.metric)
+
+
+def _kept(reference: Reference, name: Hashable, make: Callable[[], T]) -> T:
+    """Every poll plans its maps many times over, and must not copy a million rows for that."""
+    held = _held.setdefault(reference, {})
+    if name not in held:
+        held[name] = make()
+    found: T = held[name]
+    return found
 
 
 def _with_scores(
-    reference: Reference, layout: Task[Layout], whole: Task[Layout], exact: bool
+    reference: Reference, layout: Task[Layout], whole: Task[Layout], exact: bool, parts: int = 1
 ) -> MapTasks:
     priority = 0 if whole.lane == "quick" else _SECOND
     fidelity = _score(reference, whole, sampling.rows_scored(len(reference), exact), priority)
-    return MapTasks(layout, whole, fidelity, _preview(reference, whole))
+    preview = _preview(reference, whole)
+    return MapTasks(layout, whole, _in_parts(fidelity, parts) if preview else fidelity, preview)
+
+
+def _in_parts(scoring: Task[Fidelity], count: int) -> Task[Fidelity]:
+    """With the same key, as the result is the same."""
+    if count == 1:
+        return scoring
+    parts = [
+        replace(
+            scoring,
+            key=key_of(scoring.key, part, count),
+            function=steps.score_part,
+            arguments=((part, count), *scoring.arguments),
+        )
+        for part in range(count)
+    ]
+    return replace(scoring, function=steps.joined_scores, arguments=tuple(parts), is_light=True)
 
 
 def fit_task(points: Points, method: Method, width: int | None = None) -> Task[Layout]:
@@ -98,7 +154,8 @@ def fit_task(points: Points, method: Method, width: int | None = None) -> Task[L
 
 def given_map(coords: Floats) -> Task[Layout]:
     own = LargeArgument(digest_of(coords), coords)
-    return Task(key_of("own", own.key), Layout, "Reading", "quick", steps.as_layout, (own,), _FIRST)
+    key = key_of("own", own.key)
+    return Task(key, Layout, "Reading", "quick", steps.as_layout, (own,), is_light=True)
 
 
 def graph_task(points: Points, needed: int, width: int | None = None) -> Task[Graph]:
@@ -114,6 +171,14 @@ def graph_task(points: Points, needed: int, width: int | None = None) -> Task[Gr
     return Task(key, Graph, "Finding neighbours", "quick", steps.graph, given, _SECOND, first)
 
 
+def mixing_graph_task(points: Points) -> Task[Graph]:
+    """Neighbours to tell how labels mix. Of large data, only those of a sample of its rows."""
+    if len(points) <= sampling.MOST_ROWS_WITHOUT_PREVIEW:
+        return graph_task(points, 0)
+    given = _matrix(points), points.metric, sampling.ROWS_OF_A_PREVIEW
+    return task_of(steps.neighbours_of_a_sample, Graph, "Finding neighbours", *given)
+
+
 def scores_task(
     points: Points, layouts: Sequence[Task[Layout]], max_k: int, exact: bool, width: int = 0
 ) -> Task[list[Fidelity]]:
@@ -123,7 +188,7 @@ def scores_task(
     graph = graph_task(points, max_k, width) if is_shared else None
     key = key_of("scores", points.digest, points.metric, max_k, sample, [m.key for m in layouts])
     given = _matrix(points), points.metric, graph, max_k, sample, *layouts
-    return Task(key, list, "Scoring", "quick", steps.score_several, given)
+    return Task(key, list[Fidelity], "Scoring", "quick", steps.score_several, given)
 
 
 def lane_of(method: Method) -> WorkerLane:
@@ -151,7 +216,8 @@ def _pca(points: Points) -> Task[Layout]:
         key, given = key_of("pcoa", points.digest, points.metric), (*given, points.metric)
         return Task(key, Layout, "Fitting PCA", "quick", steps.principal_coordinates, given, _FIRST)
     key = key_of("pca", points.digest)
-    return Task(key, Layout, "Fitting PCA", "quick", steps.pca, given, _FIRST)
+    is_light = points.matrix.size <= _MOST_CELLS_OF_A_LIGHT_PCA
+    return Task(key, Layout, "Fitting PCA", "quick", steps.pca, given, _FIRST, is_light=is_light)
 
 
 def _score(

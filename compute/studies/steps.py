@@ -16,6 +16,7 @@ from mapcheck.compute.evidence.comparing.measured import NearBoundaries, Neighbo
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.maps.fit import fit_map
 from mapcheck.compute.maps.layout import Layout
+from mapcheck.compute.maps.limits import DEFAULT_K
 from mapcheck.compute.maps.method import Method
 from mapcheck.compute.maps.pca import fit_pca
 from mapcheck.compute.neighbours.classical_scaling import coordinate_space
@@ -23,6 +24,7 @@ from mapcheck.compute.neighbours.graph import Graph
 from mapcheck.compute.neighbours.metrics import MetricName
 from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.progress import Progress, no_progress
+from mapcheck.compute.sampling import sampled_rows
 
 
 def preload(methods: Sequence[type[Method]], _progress: Progress) -> None:
@@ -42,6 +44,15 @@ def graph(matrix: Floats, metric: MetricName, width: int, progress: Progress) ->
     from mapcheck.compute.neighbours.search import neighbour_graph
 
     return neighbour_graph(Space.of(matrix, metric), width, progress)
+
+
+def neighbours_of_a_sample(
+    matrix: Floats, metric: MetricName, sample: int, progress: Progress
+) -> Graph:
+    from mapcheck.compute.neighbours.exact import nearest
+
+    rows = sampled_rows(len(matrix), sample)
+    return nearest(Space.of(matrix, metric), DEFAULT_K, progress, rows)
 
 
 def fit(
@@ -73,6 +84,26 @@ def score(
     progress: Progress,
 ) -> Fidelity:
     return score_several(matrix, metric, neighbours, max_k, sample, layout, progress)[0]
+
+
+def score_part(
+    part: tuple[int, int],
+    matrix: Floats,
+    metric: MetricName,
+    neighbours: Graph | None,
+    max_k: int,
+    sample: int | None,
+    layout: Layout,
+    progress: Progress,
+) -> Fidelity:
+    from mapcheck.compute.maps.fidelity.scoring import score_maps
+
+    space = Space.of(matrix, metric)
+    return score_maps(space, neighbours, [layout.coords], max_k, progress, sample, part)[0]
+
+
+def joined_scores(*parts_then_progress: Any) -> Fidelity:
+    return Fidelity.joined(parts_then_progress[:-1])
 
 
 def score_several(

@@ -19,7 +19,7 @@ from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.map_spec import MapSpec
 from mapcheck.compute.maps.registry import USUAL_METHOD
 from mapcheck.compute.studies.island_study import explain, islands_of, plan_islands
-from mapcheck.compute.studies.map_tasks import graph_task, plan_map
+from mapcheck.compute.studies.map_tasks import mixing_graph_task, plan_map
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class IslandEvidence:
         try:
             layout = request.result(task)
             grouping = grouping_from(request, reference, source, spec, layout)
-            graph = request.result(graph_task(reference, 0))
+            graph = request.result(mixing_graph_task(reference))
             explained = request.computed(explain, reference, grouping, graph)
         except NotYetError:
             pass

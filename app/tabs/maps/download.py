@@ -4,23 +4,27 @@ import re
 from contextlib import suppress
 from pathlib import PurePath
 
-from dash import Dash, Input, Output, State, set_props
+from dash import ClientsideFunction, Dash, Input, Output, State, set_props
 
 from mapcheck.app.polling.request import NotYetError, PageRequest
 from mapcheck.app.runtime import Runtime
+from mapcheck.app.server.downloads import Downloads
 from mapcheck.app.state.renaming import with_names
 from mapcheck.app.state.url_state import Json
 from mapcheck.app.tabs.islands.island_evidence import groups_on_show
 from mapcheck.app.tabs.maps.scores import best_scores, k_on_show
-from mapcheck.compute.data.csv_export import NOT_FEATURES, rows_as_csv
+from mapcheck.compute.data.csv_export import NOT_FEATURES, csv_in_parts, rows_as_table
 from mapcheck.compute.data.own_maps import named_apart
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError
 
 
 def register(app: Dash, runtime: Runtime) -> None:
+    downloads = Downloads(app.server, app.config.url_base_pathname)
+    app.clientside_callback(ClientsideFunction("downloads", "start"), Input("offered", "data"))
+
     @app.callback(
-        Output("download", "data"),
+        Output("offered", "data"),
         Input("download-rows", "n_clicks"),
         State("selection", "data"),
         State("view", "data"),
@@ -38,7 +42,7 @@ def register(app: Dash, runtime: Runtime) -> None:
         maps = {name: (layout.coords, scores[name]) for name, layout in layouts.items() if layout}
         apart = named_apart(list(request.maps.values()))
         names = {name: spec.name for name, spec in zip(request.maps, apart, strict=True)}
-        text = rows_as_csv(
+        table = rows_as_table(
             reference,
             list(reference.dataset.table.columns),
             {names[name]: found for name, found in maps.items()},
@@ -52,7 +56,7 @@ def register(app: Dash, runtime: Runtime) -> None:
         elif any(score.estimated for score in scores.values()):
             notice = "The scores are estimates, so only the sampled rows have errors listed."
         set_props("notice", {"children": notice})
-        return as_download(text, file_name(reference, "rows.csv"))
+        return downloads.offer(csv_in_parts(table), file_name(reference, "rows.csv"))
 
 
 def as_download(csv: str, name: str) -> Json:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
+from pandas.util import hash_array
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
@@ -27,6 +29,7 @@ _ROWS_FOR_QUANTILES = 2000
 _FEWEST_ROWS_TO_COMPARE = 20
 _MOST_DIMENSIONS_COMPARED = 2000
 _CELLS_LOOKED_AT = 1 << 22
+_CELLS_HASHED = 1 << 15
 
 
 def shares_of(matrix: Floats, metric: MetricName) -> tuple[Floats, bool]:
@@ -50,7 +53,14 @@ def shares_of(matrix: Floats, metric: MetricName) -> tuple[Floats, bool]:
 
 
 def count_repeats(matrix: Floats) -> int:
-    return len(matrix) - len({hash((row + 0.0).tobytes()) for row in matrix})
+    """By a 64-bit hash of each row."""
+    odd = np.random.default_rng(0).integers(2**63, size=matrix.shape[1], dtype=np.uint64) * 2 + 1
+    parts = np.array_split(matrix, matrix.size // _CELLS_HASHED + 1)
+    # Adding zero makes -0 and 0 the same.
+    cells = (
+        hash_array((part + 0.0).ravel(), categorize=False).reshape(part.shape) for part in parts
+    )
+    return len(matrix) - len(pd.unique(np.concatenate([part @ odd for part in cells])))
 
 
 def on_repeats(repeats: int, rows: int) -> list[str]:

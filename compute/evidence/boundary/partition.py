@@ -92,19 +92,21 @@ class Partition:
 
         With cells, a test can take in the rows on its way and leave other clusters out.
         """
-        points = self.points
+        points, loose = self.points, groups < 0
         if points.shape[1] > MOST_COMPONENTS:
             points = points @ self.principal_axes(MOST_COMPONENTS)
-        points, loose = near_unit_size(points - points.mean(axis=0))[rows], groups < 0
-        search = NearestNeighbors(n_neighbors=min(_VOTERS, len(rows))).fit(points[:_ROWS_FITTED])
-        around = groups[search.kneighbors(points[loose], return_distance=False)]
+        # Only these are copied: the voters, and then the loose rows.
+        points = points[np.r_[rows[:_ROWS_FITTED], rows[loose]]] - points.mean(axis=0)
+        voters, points = np.split(near_unit_size(points), [min(_ROWS_FITTED, len(rows))])
+        search = NearestNeighbors(n_neighbors=min(_VOTERS, len(rows))).fit(voters)
+        around = groups[search.kneighbors(points, return_distance=False)]
         nearest_group = around[np.arange(len(around)), (around >= 0).argmax(axis=1)]
         groups[loose] = np.where((around < 0).sum(axis=1) < FEWEST_IN_A_GROUP, nearest_group, -1)
         self.is_scattered[rows[loose & (groups >= 0)]] = True
         for group in self.testable:
             self.members[group] = rows[groups == group]
 
-        rows, points = rows[groups < 0], points[groups < 0]
+        rows, points = rows[groups < 0], points[groups[loose] < 0]
         cells = np.zeros(len(rows), np.int64)
         if len(rows) >= 2 * FEWEST_IN_A_GROUP:
             cells = _connected_k_means(sample := points[:MOST_ROWS_OF_A_TEST])

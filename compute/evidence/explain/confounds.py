@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,7 @@ from mapcheck.compute.data.dataset import Column
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.row_texts import text_columns_of
 from mapcheck.compute.evidence.islands.grouping import Grouping
+from mapcheck.compute.sampling import sampled_rows
 
 EXPLAINS = 0.5
 _MOST_COLUMNS = 200
@@ -36,6 +38,10 @@ _FEWEST_HELD = 10
 # Of a feature's variance, the part between batches from which it is said to carry them.
 _CARRIES = 0.25
 _PREFIXES = (r"^(.+)[-_./: ][^-_./: ]*$", r"^([^-_./: ]+)[-_./: ]", r"^(\D+)\d")
+_ROWS_PEEKED = 100
+
+# Every lasso asks for them.
+_found: WeakKeyDictionary[Reference, list["Factor"]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +74,13 @@ class Explanation:
     """How many rows of each group have each value."""
     is_circular: bool = False
     """Whether it is a clustering of the same features, or the groups under other names."""
+    is_mixing_estimated: bool = False
+
+    @property
+    def shared_in_words(self) -> str:
+        """How often neighbours share a value."""
+        assert self.mixing
+        return f"{'about ' if self.is_mixing_estimated else ''}{self.mixing[0]:.0%}"
 
     @cached_property
     def between(self) -> Floats:
@@ -105,6 +118,12 @@ class Explanation:
 
 
 def factors_of(reference: Reference) -> list[Factor]:
+    if reference not in _found:
+        _found[reference] = _all_factors(reference)
+    return _found[reference]
+
+
+def _all_factors(reference: Reference) -> list[Factor]:
     described = [c for c in reference.columns if c.kind != "vector" and not c.is_of_a_map]
     # Numeric features are looked at last, for those that are flags.
     described.sort(key=lambda column: column.role == "feature" and column.kind == "number")
@@ -126,8 +145,12 @@ def factors_named(reference: Reference, name: str) -> list[Factor]:
 
 
 def _factors(reference: Reference, column: Column) -> list[Factor]:
-    values, found = reference.dataset.table[column.name].iloc[reference.positions], list[Factor]()
-    distinct, ordered = values.nunique(), column.kind in ("number", "date")
+    values, ordered = reference.dataset.table[column.name], column.kind in ("number", "date")
+    peeked = reference.positions[:_ROWS_PEEKED]
+    if column.role == "feature" and ordered and values.iloc[peeked].nunique() > 2:
+        return []
+    values, found = values.iloc[reference.positions], list[Factor]()
+    distinct = values.nunique()
     if column.role == "feature":
         if distinct <= (2 if ordered else len(values) / 3):
             found.append(_factor(column.name, "feature", values))
@@ -167,13 +190,17 @@ def _is_circular(one: Explanation, grouping: Grouping) -> bool:
 
 def carriers(reference: Reference, column: str) -> list[str]:
     """The features that differ most between a column's values, if others would be left."""
-    table = reference.dataset.table.iloc[reference.positions]
-    names = [c.name for c in reference.columns if c.role == "feature" and c.kind == "number"]
-    values = table[names].astype(float)
-    within = values - values.groupby(table[column], dropna=False).transform("mean")
-    free = max(1, len(table) - table[column].nunique(dropna=False))
-    between = 1 - within.pow(2).sum() / free / values.var()
-    found = list(between.index[between >= _CARRIES])
+    table, positions = reference.dataset.table, reference.positions
+    batches, levels = pd.factorize(table[column].iloc[positions], use_na_sentinel=False)
+    free, found = max(1, len(positions) - len(levels)), []
+    for name in (c.name for c in reference.columns if c.role == "feature" and c.kind == "number"):
+        values = table[name].to_numpy(float, na_value=np.nan)[positions]
+        of, values = batches[np.isfinite(values)], values[np.isfinite(values)]
+        if len(values) < 2 or not (variance := values.var(ddof=1)):
+            continue
+        means = np.bincount(of, values) / np.bincount(of).clip(1)
+        if 1 - np.square(values - means[of]).sum() / free / variance >= _CARRIES:
+            found.append(name)
     return found if len(found) <= len(reference.features) - 2 else []
 
 
@@ -191,26 +218,37 @@ def _prefixes(column: str, ids: "pd.Series[Any]") -> Iterator[Factor]:
 
 
 def explanation(factor: Factor, grouping: Grouping, neighbours: Ints32 | None) -> Explanation:
+    """`neighbours` may be those of a sample of the rows alone."""
     grouped, count = grouping.labels >= 0, len(grouping.names)
     labels, codes, width = grouping.labels[grouped], factor.codes[grouped], len(factor.levels)
-
-    def table_of(codes: Ints) -> Ints:
-        return np.bincount(labels * width + codes, minlength=count * width).reshape(count, width)
-
+    table = np.bincount(labels * width + codes, minlength=count * width).reshape(count, width)
     random = np.random.default_rng(0)
-    by_chance = [_uncertainty(table_of(random.permutation(codes))) for _ in range(_SHUFFLES)]
-    left, expected = _uncertainty(table := table_of(codes)), np.mean(by_chance, axis=0)
+    by_chance = [_uncertainty(_shuffled(table, random)) for _ in range(_SHUFFLES)]
+    left, expected = _uncertainty(table), np.mean(by_chance, axis=0)
     removed = np.where(expected > 1e-9, 1 - left / np.maximum(expected, 1e-9), 0).clip(0, 1)
     mixing = None
     if neighbours is not None and factor.kind in ("annotation", "id prefix"):
-        alike = factor.codes[neighbours[:, :_NEIGHBOURS]] == factor.codes[:, None]
+        own = factor.codes[sampled_rows(len(factor.codes), len(neighbours))]
+        alike = factor.codes[neighbours[:, :_NEIGHBOURS]] == own[:, None]
         within = np.average([_both_alike(row) for row in table], weights=table.sum(axis=1))
         mixing = float(alike.mean()), _both_alike(np.bincount(factor.codes)), float(within)
     usual, sizes = table.argmax(axis=1), table.sum(axis=1)
     elsewhere = (table.sum(axis=0)[usual] - table.max(axis=1)) / np.maximum(sizes.sum() - sizes, 1)
     holds = (table.max(axis=1) >= 0.95 * sizes) & (elsewhere < _RARE) & (sizes >= _FEWEST_HELD)
     holds &= count > 1 and factor.kind != "range"
-    return Explanation(factor, float(removed[0]), removed[1:], holds, mixing, table)
+    is_sampled = neighbours is not None and len(neighbours) < len(factor.codes)
+    return Explanation(
+        factor, float(removed[0]), removed[1:], holds, mixing, table, False, is_sampled
+    )
+
+
+def _shuffled(table: Ints, random: np.random.Generator) -> Ints:
+    """As if the values were dealt out to the rows at random, without going through the rows."""
+    left, dealt = table.sum(axis=0), np.zeros_like(table)
+    for group, size in enumerate(table.sum(axis=1)):
+        dealt[group] = random.multivariate_hypergeometric(left, size)
+        left -= dealt[group]
+    return dealt
 
 
 def _uncertainty(table: Ints) -> Floats:

@@ -207,7 +207,7 @@ def _findings(
         assert one.mixing
         found.append(
             f"Inside {f'the {plural}' if pairs else 'it'}, rows are sorted by {one.factor.name}: "
-            f"{one.mixing[0]:.0%} of neighbours share it, against {one.mixing[1]:.0%} by chance."
+            f"{one.shared_in_words} of neighbours share it, against {one.mixing[1]:.0%} by chance."
         )
     named = [*(best if pairs else []), *(one for one, _, _ in splits[:_MOST_SPLITS]), *hidden]
     return found, [*behind, *(one.factor.column for one in named)]

@@ -1,6 +1,7 @@
 """Trustworthiness, continuity and overlap (Venna and Kaski), from two tables of ranks."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -58,6 +59,17 @@ class Fidelity:
     """Spearman's, between distances in the two spaces. None where either has only one distance."""
     distance_correlation_estimated: bool
     """Whether that comes from a seeded sample of the pairs."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Fidelity"]) -> "Fidelity":
+        """Of one map, from the scores of successive stretches of its rows."""
+        rows = np.concatenate([one._sample for one in parts if one._sample is not None])
+        return replace(
+            parts[0],
+            _reference_ranks=np.asfortranarray(np.vstack([one._reference_ranks for one in parts])),
+            _map_ranks=np.asfortranarray(np.vstack([one._map_ranks for one in parts])),
+            _sample=rows if len(rows) < parts[0]._total else None,
+        )
 
     @property
     def k(self) -> Ints:
@@ -142,12 +154,18 @@ class Fidelity:
 
 def _spreads_over_k(ranks: Ints32) -> tuple[Floats, Floats]:
     """The standard deviations, among rows, of the number of errors and of their penalty."""
-    counts, penalties = np.empty((2, ranks.shape[1]))
-    for k in range(1, ranks.shape[1] + 1):
-        beyond = np.maximum(ranks[:, :k] - k, 0)
-        counts[k - 1] = np.count_nonzero(beyond, axis=1).std(ddof=1)
-        penalties[k - 1] = beyond.sum(axis=1, dtype=np.int64).std(ddof=1)
-    return counts, penalties
+    rows, max_k = ranks.shape
+    k = np.arange(1, max_k + 1)
+    # As in `_errors_over_k`, but for each row.
+    wrong = np.where(ranks > k, ranks, 0)
+    ends = (np.minimum(wrong, max_k + 1) + (max_k + 2) * np.arange(rows)[:, None]).ravel()
+
+    def running(weights: Ints32) -> Floats:
+        ended = np.bincount(ends, weights.ravel(), rows * (max_k + 2)).reshape(rows, -1)
+        return np.asarray((weights - ended[:, 1:-1]).cumsum(axis=1))
+
+    counts = running(np.sign(wrong))
+    return counts.std(axis=0, ddof=1), (running(wrong) - k * counts).std(axis=0, ddof=1)
 
 
 def _errors_over_k(ranks: Ints32) -> tuple[Floats, Floats]:

@@ -24,10 +24,16 @@ def score_maps(
     max_k: int,
     progress: Progress = no_progress,
     sample: int | None = None,
+    part: tuple[int, int] = (0, 1),
 ) -> list[Fidelity]:
-    """An exact graph saves a search. With a sample, only so many rows are ranked, among all."""
+    """An exact graph saves a search. With a sample, only so many rows are ranked, among all.
+
+    `part` is which of how many stretches of those rows to rank.
+    """
     total = len(reference)
     rows = None if sample is None or sample >= total else sampled_rows(total, sample)
+    if part[1] > 1:
+        rows = np.array_split(np.arange(total) if rows is None else rows, part[1])[part[0]]
     searching = graph is None or graph.recall is not None
     # A pass over the reference costs about this many passes over a plane.
     cost = 1 + reference.points.shape[1] / 30
