@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from mapcheck.compute.errors import InputError
+from mapcheck.compute.garbage import spare_the_collector
 from mapcheck.compute.maps.lazy_numba import allow_lazy_compilation
 
 _COMMANDS = {
@@ -39,6 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Threads that spin while they wait are many times slower on busy cores.
         os.environ.setdefault("OMP_WAIT_POLICY", "passive")
         allow_lazy_compilation()
+        spare_the_collector()
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or words[0] not in (*_COMMANDS, "-h", "--help", "--version"):
         meant = get_close_matches(words[0], _COMMANDS, 1, 0.75) if words else []

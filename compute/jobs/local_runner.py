@@ -41,7 +41,7 @@ class LocalRunner:
         if not self._has(task):
             made = task.function(*map(self._value, task.arguments), progress)
             self._results[task.key] = made
-            if self._cache and not task.is_light and bytes_in(made) <= _MOST_BYTES_CACHED:
+            if self._cache and bytes_in(made) <= _MOST_BYTES_CACHED:
                 self._cache.put(task.key, made, OF_COMMANDS)
         found: T = self._results[task.key]
         return found

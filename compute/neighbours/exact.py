@@ -49,6 +49,13 @@ def nearest(
     return Graph(neighbours, keys)
 
 
+def nearest_among_few(space: Space, width: int) -> Ints32:
+    """The same as `nearest`, without the set-up that outweighs the search of a few hundred rows."""
+    neighbours, keys = np.empty((len(space), width), np.int32), np.full((len(space), width), np.inf)
+    kernels.fill_nearest_plainly(space.points, space.norm, space.tie_order, neighbours, keys)
+    return neighbours
+
+
 def ranks_of(
     space: Space, targets: Ints32, progress: Progress = no_progress, rows: Ints | None = None
 ) -> Ints32:

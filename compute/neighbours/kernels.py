@@ -45,6 +45,29 @@ def fill_keys(points: Floats, norm: int, first: Ints, second: Ints, keys: Floats
         keys[pair] = _exact_key(points, first[pair], second[pair], norm)
 
 
+@njit(cache=True, nogil=True)
+def fill_nearest_plainly(
+    points: Floats, norm: int, order: Ints, neighbours: Ints32, keys: Floats
+) -> None:
+    """By comparing every two rows. Each meets the others in tie order. `keys` comes infinite."""
+    last = keys.shape[1] - 1
+    for place in range(len(order)):
+        for earlier in range(place):
+            row, other = order[place], order[earlier]
+            key = _exact_key(points, row, other, norm)
+            for _ in range(2):
+                if key < keys[row, last]:
+                    at = last
+                    while at and keys[row, at - 1] > key:
+                        keys[row, at], neighbours[row, at] = (
+                            keys[row, at - 1],
+                            neighbours[row, at - 1],
+                        )
+                        at -= 1
+                    keys[row, at], neighbours[row, at] = key, other
+                row, other = other, row
+
+
 @njit(cache=True, nogil=True, fastmath={"contract", "nnan", "nsz"})
 def fill_tile(
     left: NDArray[Any], columns: NDArray[Any], first: int, count: int, norm: int, tile: Singles

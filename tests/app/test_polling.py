@@ -1,3 +1,5 @@
+import base64
+import json
 import threading
 from contextlib import closing
 
@@ -22,6 +24,7 @@ class Page:
         self.client = create_app(runtime).server.test_client()
         view = self.opened.view.model_dump(mode="json")
         self.poll = {"viewer": viewer, "turn": 0, "view": view, "seen": {}}
+        self.history = []
 
     def send(self, **more):
         return self.client.post("/_poll", json=self.poll | more).json
@@ -36,6 +39,7 @@ class Page:
             assert not reply["problem"]
             for address, stamp, piece in reply["pieces"]:
                 pieces[address], self.poll["seen"][address] = piece, stamp
+                self.history.append(piece)
         return pieces
 
 
@@ -47,6 +51,32 @@ def test_a_change_brings_only_what_it_changes_and_a_lost_piece_comes_again(runti
     assert ("trees scores-pca" in after_k, "maps points-pca" in after_k) == (True, False)
     del page.poll["seen"]["maps points-pca"]
     assert list(page.settle()) == ["maps points-pca"]
+
+
+def test_arrays_come_in_binary_and_only_if_the_page_lacks_them(runtime):
+    page = Page(runtime, "binary")
+    expected = base64.b64decode(page.settle()["maps points-pca"]["xy"]["bdata"])
+
+    def sent(held):
+        body = page.client.post("/_poll", json=page.poll | {"seen": {}, "held": held}).data
+        text, _, arrays = body.partition(b"\0")
+        pieces = {address: piece for address, _, piece in json.loads(text)["pieces"]}
+        return pieces["maps points-pca"]["xy"], arrays
+
+    entry, arrays = sent([])
+    assert arrays[entry["start"] :][: entry["bytes"]] == expected
+    assert expected not in sent([entry["digest"]])[1]
+
+
+def test_the_view_ahead_is_worked_out_before_it_is_asked_for(runtime):
+    page = Page(runtime, "ahead")
+    page.settle()
+    link, reply = "data=wine&panels=tsne&perplexity=7", {"again": True}
+    while reply["again"]:
+        reply = page.send(ahead=link, is_follow_up=True)
+    assert page.settle() == {}
+    at_once = Page(runtime, "later", panels="tsne", perplexity=7).send()
+    assert [piece for address, _, piece in at_once["pieces"] if address == "maps points-tsne"] != []
 
 
 def test_a_poll_of_an_earlier_turn_gets_nothing(runtime):

@@ -9,13 +9,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from distributed import Client, Security
+from distributed import Client, Security, get_task_stream
 
 import mapcheck
 from mapcheck import InputError
+from mapcheck.compute import sampling
 from mapcheck.compute.claims.claim_file import read_claim
 from mapcheck.compute.claims.gate import freeze, gate
+from mapcheck.compute.claims.gates.context import null_of
 from mapcheck.compute.claims.replay import compared
+from mapcheck.compute.evidence.stability.null_models import NULLS
 from mapcheck.compute.jobs import cluster
 from mapcheck.compute.jobs.cluster import Cluster, Remote
 from mapcheck.compute.jobs.job_table import Jobs
@@ -25,6 +28,7 @@ from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.registry import method_for
 from mapcheck.compute.storage.cache import ResultCache
 from mapcheck.compute.studies.map_tasks import plan_map
+from mapcheck.compute.studies.variants import Variant
 from tests.claiming import ON_REGIONS, populations, write_claim
 from tests.jobs import finish, gated, start, until
 from tests.serving import free_port
@@ -108,6 +112,26 @@ def test_work_spreads_and_a_dataset_travels_once_to_each_worker(jobs):
     finish(jobs, *tasks)
     workers, copies = np.vstack([jobs.result(task).coords for task in tasks]).T
     assert (len(set(workers)), set(copies)) == (2, {1})
+
+
+def test_one_large_job_is_shared_by_the_workers(jobs, monkeypatch):
+    monkeypatch.setattr(sampling, "MOST_ROWS_WITHOUT_PREVIEW", 500)
+    points = np.random.default_rng(0).normal(size=(4000, 10))
+    reference, pca = mapcheck.load(points), method_for("pca", len(points))
+    small = Variant.of(reference, method_for("tsne", len(points)), 600)
+    scores = plan_map(reference, pca, parts=8).fidelity
+    nulls = [small.on(null_of(small.reference, kind)).layout for kind in NULLS]
+    jobs.start().result()
+    client = jobs._connection.link.cluster.client
+    for tasks in ([scores], [one.layout for one in small.starts()], nulls):
+        with get_task_stream(client) as ran:
+            assert {status.state for status in finish(jobs, *tasks)} == {"done"}
+        assert len({one["worker"] for one in ran.data}) == 2
+    alone = LocalRunner().result(plan_map(reference, pca).fidelity)
+    assert not jobs.result(scores).estimated
+    assert (
+        jobs.result(scores).row_errors(9).false_penalty == alone.row_errors(9).false_penalty
+    ).all()
 
 
 def test_a_sweep_does_not_starve_a_slider(jobs, blobs):

@@ -160,10 +160,16 @@ class Differences:
 
     def _shuffled(self) -> Check:
         random = np.random.default_rng(0)
+
+        def shuffled(values: Floats) -> Floats:
+            """Among the rows that have a value."""
+            known, mixed = ~np.isnan(values).any(axis=1), values.copy()
+            mixed[known] = random.permutation(values[known])
+            return mixed
+
         passes = {
             name: sum(
-                any(map(self._holds, self._groups.steps(random.permutation(values))))
-                for _ in range(SHUFFLES)
+                any(map(self._holds, self._groups.steps(shuffled(values)))) for _ in range(SHUFFLES)
             )
             for name, values in self._tested.items()
         }

@@ -10,7 +10,6 @@ from typing import IO
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.spatial.distance import squareform
 
 from mapcheck.compute.arrays import Matrix
 from mapcheck.compute.data.pictures.picture_source import Pictures
@@ -37,6 +36,8 @@ def read_npy(path: Path, distances: bool = False) -> Table:
         _check_shape((side, side) if condensed else shape)
         array = np.load(path, allow_pickle=False)
     if condensed:
+        from scipy.spatial.distance import squareform
+
         return Table.from_array(squareform(array))
     if array.dtype.names:
         fields = {name: array[name] for name in array.dtype.names}

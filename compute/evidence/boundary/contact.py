@@ -1,10 +1,9 @@
 """How two sides of a cloud meet: by how many links, and how mixed they are."""
 
 import numpy as np
-from scipy.sparse import csgraph
+from scipy.sparse import csgraph, csr_array
 
 from mapcheck.compute.arrays import Mask
-from mapcheck.compute.evidence.adjacency import links_of
 from mapcheck.compute.evidence.boundary.point_cloud import PointCloud
 
 _VOTERS = 5
@@ -25,9 +24,14 @@ def touch(cloud: PointCloud, on_b: Mask) -> bool:
     """Whether more than strays link the sides, counting links that have no row in common."""
     # The rows of a small side have no choice but to list some of the other.
     k = max(1, min(on_b.sum(), (~on_b).sum()) // 2)
-    links = links_of(cloud.neighbours[:, :k])
-    first, second = np.flatnonzero(~on_b), np.flatnonzero(on_b)
-    partners = csgraph.maximum_bipartite_matching((links + links.T)[first][:, second], "column")
+    near = cloud.neighbours[:, :k]
+    rows, places = np.nonzero(on_b[near] != on_b[:, None])
+    if len(rows) <= strays_allowed(on_b):
+        return False
+    others = near[rows, places]
+    ends = np.where(on_b[rows], np.stack([others, rows]), np.stack([rows, others]))
+    crossing = csr_array((np.ones(len(rows)), tuple(ends)), shape=(len(on_b),) * 2)
+    partners = csgraph.maximum_bipartite_matching(crossing, "column")
     return bool((partners >= 0).sum() > strays_allowed(on_b))
 
 

@@ -4,10 +4,6 @@ import warnings
 
 import numpy as np
 from scipy.sparse import csgraph
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import pairwise_distances_argmin, pairwise_distances_argmin_min
-from sklearn.neighbors import NearestNeighbors
 
 from mapcheck.compute.arrays import Floats, Ints, near_unit_size
 from mapcheck.compute.evidence.adjacency import links_of
@@ -82,6 +78,8 @@ class Partition:
         return parts
 
     def _nearest(self, rows: Ints, others: Ints, count: int) -> Ints:
+        from sklearn.metrics import pairwise_distances_argmin_min
+
         anchors = self.points[others[:_ANCHORS]]
         centre = anchors.mean(axis=0)
         away = pairwise_distances_argmin_min(self.points[rows] - centre, anchors - centre)[1]
@@ -92,6 +90,10 @@ class Partition:
 
         With cells, a test can take in the rows on its way and leave other clusters out.
         """
+        # Imported only where there are such rows, as it takes a second.
+        from sklearn.metrics import pairwise_distances_argmin
+        from sklearn.neighbors import NearestNeighbors
+
         points, loose = self.points, groups < 0
         if points.shape[1] > MOST_COMPONENTS:
             points = points @ self.principal_axes(MOST_COMPONENTS)
@@ -117,6 +119,10 @@ class Partition:
 
 def _connected_k_means(points: Floats) -> Ints:
     """A cluster that lies in several places, as on two folds of a sheet, is split into them."""
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.metrics import pairwise_distances_argmin
+
     count = np.clip(len(points) // _ROWS_PER_CELL, 1, _MOST_CELLS)
     # Piles of equal rows can give fewer clusters than were asked for, which does no harm.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

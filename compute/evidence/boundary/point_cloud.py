@@ -1,22 +1,24 @@
 """The rows that one test looks at, with their distances and their neighbour graph."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csgraph, csr_array, eye_array
-from sklearn.utils.extmath import randomized_svd
 
-from mapcheck.compute.arrays import Floats, Ints32, Matrix, near_unit_size
-from mapcheck.compute.evidence.adjacency import links_of, neighbours_needed
-from mapcheck.compute.neighbours.exact import nearest
+from mapcheck.compute.arrays import Floats, Ints, Ints32, near_unit_size
+from mapcheck.compute.evidence.adjacency import neighbours_needed
+from mapcheck.compute.evidence.boundary import link_kernels
+from mapcheck.compute.neighbours.exact import nearest, nearest_among_few
 from mapcheck.compute.neighbours.metrics import SQUARES, Metric
 from mapcheck.compute.neighbours.space import Space
 
 # Fewer rows tell fewer axes from noise.
 _FEWEST_COMPONENTS, MOST_COMPONENTS, _ROWS_PER_COMPONENT = 10, 50, 40
 _NEIGHBOURS, _SHARED_NEIGHBOURS, _ALWAYS_LINKED = 15, 4, 3
+_SPARE_AXES, _POWER_ITERATIONS = 10, 4
+# Up to this many squared rows times columns, comparing every two rows is the quicker search.
+_MOST_WORK_OF_A_PLAIN_SEARCH = 8_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +35,12 @@ class PointCloud:
         if centred.shape[1] > count:
             reduced = centred @ principal_axes(centred, count)
         space = Space.of(reduced) if metric.norm == SQUARES else Space.of(centred, metric.name)
-        neighbours = nearest(space, neighbours_needed(len(points))).neighbours
-        return cls(reduced.astype(np.float32), neighbours)
+        width = neighbours_needed(len(points))
+        is_small = space.has_norm and len(space) * space.points.size <= _MOST_WORK_OF_A_PLAIN_SEARCH
+        neighbours = (
+            nearest_among_few(space, width) if is_small else nearest(space, width).neighbours
+        )
+        return cls(np.ascontiguousarray(reduced, np.float32), neighbours)
 
     @cached_property
     def squared_distances(self) -> NDArray[np.float32]:
@@ -55,32 +61,49 @@ class PointCloud:
         return float(1 / growth) if growth else 0
 
     @cached_property
-    def graph(self) -> Matrix:
-        """Neighbours that share neighbours, which a chance link in many dimensions does not."""
-        links = links_of(self.neighbours[:, :_NEIGHBOURS]).astype(np.float32)
-        around = links + eye_array(len(self.points), dtype=np.float32)
-        shared = links.multiply(around @ around.T) >= _SHARED_NEIGHBOURS
-        nearest_few = links_of(self.neighbours[:, :_ALWAYS_LINKED])
-        return self._connected(nearest_few.maximum(shared).astype(np.float32))
+    def links(self) -> tuple[Ints, Ints]:
+        """Neighbours that share neighbours, which a chance link in many dimensions does not.
 
-    def _connected(self, links: Matrix) -> Matrix:
-        """Symmetric, with its pieces joined by their closest rows (Borůvka's method)."""
+        Each link's two ends, with the lower first.
+        """
+        near = np.ascontiguousarray(self.neighbours[:, :_NEIGHBOURS])
+        link_kernels.count_shared(
+            near, np.full(len(near), -1), shared := np.empty(near.shape, np.int64)
+        )
+        shared[:, :_ALWAYS_LINKED] = _SHARED_NEIGHBOURS
+        starts, places = np.nonzero(shared >= _SHARED_NEIGHBOURS)
+        first, second = self._connected(starts.copy(), near[starts, places].astype(np.int64))
+        codes = np.sort(np.minimum(first, second) * len(near) + np.maximum(first, second))
+        lower, upper = np.divmod(codes[np.diff(codes, prepend=-1) > 0], len(near))
+        return lower, upper
+
+    def _connected(self, first: Ints, second: Ints) -> tuple[Ints, Ints]:
+        """With its pieces joined by their closest rows (Borůvka's method)."""
         while True:
-            links = links.maximum(links.T)
-            count, pieces = csgraph.connected_components(links, directed=False)
-            if count == 1:
-                return links
-            ends = []
-            for piece in np.argsort(np.bincount(pieces), kind="stable")[:-1]:
+            link_kernels.join_pieces(first, second, pieces := np.arange(len(self.points)))
+            if not pieces.any():
+                return first, second
+            sizes, ends = np.bincount(pieces), []
+            for piece in np.argsort(sizes, kind="stable")[-np.count_nonzero(sizes) : -1]:
                 inside = np.flatnonzero(pieces == piece)
                 outward = np.where(pieces == piece, np.inf, self.squared_distances[inside])
                 start, end = divmod(int(outward.argmin()), len(pieces))
                 ends.append((inside[start], end))
-            links = links + csr_array(
-                (np.ones(len(ends), np.float32), np.transpose(ends)), shape=links.shape
-            )
+            first, second = np.hstack([[first, second], np.transpose(ends)])
 
 
 def principal_axes(centred: Floats, count: int) -> Floats:
-    """One to a column."""
-    return np.asarray(randomized_svd(centred, count, n_iter=4, random_state=0)[2].T)
+    """One to a column, by the randomised subspace iteration of Halko, Martinsson and Tropp."""
+    is_wide = len(centred) < centred.shape[1]
+    tall = centred.T if is_wide else centred
+    basis = _random_start(tall.shape[1], int(count) + _SPARE_AXES)
+    for _ in range(_POWER_ITERATIONS):
+        basis = np.linalg.qr(tall.T @ (tall @ basis))[0]
+    image = np.linalg.qr(tall @ basis)[0]
+    left, _, right = np.linalg.svd(image.T @ tall, full_matrices=False)
+    return np.asarray(image @ left[:, :count] if is_wide else right[:count].T)
+
+
+@lru_cache(8)
+def _random_start(rows: int, columns: int) -> Floats:
+    return np.random.RandomState(0).normal(size=(rows, columns))

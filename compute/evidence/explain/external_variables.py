@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 from scipy.special import chdtrc, stdtr
 
 from mapcheck.compute.arrays import Floats, Ints, Mask
@@ -22,6 +24,9 @@ _OTHER_AXES, _ROWS_PER_AXIS = 10, 20
 _TREND_LEVEL = 0.02
 # Just enough of a penalty to keep a fit finite where one group has only one value.
 _LOOSE = 100
+# Values past these quantiles of a group are drawn in to them.
+_KEPT = np.array([0.01, 0.99])
+_BYTES_OF_DESIGNS = 200 << 20
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,30 @@ class Step:
     has_trend: bool
 
 
+class _Design(NamedTuple):
+    """A regression on two groups: their levels, their slopes along the way, and other axes."""
+
+    rows: Ints
+    in_b: Ints
+    columns: Floats
+    solver: Floats
+    reach: Floats
+    """Each group's sum of squares along the way."""
+
+    @classmethod
+    def of(cls, rows: Ints, points: Floats, is_in_b: Mask) -> "_Design":
+        in_b = is_in_b.astype(np.int64)
+        sides, within = np.eye(2)[in_b], centred(points, in_b)
+        way = points[is_in_b].mean(axis=0) - points[~is_in_b].mean(axis=0)
+        place = within @ way[:, None] / (way @ way or 1)
+        across = np.linalg.svd(within - place * way, full_matrices=False)
+        is_real = 1e-6 * np.linalg.norm(within) < across.S
+        others = across.U[:, is_real][:, : len(rows) // _ROWS_PER_AXIS]
+        columns = np.c_[sides, sides * place, others]
+        reach = (sides.T @ np.square(place))[:, 0]
+        return cls(rows, in_b, columns, np.linalg.pinv(columns, rcond=1e-8), reach)
+
+
 class Groups:
     """Some groups' rows, along the ways between the groups and along their own main axes."""
 
@@ -50,6 +79,9 @@ class Groups:
         within = points - means[self.labels]
         axes = leading_axes(within, min(_OTHER_AXES, *within.shape))
         self._points = (points - means[0]) @ np.linalg.qr(np.c_[(means[1:] - means[0]).T, axes])[0]
+        self._designs = LRUCache[tuple[int, int, bytes], _Design](
+            _BYTES_OF_DESIGNS, lambda design: 2 * design.columns.nbytes
+        )
 
     def along(self, a: int, b: int) -> Floats:
         """Each row's place, from 0 at the first group's mean to 1 at the second's."""
@@ -103,26 +135,26 @@ class Groups:
             deviances.append(2 * np.logaddexp(0, np.where(y, -odds, odds)).sum())
         return float(chdtrc(1, max(deviances[0] - deviances[1], 0)))
 
+    def _design(self, known: Mask, a: int, b: int) -> _Design:
+        """Kept, as it depends only on which rows have values, and not on the values."""
+        key = a, b, np.packbits(known).tobytes()
+        if key not in self._designs:
+            used = np.flatnonzero(known & ((self.labels == a) | (self.labels == b)))
+            self._designs[key] = _Design.of(used, self._points[used], self.labels[used] == b)
+        return self._designs[key]
+
     def _fit(self, values: Floats, known: Mask, a: int, b: int) -> Floats:
         """The whole difference; the p-values of a trend and of it; what is left, and its p."""
-        used = known & np.isin(self.labels, (a, b))
-        in_b = (self.labels[used] == b).astype(np.int64)
-        sides, y = np.eye(2)[in_b], values[used]
-        for side in sides.T > 0 if len(np.unique(y)) > 2 else ():
-            y[side] = y[side].clip(*np.quantile(y[side], [0.01, 0.99], axis=0, method="nearest"))
-        points = self._points[used]
-        way = points[in_b == 1].mean(axis=0) - points[in_b == 0].mean(axis=0)
-        within = centred(points, in_b)
-        place = within @ way[:, None] / (way @ way or 1)
-        across = np.linalg.svd(within - place * way, full_matrices=False)
-        is_real = 1e-6 * np.linalg.norm(within) < across.S
-        others = across.U[:, is_real][:, : len(y) // _ROWS_PER_AXIS]
-        design = np.c_[sides, sides * place, others]
-        solver = np.linalg.pinv(design, rcond=1e-8)
+        used, in_b, design, solver, reach = self._design(known, a, b)
+        sides, y = design[:, :2], values[used]
         difference, slopes = solver[1] - solver[0], solver[2:4]
+        for side in (in_b == 0, in_b == 1) if len(np.unique(y)) > 2 else ():
+            ordered = np.sort(y[side], axis=0)
+            y[side] = y[side].clip(*ordered[np.round(_KEPT * (len(ordered) - 1)).astype(int)])
+        within = y - (sides.T @ y / sides.sum(axis=0)[:, None])[in_b]
         gap, spreads = (
             difference @ y,
-            sides.T @ np.square(centred(y, in_b)) / sides.sum(axis=0)[:, None],
+            sides.T @ np.square(within) / sides.sum(axis=0)[:, None],
         )
         unit = np.maximum(np.sqrt(spreads.mean(axis=0)), np.abs(gap) / LARGEST_STEP + 1e-300)
 
@@ -134,12 +166,11 @@ class Groups:
             return size / unit, stdtr(free, -size / np.maximum(np.sqrt(variance), 1e-9 * unit))
 
         fitted = y - design @ (solver @ y), len(y) - design.shape[1]
-        reach = (sides.T @ np.square(place))[:, 0]
         common = reach @ slopes / (reach.sum() or 1)
         # The mean of the two slopes follows a trend that bends; the common one is surer.
         lefts = [tested(difference - trend, *fitted) for trend in (common, slopes.mean(axis=0))]
         left, p_left = np.min(lefts, axis=0)[0].clip(0), np.max(lefts, axis=0)[1]
-        p_whole = 2 * tested(difference, centred(y, in_b), len(y) - 2)[1]
+        p_whole = 2 * tested(difference, within, len(y) - 2)[1]
         return np.array([gap / unit, tested(common, *fitted)[1], p_whole, left, 2 * p_left])
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from mapcheck.compute.maps.fidelity.row_neighbours import Neighbourhood
 from mapcheck.compute.neighbours import kernels
-from mapcheck.compute.neighbours.exact import keys_of, nearest, ranks_of
+from mapcheck.compute.neighbours.exact import keys_of, nearest, nearest_among_few, ranks_of
 from mapcheck.compute.neighbours.metrics import METRICS
 from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.neighbours.tile_boxes import TILE_COLUMNS
@@ -23,6 +23,7 @@ def test_the_block_scan_agrees_with_sorting_each_row(seed, rows, metric, levels)
     sorted_ranks = np.array([space.ranks_from(row) for row in range(rows)])
     order = np.argsort(sorted_ranks, axis=1)
     assert (nearest(space, 5).neighbours == order[:, 1:6]).all()
+    assert not space.has_norm or (nearest_among_few(space, 5) == order[:, 1:6]).all()
     targets = random.permuted(order[:, 1:], axis=1)[:, :5].astype(np.int32)
     assert (ranks_of(space, targets) == np.take_along_axis(sorted_ranks, targets, 1)).all()
 
