@@ -66,15 +66,17 @@ def create_app(
     routes.register(app.server, runtime, prefix)
     row_details.register(app.server, runtime, prefix)
     embedding_runs.register(app.server, runtime, prefix)
-    navigation.register(app, runtime, {"data": FIRST_EXAMPLE, **(opening or {})})
+    opening = {"data": FIRST_EXAMPLE, **(opening or {})}
+    navigation.register(app, runtime, opening)
     for tab in (
         *(colours, selection, download, suspect_download, group_actions, lassos, saved_views),
         *(compare_callbacks, slide_page),
     ):
         tab.register(app, runtime)
     cards = Cards(runtime.workspace)
-    for tab_with_cards in (data_receipt, poll_route, actions):
+    for tab_with_cards in (data_receipt, actions):
         tab_with_cards.register(app, runtime, cards)
+    poll_route.register(app, runtime, cards, opening)
     stored_datasets.register(app.server, runtime, cards, prefix)
     guard(app.server, access or Access.of(), app.csp_hashes())
     log_requests(app.server)

@@ -88,7 +88,8 @@
   dash.maps = {
     // Never those of other rows than the page's.
     get colours() {
-      return parts.colours && parts.colours.key === dash.selection.key ? parts.colours : null;
+      const { colours } = parts;
+      return colours && colours.key === (dash.selection.key ?? colours.key) ? colours : null;
     },
 
     take(name, part) {

@@ -74,22 +74,48 @@
       setOffline(false);
       const reply = dash.replies.read(body);
       apply(reply);
-      if (!reply.again) return fetchAhead(mine).catch(() => {});
+      if (!reply.again) return fetchAhead(mine);
       details = { is_follow_up: true };
     }
   }
 
-  // Has the next saved view worked out, and its arrays sent, while this one is talked about.
-  async function fetchAhead(mine) {
-    const details = { ahead: dash.present.next(), seen: {}, selection: null, cancelled: "" };
-    while (details.ahead && mine === turn) {
-      const body = await post(details);
+  // Has a link's view worked out, and hands its pieces to `hear`, until the page's turn is over.
+  async function followLink(details, mine, hear) {
+    const asked = { ...details, seen: {}, cancelled: "" };
+    while (mine === turn) {
+      const body = await post(asked);
       if (mine !== turn) return;
-      const reply = dash.replies.read(body);
-      for (const [address, stamp] of reply.pieces ?? []) details.seen[address] = stamp;
-      if (!reply.again) return;
-      details.is_follow_up = true;
+      const { pieces = [], again } = dash.replies.read(body);
+      for (const [address, stamp] of pieces) asked.seen[address] = stamp;
+      hear(pieces);
+      if (!again) return;
+      asked.is_follow_up = true;
     }
+  }
+
+  // The next saved view is made ready, and its arrays are sent, while this one is talked about.
+  function fetchAhead(mine) {
+    const link = dash.present.next();
+    if (link) followLink({ link, is_ahead: true }, mine, () => {}).catch(() => {});
+  }
+
+  // Dash takes seconds to fill in the controls, and the first pictures need not wait for that.
+  function drawFirstPictures() {
+    const waiting = [];
+    const isOfPictures = ([address]) => /^(maps |props (panel|place)-|trees heading-)/.test(address);
+    const place = () => {
+      if (!document.getElementById("tabs")) return;
+      watch.disconnect();
+      if (!turn) apply({ pieces: waiting.splice(0).filter(isOfPictures) });
+    };
+    const watch = new MutationObserver(place);
+    watch.observe(document.body, { childList: true, subtree: true });
+    const { theme } = document.documentElement.dataset;
+    // Whatever goes wrong is met again, and told, by the polls that follow.
+    followLink({ link: location.search, theme }, turn, (pieces) => {
+      waiting.push(...pieces);
+      place();
+    }).catch(() => {});
   }
 
   dash.polling = {
@@ -114,4 +140,5 @@
     cancelled = action === "cancel" ? study : "";
     follow(action === "retry");
   });
+  drawFirstPictures();
 })();

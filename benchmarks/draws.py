@@ -10,10 +10,12 @@ import mapcheck
 from benchmarks.continua import REAL_CONTINUA
 from benchmarks.shapes import ONE_PIECE, TWO_PIECES
 from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.storage.cache import key_of
 
 SHAPES = {**ONE_PIECE, **REAL_CONTINUA, **TWO_PIECES}
 SIZES = (300, 500, 1000, 2000)
-_KEPT = Path(__file__).parents[1] / "build" / "draws"
+# By the revision of our results, so that a change to a method draws its maps again.
+_KEPT = Path(__file__).parents[1] / "build" / "draws" / key_of()[:12]
 
 
 def draw(name: str, run: int, rows: int | None = None) -> tuple[Floats, Ints, Floats]:

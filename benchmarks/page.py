@@ -50,9 +50,15 @@ _MOVE = """(perplexity) => new Promise((resolve) => {
   }, 5);
 })"""
 
-# The second is how a release that drew with plotly shows it.
-_HAS_A_PICTURE = """[...document.querySelectorAll('.points mc-map')].some(m => m.scene && m.isDrawn)
-  || document.querySelector('#map-pca .js-plotly-plot')?.data?.length"""
+# By the page's own clock, as a busy page answers late. The second way is that of a release that
+# drew with plotly.
+_NOTE_THE_FIRST_PICTURE = """(function look() {
+  const maps = [...document.querySelectorAll(".points mc-map")];
+  const plot = document.querySelector("#map-pca .js-plotly-plot");
+  if (maps.some((map) => map.scene && map.isDrawn) || plot?._fullData?.length) {
+    window.firstPicture = Date.now() / 1000;
+  } else requestAnimationFrame(look);
+})()"""
 
 
 @dataclass(frozen=True)
@@ -67,10 +73,11 @@ class Dashboard:
         self.page.wait_for_function(f"({condition}) || {failed}", timeout=_HOUR_MS, polling=50)
         if problem := self.page.evaluate(failed):
             raise RuntimeError(problem)
-        return time.perf_counter() - self.started
+        return time.time() - self.started
 
     def first_picture(self) -> float:
-        return self.seconds_until(_HAS_A_PICTURE)
+        self.seconds_until("window.firstPicture")
+        return float(self.page.evaluate("window.firstPicture")) - self.started
 
     def all_done(self) -> float:
         return self.seconds_until("document.querySelectorAll('.panel.done.current').length == 3")
@@ -99,9 +106,10 @@ def serving(
             args=["--enable-unsafe-swiftshader"],
         )
         page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.add_init_script(_NOTE_THE_FIRST_PICTURE)
         command = [sys.executable, "-m", "mapcheck", *arguments, "--no-browser", "--port", "0"]
         environment = {**os.environ, "MAPCHECK_HOME": home, "PYTHONPATH": str(source or "")}
-        started = time.perf_counter()
+        started = time.time()
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, text=True, env=environment
         ) as server:

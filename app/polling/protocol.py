@@ -35,8 +35,8 @@ class Poll(BaseModel):
     """The stamp of each piece that the page has, by its address."""
     held: frozenset[str] | None = None
     """The digests of the arrays that the page has."""
-    ahead: str = Field(default="", max_length=20_000)
-    """The link of a view that is likely to come next. The poll is then for that view."""
+    is_ahead: bool = False
+    """Whether it is for a view that is likely to come next, and not for the one on show."""
     is_follow_up: bool = False
     retry: bool = False
     cancelled: str = ""

@@ -10,12 +10,10 @@ from typing import Any
 from cachetools import TTLCache
 
 from mapcheck.app.polling import milestones
-from mapcheck.app.polling.protocol import Answer, Part, Poll, Selection, stamp_of
+from mapcheck.app.polling.protocol import Answer, Part, Poll, stamp_of
 from mapcheck.app.polling.request import Milestone, NotYetError, PageRequest
 from mapcheck.app.runtime import Runtime
-from mapcheck.app.state.opening import in_link, open_view
-from mapcheck.app.state.selection import as_selection
-from mapcheck.app.state.url_state import Json, View, rows_key
+from mapcheck.app.state.url_state import Json, View
 from mapcheck.app.tabs.maps import panel_status
 from mapcheck.components.common.status_bar import status_trees
 from mapcheck.components.common.theme import theme_named
@@ -55,8 +53,8 @@ class Replier:
     def reply(self, poll: Poll) -> Json:
         if not self._runtime.has(poll.view.reference.dataset):
             return self._on_deleted_data(poll)
-        if poll.ahead:
-            poll = self._for_the_view_ahead(poll)
+        if poll.is_ahead:
+            poll = poll.model_copy(update={"viewer": f"{poll.viewer} ahead"})
         if poll.retry:
             self._jobs.forget_failures()
         parts, request = self._parts_of(poll.view), self._request(poll)
@@ -97,14 +95,6 @@ class Replier:
                 "waiting": not all(progress[name][0].ended for name in evidence),
             },
         }
-
-    def _for_the_view_ahead(self, poll: Poll) -> Poll:
-        asked = in_link(poll.ahead, {"data": poll.view.reference.dataset})
-        opened = open_view(self._runtime, asked)
-        key = rows_key(opened.view.reference, opened.reference)
-        selection = Selection(**as_selection(opened.selected, key, len(opened.reference)))
-        changes = {"viewer": f"{poll.viewer} ahead", "view": opened.view, "selection": selection}
-        return poll.model_copy(update=changes)
 
     def _request(self, poll: Poll) -> PageRequest:
         selection = dict(poll.selection) if poll.selection else None
@@ -179,7 +169,7 @@ class Replier:
         guesses = panel_status.guesses(request)
         self._jobs.want(poll.viewer, poll.turn, ours, guesses, request.dataset)
         self._jobs.want(f"{poll.viewer} card", poll.turn, others, dataset=other_dataset)
-        if not poll.ahead:
+        if not poll.is_ahead:
             # After the others, so that what was begun for this very view goes on.
             for viewer in (f"{poll.viewer} ahead", f"{poll.viewer} ahead card"):
                 self._jobs.want(viewer, poll.turn, [])

@@ -11,7 +11,7 @@ import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.errors import InputError, counted
-from mapcheck.compute.evidence.boundary.pairs import Pairs
+from mapcheck.compute.evidence.boundary.pairs import PairKinds, Pairs
 from mapcheck.compute.evidence.comparing.measured import NearBoundaries, NeighbourScores
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.maps.fit import fit_map
@@ -127,6 +127,12 @@ def pairs(
     from mapcheck.compute.evidence.boundary.all_pairs import judge_pairs
 
     return judge_pairs(matrix, metric, labels, progress, vary_components)
+
+
+def pair_kinds(matrix: Floats, metric: MetricName, labels: Ints, progress: Progress) -> PairKinds:
+    from mapcheck.compute.evidence.boundary.all_pairs import kinds_of_pairs
+
+    return PairKinds(np.array([*kinds_of_pairs(matrix, metric, labels, progress)], str))
 
 
 def compare_neighbours(*given: Any) -> NeighbourScores:

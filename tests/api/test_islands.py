@@ -60,7 +60,7 @@ def test_telcos_islands_are_its_services(islands):
 
 
 def test_twin_clusters_differ_by_donor(islands):
-    found = islands("real/pbmc_3500_pcs.tsv.gz --meta real/pbmc_3500_meta.tsv.gz")
+    found = islands("real/pbmc_3500_pcs.tsv.gz --meta real/pbmc_3500_meta.tsv.gz --method tsne")
     smaller = [entry["boundary"] for entry in found["islands"] if 100 < entry["size"] < 700]
     assert len(smaller) >= 2
     assert set(smaller) <= {"gap", "valley"}

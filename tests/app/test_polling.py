@@ -73,7 +73,7 @@ def test_the_view_ahead_is_worked_out_before_it_is_asked_for(runtime):
     page.settle()
     link, reply = "data=wine&panels=tsne&perplexity=7", {"again": True}
     while reply["again"]:
-        reply = page.send(ahead=link, is_follow_up=True)
+        reply = page.send(link=link, is_ahead=True, is_follow_up=True)
     assert page.settle() == {}
     at_once = Page(runtime, "later", panels="tsne", perplexity=7).send()
     assert [piece for address, _, piece in at_once["pieces"] if address == "maps points-tsne"] != []

@@ -19,7 +19,14 @@ from mapcheck.compute.claims.gates.context import ClaimContext, null_of, on_null
 from mapcheck.compute.claims.gates.differences import Differences
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted, joined
-from mapcheck.compute.evidence.boundary.pairs import PARTED, WEAKEST_FIRST, Kind, Pairs, pairs_of
+from mapcheck.compute.evidence.boundary.pairs import (
+    PARTED,
+    WEAKEST_FIRST,
+    Kind,
+    PairKinds,
+    Pairs,
+    pairs_of,
+)
 from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.evidence.islands.sentences import SHORT_VERDICTS
 from mapcheck.compute.evidence.islands.verdicts import pairs_in
@@ -90,7 +97,7 @@ class _Gate:
         small = Variant.of(reference, context.method, _ROWS_OF_A_NULL)
         self._null = small.on(null_of(small.reference, "copula"))
         null = self._null.reference
-        given = null, null.metric, self._null.layout, len(self._names)
+        given = null, null.metric, self._null.layout, len(self._names), self._enough
         self._cut = task_of(kmeans_split, KMeansSplit, "Judging a null", *given)
 
     def study(self) -> Study[list[Check]]:
@@ -102,21 +109,21 @@ class _Gate:
     def _labels(self, part: Reference) -> np.typing.NDArray[np.int64]:
         return self._grouping.labels[self._context.reference.rows_of(part)]
 
-    def _judging(self, part: Reference) -> Task[Pairs] | None:
+    def _judging(self, part: Reference) -> Task[PairKinds] | None:
         """None where a sample has lost a group."""
         labels = self._labels(part)
         if np.bincount(labels + 1, minlength=len(self._names) + 1)[1:].min() < 2:
             return None
         return low_priority(
-            task_of(steps.pairs, Pairs, "Judging", part, part.metric, labels, False)
+            task_of(steps.pair_kinds, PairKinds, "Judging", part, part.metric, labels)
         )
 
     def _checks(self, result: Results) -> Iterator[Check]:
-        def weakest(task: Task[Pairs] | None) -> Kind:
+        def weakest(task: Task[Any] | None) -> Kind:
             kinds: list[Kind] = result(task).kinds.tolist() if task else ["unknown"]
             return min(kinds, key=WEAKEST_FIRST.index)
 
-        def share(task: Task[Pairs] | None) -> float:
+        def share(task: Task[PairKinds] | None) -> float:
             return float(np.isin(result(task).kinds, self._enough).mean()) if task else 0
 
         yield self._boundary(result(self._pairs))
@@ -260,7 +267,10 @@ class _Gate:
 
     def _on_null(self, result: Results) -> Check:
         cut, count = result(self._cut), len(self._names)
-        parted, pairs = int(np.isin(cut.kinds, self._enough).sum()), len(pairs_of(count))
+        parted, pairs = int(np.isin(cut.kinds, self._enough).sum()), len(cut.kinds)
+        tested = counted(pairs, "pair")
+        if pairs < len(pairs_of(count)):
+            tested = f"the {pairs} nearest of {len(pairs_of(count))} pairs"
         names = [f"cut {n + 1}" for n in range(count)]
         return on_null(
             parted == pairs,
@@ -269,7 +279,7 @@ class _Gate:
             value=parted / pairs,
             threshold=1,
             tolerance=0.5,
-            found=f"{self._wanted} in {parted} of {counted(pairs, 'pair')}",
+            found=f"{self._wanted} in {parted} of {tested}",
             needed="not in every pair",
             picture=Picture(
                 kind="map", series=scattered(names, cut.labels, *result(self._null.layout).coords.T)

@@ -1,12 +1,13 @@
 """Test every pair of some groups, and gather the results as arrays."""
 
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.boundary.chains import PairTests, Tested
-from mapcheck.compute.evidence.boundary.pairs import BINS, Pairs, pairs_of
+from mapcheck.compute.evidence.boundary.pairs import BINS, Kind, Pairs, pairs_of
 from mapcheck.compute.evidence.boundary.partition import Partition
 from mapcheck.compute.evidence.boundary.point_cloud import MOST_COMPONENTS
 from mapcheck.compute.evidence.islands.continua import weakest_pairs
@@ -43,6 +44,21 @@ def judge_pairs(
                 again = (tests.run(*pairs[n], results[n].taken_in, axes[:, :c]) for c in counts)
                 kinds[n] = [one.evidence.kind for one in again]
     return replace(found, components=np.array(counts), kinds_on_components=kinds)
+
+
+def kinds_of_pairs(
+    matrix: Floats,
+    metric: MetricName,
+    labels: Ints,
+    progress: Progress = no_progress,
+    pairs: Sequence[tuple[int, int]] | None = None,
+) -> Generator[Kind, None, None]:
+    """The verdicts alone, which is quicker, of all pairs or of these. Each comes when asked for."""
+    every = pairs_of(int(labels.max() + 1))
+    with one_blas_thread():
+        tests = PairTests(Partition(matrix, metric, labels), len(every), progress, kinds_only=True)
+        for a, b in every if pairs is None else pairs:
+            yield tests.among_the_others(a, b).evidence.kind
 
 
 def _fewer_components(width: int) -> list[int]:

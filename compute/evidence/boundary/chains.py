@@ -9,7 +9,7 @@ import numpy as np
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.boundary import contact
-from mapcheck.compute.evidence.boundary.pair_test import Evidence, judge
+from mapcheck.compute.evidence.boundary.pair_test import Evidence, judge, plain_gap
 from mapcheck.compute.evidence.boundary.pairs import FEWEST_IN_A_GROUP
 from mapcheck.compute.evidence.boundary.partition import Partition
 from mapcheck.compute.evidence.boundary.point_cloud import PointCloud
@@ -37,7 +37,11 @@ class Tested:
 
 
 class PairTests:
-    def __init__(self, parts: Partition, pairs: int, progress: Progress) -> None:
+    def __init__(
+        self, parts: Partition, pairs: int, progress: Progress, kinds_only: bool = False
+    ) -> None:
+        """With `kinds_only`, a pair that lies plainly apart gets no profile and no overlap."""
+        self._kinds_only = kinds_only
         self._parts, self._pairs, self._progress, self._runs = parts, pairs, progress, 0
         self._last: tuple[Ints, PointCloud] | None = None
         self._in_order = cache(self.run)
@@ -86,6 +90,8 @@ class PairTests:
             if axes is None
             else PointCloud.of(parts.points[rows] @ axes, parts.metric)
         )
+        if self._kinds_only and not others and (gap := plain_gap(cloud, sides == 0, sides == 1)):
+            return Tested(gap, sides, overlap=0)
         if others:
             overlap, touches = self._alone(a, b).overlap, self._alone(a, b).touches
         else:

@@ -37,5 +37,5 @@ def touch(cloud: PointCloud, on_b: Mask) -> bool:
 
 def interlock(cloud: PointCloud, in_a: Mask, in_b: Mask) -> bool:
     """Whether more than strays have their very nearest neighbour in the other group."""
-    nearest = cloud.neighbours[:, 0]
+    nearest = cloud.very_nearest
     return bool(((in_a & in_b[nearest]) | (in_b & in_a[nearest])).sum() > strays_allowed(in_b))

@@ -90,6 +90,15 @@ def judge(cloud: PointCloud, in_a: Mask, in_b: Mask, overlap: float, chances: fl
     return Evidence("unknown", "dip" if widest else "overlap", widest, places)
 
 
+def plain_gap(cloud: PointCloud, in_a: Mask, in_b: Mask) -> Evidence | None:
+    """Where `judge` is bound to find a clean gap: the same verdict, without the profile."""
+    border = Border.by_neighbours(cloud, in_a, in_b)
+    if (strip := border.channel()) is None or contact.interlock(cloud, in_a, in_b):
+        return None
+    found = _boundary("gap", "border", strip, border.margins, (strip.start, strip.end))
+    return found if found.parts_cleanly(in_a, in_b) else None
+
+
 def _along_the_border(cloud: PointCloud, in_a: Mask, in_b: Mask, chances: float) -> Evidence | None:
     """An empty channel, or else a dip, which may be in doubt."""
     border = Border.by_neighbours(cloud, in_a, in_b)

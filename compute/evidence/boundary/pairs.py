@@ -89,3 +89,10 @@ def unjudged(groups: int, _progress: Progress) -> Pairs:
 
 def pairs_of(groups: int) -> list[tuple[int, int]]:
     return list(combinations(range(groups), 2))
+
+
+@dataclass(frozen=True, eq=False)
+class PairKinds:
+    """Each pair's verdict, without its evidence."""
+
+    kinds: np.typing.NDArray[np.str_]

@@ -24,7 +24,8 @@ _MOST_WORK_OF_A_PLAIN_SEARCH = 8_000_000
 @dataclass(frozen=True, eq=False)
 class PointCloud:
     points: NDArray[np.float32]
-    neighbours: Ints32
+    space: Space
+    """Where neighbours are sought."""
 
     @classmethod
     def of(cls, points: Floats, metric: Metric) -> "PointCloud":
@@ -35,12 +36,21 @@ class PointCloud:
         if centred.shape[1] > count:
             reduced = centred @ principal_axes(centred, count)
         space = Space.of(reduced) if metric.norm == SQUARES else Space.of(centred, metric.name)
-        width = neighbours_needed(len(points))
-        is_small = space.has_norm and len(space) * space.points.size <= _MOST_WORK_OF_A_PLAIN_SEARCH
-        neighbours = (
-            nearest_among_few(space, width) if is_small else nearest(space, width).neighbours
-        )
-        return cls(np.ascontiguousarray(reduced, np.float32), neighbours)
+        return cls(np.ascontiguousarray(reduced, np.float32), space)
+
+    @cached_property
+    def neighbours(self) -> Ints32:
+        return self._nearest(neighbours_needed(len(self.points)))
+
+    @property
+    def very_nearest(self) -> Ints32:
+        return (self.neighbours if "neighbours" in vars(self) else self._nearest(1))[:, 0]
+
+    def _nearest(self, width: int) -> Ints32:
+        space = self.space
+        if space.has_norm and len(space) * space.points.size <= _MOST_WORK_OF_A_PLAIN_SEARCH:
+            return nearest_among_few(space, width)
+        return nearest(space, width).neighbours
 
     @cached_property
     def squared_distances(self) -> NDArray[np.float32]:

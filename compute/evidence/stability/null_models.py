@@ -1,5 +1,7 @@
 """Data with no groups that resembles the real data, and what its maps look like."""
 
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -8,6 +10,7 @@ from numpy.random import Generator
 from scipy.special import ndtr, ndtri
 
 from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.evidence.boundary.pairs import pairs_of
 from mapcheck.compute.evidence.islands.continua import shown_apart
 from mapcheck.compute.evidence.islands.detect import find_islands
 from mapcheck.compute.maps.layout import Layout
@@ -32,6 +35,7 @@ NULL_MEANINGS = {
 
 _QUANTILES = np.linspace(0, 1, 41)
 _CUTS = range(2, 7)
+_FEWEST_PAIRS_TESTED = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,20 +53,36 @@ class Clumping:
 class KMeansSplit:
     labels: Ints
     kinds: np.typing.NDArray[np.str_]
-    """The boundary of each pair."""
+    """The boundary of each pair that was tested, the nearest on the map first."""
 
 
 def kmeans_split(
-    matrix: Floats, metric: MetricName, layout: Layout, count: int, progress: Progress
+    matrix: Floats,
+    metric: MetricName,
+    layout: Layout,
+    count: int,
+    parted: Sequence[str],
+    progress: Progress,
 ) -> KMeansSplit:
-    """Groups as a hopeful eye would pick them from a map, and what lies between them."""
+    """Groups as a hopeful eye would pick them from a map, and what lies between them.
+
+    The question is whether every pair is `parted`, so of many, few are tested once one is not.
+    """
     from sklearn.cluster import KMeans
 
-    from mapcheck.compute.evidence.boundary.all_pairs import judge_pairs
+    from mapcheck.compute.evidence.boundary.all_pairs import kinds_of_pairs
 
     count = min(count, len(np.unique(layout.coords, axis=0)))
-    labels = KMeans(count, n_init=3, random_state=0).fit_predict(layout.coords).astype(np.int64)
-    return KMeansSplit(labels, judge_pairs(matrix, metric, labels, progress).kinds)
+    cut = KMeans(count, n_init=3, random_state=0).fit(layout.coords)
+    labels, centres = cut.labels_.astype(np.int64), cut.cluster_centers_
+    pairs = sorted(pairs_of(count), key=lambda ab: np.linalg.norm(centres[ab[0]] - centres[ab[1]]))
+    kinds: list[str] = []
+    with closing(kinds_of_pairs(matrix, metric, labels, progress, pairs)) as verdicts:
+        for kind in verdicts:
+            kinds.append(kind)
+            if len(kinds) >= _FEWEST_PAIRS_TESTED and not set(kinds) <= set(parted):
+                break
+    return KMeansSplit(labels, np.array(kinds, str))
 
 
 def draw_null(kind: Null, matrix: Floats, seed: int) -> Floats:

@@ -17,6 +17,8 @@ ALWAYS = 1 << 15
 
 _compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 _F = np.float32
+# With the classic five, this layout keeps neighbours less well than the classic one.
+_NEGATIVE_SAMPLES = 7
 _LONGEST_STEP, _SOFTENING, _TINY = _F(4), _F(1e-3), _F(1e-12)
 
 
@@ -70,7 +72,6 @@ def step_blocks(
     after: Singles,
     seeds: NDArray[np.uint64],
     epoch: int,
-    negative_samples: int,
     learning_rate: np.float32,
     momentum: np.float32,
     a: np.float32,
@@ -102,7 +103,7 @@ def step_blocks(
                 own[2 * LANES + lane] = learning_rate if turn < counts[lane] else 0
             # The classic layout moves both ends of an edge, which is listed from both.
             _attract(own, neighbours[2 * LANES * turn :], a, b)
-            for _ in range(negative_samples):
+            for _ in range(_NEGATIVE_SAMPLES):
                 # A run of points from a random place gives each lane a uniform draw.
                 state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
                 place = (state >> np.uint64(32)) * np.uint64(rows) >> np.uint64(32)

@@ -17,11 +17,8 @@ from mapcheck.compute.threads import ThreadPool
 
 _EPOCHS, _EPOCHS_OF_LARGE_DATA = 450, 300
 _EPOCHS_PER_FRAME = 10
-# Little repulsion lets the islands form, and then more sorts the neighbours within them. With the
-# classic five throughout, this layout keeps neighbours less well than the classic one.
-_EARLY_NEGATIVES, _LATE_NEGATIVES, _EARLY_SHARE = 4, 8, 0.6
 # Momentum lets a whole island move, which steps against the last epoch's places hold back.
-_FIRST_LEARNING_RATE, _MOMENTUM = 0.4, 0.6
+_FIRST_LEARNING_RATE, _MOMENTUM = 0.35, 0.65
 # A start about as wide as the map will be keeps more of its large distances.
 _SPAN_PER_FOURTH_ROOT, _WIDEST_SPAN, _RANDOM_SPAN = 4, 70, 10
 # With fewer, handing out the work costs more than it saves.
@@ -50,8 +47,7 @@ def fit_parallel(method: UMAP, given: FitInputs) -> Floats:
         for epoch in range(1, epochs + 1):
             before[rows:] = before[again]
             seeds = random.integers(2**64, size=blocks, dtype=np.uint64)
-            negatives = _EARLY_NEGATIVES if epoch <= _EARLY_SHARE * epochs else _LATE_NEGATIVES
-            state = before.ravel(), after.ravel(), seeds, epoch, negatives
+            state = before.ravel(), after.ravel(), seeds, epoch
             rate = _FIRST_LEARNING_RATE * (1 - (epoch - 1) / epochs) ** 2
             settings = np.array([rate, _MOMENTUM, *curve], np.float32)
             step: Any = partial(step_blocks, *edges)

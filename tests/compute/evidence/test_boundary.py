@@ -7,6 +7,7 @@ from benchmarks.calibration import on_clean_pairs, one_run
 from benchmarks.shapes import ONE_PIECE, TWO_PIECES, spirals
 from mapcheck import InputError
 from mapcheck.compute.data.synthetic import case_estate, sparse_bridge
+from mapcheck.compute.evidence.boundary.all_pairs import judge_pairs, kinds_of_pairs
 from mapcheck.compute.evidence.boundary.dip import CONFIDENCE, Dip, scan
 from mapcheck.compute.neighbours.metrics import METRICS
 
@@ -268,3 +269,13 @@ def test_whole_years_are_no_gaps_and_far_doses_are():
     far, near = (mapcheck.islands(np.c_[s * level, noise], level, stability=False) for s in (50, 2))
     assert {pair.boundary for pair in far.pairs} == {"gap"}
     assert "They follow the steps of" in near.summary
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine"])
+def test_the_verdicts_alone_are_those_that_come_with_the_evidence(metric):
+    random, labels = np.random.default_rng(3), np.arange(900) % 9
+    centres = np.outer(np.cumsum([0, 1, 2, 3, 4, 5, 6, 9, 20]), np.eye(8)[0]) + 30 * np.eye(8)[1]
+    points = centres[labels] + random.normal(size=(900, 8))
+    kinds = judge_pairs(points, metric, labels).kinds.tolist()
+    assert {"none", "gap"} <= set(kinds)
+    assert list(kinds_of_pairs(points, metric, labels)) == kinds
