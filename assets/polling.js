@@ -102,7 +102,8 @@
   // Dash takes seconds to fill in the controls, and the first pictures need not wait for that.
   function drawFirstPictures() {
     const waiting = [];
-    const isOfPictures = ([address]) => /^(maps |props (panel|place)-|trees heading-)/.test(address);
+    const isOfPictures = ([address]) =>
+      /^(maps |props (panel|place)-|trees heading-)/.test(address);
     const place = () => {
       if (!document.getElementById("tabs")) return;
       watch.disconnect();

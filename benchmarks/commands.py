@@ -17,7 +17,7 @@ from benchmarks.page import serving
 from benchmarks.verdicts import RELEASED, unpacked
 
 WINE, MNIST = continua.KINDS.parent / "real" / "winequality-red.csv", continua.KINDS / "mnist.npz"
-_REPEATS = 5
+_REPEATS = 3
 _CLAIM = """statement = "These are 24 groups, which differ in their outcome"
 kind = "clusters"
 data = "groups.csv"

@@ -37,12 +37,6 @@ _MOVE = """(perplexity) => new Promise((resolve) => {
   }
   new MutationObserver(() => note("frame")).observe(
     document.querySelector("#panel-tsne .map"), { attributeFilter: ["data-frame"] });
-  new PerformanceObserver((list) => {
-    for (const { decodedBodySize, responseEnd, name } of list.getEntries()) {
-      const isMap = name.endsWith("_poll") && decodedBodySize > 80000;
-      if (isMap) times.coordinates ??= (responseEnd - start) / 1000;
-    }
-  }).observe({ type: "resource" });
   const timer = setInterval(() => {
     if (revision() === oldMap || [oldCurve, "undefined"].includes(curve())) return;
     clearInterval(timer);
@@ -51,13 +45,13 @@ _MOVE = """(perplexity) => new Promise((resolve) => {
 })"""
 
 # By the page's own clock, as a busy page answers late. The second way is that of a release that
-# drew with plotly.
-_NOTE_THE_FIRST_PICTURE = """(function look() {
-  const maps = [...document.querySelectorAll(".points mc-map")];
-  const plot = document.querySelector("#map-pca .js-plotly-plot");
-  if (maps.some((map) => map.scene && map.isDrawn) || plot?._fullData?.length) {
-    window.firstPicture = Date.now() / 1000;
-  } else requestAnimationFrame(look);
+# drew with plotly, and comes a little before its picture.
+_NOTE_THE_FIRST_PICTURE = """(() => {
+  const note = () => (window.firstPicture ??= Date.now() / 1000);
+  addEventListener("map-drawn", ({ target }) => target.scene && note());
+  new MutationObserver(() => {
+    if (document.querySelector("#map-pca .js-plotly-plot")?._fullData?.length) note();
+  }).observe(document, { childList: true, subtree: true });
 })()"""
 
 
@@ -83,7 +77,7 @@ class Dashboard:
         return self.seconds_until("document.querySelectorAll('.panel.done.current').length == 3")
 
     def move_perplexity(self, value: int) -> dict[str, float]:
-        """Seconds to the first `frame`, to the `coordinates`, and to the `settled` page."""
+        """Seconds to the first `frame`, and to the `settled` page."""
         return dict(self.page.evaluate(_MOVE, value))
 
 

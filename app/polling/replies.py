@@ -166,7 +166,10 @@ class Replier:
                 others, other_dataset = tasks, one.dataset
         first = [one for n, part in parts.items() if part.goes_first for one in drawn[n].milestones]
         ours = milestones.let_through(self._jobs, ours, first)
-        guesses = panel_status.guesses(request)
+        is_done = all(
+            m.is_reached or m.had_failed for one in drawn.values() for m in one.milestones
+        )
+        guesses = panel_status.guesses(request) if is_done else []
         self._jobs.want(poll.viewer, poll.turn, ours, guesses, request.dataset)
         self._jobs.want(f"{poll.viewer} card", poll.turn, others, dataset=other_dataset)
         if not poll.is_ahead:

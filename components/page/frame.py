@@ -59,8 +59,8 @@ def page(settings: Iterable[str]) -> html.Div:
     )
     tabs = [_maps_tab(), islands_tab(), study_tab(), compare_tab(), data_tab()]
     header = _header()
-    shown = html.Div([header, *tabs])
-    hidden = [dcc.Input(id=name, type="hidden") for name in settings if name not in set(shown)]
+    shown = set(html.Div([header, *tabs]))
+    hidden = [dcc.Input(id=name, type="hidden") for name in settings if name not in shown]
     return html.Div(
         [
             dcc.Location(id="url", refresh=False),

@@ -1,7 +1,7 @@
 """Places for the names on a map: inside it, apart from each other, and off the dots if possible."""
 
 import numpy as np
-from scipy.ndimage import binary_dilation
+import scipy
 
 from mapcheck.components.slide.slide_shapes import Box
 from mapcheck.components.slide.territories import CELL, Territories
@@ -31,7 +31,7 @@ class NamePlacer:
 
     def keep_clear(self, points: Floats) -> None:
         """Of one group. A name may lie on a large one, but must not hide a small one."""
-        if (cells := binary_dilation(self._counts(points) > 0, iterations=2)).any():
+        if (cells := scipy.ndimage.binary_dilation(self._counts(points) > 0, iterations=2)).any():
             self._cost += cells * (_HIDING_ALL / cells.sum() + _HIDING_A_CELL)
 
     def place(self, group: int, width: float, height: float) -> Box | None:

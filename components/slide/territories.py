@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from mapcheck.components.slide.slide_shapes import Box
 from mapcheck.compute.arrays import Floats, Ints
@@ -35,7 +35,7 @@ class Territories:
             for group in range(labels.max() + 1)
         ]
         self.owners = _owners(np.array(counts, float)) if counts else np.zeros(self._shape, int)
-        self._from_dots = [ndimage.distance_transform_edt(found == 0) for found in counts]
+        self._from_dots = [scipy.ndimage.distance_transform_edt(found == 0) for found in counts]
         self.homes = [self._home(group, found) for group, found in enumerate(counts)]
         """For each group, a place amid its rows."""
 
@@ -45,7 +45,7 @@ class Territories:
     def _home(self, group: int, counts: Ints) -> Floats:
         own = counts * (self.owners == group)
         own = own if own.any() else counts
-        patches, _ = ndimage.label(ndimage.binary_dilation(own > 0, iterations=5))
+        patches, _ = scipy.ndimage.label(scipy.ndimage.binary_dilation(own > 0, iterations=5))
         largest = np.bincount(patches.ravel(), own.ravel()).argmax()
         cells = np.argwhere((patches == largest) & (own > 0))
         middle = cells[np.square(cells - np.median(cells, axis=0)).sum(axis=1).argmin()]
@@ -81,7 +81,7 @@ class Territories:
 
 
 def _blurred(values: Floats | Ints, sigma: float) -> Floats:
-    return np.asarray(ndimage.gaussian_filter(values.astype(float), sigma, mode="nearest"))
+    return np.asarray(scipy.ndimage.gaussian_filter(values.astype(float), sigma, mode="nearest"))
 
 
 def _owners(counts: Floats) -> Ints:
@@ -91,7 +91,7 @@ def _owners(counts: Floats) -> Ints:
     owners = (density / np.sqrt(sizes.clip(1))[:, None, None]).argmax(axis=0)
     is_held = np.zeros(owners.shape, bool)
     for group, own in enumerate(counts):
-        patches, found = ndimage.label((owners == group) & (density[group] > 0))
+        patches, found = scipy.ndimage.label((owners == group) & (density[group] > 0))
         rows = np.bincount(patches.ravel(), own.ravel(), found + 1)
         rows[0] = 0
         is_kept = (rows >= min(_LEAST_SHARE * sizes[group], rows.max())) & (rows > 0)
@@ -100,5 +100,7 @@ def _owners(counts: Floats) -> Ints:
         all_rows = np.bincount(patches.ravel(), counts.sum(axis=0).ravel(), found + 1)
         is_alone = (rows >= max(10, 0.02 * sizes[group])) & (rows >= 0.9 * all_rows)
         is_held |= is_alone[patches] & (own > 0)
-    nearest = ndimage.distance_transform_edt(~is_held, return_distances=False, return_indices=True)
+    nearest = scipy.ndimage.distance_transform_edt(
+        ~is_held, return_distances=False, return_indices=True
+    )
     return np.asarray(owners[tuple(nearest)])

@@ -14,6 +14,7 @@ import dask.config
 import psutil
 from distributed import Security, Worker
 
+from mapcheck.compute.garbage import spare_the_collector
 from mapcheck.compute.maps.lazy_numba import allow_lazy_compilation
 
 # The scheduler drops a worker after five silent minutes, which would leave its lane with none.
@@ -41,6 +42,7 @@ async def _work() -> None:
     orders = json.loads(sys.stdin.readline() or sys.exit())
     threading.Thread(target=_exit_with, args=(orders["server"],), daemon=True).start()
     allow_lazy_compilation()
+    spare_the_collector()
     dask.config.set(
         {"distributed.worker.profile.enabled": False, "distributed.worker.http.routes": []}
     )

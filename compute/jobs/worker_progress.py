@@ -15,6 +15,8 @@ from mapcheck.compute.sampling import ROWS_OF_A_FRAME, sampled_rows
 
 TOPIC = "mapcheck-progress"
 _SECONDS_BETWEEN_REPORTS = 0.1
+# The server and the browser may draw each frame on the very cores that fit the map.
+_SECONDS_BETWEEN_FRAMES = 0.25
 # A frame takes time to make, in proportion to the rows.
 _SECONDS_PER_FRAME_ROW = 4e-6
 # numba's parallel code is not safe to enter from two threads, which a team's workers may have.
@@ -44,7 +46,7 @@ class WorkerProgress:
     def frame(self, coords_now: Callable[[], Floats]) -> None:
         if time.monotonic() > self._next_frame:
             coords = coords_now()
-            pause = max(_SECONDS_BETWEEN_REPORTS, len(coords) * _SECONDS_PER_FRAME_ROW)
+            pause = max(_SECONDS_BETWEEN_FRAMES, len(coords) * _SECONDS_PER_FRAME_ROW)
             self._next_frame = time.monotonic() + pause
             self._send(frame=as_frame(coords))
 

@@ -17,7 +17,7 @@ from mapcheck.compute.maps.fidelity.curves import Fidelity
 from mapcheck.compute.maps.fit import fit_map
 from mapcheck.compute.maps.layout import Layout
 from mapcheck.compute.maps.limits import DEFAULT_K
-from mapcheck.compute.maps.method import Method
+from mapcheck.compute.maps.method import Method, NeighbourEmbedding
 from mapcheck.compute.maps.pca import fit_pca
 from mapcheck.compute.neighbours.classical_scaling import coordinate_space
 from mapcheck.compute.neighbours.graph import Graph
@@ -26,10 +26,22 @@ from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.progress import Progress, no_progress
 from mapcheck.compute.sampling import sampled_rows
 
+_ROWS_OF_A_WARM_UP = 40
+
 
 def preload(methods: Sequence[type[Method]], _progress: Progress) -> None:
+    """A tiny fit compiles a method's loops, while another worker compiles those of the search."""
+    rows = np.arange(_ROWS_OF_A_WARM_UP)
+    start = Layout(np.random.default_rng(0).normal(size=(len(rows), 2)))
     for method in methods:
         method.preload()
+        if issubclass(method, NeighbourEmbedding):
+            settings = method().within(len(rows))
+            steps = np.tile(1 + rows[: settings.graph_width], (len(rows), 1))
+            ring = Graph(
+                ((rows[:, None] + steps) % len(rows)).astype(np.int32), steps.astype(float)
+            )
+            fit_map(settings, None, "euclidean", ring, start)
 
 
 def pca(matrix: Floats, _progress: Progress) -> Layout:

@@ -92,4 +92,10 @@ def test_heavy_imports_stay_lazy():
         "umap",
         "distributed",
     }
-    assert not loaded_by("import mapcheck.app as a; a.create_app()") & {"umap", "openTSNE", "numba"}
+    assert not loaded_by("import mapcheck.app as a; a.create_app()") & {
+        "umap",
+        "openTSNE",
+        "numba",
+        "sklearn",
+        "scipy.stats",
+    }

@@ -1,7 +1,7 @@
 """The islands that an eye would see on a map: patches of ink with clear paper around them."""
 
 import numpy as np
-from scipy import ndimage
+import scipy
 from scipy.spatial import KDTree
 
 from mapcheck.compute.arrays import Floats, Ints
@@ -32,9 +32,9 @@ def find_islands(coords: Floats) -> Ints:
     np.add.at(counts, pixels, 1)
     # Among very many rows, a few strays would join everything.
     side = 2 * int(radius) + 1
-    around = ndimage.uniform_filter(counts, side) * side**2
+    around = scipy.ndimage.uniform_filter(counts, side) * side**2
     ink = (counts > 0) & (around > len(coords) / _ROWS_PER_STRAY)
-    patches = ndimage.label(ndimage.distance_transform_edt(~ink) <= radius)[0][pixels]
+    patches = scipy.ndimage.label(scipy.ndimage.distance_transform_edt(~ink) <= radius)[0][pixels]
     for patch in np.flatnonzero(np.bincount(patches) >= _SHARE_WITH_LOBES * len(coords)):
         rows = np.flatnonzero(patches == patch)
         if patch and (lobe := second_lobe(places[rows])) is not None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from mapcheck.compute.arrays import Floats, Ints
 from mapcheck.compute.evidence.summary.outcome_column import OutcomeColumn
@@ -43,7 +43,7 @@ class OutcomeTest:
         """Where a long tail may hide a difference from a test of the means."""
         if self.outcome.kind != "mean" or not self.outcome.is_skewed:
             return False
-        ranks = stats.rankdata(self.outcome.values, nan_policy="omit")
+        ranks = scipy.stats.rankdata(self.outcome.values, nan_policy="omit")
         p_value = _p_value(replace(self.outcome, values=ranks), self.labels)
         return p_value is not None and p_value < CLEAR
 
@@ -53,10 +53,12 @@ class OutcomeTest:
         if self.outcome.kind != "commonest" or not self.differs:
             return None
         is_known = (self.labels >= 0) & ~np.isnan(self.outcome.values)
-        table = stats.contingency.crosstab(self.labels[is_known], self.outcome.values[is_known])
+        table = scipy.stats.contingency.crosstab(
+            self.labels[is_known], self.outcome.values[is_known]
+        )
         if len({*table.count.argmax(axis=1)}) > 1:
             return None
-        expected = stats.contingency.expected_freq(table.count)
+        expected = scipy.stats.contingency.expected_freq(table.count)
         surprise = (np.square(table.count - expected) / expected).sum(axis=0)
         return self.outcome.levels[int(table.elements[1][surprise.argmax()])]
 
@@ -81,15 +83,15 @@ def _p_value(outcome: OutcomeColumn, labels: Ints) -> float | None:
         return 1.0
     if outcome.kind == "mean":
         return _of_means(values / np.abs(values).max(), codes)
-    return _of_a_table(stats.contingency.crosstab(codes, values).count)
+    return _of_a_table(scipy.stats.contingency.crosstab(codes, values).count)
 
 
 def _of_a_table(counts: Ints) -> float:
     """Fisher's test, or Pearson's statistic among random tables: both suit rare events."""
     if counts.shape == (2, 2):
-        return float(stats.fisher_exact(counts).pvalue)
-    expected = stats.contingency.expected_freq(counts)
-    tables = stats.random_table(counts.sum(axis=1), counts.sum(axis=0), seed=0).rvs(_SHUFFLES)
+        return float(scipy.stats.fisher_exact(counts).pvalue)
+    expected = scipy.stats.contingency.expected_freq(counts)
+    tables = scipy.stats.random_table(counts.sum(axis=1), counts.sum(axis=0), seed=0).rvs(_SHUFFLES)
     by_chance = np.array([(np.square(table - expected) / expected).sum() for table in tables])
     found = (np.square(counts - expected) / expected).sum()
     return float(((by_chance >= found * (1 - 1e-9)).sum() + 1) / (_SHUFFLES + 1))
@@ -107,11 +109,11 @@ def _of_means(values: Floats, codes: Ints) -> float:
     if not pooled:
         return 0.0
     between = sizes @ np.square(means - values.mean()) / (count - 1)
-    usual = stats.f.sf(between / pooled, count - 1, len(values) - count)
+    usual = scipy.stats.f.sf(between / pooled, count - 1, len(values) - count)
 
     weights = sizes / np.maximum(squares / (sizes - 1), 1e-9 * pooled)
     shares = weights / weights.sum()
     between = weights @ np.square(means - shares @ means) / (count - 1)
     unevenness = (np.square(1 - shares) / (sizes - 1)).sum() / (count**2 - 1)
     statistic = between / (1 + 2 * (count - 2) * unevenness)
-    return float(max(usual, stats.f.sf(statistic, count - 1, 1 / (3 * unevenness))))
+    return float(max(usual, scipy.stats.f.sf(statistic, count - 1, 1 / (3 * unevenness))))
