@@ -97,7 +97,8 @@
     const { shape, fitted } = dash.tracing;
     const style = getComputedStyle(document.documentElement);
     const [paper, ink, muted] = ["--paper", "--ink", "--muted"].map((name) => style.getPropertyValue(name));
-    const foot = [[caption, ink], [settings ?? settingsOf(maps, dash.view.now), muted]].flatMap(([text, fill]) => wrapped(text, 24, style.fontFamily).map((line) => [line, fill]));
+    const cropped = parts.some((part) => part.querySelector("[data-zoomed]")) ? " · zoomed in, so not every row is in view" : "";
+    const foot = [[caption, ink], [(settings ?? settingsOf(maps, dash.view.now)) + cropped, muted]].flatMap(([text, fill]) => wrapped(text, 24, style.fontFamily).map((line) => [line, fill]));
     const top = HEIGHT - 30 - 34 * foot.length;
     const key = Object.assign(document.createElement("div"), { className: "slide-legend" });
     for (const part of legend) key.append(...[...(part.matches("span") ? [part] : part.childNodes)].map((one) => one.cloneNode(true)));

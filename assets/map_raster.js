@@ -9,7 +9,8 @@
   const CHOSEN_LAYER = 8;
   const OPACITY = 0.85;
   const PALEST_PIXEL = 0.42;
-  const HALO = 0.4;
+  // On finer pixels a lone point needs more of those around it.
+  const [HALO, FINE_HALO, FINE] = [0.4, 0.85, 1.5];
   const probe = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   const channels = new Map();
   const found = new Uint32Array(MOST_DISCS);
@@ -126,13 +127,14 @@
   }
 
   // A pixel has the colour of one of its points, as a blend would be a colour of no legend.
-  function drawDensity({ data, width, height }, scene, projection) {
+  function drawDensity({ data, width, height }, scene, projection, sharpness) {
+    const isFine = sharpness >= FINE;
     const counts = countIntoBins(scene, projection, width, height);
     const [opacities, pixels] = [densityScale(counts), new Uint32Array(data.buffer)];
     const colours = Uint32Array.from(scene.paint.palette.map(channelsOf), ([red, green, blue]) => {
       return red | (green << 8) | (blue << 16);
     });
-    const faded = scene.chosen ? 1.3 * scene.faded : 1;
+    const faded = scene.chosen ? 2 * scene.faded : 1;
     const spill = (pixel, halo) => {
       if (!counts[2 * pixel] && halo > pixels[pixel]) pixels[pixel] = halo;
     };
@@ -146,11 +148,16 @@
         const colour = colours[uppermost & 255];
         pixels[pixel] = colour | (opacity << 24);
         // A lone pixel could not be seen.
-        const halo = (colour | ((HALO * opacity) << 24)) >>> 0;
+        const halo = (colour | (((isFine ? FINE_HALO : HALO) * opacity) << 24)) >>> 0;
         if (across) spill(pixel - 1, halo);
         if (across < width - 1) spill(pixel + 1, halo);
         if (down) spill(pixel - width, halo);
         if (down < height - 1) spill(pixel + width, halo);
+        if (!isFine || !across || !down || across === width - 1 || down === height - 1) continue;
+        spill(pixel - width - 1, halo);
+        spill(pixel - width + 1, halo);
+        spill(pixel + width - 1, halo);
+        spill(pixel + width + 1, halo);
       }
     }
   }

@@ -89,7 +89,7 @@
       if (this.scene) {
         const { drawDiscs, drawDensity } = window.mapRaster;
         const [places, projection] = [this.discs(), this.projection(sharpness)];
-        if (!places) drawDensity(image, this.scene, projection);
+        if (!places) drawDensity(image, this.scene, projection, sharpness);
         else
           drawDiscs(image, this.scene, projection, places, sharpness * this.radius(places.length));
       }

@@ -69,6 +69,13 @@
     choose,
     chooseRows,
 
+    // A slow search must not undo what was selected since, which empties its box.
+    takeFound(found) {
+      if (!found || (found.search ?? "") !== document.getElementById("search").value) return;
+      dash.set_props("search-answer", { children: found.answer });
+      if (found.selection) dash.set_props("selection", { data: found.selection });
+    },
+
     follow(now, selection) {
       const isKnown =
         now?.key === opened?.key && JSON.stringify(selection) === JSON.stringify(stored);

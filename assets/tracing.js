@@ -132,7 +132,7 @@
       if (list) return this.dots(list, box);
       const { x, y, width, height } = box;
       const canvas = document.createElement("canvas");
-      map.drawOn(canvas, Math.max(1, 900 / height));
+      map.drawOn(canvas, 2);
       this.add(shape("image", { x, y, width, height, href: canvas.toDataURL() }), box);
     }
   }

@@ -22,12 +22,12 @@ _SEED = 1
 
 def sampled_rows(rows: int, size: int) -> Ints:
     """Seeded and random, in file order. A smaller sample is part of a larger one."""
-    return np.sort(_shuffled(rows)[:size])
+    return np.sort(_shuffled(rows, _SEED)[:size])
 
 
 @lru_cache(2)
-def _shuffled(rows: int) -> Ints:
-    return np.random.default_rng(_SEED).permutation(rows)
+def _shuffled(rows: int, seed: int) -> Ints:
+    return np.random.default_rng(seed).permutation(rows)
 
 
 def is_large(rows: int) -> bool:

@@ -2,10 +2,9 @@
 
 import base64
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
-from dash import ClientsideFunction, Dash, Input, Output, State, no_update
+from dash import ClientsideFunction, Dash, Input, Output, State
 from dash.exceptions import PreventUpdate
 
 from mapcheck.app.runtime import Runtime
@@ -36,16 +35,15 @@ def register(app: Dash, runtime: Runtime) -> None:
         return {"key": opened["key"], "link": link}
 
     @app.callback(
-        Output("selection", "data", allow_duplicate=True),
-        Output("search-answer", "children"),
+        Output("found", "data"),
         Input("search", "n_submit"),
         State("search", "value"),
         State("opened", "data"),
         prevent_initial_call=True,
     )
-    def search(_submits: int, text: str | None, opened: Json) -> tuple[Any, str]:
+    def search(_submits: int, text: str | None, opened: Json) -> Json:
         if not text or not text.strip():
-            return no_update, ""
+            return {"search": text, "answer": ""}
         reference = runtime.reference(ReferenceSpec(**opened["reference"]))
         try:
             rows, how = find_rows(reference, text)
@@ -53,9 +51,11 @@ def register(app: Dash, runtime: Runtime) -> None:
             hint = (
                 " For a gene, type its name in Colour." if may_have_genes(reference.dataset) else ""
             )
-            return no_update, f"{error}{hint}"
-        found = as_selection(rows, opened["key"], len(reference))
-        return {**found, "search": text[:1000]}, f"Found {how}."
+            return {"search": text, "answer": f"{error}{hint}"}
+        selection = as_selection(rows, opened["key"], len(reference)) | {"search": text[:1000]}
+        return {"search": text, "answer": f"Found {how}.", "selection": selection}
+
+    app.clientside_callback(ClientsideFunction("selection", "takeFound"), Input("found", "data"))
 
     app.clientside_callback(
         ClientsideFunction("selection", "follow"),

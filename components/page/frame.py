@@ -25,6 +25,7 @@ _STORES = (
     "view",  # all that the URL holds
     "tags-data",  # the names on each map
     "renamed",
+    "found",  # by a search
     "offered",  # a file to fetch
     "markers-asked",
     "selection",

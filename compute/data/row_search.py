@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,10 @@ def _matches(reference: Reference, typed: str) -> Iterator[Hits]:
         yield {"by its row number": np.arange(1, len(table) + 1) == int(number[1])}
     worded = [c.name for c in reference.columns if c.kind in ("text", "category", "label")]
     names = [*reference.having("id", "annotation")[:_MOST_NUMBERS_SEARCHED], *worded]
-    columns = {name: as_text(table[name]).str.casefold() for name in dict.fromkeys(names)}
+    if not re.search(r"\d|inf", wanted):
+        # To write out a million measurements would take seconds, and no word is among them.
+        names = [name for name in names if table[name].dtype.kind not in "iuf"]
+    columns = {name: _folded(table[name]) for name in dict.fromkeys(names)}
     prose = [name for name in prose_columns(reference.dataset) if name in columns]
     in_text = {f"in {quoted(name)}": _starting_a_word(columns[name], wanted) for name in prose}
     if by_id.any():
@@ -73,6 +77,12 @@ def _matches(reference: Reference, typed: str) -> Iterator[Hits]:
         for name in (*prose, *short)
         if plain
     }
+
+
+def _folded(column: "pd.Series[Any]") -> "pd.Series[str]":
+    """Each distinct value is worked on once."""
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    return as_text(pd.Series(values)).str.casefold().iloc[codes].reset_index(drop=True)
 
 
 def _without_accents(column: "pd.Series[str]") -> "pd.Series[str]":

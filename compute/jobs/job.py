@@ -7,6 +7,7 @@ from concurrent import futures
 from dataclasses import dataclass, field
 from typing import Any
 
+from distributed import KilledWorker
 from distributed.client import ClosedClientError
 
 from mapcheck.compute.jobs.connection import Connection, Link
@@ -63,6 +64,11 @@ def dispatch(job: Job, connection: Connection) -> Any:
             if not isinstance(result := _submit(link, job, lacking), MissingOnWorker):
                 return result
             lacking = result.address
+        except KilledWorker:
+            # One that was only waiting on that worker did not kill it.
+            lacking, losses = None, losses + 1
+            if job.report or losses > _MOST_LOSSES:
+                raise
         except (futures.CancelledError, OSError, ClosedClientError):
             # A worker has died with one of the arguments, or the scheduler has.
             time.sleep(_PAUSE_SECONDS)

@@ -55,8 +55,8 @@ def test_from_a_csv_of_sentences_to_named_islands(visit, tmp_path):
     for name in ("pca", "tsne", "umap"):
         user.until(lambda name=name: first_words(user, name) == sorted(SUBJECTS), PATIENCE_SECONDS)
         assert overlaps(tags(user, name)) == []
-    of_every_row = user.page.evaluate("JSON.stringify(dash_component_api.getLayout('colours'))")
-    assert ("row 180" in of_every_row, "oven" in of_every_row) == (True, False)
+    of_every_row = user.page.evaluate("JSON.stringify(dash_clientside.maps.colours)")
+    assert ("codes" in of_every_row, "oven" in of_every_row) == (True, False)
 
     user.page.fill("#search", "Zebra")
     user.page.keyboard.press("Enter")

@@ -70,7 +70,7 @@ def test_the_rows_of_a_valley_are_listed_and_drawn(visit):
 
 
 def test_a_batch_is_taken_out_with_before_and_after(visit):
-    user = judged(visit("?data=case-estate&tab=islands"), 2)
+    user = judged(visit("?data=case-estate&tab=islands&layout=stock&init=pca"), 2)
     user.page.get_by_text("drop 6 columns").click()
     user.sees("#remedy-text", "Before, above: 2 islands, which source explains to 100%")
     user.sees("#remedy-text", "After, below: 1 island")

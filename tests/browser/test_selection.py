@@ -104,3 +104,21 @@ def test_the_legend_and_the_search_select_rows(visit):
     user.page.keyboard.press("Enter")
     expect(user.page.locator("#search-answer")).to_contain_text("matches 'merlot'")
     assert user.selected("pca") == list(range(59))
+
+
+def test_a_late_answer_to_a_search_does_not_undo_a_newer_selection(visit):
+    user, held = visit().settled(), []
+
+    def hold_the_search(route):
+        held.append(route) if "found.data" in route.request.post_data else route.continue_()
+
+    user.page.route("**/_dash-update-component*", hold_the_search)
+    user.page.fill("#search", "class_0")
+    user.page.keyboard.press("Enter")
+    user.until(lambda: held)
+    user.page.get_by_role("button", name="class_2").click()
+    user.sees("#selection-body", "48 rows selected")
+    with user.page.expect_response(lambda answer: answer.request == held[0].request):
+        held[0].continue_()
+    user.page.wait_for_timeout(500)
+    assert user.selected("pca") == list(range(130, 178))

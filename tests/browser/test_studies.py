@@ -71,7 +71,7 @@ def test_a_study_can_be_cancelled_and_taken_up_again(visit):
 def test_every_view_of_structure_leads_with_a_sentence_and_draws(visit):
     user = visit("?data=sparse-bridge&tab=structure&row=3")
     views = {
-        "distances": ("The order of distances is kept by PCA", 4),
+        "distances": ("PCA (0.96) and t-SNE", 4),
         "density": ("Local density is", 3),
         "components": ("Components 1 and 2 hold", 1),
         "graph": ("strong edges", 2),

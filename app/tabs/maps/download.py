@@ -52,7 +52,7 @@ def register(app: Dash, runtime: Runtime) -> None:
         )
         notice = NOT_FEATURES
         if unready := [spec.label for name, spec in request.maps.items() if name not in maps]:
-            notice = f"The download has no {' or '.join(unready)} columns: not ready yet."
+            notice = f"Not scored yet, and so not in the download: {', '.join(unready)}."
         elif any(score.estimated for score in scores.values()):
             notice = "The scores are estimates, so only the sampled rows have errors listed."
         set_props("notice", {"children": notice})

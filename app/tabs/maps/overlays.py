@@ -44,7 +44,10 @@ def errors(request: PageRequest) -> Answer:
     fewest = min((f.rows_scored for f in scores.values() if f.estimated), default=None)
     maps = {keys[name]: one for name, one in paints.items()}
     penalties = {"k": k, "maps": maps, "unscored": theme.other}
-    return Answer({"overlay-legend": scale.legend(k, fewest)}, maps={"penalties": penalties})
+    legend = scale.legend(k, fewest)
+    if unscored := [spec.label for name, spec in request.maps.items() if name not in scores]:
+        legend.insert(1, element("b", f"Grey until scored: {', '.join(unscored)}."))
+    return Answer({"overlay-legend": legend}, maps={"penalties": penalties})
 
 
 def _cells_of(layout: Layout, sample: Ints) -> MapCells:
