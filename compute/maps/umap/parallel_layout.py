@@ -19,6 +19,8 @@ _EPOCHS, _EPOCHS_OF_LARGE_DATA = 450, 300
 _EPOCHS_PER_FRAME = 10
 # Momentum lets a whole island move, which steps against the last epoch's places hold back.
 _FIRST_LEARNING_RATE, _MOMENTUM = 0.35, 0.65
+# Beyond this the map is so wide that misplaced points need longer steps to get home.
+_ROWS_AT_THAT_RATE, _MOST_TIMES_THAT_RATE = 20_000, 1.2
 # A start about as wide as the map will be keeps more of its large distances.
 _SPAN_PER_FOURTH_ROOT, _WIDEST_SPAN, _RANDOM_SPAN = 4, 70, 10
 # With fewer, handing out the work costs more than it saves.
@@ -39,6 +41,8 @@ def fit_parallel(method: UMAP, given: FitInputs) -> Floats:
     before[:rows] = after[:rows] = start[order]
     curve, blocks = curve_for(method.min_dist), math.ceil(rows / LANES)
     epochs = _EPOCHS_OF_LARGE_DATA if is_large(rows) else _EPOCHS
+    growth = np.clip((rows / _ROWS_AT_THAT_RATE) ** 0.25, 1, _MOST_TIMES_THAT_RATE)
+    first_rate = _FIRST_LEARNING_RATE * float(growth)
 
     with ThreadPool(rows // _ROWS_PER_THREAD) as pool:
         pieces = 1 if pool.size == 1 else 2 * pool.size
@@ -48,7 +52,7 @@ def fit_parallel(method: UMAP, given: FitInputs) -> Floats:
             before[rows:] = before[again]
             seeds = random.integers(2**64, size=blocks, dtype=np.uint64)
             state = before.ravel(), after.ravel(), seeds, epoch
-            rate = _FIRST_LEARNING_RATE * (1 - (epoch - 1) / epochs) ** 2
+            rate = first_rate * (1 - (epoch - 1) / epochs) ** 2
             settings = np.array([rate, _MOMENTUM, *curve], np.float32)
             step: Any = partial(step_blocks, *edges)
             pool.run([partial(step, *state, *settings, *share) for share in shares])
