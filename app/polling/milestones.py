@@ -15,7 +15,7 @@ def wanted(milestones: list[Milestone], is_running: bool) -> list[Task[Any]]:
 
 def let_through(jobs: Jobs, tasks: list[Task[Any]], first: list[Milestone]) -> list[Task[Any]]:
     """Until the `first` are reached, the workers begin nothing else."""
-    if all(one.is_reached or one.had_failed for one in first):
+    if all(one.has_ended for one in first):
         return tasks
     theirs = [task for one in first for task in one.tasks]
     return theirs + [
@@ -35,7 +35,7 @@ def has_news(jobs: Jobs, milestones: list[Milestone]) -> bool:
 
 
 def waits_on_the_server(milestones: list[Milestone]) -> bool:
-    unreached = (one for one in milestones if not (one.is_reached or one.had_failed))
+    unreached = (one for one in milestones if not one.has_ended)
     return any(task.lane == "server" for one in unreached for task in one.tasks)
 
 

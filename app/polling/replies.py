@@ -166,9 +166,7 @@ class Replier:
                 others, other_dataset = tasks, one.dataset
         first = [one for n, part in parts.items() if part.goes_first for one in drawn[n].milestones]
         ours = milestones.let_through(self._jobs, ours, first)
-        is_done = all(
-            m.is_reached or m.had_failed for one in drawn.values() for m in one.milestones
-        )
+        is_done = all(m.has_ended for one in drawn.values() for m in one.milestones)
         guesses = panel_status.guesses(request) if is_done else []
         self._jobs.want(poll.viewer, poll.turn, ours, guesses, request.dataset)
         self._jobs.want(f"{poll.viewer} card", poll.turn, others, dataset=other_dataset)

@@ -35,6 +35,10 @@ class Milestone:
     study: str
     """What the study is doing, if they belong to one. Those can be cancelled."""
 
+    @property
+    def has_ended(self) -> bool:
+        return self.is_reached or self.had_failed
+
 
 class PageRequest:
     def __init__(

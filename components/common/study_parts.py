@@ -77,6 +77,6 @@ def score(value: float | None, digits: int = 2) -> str:
     return "–" if value is None or value != value else f"{value:.{digits}f}"
 
 
-def selecting(label: str, rows: Ints, look: str) -> Element:
+def selecting(label: str, rows: Ints, look: str = "link") -> Element:
     """A button that selects these rows."""
     return element("button", label, className=look, data_rows=True, payload=packed(rows, "u4"))

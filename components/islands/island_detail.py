@@ -17,7 +17,6 @@ from mapcheck.components.common.theme import Theme
 from mapcheck.components.common.verdict_marks import badge
 from mapcheck.components.islands.island_figures import colour_of
 from mapcheck.components.islands.make_up_bars import make_up_bars
-from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.row_texts import can_be_seen
 from mapcheck.compute.errors import counted
@@ -78,7 +77,7 @@ def detail(
 ) -> list[Any]:
     island, against = focus.island, focus.against
     colours = {name: colour_of(n, theme) for n, name in enumerate(grouping.names)}
-    selects = _selects(f"Select its {counted(island.size, 'row')}", island.rows)
+    selects = selecting(f"Select its {counted(island.size, 'row')}", island.rows)
     heading: list[Any] = [swatch(colours[island.name]), island.name, _name_box(island)]
     parts: list[Any] = [
         html.H2(heading, **data(name=grouping.called(island.name))),
@@ -155,7 +154,7 @@ def _rows_between(reference: Reference, grouping: Grouping, pair: Pair, theme: T
     if not len(between := pair.rows_between):
         return []
     heading = f"{counted(len(between), 'row')} between them, ringed on the map"
-    selects = _selects("Select them on every map", between)
+    selects = selecting("Select them on every map", between)
     if not can_be_seen(reference.dataset):
         names = [
             html.Button(reference.ids[row], className="pill", **data(row=row))
@@ -217,7 +216,3 @@ def _stability(island: Island, n: int, reruns: Reruns | None) -> list[Any]:
         html.P(lines, className="links"),
         html.P(f"{reruns.note} {caveat}", className="hint"),
     ]
-
-
-def _selects(label: str, rows: Ints) -> Element:
-    return selecting(label, rows, "link")

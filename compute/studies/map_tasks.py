@@ -130,8 +130,7 @@ def _in_parts(scoring: Task[Fidelity], count: int) -> Task[Fidelity]:
         replace(
             scoring,
             key=key_of(scoring.key, part, count),
-            function=steps.score_part,
-            arguments=((part, count), *scoring.arguments),
+            function=partial(steps.score, part=(part, count)),
         )
         for part in range(count)
     ]

@@ -94,24 +94,9 @@ def score(
     sample: int | None,
     layout: Layout,
     progress: Progress,
+    part: tuple[int, int] = (0, 1),
 ) -> Fidelity:
-    return score_several(matrix, metric, neighbours, max_k, sample, layout, progress)[0]
-
-
-def score_part(
-    part: tuple[int, int],
-    matrix: Floats,
-    metric: MetricName,
-    neighbours: Graph | None,
-    max_k: int,
-    sample: int | None,
-    layout: Layout,
-    progress: Progress,
-) -> Fidelity:
-    from mapcheck.compute.maps.fidelity.scoring import score_maps
-
-    space = Space.of(matrix, metric)
-    return score_maps(space, neighbours, [layout.coords], max_k, progress, sample, part)[0]
+    return score_several(matrix, metric, neighbours, max_k, sample, layout, progress, part=part)[0]
 
 
 def joined_scores(*parts_then_progress: Any) -> Fidelity:
@@ -125,12 +110,13 @@ def score_several(
     max_k: int,
     sample: int | None,
     *layouts_then_progress: Any,
+    part: tuple[int, int] = (0, 1),
 ) -> list[Fidelity]:
     from mapcheck.compute.maps.fidelity.scoring import score_maps
 
     *layouts, progress = layouts_then_progress
     coords = [layout.coords for layout in layouts]
-    return score_maps(Space.of(matrix, metric), neighbours, coords, max_k, progress, sample)
+    return score_maps(Space.of(matrix, metric), neighbours, coords, max_k, progress, sample, part)
 
 
 def pairs(

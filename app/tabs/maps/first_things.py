@@ -23,7 +23,7 @@ def answer(request: PageRequest) -> Answer:
     if request.view.islands in own:
         with suppress(NotYetError, InputError):
             IslandEvidence.gathered(request, request.view, request.view.islands).judged(request)
-    if all(one.is_reached or one.had_failed for one in request.milestones):
+    if all(one.has_ended for one in request.milestones):
         for tasks in planned.values():
             if tasks.of_a_sample and not request.runtime.jobs.has_ended(tasks.layout):
                 request.peek(tasks.of_a_sample)
