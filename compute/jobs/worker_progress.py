@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from distributed import get_worker
+from distributed.utils import sync
 
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.jobs.scatter import MissingOnWorker, WorkerCopies
@@ -34,7 +35,7 @@ class WorkerProgress:
         self._worker = get_worker()
         self._key = self._worker.get_current_task()
         self._next_share = self._next_frame = 0.0
-        self._send(share=None)
+        self._announce_start()
 
     def __call__(self, share: float) -> None:
         if self._is_cancelled():
@@ -75,6 +76,14 @@ class WorkerProgress:
             return bool(self._worker.state.tasks[self._key].state == "cancelled")
         except (AttributeError, KeyError):
             return False
+
+    def _announce_start(self) -> None:
+        """Waits until the scheduler has it, as other reports go in batches that a crash loses.
+
+        The server tells by this one whether a task was running when its worker died.
+        """
+        message = {"key": self._key, "share": None}
+        sync(self._worker.loop, self._worker.scheduler.log_event, topic=TOPIC, msg=message)
 
     def _send(self, **news: Any) -> None:
         self._worker.log_event(TOPIC, {"key": self._key, **news})

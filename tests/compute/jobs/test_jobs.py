@@ -166,6 +166,39 @@ def test_failures_are_explained_and_a_dead_worker_is_replaced(jobs, tmp_path):
     assert finish(jobs, crash, retry=True)[0].state == "done"
 
 
+def test_a_job_that_kills_its_worker_at_once_is_not_run_again(jobs, tmp_path):
+    def delays_reports(_progress):
+        from distributed import get_worker
+
+        get_worker().batched_stream.interval = 0.5
+        return Layout(np.zeros((1, 2)))
+
+    def dies(_progress):
+        with (tmp_path / "runs").open("a") as runs:
+            runs.write("run\n")
+        os._exit(1)
+
+    assert finish(jobs, task_of("delays reports", delays_reports))[0].state == "done"
+    assert "worker stopped" in finish(jobs, task_of("dies at once", dies))[0].message
+    assert (tmp_path / "runs").read_text() == "run\n"
+
+
+def test_a_job_that_only_waited_on_a_dead_worker_is_run_on_the_next(jobs, tmp_path):
+    def dies_when_told(_progress):
+        while not (tmp_path / "go").exists():
+            time.sleep(0.02)
+        os._exit(1)
+
+    killer = task_of("dies when told", dies_when_told)
+    queued = task_of("queued", lambda _progress: Layout(np.zeros((1, 2))))
+    until(lambda: jobs.want("page", 0, [killer]) or jobs.status(killer).state == "running")
+    jobs.want("page", 0, [killer, queued])
+    client = jobs._connected().link.cluster.client
+    until(lambda: sum(map(len, client.processing().values())) == 2)
+    (tmp_path / "go").touch()
+    assert [status.state for status in finish(jobs, killer, queued)] == ["failed", "done"]
+
+
 def test_compiling_is_reported_as_such(jobs, tmp_path):
     def compiles(_progress):
         import numba
