@@ -23,7 +23,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 # Raise this with any change to our own code that alters a result.
-_REVISION = 10
+_REVISION = 11
 _LIBRARIES = (
     *("mapcheck", "faiss-cpu", "numba", "numpy", "openTSNE", "ripser"),
     *("scikit-learn", "scipy", "umap-learn"),

@@ -2,10 +2,11 @@
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import eigsh
 from scipy.spatial import KDTree
 
-from mapcheck.compute.arrays import Floats, Mask
+from mapcheck.compute.arrays import Floats, Mask, Matrix
 
 _FEWEST_ROWS, _MOST_ROWS = 100, 1000
 _NEIGHBOURS = 12
@@ -24,12 +25,7 @@ def second_lobe(points: Floats) -> Mask | None:
     random = np.random.default_rng(0)
     sample = points[random.permutation(len(points))[:_MOST_ROWS]]
     rows, tree = len(sample), KDTree(sample)
-    ends = (
-        np.repeat(np.arange(rows), _NEIGHBOURS),
-        tree.query(sample, _NEIGHBOURS + 1)[1][:, 1:].ravel(),
-    )
-    links = sparse.csr_array((np.ones(len(ends[0])), ends), shape=(rows, rows))
-    links = links.maximum(links.T)
+    links = _connected_graph(tree)
     # The graph's slowest wave runs from one lobe to the other.
     laplacian = (sparse.diags_array(links.sum(axis=1)) - links).tocsc()
     waves = eigsh(laplacian, 2, sigma=-0.01, v0=random.random(rows), tol=1e-4)[1]
@@ -49,4 +45,33 @@ def second_lobe(points: Floats) -> Mask | None:
     widths = [np.ptp(np.quantile(part @ sideways, [0.05, 0.95])) for part in lobes]
     if len(crossings) and np.ptp(crossings @ sideways) > _WAIST * min(widths):
         return None
-    return np.asarray(rank[tree.query(points)[1]] > neck)
+    # Two arms of a star can fall on the same side of the cut.
+    in_first = _largest_piece(links, rank <= neck)
+    in_second = _largest_piece(links, ~in_first)
+    if not edge <= in_second.sum() <= rows - edge:
+        return None
+    return np.asarray(in_second[tree.query(points)[1]])
+
+
+def _connected_graph(tree: KDTree) -> Matrix:
+    """Of neighbours, and of each piece's closest way out. Pieces have no order along a wave."""
+    points, rows = tree.data, tree.n
+    starts = np.repeat(np.arange(rows), _NEIGHBOURS)
+    ends = tree.query(points, _NEIGHBOURS + 1)[1][:, 1:].ravel()
+    while True:
+        links = sparse.csr_array((np.ones(len(starts)), (starts, ends)), shape=(rows, rows))
+        count, pieces = connected_components(links, directed=False)
+        if count == 1:
+            return links.maximum(links.T)
+        is_inside = pieces == np.bincount(pieces).argmin()
+        inside, outside = np.flatnonzero(is_inside), np.flatnonzero(~is_inside)
+        distances, nearest = KDTree(points[outside]).query(points[inside])
+        closest = distances.argmin()
+        starts, ends = np.r_[starts, inside[closest]], np.r_[ends, outside[nearest[closest]]]
+
+
+def _largest_piece(links: Matrix, among: Mask) -> Mask:
+    pieces = connected_components(links[among][:, among], directed=False)[1]
+    largest = among.copy()
+    largest[among] = pieces == np.bincount(pieces).argmax()
+    return largest
