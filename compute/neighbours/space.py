@@ -82,13 +82,11 @@ class Space:
         is_squared = self.metric.norm == SQUARES and not self.metric.is_angular
         return np.sqrt(keys) if is_squared else keys
 
-    def ranks_from(self, row: int) -> Ints:
-        """Every row's rank as seen from one row: 1 for the nearest, 0 for the row itself."""
-        keys = self.keys(np.full(len(self), row), self.tie_order)
-        keys[self.tie_order == row] = -1
-        ranks = np.empty(len(self), np.int64)
-        ranks[self.tie_order[np.argsort(keys, kind="stable")]] = np.arange(len(self))
-        return ranks
+    def keys_from(self, row: int) -> Floats:
+        """To every row. Its own is below all the others."""
+        keys = self.keys(np.full(len(self), row), np.arange(len(self)))
+        keys[row] = -1
+        return keys
 
 
 def tie_order(rows: int) -> Ints:

@@ -11,6 +11,10 @@ from mapcheck.compute.neighbours.space import Space
 from mapcheck.compute.neighbours.tile_boxes import TILE_COLUMNS
 
 
+def ranks_by_sorting(space, row):
+    return np.argsort(np.lexsort((space.places, space.keys_from(row))))
+
+
 @given(
     st.integers(0, 2**31),
     st.integers(6, 300),
@@ -20,7 +24,7 @@ from mapcheck.compute.neighbours.tile_boxes import TILE_COLUMNS
 def test_the_block_scan_agrees_with_sorting_each_row(seed, rows, metric, levels):
     random = np.random.default_rng(seed)
     space = Space.of(random.integers(levels, size=(rows, 4)) + np.array([1, 0.5, 0.25, 9]), metric)
-    sorted_ranks = np.array([space.ranks_from(row) for row in range(rows)])
+    sorted_ranks = np.array([ranks_by_sorting(space, row) for row in range(rows)])
     order = np.argsort(sorted_ranks, axis=1)
     assert (nearest(space, 5).neighbours == order[:, 1:6]).all()
     assert not space.has_norm or (nearest_among_few(space, 5) == order[:, 1:6]).all()
@@ -62,6 +66,18 @@ def test_one_rows_true_false_and_missing_neighbours():
     assert around.kinds("map") == ["true", "missing", "false"]
 
 
+@given(st.integers(0, 2**31), st.integers(12, 300), st.sampled_from([2, 5, 10**6]))
+def test_one_rows_neighbours_agree_with_sorting_all_rows(seed, rows, levels):
+    random = np.random.default_rng(seed)
+    data, coords = (random.integers(levels, size=(rows, width)) * 1.0 for width in (4, 2))
+    around = Neighbourhood.of(Space.of(data), {"map": coords}, row=3, k=5)
+    in_data, on_map = (ranks_by_sorting(Space.of(points), 3) for points in (data, coords))
+    others = [row for row in np.argsort(in_data)[1:] if min(in_data[row], on_map[row]) <= 5]
+    assert around.others.tolist() == others
+    assert (around.reference_ranks == in_data[others]).all()
+    assert (around.map_ranks["map"] == on_map[others]).all()
+
+
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("shape", ["plain", "ties", "far clumps", "near copies"])
 @pytest.mark.parametrize("columns", [3, 40])
@@ -75,7 +91,7 @@ def test_many_tiles_agree_with_sorting_where_single_precision_cannot_tell(metric
         "near copies": noise[steps[:, 0] + 3 * steps[:, 1]] + 1e-7 * noise,
     }[shape]
     space, rows = Space.of(points * 1.0, metric), np.arange(0, 2200, 55)
-    ranks = np.array([space.ranks_from(row) for row in rows])
+    ranks = np.array([ranks_by_sorting(space, row) for row in rows])
     order = np.argsort(ranks, axis=1)
     assert (nearest(space, 30, rows=rows).neighbours == order[:, 1:31]).all()
     targets = random.permuted(order[:, 1:], axis=1)[:, :30].astype(np.int32)
