@@ -167,12 +167,11 @@ class Differences:
             mixed[known] = random.permutation(values[known])
             return mixed
 
-        passes = {
-            name: sum(
-                any(map(self._holds, self._groups.steps(shuffled(values)))) for _ in range(SHUFFLES)
-            )
-            for name, values in self._tested.items()
-        }
+        def chance_passes(values: Floats) -> int:
+            tries = self._groups.steps_of_each([shuffled(values) for _ in range(SHUFFLES)])
+            return sum(any(map(self._holds, steps)) for steps in tries)
+
+        passes = {name: chance_passes(values) for name, values in self._tested.items()}
         most = max(passes.values())
         is_sound = most <= _SHUFFLES_BY_CHANCE
         return Check(

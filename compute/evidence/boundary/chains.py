@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -34,6 +34,11 @@ class Tested:
     """The other parts whose rows were counted."""
     via: tuple[int, ...] = ()
     """The shortest chain of parts that joins the two."""
+
+    @cached_property
+    def parts_cleanly(self) -> bool:
+        """Kept, as every search for a chain asks it of the same pairs."""
+        return self.evidence.parts_cleanly(self.sides == 0, self.sides == 1)
 
 
 class PairTests:
@@ -147,8 +152,7 @@ class PairTests:
         )
 
     def _may_be_one(self, a: int, b: int) -> bool:
-        found = self._alone(a, b)
-        return not found.evidence.parts_cleanly(found.sides == 0, found.sides == 1)
+        return not self._alone(a, b).parts_cleanly
 
     def _are_mixed(self, a: int, b: int) -> bool:
         evidence = self._alone(a, b).evidence

@@ -93,7 +93,11 @@ def judge(cloud: PointCloud, in_a: Mask, in_b: Mask, overlap: float, chances: fl
 def plain_gap(cloud: PointCloud, in_a: Mask, in_b: Mask) -> Evidence | None:
     """Where `judge` is bound to find a clean gap: the same verdict, without the profile."""
     border = Border.by_neighbours(cloud, in_a, in_b)
-    if (strip := border.channel()) is None or contact.interlock(cloud, in_a, in_b):
+    if (strip := border.channel()) is None:
+        return None
+    # A channel already says that only strays are nearer to the other group, in these distances.
+    is_settled = cloud.is_euclidean and (in_a | in_b).all()
+    if not is_settled and contact.interlock(cloud, in_a, in_b):
         return None
     found = _boundary("gap", "border", strip, border.margins, (strip.start, strip.end))
     return found if found.parts_cleanly(in_a, in_b) else None

@@ -38,6 +38,11 @@ class PointCloud:
         space = Space.of(reduced) if metric.norm == SQUARES else Space.of(centred, metric.name)
         return cls(np.ascontiguousarray(reduced, np.float32), space)
 
+    @property
+    def is_euclidean(self) -> bool:
+        """Whether neighbours are sought by `squared_distances`."""
+        return self.space.metric.norm == SQUARES
+
     @cached_property
     def neighbours(self) -> Ints32:
         return self._nearest(neighbours_needed(len(self.points)))

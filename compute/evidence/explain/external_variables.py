@@ -1,5 +1,6 @@
 """How a variable that the map never saw goes with groups, or with neighbours."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
@@ -91,10 +92,23 @@ class Groups:
 
     def steps(self, values: Floats) -> list[Step]:
         """`values` has a line for each of `rows`. Each pair gives its clearest column."""
-        known = np.asarray(~np.isnan(values).any(axis=1))
+        return self.steps_of_each([values])[0]
+
+    def steps_of_each(self, variables: Sequence[Floats]) -> list[list[Step]]:
+        """Of variables of one shape that lack the same rows, with one regression for a pair."""
+        together = np.hstack(variables)
+        known = np.asarray(~np.isnan(together).any(axis=1))
         enough = np.bincount(self.labels[known], minlength=self.count) >= FEWEST_ROWS_OF_A_GROUP
         pairs = list(combinations(np.flatnonzero(enough).tolist(), 2))
-        fits = [self._fit(values, known, *pair) for pair in pairs]
+        fits = [np.hsplit(self._fit(together, known, *pair), len(variables)) for pair in pairs]
+        return [
+            self._clearest(values, known, pairs, [fit[n] for fit in fits])
+            for n, values in enumerate(variables)
+        ]
+
+    def _clearest(
+        self, values: Floats, known: Mask, pairs: list[tuple[int, int]], fits: list[Floats]
+    ) -> list[Step]:
         tries = len(pairs) * values.shape[1]
         has_trend = np.any([fit[1] < _TREND_LEVEL / tries for fit in fits], axis=0)
         steps = []
@@ -148,9 +162,12 @@ class Groups:
         used, in_b, design, solver, reach = self._design(known, a, b)
         sides, y = design[:, :2], values[used]
         difference, slopes = solver[1] - solver[0], solver[2:4]
-        for side in (in_b == 0, in_b == 1) if len(np.unique(y)) > 2 else ():
+        # A column of two values has no outliers.
+        is_graded = ((y != y.min(axis=0)) & (y != y.max(axis=0))).any(axis=0)
+        for side in (in_b == 0, in_b == 1) if is_graded.any() else ():
             ordered = np.sort(y[side], axis=0)
-            y[side] = y[side].clip(*ordered[np.round(_KEPT * (len(ordered) - 1)).astype(int)])
+            drawn_in = y[side].clip(*ordered[np.round(_KEPT * (len(ordered) - 1)).astype(int)])
+            y[side] = np.where(is_graded, drawn_in, y[side])
         within = y - (sides.T @ y / sides.sum(axis=0)[:, None])[in_b]
         gap, spreads = (
             difference @ y,

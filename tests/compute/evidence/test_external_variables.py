@@ -60,6 +60,19 @@ def test_blank_values_leave_the_difference_as_it_is(width):
         assert np.log(step.p) == pytest.approx(np.log(p_of_three), rel=0.05)
 
 
+def test_variables_tested_together_have_the_steps_that_each_has_alone():
+    random, labels = np.random.default_rng(0), np.arange(600) % 3
+    points = random.normal(size=(600, 5)) + 8 * np.eye(5)[labels]
+    groups = Groups(points, labels)
+    noise = random.standard_t(2, 600)
+    rare = 1.0 * (np.arange(600) < 3)
+    columns = noise, labels + noise, points[:, 0] + noise, 1.0 * (labels + noise > 1), rare
+    variables = [column[groups.rows, None] for column in columns]
+    for values, together in zip(variables, groups.steps_of_each(variables), strict=True):
+        for alone, step in zip(groups.steps(values), together, strict=True):
+            assert vars(step) == pytest.approx(vars(alone))
+
+
 def test_sharing_on_four_rows_worked_on_paper():
     values, rows = np.array([[1.0], [1], [-1], [-1]]), np.arange(4)
     for nearest, expected in (([1, 0, 3, 2], 1), ([2, 3, 0, 1], -1), ([1, 2, 3, 0], 0)):
