@@ -1,6 +1,5 @@
 """Whole commands, each in a new process on an empty result cache, beside the first release."""
 
-import os
 import resource
 import statistics
 import subprocess
@@ -50,7 +49,7 @@ def seconds_of(words: list[object], source: Path | None) -> tuple[float, float]:
 
     with tempfile.TemporaryDirectory() as home:
         command = [sys.executable, "-m", "mapcheck", *map(str, words)]
-        environment = {**os.environ, "MAPCHECK_HOME": home, "PYTHONPATH": str(source or "")}
+        environment = machine.environment(home, source)
         before = processor_time()
         seconds, ended = machine.timed(
             lambda: subprocess.run(command, env=environment, cwd=home, capture_output=True)

@@ -1,5 +1,6 @@
 """Time and memory, the machine that they were measured on, and a table to show them in."""
 
+import os
 import platform
 import threading
 import time
@@ -39,6 +40,12 @@ def peak_memory(pid: int) -> Iterator[Callable[[], float]]:
         yield lambda: peak / 1e9
     finally:
         over.set()
+
+
+def environment(home: str, source: Path | None) -> dict[str, str]:
+    """For a command, of the release in `source` if given. It keeps bytecode, as an install does."""
+    own = {"MAPCHECK_HOME": home, "PYTHONPATH": str(source or ""), "PYTHONDONTWRITEBYTECODE": ""}
+    return {**os.environ, **own}
 
 
 def describe(*libraries: str) -> str:

@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks import machine
 from mapcheck.compute.arrays import Matrix
 
 _HOUR_MS = 3_600_000
@@ -102,7 +103,7 @@ def serving(
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.add_init_script(_NOTE_THE_FIRST_PICTURE)
         command = [sys.executable, "-m", "mapcheck", *arguments, "--no-browser", "--port", "0"]
-        environment = {**os.environ, "MAPCHECK_HOME": home, "PYTHONPATH": str(source or "")}
+        environment = machine.environment(home, source)
         started = time.time()
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, text=True, env=environment
