@@ -59,8 +59,9 @@ def test_telcos_islands_are_its_services(islands):
     assert firsts >= {"PhoneService", "InternetService"}
 
 
-def test_twin_clusters_differ_by_donor(islands):
-    found = islands("real/pbmc_3500_pcs.tsv.gz --meta real/pbmc_3500_meta.tsv.gz --method tsne")
+@pytest.mark.parametrize("method", ["", "--method tsne"], ids=["umap", "tsne"])
+def test_twin_clusters_differ_by_donor(islands, method):
+    found = islands(f"real/pbmc_3500_pcs.tsv.gz --meta real/pbmc_3500_meta.tsv.gz {method}")
     smaller = [entry["boundary"] for entry in found["islands"] if 100 < entry["size"] < 700]
     assert len(smaller) >= 2
     assert set(smaller) <= {"gap", "valley"}

@@ -10,7 +10,8 @@ from mapcheck.compute.evidence.islands.split_lobes import second_lobe
 FEWEST_IN_AN_ISLAND = 10
 MOST_ISLANDS = 24
 _SMALLEST_SHARE = 0.005
-_SHARE_WITH_LOBES = 0.3
+# Of the rows, in a patch that may be two lobes; and in one whose lobes may touch at a neck.
+_SHARE_WITH_LOBES, _SHARE_WITH_A_NECK = 0.05, 0.3
 _PIXELS = 400
 # A channel must be this share of the map's width, and this many times the spacing of its points.
 _CHANNEL_SHARE, _CHANNEL_SPACINGS = 0.03, 1.8
@@ -37,7 +38,8 @@ def find_islands(coords: Floats) -> Ints:
     patches = scipy.ndimage.label(scipy.ndimage.distance_transform_edt(~ink) <= radius)[0][pixels]
     for patch in np.flatnonzero(np.bincount(patches) >= _SHARE_WITH_LOBES * len(coords)):
         rows = np.flatnonzero(patches == patch)
-        if patch and (lobe := second_lobe(places[rows])) is not None:
+        necks_count = len(rows) >= _SHARE_WITH_A_NECK * len(coords)
+        if patch and (lobe := second_lobe(places[rows], necks_count)) is not None:
             patches[rows[lobe]] = patches.max() + 1
     sizes = np.bincount(patches)
     sizes[0] = 0

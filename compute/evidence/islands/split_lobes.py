@@ -17,9 +17,12 @@ _NECK = 0.3
 _WAIST = 0.5
 # A string of points has about 21 links across it anywhere, and no lobes.
 _LINKS_ACROSS_A_LOBE = 50
+# As many as one row has, so lobes with no more between them are joined by strays alone.
+_LINKS_OF_STRAYS = _NEIGHBOURS
 
 
-def second_lobe(points: Floats) -> Mask | None:
+def second_lobe(points: Floats, necks_count: bool = True) -> Mask | None:
+    """Without `necks_count`, only of lobes that nothing but strays join."""
     if len(points) < _FEWEST_ROWS:
         return None
     random = np.random.default_rng(0)
@@ -35,22 +38,28 @@ def second_lobe(points: Floats) -> Mask | None:
     edge = int(_SMALLEST_LOBE * rows)
     neck = edge + int(across[edge:-edge].argmin())
     lobe = min(across[:neck].max(), across[neck:].max())
-    if lobe < _LINKS_ACROSS_A_LOBE or across[neck] > _NECK * lobe:
+    if lobe < _LINKS_ACROSS_A_LOBE:
         return None
-    # A hole in one patch also leaves few links across, but they lie far apart, on its two rims.
-    by_rank, is_cut = sample[np.argsort(rank)], (first <= neck) & (last > neck)
-    lobes = by_rank[: neck + 1], by_rank[neck + 1 :]
-    sideways = (lobes[1].mean(axis=0) - lobes[0].mean(axis=0))[::-1] * [1, -1]
-    crossings = (by_rank[first[is_cut]] + by_rank[last[is_cut]]) / 2
-    widths = [np.ptp(np.quantile(part @ sideways, [0.05, 0.95])) for part in lobes]
-    if len(crossings) and np.ptp(crossings @ sideways) > _WAIST * min(widths):
-        return None
+    if across[neck] > _LINKS_OF_STRAYS:
+        is_cut, by_rank = (first <= neck) & (last > neck), sample[np.argsort(rank)]
+        crossings = (by_rank[first[is_cut]] + by_rank[last[is_cut]]) / 2
+        is_neck = across[neck] <= _NECK * lobe and _is_waist(crossings, by_rank, neck + 1)
+        if not (necks_count and is_neck):
+            return None
     # Two arms of a star can fall on the same side of the cut.
     in_first = _largest_piece(links, rank <= neck)
     in_second = _largest_piece(links, ~in_first)
     if not edge <= in_second.sum() <= rows - edge:
         return None
     return np.asarray(in_second[tree.query(points)[1]])
+
+
+def _is_waist(crossings: Floats, points: Floats, in_first: int) -> bool:
+    """A hole in one patch also leaves few links across, but they lie far apart, on its two rims."""
+    lobes = points[:in_first], points[in_first:]
+    sideways = (lobes[1].mean(axis=0) - lobes[0].mean(axis=0))[::-1] * [1, -1]
+    widths = [np.ptp(np.quantile(part @ sideways, [0.05, 0.95])) for part in lobes]
+    return bool(np.ptp(crossings @ sideways) <= _WAIST * min(widths))
 
 
 def _connected_graph(tree: KDTree) -> Matrix:

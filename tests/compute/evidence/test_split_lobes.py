@@ -3,6 +3,7 @@ import pytest
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
+from mapcheck.compute.evidence.islands.detect import find_islands
 from mapcheck.compute.evidence.islands.split_lobes import second_lobe
 
 APART = 2.5
@@ -59,3 +60,11 @@ def test_small_clumps_do_not_hide_a_neck():
 def test_small_clumps_make_no_neck():
     for seed in range(20):
         assert second_lobe(with_two_clumps(0.5, seed)[0]) is None
+
+
+@pytest.mark.parametrize("rows", [3000, 60_000])
+@pytest.mark.parametrize(("distance", "islands"), [(2.4, 3), (1.5, 2)])
+def test_small_twins_are_two_islands_only_if_there_is_paper_between(rows, distance, islands):
+    for seed in range(5):
+        points, _ = discs([(0, 0), (distance, 0), (30, 0)], [0.06, 0.06, 0.88], seed, rows)
+        assert find_islands(points).max() + 1 == islands
