@@ -104,7 +104,7 @@ def test_real_files(visit, shared, name, summary, colour):
     user.until(lambda: len(user.coords("tsne")) > 600, 120)
     user.settled()
     user.until(
-        lambda: all(user.on_map(name, "Math.max(...scene.paint.layers) > 1") for name in MAPS)
+        lambda: all(user.on_map(name, "scene.paint.layers?.some((n) => n > 1)") for name in MAPS)
     )
     assert user.link["colour"] == colour
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -70,8 +72,10 @@ def test_a_study_can_be_cancelled_and_taken_up_again(visit):
 
 def test_every_view_of_structure_leads_with_a_sentence_and_draws(visit):
     user = visit("?data=sparse-bridge&tab=structure&row=3")
+    # The three maps are about level here, so any may be named first.
+    kept_by_pca = re.compile(r"distances is kept by (\S+ \(0\.\d+\)(,| and) )*PCA \(0\.96\)")
     views = {
-        "distances": ("PCA (0.96) and t-SNE", 4),
+        "distances": (kept_by_pca, 4),
         "density": ("Local density is", 3),
         "components": ("Components 1 and 2 hold", 1),
         "graph": ("strong edges", 2),

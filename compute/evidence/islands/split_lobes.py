@@ -9,6 +9,8 @@ from scipy.spatial import KDTree
 from mapcheck.compute.arrays import Floats, Mask, Matrix
 
 _FEWEST_ROWS, _MOST_ROWS = 100, 1000
+# Fewer rows have narrow necks by chance, so theirs must be narrower in proportion.
+_ROWS_BEYOND_CHANCE = 200
 _NEIGHBOURS = 12
 _SMALLEST_LOBE = 0.3
 # Of the links across the narrower lobe.
@@ -40,10 +42,11 @@ def second_lobe(points: Floats, necks_count: bool = True) -> Mask | None:
     lobe = min(across[:neck].max(), across[neck:].max())
     if lobe < _LINKS_ACROSS_A_LOBE:
         return None
-    if across[neck] > _LINKS_OF_STRAYS:
+    at_the_neck = across[neck] * max(1, _ROWS_BEYOND_CHANCE / rows)
+    if at_the_neck > _LINKS_OF_STRAYS:
         is_cut, by_rank = (first <= neck) & (last > neck), sample[np.argsort(rank)]
         crossings = (by_rank[first[is_cut]] + by_rank[last[is_cut]]) / 2
-        is_neck = across[neck] <= _NECK * lobe and _is_waist(crossings, by_rank, neck + 1)
+        is_neck = at_the_neck <= _NECK * lobe and _is_waist(crossings, by_rank, neck + 1)
         if not (necks_count and is_neck):
             return None
     # Two arms of a star can fall on the same side of the cut.

@@ -68,3 +68,12 @@ def test_small_twins_are_two_islands_only_if_there_is_paper_between(rows, distan
     for seed in range(5):
         points, _ = discs([(0, 0), (distance, 0), (30, 0)], [0.06, 0.06, 0.88], seed, rows)
         assert find_islands(points).max() + 1 == islands
+
+
+def test_a_small_lacy_patch_is_seldom_taken_for_lobes():
+    def lace(seed):
+        """A hundred rows in pairs, as UMAP clumps them."""
+        knots, _ = discs([(0, 0)], [1], seed, 50)
+        return knots.repeat(2, axis=0) + np.random.default_rng(seed).normal(0, 0.03, (100, 2))
+
+    assert np.mean([second_lobe(lace(seed)) is not None for seed in range(600)]) < 0.01
