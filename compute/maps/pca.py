@@ -45,12 +45,11 @@ def fit_pca(matrix: Floats) -> Layout:
 
 def leading_axes(centred: Floats, count: int) -> Floats:
     """One to a column, each with its largest loading positive."""
-    from scipy.linalg import eigh
-
     rows, columns = centred.shape
     count = min(count, columns, rows - 1)
     if columns <= max(count, _MOST_COLUMNS_FOR_COVARIANCE):
-        axes = eigh(centred.T @ centred, subset_by_index=(columns - count, columns - 1))[1]
+        # All of them, as LAPACK's solver for a few can return none where variances are tied.
+        axes = np.linalg.eigh(centred.T @ centred)[1][:, columns - count :]
     else:
         from scipy.sparse.linalg import svds
 
