@@ -38,7 +38,7 @@ def seconds_of_gestures(page: Page, panels: list[str], columns: list[str]) -> di
 
     def colour(_: int) -> None:
         page.click("#colour")
-        page.keyboard.type(name := next(names))
+        page.locator(".dash-dropdown-search").fill(name := next(names))
         page.wait_for_timeout(_PAUSE_MS)
         page.locator(".dash-dropdown-option").get_by_text(name, exact=True).click()
 

@@ -7,6 +7,7 @@ from scipy.sparse.linalg import eigsh
 from scipy.spatial import KDTree
 
 from mapcheck.compute.arrays import Floats, Mask, Matrix
+from mapcheck.compute.threads import one_blas_thread
 
 _FEWEST_ROWS, _MOST_ROWS = 100, 1000
 # Fewer rows have narrow necks by chance, so theirs must be narrower in proportion.
@@ -33,7 +34,8 @@ def second_lobe(points: Floats, necks_count: bool = True) -> Mask | None:
     links = _connected_graph(tree)
     # The graph's slowest wave runs from one lobe to the other.
     laplacian = (sparse.diags_array(links.sum(axis=1)) - links).tocsc()
-    waves = eigsh(laplacian, 2, sigma=-0.01, v0=random.random(rows), tol=1e-4)[1]
+    with one_blas_thread():
+        waves = eigsh(laplacian, 2, sigma=-0.01, v0=random.random(rows), tol=1e-4)[1]
     rank = np.argsort(np.argsort(waves[:, waves.std(axis=0).argmax()]))
     first, last = np.sort(rank[np.array(sparse.triu(links).coords)], axis=0)
     across = np.cumsum(np.bincount(first, minlength=rows) - np.bincount(last, minlength=rows))
