@@ -7,6 +7,7 @@ from scipy.sparse.linalg import eigsh
 from scipy.spatial import KDTree
 
 from mapcheck.compute.arrays import Floats, Mask, Matrix
+from mapcheck.compute.evidence.adjacency import links_of
 from mapcheck.compute.threads import one_blas_thread
 
 _FEWEST_ROWS, _MOST_ROWS = 100, 1000
@@ -69,11 +70,9 @@ def _is_waist(crossings: Floats, points: Floats, in_first: int) -> bool:
 
 def _connected_graph(tree: KDTree) -> Matrix:
     """Of neighbours, and of each piece's closest way out. Pieces have no order along a wave."""
-    points, rows = tree.data, tree.n
-    starts = np.repeat(np.arange(rows), _NEIGHBOURS)
-    ends = tree.query(points, _NEIGHBOURS + 1)[1][:, 1:].ravel()
+    points = tree.data
+    links = links_of(tree.query(points, _NEIGHBOURS + 1)[1][:, 1:]).astype(float)
     while True:
-        links = sparse.csr_array((np.ones(len(starts)), (starts, ends)), shape=(rows, rows))
         count, pieces = connected_components(links, directed=False)
         if count == 1:
             return links.maximum(links.T)
@@ -81,7 +80,8 @@ def _connected_graph(tree: KDTree) -> Matrix:
         inside, outside = np.flatnonzero(is_inside), np.flatnonzero(~is_inside)
         distances, nearest = KDTree(points[outside]).query(points[inside])
         closest = distances.argmin()
-        starts, ends = np.r_[starts, inside[closest]], np.r_[ends, outside[nearest[closest]]]
+        ends = [inside[closest]], [outside[nearest[closest]]]
+        links = links + sparse.csr_array(([1.0], ends), shape=links.shape)
 
 
 def _largest_piece(links: Matrix, among: Mask) -> Mask:
