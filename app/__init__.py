@@ -2,6 +2,7 @@
 
 import atexit
 import re
+import threading
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,14 +12,23 @@ from flask_compress import Compress
 from mapcheck.app.polling import route as poll_route
 from mapcheck.app.polling.replies import in_plain_words
 from mapcheck.app.runtime import Runtime
-from mapcheck.app.server import embedding_runs, routes, row_details, stored_datasets
+from mapcheck.app.server import (
+    embedding_runs,
+    health,
+    routes,
+    row_details,
+    sign_in,
+    stored_datasets,
+)
 from mapcheck.app.server.access import Access, guard
+from mapcheck.app.server.bad_requests import refuse_malformed
 from mapcheck.app.server.jupyter import ProxiedDash
 from mapcheck.app.server.logs import log_requests
 from mapcheck.app.state import lassos, navigation, saved_views, selection
 from mapcheck.app.state.url_state import SETTINGS
 from mapcheck.app.tabs import data_receipt
 from mapcheck.app.tabs.claims import actions
+from mapcheck.app.tabs.claims.card_runs import CardRuns
 from mapcheck.app.tabs.compare import compare_callbacks
 from mapcheck.app.tabs.islands import group_actions
 from mapcheck.app.tabs.labels import suspect_download
@@ -39,6 +49,7 @@ def create_app(
     opening: Mapping[str, str] | None = None,
     url_prefix: str = "/",
     access: Access | None = None,
+    resumes_claims: bool = False,
 ) -> Dash:
     """`opening` holds the URL parameters of the first view. Workers start with the first fit."""
     if runtime is None:
@@ -62,23 +73,32 @@ def create_app(
         shared_storage=None,
     )
     app.index_string = app.index_string.replace("<html>", '<html lang="en">')
-    app.layout = page(SETTINGS)
+    access = access or Access.of()
+    app.layout = page(SETTINGS, can_sign_out=access.sessions is not None)
+    health.register(app.server, runtime.jobs, prefix)
+    if access.sessions:
+        sign_in.register(app.server, access.sessions, prefix)
     routes.register(app.server, runtime, prefix)
     row_details.register(app.server, runtime, prefix)
     embedding_runs.register(app.server, runtime, prefix)
+    saved_views.register(app.server, runtime.workspace, prefix)
     opening = {"data": FIRST_EXAMPLE, **(opening or {})}
     navigation.register(app, runtime, opening)
     for tab in (
-        *(colours, selection, download, suspect_download, group_actions, lassos, saved_views),
+        *(colours, selection, download, suspect_download, group_actions, lassos),
         *(compare_callbacks, slide_page),
     ):
         tab.register(app, runtime)
     cards = Cards(runtime.workspace)
-    for tab_with_cards in (data_receipt, actions):
-        tab_with_cards.register(app, runtime, cards)
-    poll_route.register(app, runtime, cards, opening)
+    runs = CardRuns(runtime, cards)
+    data_receipt.register(app, runtime, cards)
+    actions.register(app, runtime, runs)
+    poll_route.register(app, runtime, runs, opening)
+    if resumes_claims:
+        threading.Thread(target=runs.resume, daemon=True).start()
     stored_datasets.register(app.server, runtime, cards, prefix)
-    guard(app.server, access or Access.of(), app.csp_hashes())
+    refuse_malformed(app.server, prefix)
+    guard(app.server, access, app.csp_hashes())
     log_requests(app.server)
     app.server.config.update(COMPRESS_LEVEL=_QUICK_GZIP, MAX_CONTENT_LENGTH=most_bytes())
     Compress(app.server)

@@ -13,7 +13,7 @@ from mapcheck.compute.data.examples import EXAMPLES
 from mapcheck.compute.data.preprocess.pipeline import build_reference
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import InputError
-from mapcheck.compute.home import default_home
+from mapcheck.compute.home import cache_home, default_home
 from mapcheck.compute.jobs.cluster import Remote
 from mapcheck.compute.jobs.job_table import Jobs
 from mapcheck.compute.storage.cache import ResultCache
@@ -37,7 +37,8 @@ class Runtime:
         """A dataset, and positions in it. It is for a caller in this process, and no page."""
         home = home or default_home()
         self.workspace = Workspace(home / "workspace")
-        self.jobs = Jobs(ResultCache(home / "cache"), remote, self.has, preload_tasks())
+        self.jobs = Jobs(ResultCache(cache_home(home) / "cache"), remote, self.has, preload_tasks())
+        self.jobs.on_forgetting.append(self._let_go)
         self._datasets = LRUCache[str, Dataset](_SLOTS, lambda d: _slots(_cells_in(d)))
         self._references = LRUCache[ReferenceSpec, Reference](
             _SLOTS, lambda reference: _slots(reference.matrix.size)
@@ -67,16 +68,13 @@ class Runtime:
     def delete(self, name: str) -> None:
         delete_dataset(self.workspace, name)
         self.jobs.forget(name)
-        with self._held:
-            self._datasets.pop(name, None)
-            for spec in [spec for spec in self._references if spec.dataset == name]:
-                del self._references[spec]
 
     def keep(self, reference: Reference) -> str:
         """Store a reference's dataset, and hold on to the work of building it."""
         name = self.workspace.save_dataset(reference.dataset)
         dataset = self.workspace.as_stored(name, reference.dataset)
         spec = ReferenceSpec(dataset=name, choices=reference.choices)
+        self.jobs.watch(name)
         with self._held:
             self._datasets[name] = dataset
             self._references[spec] = replace(reference, dataset=dataset)
@@ -85,12 +83,19 @@ class Runtime:
     def close(self) -> None:
         self.jobs.close()
 
+    def _let_go(self, name: str) -> None:
+        with self._held:
+            self._datasets.pop(name, None)
+            for spec in [spec for spec in self._references if spec.dataset == name]:
+                del self._references[spec]
+
     def _require(self, name: str) -> None:
         """What is held in memory may have been deleted by another process."""
         if name not in EXAMPLES:
             self.workspace.require(name)
 
     def _load(self, name: str) -> Dataset:
+        self.jobs.watch(name)
         return EXAMPLES[name].load() if name in EXAMPLES else self.workspace.dataset(name)
 
     def _build(self, spec: ReferenceSpec) -> Reference:

@@ -24,18 +24,17 @@
       dash.uploads.again(edit.joining);
     } else {
       say("Reading the files again…");
-      dash.set_props("edited", { data: { annotations: edit, stamp: Math.random() } });
+      dash.edits.send({ annotations: edit });
     }
   }
 
   async function offerKeys(at) {
     say("Reading the annotations…");
-    const { notice } = await fetch(
-      `_datasets/${dash.data.opened.reference.dataset}/annotations/${at}`,
-    )
-      .then((answer) => answer.json())
-      .catch(() => ({ notice: "The server did not answer. Reload the page." }));
-    say(notice);
+    const { dataset } = dash.view.opened.reference;
+    const { notice, problem } = await dash.connection.json(
+      `_datasets/${dataset}/annotations/${at}`,
+    );
+    say(notice ?? problem);
   }
 
   document.addEventListener("click", ({ target }) => {

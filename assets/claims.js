@@ -1,11 +1,11 @@
-// A claim's draft stays in the browser until it is run. What was typed outlasts a redrawing.
+// A claim's draft stays in the browser until it is run. What was typed outlasts a redrawing and a reload.
 (() => {
   const dash = (window.dash_clientside ??= {});
-  const say = (text) => dash.set_props("notice", { children: text });
   const keyOf = (control) => (control.type === "checkbox" ? `${control.name}=${control.value}` : control.name);
   const partOf = (control) => (control.type === "checkbox" ? "checked" : "value");
   let typed = new Map();
   let base = null;
+  const place = () => `mapcheck-draft-${base}`;
 
   function claimIn(form) {
     const claim = { thresholds: {} };
@@ -19,32 +19,28 @@
     return claim;
   }
 
-  async function importCard(file) {
-    try {
-      const answer = await fetch(`_cards?name=${encodeURIComponent(file.name)}`, { method: "PUT", body: file });
-      const { card, problem } = await answer.json();
-      if (problem) return say(problem);
-      dash.set_props("card", { value: card });
-    } catch {
-      say(`${file.name} could not be sent. Is it too large, or the server down?`);
-    }
-  }
-
-  dash.claims = { forget: () => void (typed = new Map()) };
+  dash.claims = {
+    forget() {
+      typed = new Map();
+      dash.tabStorage.removeItem(place());
+    },
+  };
 
   document.addEventListener("rendered", ({ target }) => {
     const form = target.querySelector("#claim-form");
     if (!form) return;
-    if (form.dataset.base !== base) dash.claims.forget();
     base = form.dataset.base;
+    typed = new Map(JSON.parse(dash.tabStorage.getItem(place())));
     for (const control of form.querySelectorAll("[name]")) {
       const held = typed.get(keyOf(control));
       const isGone = control.options && ![...control.options].some(({ value }) => value === held);
-      if (held !== undefined && !isGone) control[partOf(control)] = held;
+      if (held !== undefined && !isGone && control[partOf(control)] !== held) control[partOf(control)] = held;
     }
   });
   document.addEventListener("input", ({ target }) => {
-    if (target.closest("#claim-form")) typed.set(keyOf(target), target[partOf(target)]);
+    if (!target.closest("#claim-form")) return;
+    typed.set(keyOf(target), target[partOf(target)]);
+    dash.tabStorage.setItem(place(), JSON.stringify([...typed]));
   });
   document.addEventListener("submit", (event) => {
     if (event.target.id !== "claim-form") return;
@@ -62,6 +58,5 @@
   });
   document.addEventListener("click", ({ target }) => {
     if (target.closest("#get-report")) dash.set_props("report-asked", { data: Math.random() });
-    if (target.closest("#import-card")) dash.uploads.pick(false, ([file]) => file && importCard(file));
   });
 })();

@@ -12,7 +12,7 @@
       const spaces = all("figure").map(({ dataset }) => dataset.space);
       const common = {
         caption: said.map((part) => part.textContent).join(" "),
-        settings: [dash.data.opened.name, ...spaces].join(" · "),
+        settings: [dash.view.opened.name, ...spaces].join(" · "),
       };
       const title = all("#compare-views [aria-current]")[0]?.textContent;
       const pair = {

@@ -26,14 +26,14 @@
     const headers = { "Content-Type": "application/json" };
     const request = { method: "POST", headers, body: JSON.stringify(asked), signal };
     for (;;) {
-      const news = await (await fetch("_embedding", request)).json();
+      const news = await dash.connection.json("_embedding", request);
       if (!news.doing) return news;
       show(news);
     }
   }
 
   async function embed(button) {
-    const asked = { ...JSON.parse(button.dataset.embed), ...dash.data.opened.reference };
+    const asked = { ...JSON.parse(button.dataset.embed), ...dash.view.opened.reference };
     const picker = button.parentElement.querySelector("select");
     if (picker) asked.column = JSON.parse(picker.value);
     running?.abort();
@@ -46,7 +46,7 @@
     box.remove();
     if (own.signal.aborted) return;
     if (problem) return dash.set_props("notice", { children: problem });
-    dash.set_props("edited", { data: { dataset, tab: "maps", stamp: Math.random() } });
+    dash.edits.send({ dataset, tab: "maps" });
   }
 
   document.addEventListener("click", ({ target }) => {

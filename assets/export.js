@@ -10,7 +10,7 @@
   const node = (type, props, ...children) => ({ type, props: { ...props, children } });
   let figures = [];
 
-  const scoresOf = (panel) => `Scores: ${all(".scores > *", panel).map((score) => score.innerText.replace(/\s+/g, " ")).join(", ")}.`.replace("..", ".");
+  const scoresOf = (panel) => `${all(".scores > *", panel).map((score) => score.textContent).join(", ")}.`;
 
   const about = (selector) => document.querySelector(`${selector} [data-settings]`)?.dataset;
   const axisOf = (curve) => `${curve.dataset.caption} ${document.querySelector("#curve-key .hint")?.dataset.caption ?? ""}`;
@@ -21,7 +21,7 @@
     const named = panels.map((panel) => ({ parts: [panel], legend, maps: [about(`#${panel.id}`)], title: about(`#${panel.id}`).label }));
     const maps = named.flatMap((one) => one.maps);
     return [
-      ...(panels.length > 1 ? [{ title: "The maps side by side", parts: panels, legend, maps, caption: maps.at(-1).caution }] : []),
+      ...(panels.length > 1 ? [{ title: "The maps side by side", parts: panels, legend, maps, caption: `${said("#main-verdict p:not(.waiting)")} ${maps.at(-1).caution}` }] : []),
       ...named.map(({ parts: [panel], ...one }) => ({ ...one, parts: all(".map", panel), caption: `${scoresOf(panel)} ${one.maps[0].caution}` })),
       ...all(".curve").map((curve) => ({ title: curve.querySelector("h3").firstChild.textContent, parts: [curve], legend: all("#curve-key > :not(.hint)"), maps, caption: `${CURVES} ${axisOf(curve)}` })),
     ];
@@ -64,7 +64,10 @@
       const words = check ? `${check.querySelector("p").textContent} ${[...check.querySelectorAll("dt")].map((term) => `${term.textContent}: ${term.nextSibling.textContent}.`).join(" ")}` : said(".claim-card .verdict");
       const facts = all(".facts dt").filter((term) => ["Reference", "Map", "Scale"].includes(term.textContent));
       const drawn = said(".claim-card .marked") && `The groups were ${said(".claim-card .marked")}.`;
-      return { title: textOf(check?.querySelector("h4") ?? document.querySelector(".claim-card h2")), caption: `${words} ${drawn} ${said(".claim-card .caveat")}`, settings: facts.map((term) => term.nextSibling.textContent).join(" · "), legend: check ? [] : all(".facts .member") };
+      const [outcome, ...statement] = [...document.querySelector(".claim-card h2").childNodes].map((part) => part.textContent);
+      const claim = `The claim: “${statement.join("").trim()}”`;
+      const subtitle = `${check ? `${claim}. ` : ""}Outcome: ${outcome}. ${said(".claim-card .withdrawn")}`;
+      return { title: check ? textOf(check.querySelector("h4")) : claim, subtitle, caption: `${words} ${drawn} ${said(".claim-card .caveat")}`, settings: facts.map((term) => term.nextSibling.textContent).join(" · "), legend: check ? [] : all(".facts .member") };
     };
     return [
       ...all("#study-body .tiles").map((part) => ({ title: subject, parts: [part], legend })),
@@ -77,15 +80,15 @@
 
   function settingsOf(maps, view) {
     const fitted = maps.filter(({ label, settings }) => label !== settings).map(({ settings }) => settings);
-    const reference = all("#summary > span").map((part) => part.textContent);
+    const reference = dash.view.opened.summary;
     const faded = view.selection || view.row ? ["rows outside the selection are faded"] : [];
-    return [dash.data.opened.name, ...reference, ...faded, `k = ${view.k}`, ...fitted].join(" · ");
+    return [dash.view.opened.name, ...reference, ...faded, `k = ${view.k}`, ...fitted].join(" · ");
   }
 
-  function wrapped(text, size, family) {
-    const ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: `${size}px ${family}` });
+  function wrapped(text, size, family, weight = 400) {
+    const ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: `${weight} ${size}px ${family}` });
     const lines = [""];
-    for (const word of text.trim().split(/\s+/)) {
+    for (const word of text.match(/\S{1,40}/gu) ?? []) {
       // With room to spare, as another program may use another font.
       if (ruler.measureText(`${lines.at(-1)} ${word}`).width > 0.94 * (WIDTH - 2 * MARGIN)) lines.push(word);
       else lines.push(`${lines.pop()} ${word}`.trim());
@@ -93,24 +96,29 @@
     return lines;
   }
 
-  function slide({ title, parts, legend = [], maps, caption, settings }) {
+  function slide({ title, subtitle = "", parts, legend = [], maps, caption, settings }) {
     const { shape, fitted } = dash.tracing;
     const style = getComputedStyle(document.documentElement);
     const [paper, ink, muted] = ["--paper", "--ink", "--muted"].map((name) => style.getPropertyValue(name));
     const cropped = parts.some((part) => part.querySelector("[data-zoomed]")) ? " · zoomed in, so not every row is in view" : "";
     const foot = [[caption, ink], [(settings ?? settingsOf(maps, dash.view.now)) + cropped, muted]].flatMap(([text, fill]) => wrapped(text, 24, style.fontFamily).map((line) => [line, fill]));
     const top = HEIGHT - 30 - 34 * foot.length;
+    // The largest type in which the title has two lines, or else the smallest.
+    const size = [42, 34, 28].find((one) => wrapped(title, one, style.fontFamily, 650).length <= 2) ?? 24;
+    const head = [...wrapped(title, size, style.fontFamily, 650).map((line) => [line, size, 650]), ...(subtitle ? wrapped(subtitle, 26, style.fontFamily) : []).map((line) => [line, 26, 400])];
+    let below = 34;
+    const heading = head.map(([line, points, weight]) => shape("text", { x: MARGIN, y: (below += 1.25 * points), "font-size": points, "font-weight": weight, fill: ink }, line));
     const key = Object.assign(document.createElement("div"), { className: "slide-legend" });
     for (const part of legend) key.append(...[...(part.matches("span") ? [part] : part.childNodes)].map((one) => one.cloneNode(true)));
     key.querySelector(".advice")?.remove();
     document.body.append(key);
     const beside = key.textContent ? LEGEND + 30 : 0;
-    const room = { x: MARGIN, y: 120, width: WIDTH - 2 * MARGIN - beside, height: top - 150 };
+    const room = { x: MARGIN, y: below + 34, width: WIDTH - 2 * MARGIN - beside, height: top - below - 64 };
     const made = shape(
       "svg",
       { width: WIDTH, height: HEIGHT, viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "font-family": style.fontFamily },
       shape("rect", { width: WIDTH, height: HEIGHT, fill: paper }),
-      shape("text", { x: MARGIN, y: 86, "font-size": 42, "font-weight": 650, fill: ink }, wrapped(title, 44, style.fontFamily)[0]),
+      ...heading,
       fitted(parts, room),
       fitted([key], { ...room, x: WIDTH - MARGIN - LEGEND, width: LEGEND }, 24 / parseFloat(style.fontSize)),
       ...foot.map(([line, fill], n) => shape("text", { x: MARGIN, y: top + 34 * n + 14, "font-size": 24, fill }, line)),
@@ -131,7 +139,7 @@
   async function save(figure, format) {
     const svg = slide(figure);
     const href = URL.createObjectURL(format === "png" ? await asPng(svg) : svg);
-    const name = `${dash.data.opened.name.split(".")[0]} ${figure.title}`.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 80);
+    const name = `${dash.view.opened.name.split(".")[0]} ${figure.title}`.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 80);
     Object.assign(document.createElement("a"), { href, download: `${name}.${format}` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   }

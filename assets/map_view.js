@@ -56,8 +56,13 @@
 
     show(scene) {
       const before = this.scene;
-      if (scene?.revision !== before?.revision) this.setZoom(null);
       this.scene = scene;
+      if (scene && (!this.wasShown || scene.revision !== this.revision)) {
+        const detail = { isFirst: !this.wasShown };
+        Object.assign(this, { wasShown: true, revision: scene.revision });
+        this.setZoom(null);
+        this.dispatchEvent(new CustomEvent("map-replaced", { bubbles: true, detail }));
+      }
       const parts = ["xy", "paint", "chosen", "faded"];
       this.drawSoon(parts.every((part) => scene?.[part] === before?.[part]));
     }
@@ -203,6 +208,7 @@
     zoomTo(zoom) {
       this.setZoom(zoom);
       this.drawSoon();
+      this.dispatchEvent(new Event("map-zoomed", { bubbles: true }));
     }
 
     // So that all within `reach` of a spot is in view.

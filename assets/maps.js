@@ -105,6 +105,10 @@
     isCloseUp &&= dash.selection.row !== null;
     drawAll();
   });
+  document.addEventListener("link-opened", () => {
+    isCloseUp = false;
+    for (const { scene } of document.querySelectorAll(".points mc-map")) delete scene?.closeUp;
+  });
   document.addEventListener("click", ({ target }) => {
     if (!target.closest("#zoom-to-row")) return;
     isCloseUp = !isCloseUp;

@@ -28,13 +28,9 @@
       const parent = document.getElementById(id);
       const heading = () => parent.querySelector("h2")?.textContent;
       const before = heading();
-      const open = parent.querySelector("details")?.open;
-      const focused = parent.contains(document.activeElement) && document.activeElement.name;
       const scrolled = parent.scrollTop;
-      parent.replaceChildren(...build(tree));
-      parent.querySelector("details")?.toggleAttribute("open", Boolean(open));
+      dash.redraw(parent, build(tree));
       parent.scrollTop = heading() === before ? scrolled : 0;
-      if (focused) parent.querySelector(`[name="${focused}"]`)?.focus();
       parent.dispatchEvent(new Event("rendered", { bubbles: true }));
     },
 
@@ -62,16 +58,28 @@
 
   const say = (text) => dash.set_props("notice", { children: text });
   const set = (view) => Object.entries(view).forEach(([id, value]) => dash.set_props(id, { value }));
-  const edit = (change) => dash.set_props("edited", { data: { ...change, stamp: Math.random() } });
+  const edit = (change) => dash.edits.send(change);
 
   async function copyLink() {
     try {
-      await navigator.clipboard.writeText(location.href);
+      await navigator.clipboard.writeText(dash.view.link().href);
       dash.set_props("copy-link", { children: "Copied" });
       setTimeout(() => dash.set_props("copy-link", { children: "Share" }), 1500);
     } catch {
       say("The browser does not allow copying here. The address bar holds the whole view.");
     }
+  }
+
+  function openMenu(button) {
+    const menu = document.getElementById(button.dataset.menu);
+    const source = button.closest("[popover]") ? document.getElementById("more") : button;
+    button.closest("[popover]")?.hidePopover();
+    menu.showPopover({ source });
+    const { left, bottom } = source.getBoundingClientRect();
+    const across = Math.max(6, Math.min(left, innerWidth - menu.offsetWidth - 12));
+    Object.assign(menu.style, { left: `${across}px`, top: `${bottom + 6}px`, maxHeight: `calc(100vh - ${bottom + 18}px)` });
+    // Not every browser leads the Tab key from a button into its menu.
+    menu.focus();
   }
 
   const buttons = {
@@ -82,10 +90,20 @@
     "[data-tab]": (button) => dash.set_props("tab", { value: button.dataset.tab }),
     "[data-view]": (button) => set(JSON.parse(button.dataset.view)),
     "[data-link]": (button) => dash.page.open(button.dataset.link),
-    "[data-menu]": (button) => document.getElementById(button.dataset.menu).showPopover({ source: button }),
-    "[data-closes]": (button) => button.closest("[popover]").hidePopover(),
+    "[data-menu]": openMenu,
+    "#show-details": (button) => (button.ariaPressed = button.ariaPressed !== "true"),
+    "[data-closes]": (button) => button.closest("[popover]")?.hidePopover(),
     "[data-typed]": (button) => edit({ typed: JSON.parse(button.dataset.typed) }),
   };
+  // Dash has no popovers, so what holds its controls is a fold that closes as one does.
+  const foldUp = (but) => document.querySelectorAll("details.fold[open]").forEach((fold) => fold.contains(but) || (fold.open = false));
+  document.addEventListener("pointerdown", ({ target }) => foldUp(target));
+  document.addEventListener("keyup", ({ key, target }) => {
+    if (key !== "Escape" || target.closest("#init")) return;
+    target.closest("details.fold[open]")?.querySelector("summary").focus();
+    foldUp(null);
+  });
+  document.addEventListener("click", ({ target }) => target.closest(".fold [data-view]") && foldUp(null));
   document.addEventListener("input", ({ target }) => {
     if (target.matches("select[data-setting]")) set({ [target.name]: JSON.parse(target.value) });
     if (target.matches("#lab-note input")) edit({ bridge: Number(target.value) });

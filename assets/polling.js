@@ -3,16 +3,19 @@
 (() => {
   window.dash_clientside ??= {};
   const dash = window.dash_clientside;
-  const OFFLINE = "The server is not answering. This page carries on when it is back.";
-  const PAUSE_MS = 1500;
-  const FIRST_PATIENCE_MS = 20000;
+  const PATIENCE_MS = 20000;
+  const CLEAR = "rgba(0,0,0,0)";
+  const NO_AXES = { xaxis: { visible: false }, yaxis: { visible: false } };
+  const BLANK_CHART = {
+    data: [],
+    layout: { ...NO_AXES, paper_bgcolor: CLEAR, plot_bgcolor: CLEAR },
+  };
   const viewer = Math.random().toString(36).slice(2);
   const seen = {};
   let state = null;
   let turn = 0;
   let study = "";
   let cancelled = "";
-  let patience = FIRST_PATIENCE_MS;
 
   const say = (text) => dash.set_props("notice", { children: text });
   const mark = (name, isOn) =>
@@ -21,35 +24,46 @@
     trees: (id, tree) => dash.page.render(tree, id),
     props: (id, props) => dash.set_props(id, props),
     maps: (name, part) => dash.maps.take(name, part),
+    settings: (name, value) => dash.view.now[name] || dash.view.setQuietly(name, value),
   };
 
-  async function post(details) {
+  // Null if a newer turn has taken over, or the server refuses.
+  async function post(details, mine) {
     const held = dash.replies.digestsHeld();
-    const answer = await fetch("_poll", {
+    const options = {
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify({ ...state, viewer, turn, seen, held, cancelled, ...details }),
-      signal: AbortSignal.timeout(patience),
-    });
-    if (!answer.ok) throw new Error(`status ${answer.status}`);
-    return answer.arrayBuffer();
+      patienceMs: PATIENCE_MS,
+    };
+    const answer = await dash.connection.insist("_poll", options, () => mine === turn);
+    const body = answer?.ok ? await answer.arrayBuffer() : null;
+    if (mine !== turn) return null;
+    if (!body) dash.connection.sayRefusal(answer);
+    return body && dash.replies.read(body);
   }
 
-  function setOffline(isOffline) {
-    if (isOffline !== dash.polling.isOffline) say(isOffline ? OFFLINE : "");
-    dash.polling.isOffline = isOffline;
+  // What waits for a study says so only while the study runs.
+  function markStopped(isStopped) {
+    for (const part of document.querySelectorAll(".on-its-way")) {
+      part.dataset.words ??= part.textContent;
+      const stopped = part.matches("td") ? "–" : "Not worked out.";
+      part.textContent = isStopped ? stopped : part.dataset.words;
+    }
   }
 
   function apply(reply) {
     for (const [address, stamp, piece] of reply.pieces ?? []) {
       const [kind, id] = address.split(" ");
       PLACERS[kind](id, piece);
-      seen[address] = stamp;
+      // A setting that is blank again needs the same piece again.
+      if (kind !== "settings") seen[address] = stamp;
     }
     study = reply.study ?? study;
     if (cancelled !== study) cancelled = "";
     mark("busy", Boolean(reply.marks?.busy));
     mark("waiting", Boolean(reply.marks?.waiting));
+    markStopped(Boolean(reply.marks?.stopped));
     if (reply.problem) say(reply.problem);
   }
 
@@ -59,33 +73,29 @@
     const mine = turn;
     let details = { retry };
     while (mine === turn) {
-      let body;
-      try {
-        body = await post(details);
-      } catch (error) {
-        if (mine !== turn) return;
-        if (error.name === "TimeoutError") patience *= 2;
-        setOffline(true);
-        await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-        continue;
-      }
-      if (mine !== turn) return;
-      patience = FIRST_PATIENCE_MS;
-      setOffline(false);
-      const reply = dash.replies.read(body);
+      const reply = await post(details, mine);
+      if (!reply) return;
       apply(reply);
       if (!reply.again) return fetchAhead(mine);
       details = { is_follow_up: true };
     }
   }
 
+  function blankOf(address) {
+    const [kind, id] = address.split(" ");
+    if (kind !== "props") return kind === "trees" ? [] : null;
+    if (id.startsWith("curve-")) return { figure: BLANK_CHART };
+    const isShown = id.startsWith("panel-") && !document.getElementById(id).matches(".absent");
+    return isShown ? { className: "card panel waiting stale" } : {};
+  }
+
   // Has a link's view worked out, and hands its pieces to `hear`, until the page's turn is over.
   async function followLink(details, mine, hear) {
     const asked = { ...details, seen: {}, cancelled: "" };
     while (mine === turn) {
-      const body = await post(asked);
-      if (mine !== turn) return;
-      const { pieces = [], again } = dash.replies.read(body);
+      const reply = await post(asked, mine);
+      if (!reply) return;
+      const { pieces = [], again } = reply;
       for (const [address, stamp] of pieces) asked.seen[address] = stamp;
       hear(pieces);
       if (!again) return;
@@ -120,7 +130,13 @@
   }
 
   dash.polling = {
-    isOffline: false,
+    // Nothing that was drawn of other rows may stand under the new header.
+    forgetRows() {
+      turn += 1;
+      state = null;
+      const pieces = Object.keys(seen).map((address) => [address, undefined, blankOf(address)]);
+      apply({ pieces, marks: { busy: true } });
+    },
 
     // For when the view is the same, but what comes after it is not.
     askAgain: () => state && follow(),

@@ -3,7 +3,6 @@
   const dash = (window.dash_clientside ??= {});
   const root = document.documentElement;
   const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
-  const REMEMBERED = "mapcheck-deck";
   const byId = (id) => document.getElementById(id);
   const node = (type, props, ...children) => ({ type, props: { ...props, children } });
   const isOn = () => root.classList.contains("presenting");
@@ -11,12 +10,6 @@
   let at = -1;
   // The presenter's choice of one map, for the views that were saved with all.
   let alone = "";
-
-  function keep(changed) {
-    dash.set_props("deck-edited", { data: { views: changed, stamp: Math.random() } });
-    if (!changed.length) dash.storage.removeItem(REMEMBERED);
-    dash.present.take(changed);
-  }
 
   function label() {
     byId("view-number").textContent = views.length ? `${at + 1} / ${views.length}` : "";
@@ -51,8 +44,9 @@
     next: () => (isOn() && views[at + 1]?.link) || "",
 
     take(saved) {
-      if (saved === null) dash.storage.removeItem(REMEMBERED);
-      views = saved ?? [];
+      if (JSON.stringify(saved) === JSON.stringify(views)) return;
+      views = saved;
+      at = Math.min(at, views.length - 1);
       const button = (text, name, action, n) =>
         node("button", { className: name ? "button" : "link", "data-saved": action, "data-number": n, ...(name && { "aria-label": name }) }, text);
       const lines = views.map(({ note }, n) =>
@@ -60,33 +54,29 @@
       );
       if (byId("saved-views")) dash.page.render(lines, "saved-views");
     },
-
-    // A browser remembers its last saved views, for an address that names none.
-    notice({ deck }, isFirst) {
-      if (deck) dash.storage.setItem(REMEMBERED, deck);
-      else if (isFirst && dash.storage.getItem(REMEMBERED)) {
-        dash.set_props("deck", { value: dash.storage.getItem(REMEMBERED) });
-        dash.storage.removeItem(REMEMBERED);
-      }
-    },
   };
 
   document.addEventListener("submit", (event) => {
     if (event.target.id !== "save-view") return;
     event.preventDefault();
-    const link = new URLSearchParams(location.search);
+    const link = dash.view.link().searchParams;
     const only = JSON.parse(event.target.only.value);
     for (const name of ["deck", "only"]) link.delete(name);
     if (only) link.set("only", only);
-    keep([...views, { link: String(link), note: event.target.note.value.trim() }]);
+    const view = { link: String(link), note: event.target.note.value.trim() };
+    dash.viewSets.change((saved) => [...saved, view]);
     event.target.reset();
   });
   document.addEventListener("click", ({ target }) => {
     const { saved, number, step } = target.closest("[data-saved], [data-step]")?.dataset ?? {};
     const n = Number(number);
     if (saved === "show") show(n);
-    if (saved === "up") keep(views.toSpliced(n - 1, 2, views[n], views[n - 1]));
-    if (saved === "remove") keep(views.toSpliced(n, 1));
+    // By what it is and not by its number, as an earlier change may still be on its way.
+    const clicked = JSON.stringify(views[n]);
+    const placeIn = (now) => (JSON.stringify(now[n]) === clicked ? n : now.findIndex((view) => JSON.stringify(view) === clicked));
+    const change = (edit, least) => dash.viewSets.change((now) => (placeIn(now) < least ? now : edit(now, placeIn(now))));
+    if (saved === "up") change((now, place) => now.toSpliced(place - 1, 2, now[place], now[place - 1]), 1);
+    if (saved === "remove") change((now, place) => now.toSpliced(place, 1), 0);
     alone = target.closest("button[data-only]")?.dataset.only ?? alone;
     if (step) show(at + Number(step));
     if (target.closest("#start-presenting")) start();

@@ -36,6 +36,10 @@
   function show(mask, count) {
     const row = count === 1 ? mask.indexOf(1) : null;
     Object.assign(dash.selection, { mask: count ? mask : null, row });
+    document.documentElement.toggleAttribute("data-selected", count > 0);
+    const rows = { 0: "all rows", 1: "this row" }[count] ?? `${count.toLocaleString("en")} rows`;
+    dash.set_props("download-rows", { children: `Download ${rows}` });
+    dash.set_props("clear-selection", { disabled: !count });
     document.dispatchEvent(new Event("selected"));
   }
 
@@ -54,6 +58,7 @@
   function store(key, mask, count) {
     if (key !== opened.key) return;
     stored = { key, ...(count > MOST_LISTED ? { bits: bitsOf(mask) } : { rows: listOf(mask) }) };
+    dash.edits.noteSelection();
     dash.set_props("selection", { data: stored });
     dash.set_props("search-answer", { children: "" });
     dash.set_props("search", { value: "" });
@@ -68,6 +73,8 @@
     row: null,
     choose,
     chooseRows,
+    // For an edit, which may change the rows.
+    held: () => stored && { reference: opened.reference, selection: stored },
 
     // A slow search must not undo what was selected since, which empties its box.
     takeFound(found) {
@@ -79,6 +86,7 @@
     follow(now, selection) {
       const isKnown =
         now?.key === opened?.key && JSON.stringify(selection) === JSON.stringify(stored);
+      if (opened && now.key !== opened.key) dash.polling.forgetRows();
       [opened, stored] = [now, selection];
       dash.selection.key = opened?.key;
       if (isKnown || !opened) return;
@@ -104,7 +112,7 @@
   });
   document.addEventListener("keydown", ({ key, target }) => {
     // Escape then closes a menu, or ends the presentation.
-    const isBusy = document.querySelector(":popover-open, .presenting");
+    const isBusy = document.querySelector(":popover-open, .presenting, .fold[open]");
     const isTyping = target.closest("input, textarea, [role=dialog], [role=listbox]");
     if (key === "Escape" && !isTyping && !isBusy) chooseRows([]);
   });

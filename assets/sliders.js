@@ -64,7 +64,7 @@
     Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(box, now);
     box.dispatchEvent(new Event("input", { bubbles: true }));
     if (typed === now) return;
-    dash.set_props("edited", { data: { typed: { [slider.id]: typed }, stamp: Math.random() } });
+    dash.edits.send({ typed: { [slider.id]: typed } });
   }
   document.addEventListener("focusout", checkTyped, true);
 })();

@@ -49,10 +49,10 @@
 
   // Each tag has an `anchor` and the `sizes` of its forms, the fullest first, all in pixels.
   // They choose in turn. One whose anchor is out of view, or that finds no room, gets null.
-  window.placeTags = (tags, { width, height, points, obstacles = [] }) => {
+  window.placeTags = (tags, { width, height, points }) => {
     const view = { left: 0, top: 0, right: width, bottom: height };
     const scene = { width, height, points, anchors: tags.map(({ anchor }) => anchor) };
-    const taken = [...obstacles];
+    const taken = [];
     const area = ([across, down]) => across * down;
     const inView = tags.filter(({ anchor }) => holds(view, anchor));
     let room = MOST_OF_THE_MAP * width * height;

@@ -42,17 +42,6 @@
     return [tag.offsetWidth, tag.offsetHeight];
   }
 
-  function boxWithin(map, part) {
-    const { left, top } = map.getBoundingClientRect();
-    const box = part.getBoundingClientRect();
-    return {
-      left: box.left - left,
-      right: box.right - left,
-      top: box.top - top,
-      bottom: box.bottom - top,
-    };
-  }
-
   function layOut(map, view, tags, layer) {
     const [inPixels, points] = [view.pixelOf, view.somePixels(POINTS_SAMPLED)];
     const elements = [...layer.querySelectorAll(".tag")];
@@ -60,8 +49,7 @@
       anchor: inPixels(tag.x, tag.y),
       sizes: FORMS.slice(0, tag.name ? 3 : 2).map((form) => sizeAs(elements[n], form)),
     }));
-    const obstacles = [...map.querySelectorAll(".variant summary")].map((p) => boxWithin(map, p));
-    const room = { width: map.clientWidth, height: map.clientHeight, points, obstacles };
+    const room = { width: map.clientWidth, height: map.clientHeight, points };
     const stroke = getComputedStyle(layer).color;
     const lines = window.placeTags(wanted, room).map((place, n) => {
       elements[n].dataset.form = place ? FORMS[place.form] : "none";

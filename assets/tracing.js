@@ -1,7 +1,7 @@
 // Copies a part of the page as plain SVG shapes and text, which slide programs can open.
 (() => {
   const dash = (window.dash_clientside ??= {});
-  const SKIPPED = ".settings, .status, .variant, .enlarge, .switch, .map-tools, .map-outline, .ring, .frames, .button, .readouts";
+  const SKIPPED = ".settings, .status, .variant, .enlarge, .switch, .map-tools, .map-outline, .ring, .replay, .frames, .button, .readouts";
   const probe = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   const round = (value) => Math.round(value * 100) / 100;
 

@@ -43,13 +43,12 @@
     request.send(body);
   }
 
-  const show = (dataset, problem) =>
-    dash.set_props("edited", { data: { dataset, problem, stamp: Math.random() } });
+  const show = (dataset, problem) => dash.edits.send({ dataset, problem });
 
   const open = (files) => send(dash.folders.picked(files));
 
   function annotate(files) {
-    const { reference, query } = dash.data.opened;
+    const { reference, query } = dash.view.opened;
     send(dash.folders.picked(files), `&annotates=${reference.dataset}&${query}`);
   }
 

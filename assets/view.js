@@ -2,42 +2,69 @@
 (() => {
   const dash = (window.dash_clientside ??= {});
   let dataset = null;
+  // Entries of the history with one step differ by what was set by hand, so Back only turns the tab.
+  let step = history.state?.step ?? Math.random();
+  const quiet = new Set();
 
-  function writeUrl({ reference, ...settings }, choices) {
+  function writeUrl({ reference, ...settings }, choices, edit) {
     // No colour is a choice, and so is spelled out.
     const isSet = ([name, value]) => value != null && (value !== "" || name === "colour");
-    const rest = new URLSearchParams(Object.entries(settings).filter(isSet));
-    const another = dataset !== null && dataset !== reference.dataset;
+    const rest = new URLSearchParams(Object.entries({ ...settings, zoom: dash.zooms.text() }).filter(isSet));
+    const before = new URLSearchParams(location.search);
+    const isElsewhere = before.get("data") !== reference.dataset || before.get("tab") !== settings.tab;
+    const isNew = dataset !== null && !edit?.isBack;
+    if (edit?.isBack) step = history.state?.step;
+    else if (isNew && (edit?.link || dataset !== reference.dataset)) step = Math.random();
     dataset = reference.dataset;
-    history[another ? "pushState" : "replaceState"](null, "", `?data=${dataset}&${choices}&${rest}`);
+    history[isNew && isElsewhere ? "pushState" : "replaceState"]({ step }, "", `?data=${dataset}&${choices}&${rest}`);
   }
 
   dash.view = {
-    update(opened, saved) {
+    update(opened, saved, answered) {
       if (!opened) throw dash.PreventUpdate;
       const { inputs_list: inputs, triggered } = dash.callback_context;
       const changed = triggered.map((input) => input.prop_id);
+      const edit = dash.edits.answeredBy(answered);
       const view = { reference: opened.reference };
-      for (const { id, value } of inputs.slice(2)) view[id] = value;
+      for (const { id, value } of inputs.slice(3)) view[id] = value;
       Object.assign(view, saved?.key === opened.key ? saved.link : opened.link);
       // An overlay would hide the colour that was just chosen.
       if (changed.join() === "colour.value") dash.set_props("overlay", { value: "none" });
       // What was said of one column's labels does not hold for another's.
       if (changed.join() === "islands.value" && view.origin) dash.set_props("origin", { value: "" });
-      const byHand = changed.length === 1 && changed[0].endsWith(".value") && changed[0] !== "deck.value";
-      if (byHand && !dash.polling.isOffline) dash.set_props("notice", { children: "" });
-      dash.present.notice(view, dataset === null);
+      const byHand = changed.length === 1 && changed[0].endsWith(".value") && !quiet.delete(changed[0]);
+      if (byHand && !dash.connection.isInTrouble()) dash.set_props("notice", { children: "" });
+      if (edit && "link" in edit) dash.zooms.open(edit.link);
+      else if (edit || byHand) dash.zooms.release();
+      if (dataset === null) dash.viewSets.begin(view.deck);
       if (dataset !== view.reference.dataset) {
         dash.set_props("search", { value: "" });
         dash.set_props("search-answer", { children: "" });
       }
       if (changed.includes("opened.data")) dash.page.renderNote(opened.note);
       document.title = `${opened.name} · mapcheck`;
-      Object.assign(dash.view, { now: view, stops: opened.stops });
-      writeUrl(view, opened.query);
+      Object.assign(dash.view, { now: view, opened, stops: opened.stops });
+      writeUrl(view, opened.query, edit);
+      if (edit) setTimeout(dash.edits.carryOn);
       return [view, view.tab];
+    },
+
+    // As the page's own doing, which leaves a notice standing.
+    setQuietly(name, value) {
+      if (window.dash_component_api.getLayout(name).props.value === value) return;
+      quiet.add(`${name}.value`);
+      dash.set_props(name, { value });
+    },
+
+    // The address, with a zoom that may not have reached it yet.
+    link() {
+      dash.zooms.write();
+      return new URL(location.href);
     },
   };
 
-  addEventListener("popstate", () => location.reload());
+  addEventListener("popstate", ({ state }) => {
+    if (state?.step === step) dash.set_props("tab", { value: new URLSearchParams(location.search).get("tab") });
+    else dash.edits.send({ link: location.search, isBack: true });
+  });
 })();

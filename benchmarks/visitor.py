@@ -38,8 +38,8 @@ class Visitor:
 
     def open(self, query: str) -> None:
         """As a link does. `follow` then asks for its maps."""
-        self.page, self._seen = {"url.search": query, "theme.data": "light"}, {}
-        self.call("opened.data", "url.search")
+        self.page, self._seen = {"edited.data": {"link": query}}, {}
+        self.call("opened.data", "edited.data")
         self._turn += 1
         values = {n.removesuffix(".value"): v for n, v in self.page.items() if n.endswith(".value")}
         self.view_asked = {**values, "reference": self.page["opened.data"]["reference"]}

@@ -47,6 +47,10 @@ _QUOTED_OR_FLAG = re.compile(
 )
 
 
+class DamagedError(InputError):
+    """Something stored is not as it was written. A good copy may take its place."""
+
+
 @contextmanager
 def as_input_error(label: str = "") -> Iterator[None]:
     """Turn a model's complaint into one plain sentence. `label` stands for the field's name."""

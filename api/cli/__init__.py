@@ -53,7 +53,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options = _parser(words[0]).parse_args(words)
-        return int(_module_of(options.command).run(options) or 0)
+        status = int(_module_of(options.command).run(options) or 0)
+        # Now, while a closed pipe can still be caught.
+        sys.stdout.flush()
+        return status
     except InputError as error:
         print(f"mapcheck: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return 2

@@ -50,6 +50,8 @@ def print_card(card: Card, as_json: bool, **more: Any) -> None:
         print_json({"card": card.name, **fields, "checks": entries, **more})
         return
     print(printable(card.claim.statement))
+    if card.withdrawn:
+        print(printable(card.withdrawn.in_words))
     print(f"{printable(card.data.name)}: {', '.join(card.reference.summary)}")
     if embedded := card.data.embedded:
         print(printable(f"{embedded.column!r} is embedded by {embedded.in_words}"))

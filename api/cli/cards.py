@@ -11,6 +11,7 @@ from mapcheck.cli._card_files import (
 from mapcheck.cli._output_files import output_path
 from mapcheck.cli._terminal import print_json, print_table
 from mapcheck.compute.claims import data_sources, exchange
+from mapcheck.compute.claims.card import CardHeading
 from mapcheck.compute.claims.checking import stored_cards
 from mapcheck.compute.errors import InputError, quoted
 
@@ -35,11 +36,32 @@ def run(options: Namespace) -> None:
         path = Path(options.card).expanduser()
         card = exchange.imported(held, read_card_file(path), quoted(path.name), path.parent)
     headings = [one for one in held.headings() if options.action == "list" or one.name == card.name]
-    fields = ("card", "created", "author", "outcome", "data", "statement")
-    lines = [
-        (h.name, h.created.isoformat(), h.author, h.outcome, h.data, h.statement) for h in headings
+    entries = [
+        {
+            "card": one.name,
+            "created": one.created.isoformat(),
+            "author": one.author,
+            "outcome": one.outcome,
+            "data": one.data,
+            "statement": one.statement,
+            "withdrawn": one.withdrawn is not None,
+            "problem": one.problem or None,
+        }
+        for one in headings
     ]
     if options.json:
-        print_json({"cards": [dict(zip(fields, line, strict=True)) for line in lines]})
-    else:
-        print_table([fields, *(tuple(cell or "-" for cell in line) for line in lines)])
+        print_json({"cards": entries})
+        return
+    lines = [
+        (h.name, h.created.isoformat(), h.author or "-", _standing(h), h.data or "-", h.statement)
+        for h in headings
+    ]
+    print_table([("card", "created", "author", "outcome", "data", "statement"), *lines])
+    for problem in filter(None, (one.problem for one in headings)):
+        print(problem)
+
+
+def _standing(heading: CardHeading) -> str:
+    if heading.problem:
+        return "unreadable"
+    return f"{heading.outcome or '-'}{', withdrawn' if heading.withdrawn else ''}"

@@ -18,7 +18,7 @@ from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.card_embedding import Asked, embedded_again
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.claims.checking import kept_and_run, run_gate, stored_cards
-from mapcheck.compute.claims.gate import freeze
+from mapcheck.compute.claims.gate import freeze, frozen_again
 from mapcheck.compute.claims.membership import for_new_data
 from mapcheck.compute.claims.replay import compared
 from mapcheck.compute.data.dataset import Dataset, File
@@ -54,11 +54,7 @@ def run(options: Namespace) -> int:
         raise InputError("--meta and --groups describe new data. Give it with --data.")
     else:
         reference = data_sources.reference_on(_data_of(cards, then, contents, folder, asked), then)
-        again = freeze(
-            reference, then.claim, then.map_spec, then.method, then.data.dataset, then.data.files
-        )
-        again = again.model_copy(update={"id": then.id, "version": then.version})
-        now = run_gate(reference, again, LocalRunner(progress_bar))
+        now = run_gate(reference, frozen_again(reference, then), LocalRunner(progress_bar))
     found = compared(then, now)
     export_card(now, reference.dataset, out, options)
     print_card(

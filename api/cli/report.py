@@ -65,9 +65,9 @@ def run(options: Namespace) -> None:
     reference, held, runner = reference_from(options), stored_cards(), runner_from(options)
     name = options.out or f"{Path(options.file).name.partition('.')[0]}-report.html"
     out = output_path(name, options.file, options.meta, *options.card)
-    cards = [open_card(held, given)[0] for given in options.card] or cards_on(
-        held, hash_of(reference.dataset)
-    )
+    cards, left_out = [open_card(held, given)[0] for given in options.card], 0
+    if not cards:
+        cards, left_out = cards_on(held, hash_of(reference.dataset))
     columns = [*filter(None, [most_telling_annotation(reference)])]
     if options.columns is not None:
         columns = [
@@ -77,7 +77,7 @@ def run(options: Namespace) -> None:
     withholds_rows = options.no_ids or (options.columns is not None and not columns)
     outcome = _outcome(options, reference, columns)
     found = _content(options, reference, runner, withholds_rows, outcome)
-    text, contains = as_html(found, columns, not options.no_ids, cards)
+    text, contains = as_html(found, columns, not options.no_ids, cards, left_out)
     write(out, text)
     if options.json:
         print_json({"out": str(out), "cards": [card.name for card in cards], **asdict(contains)})

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mapcheck.app.polling.request import Milestone
+from mapcheck.app.polling.task_request import Milestone
 from mapcheck.compute.jobs.job_table import Jobs
 from mapcheck.compute.jobs.status import Status
 from mapcheck.compute.jobs.task import Task

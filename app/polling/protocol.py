@@ -53,10 +53,13 @@ class Answer:
     """For a Dash component."""
     maps: dict[str, Any] = field(default_factory=dict)
     """Points, frames, colours, overlays and lines, by their names in assets/maps.js."""
+    settings: dict[str, str] = field(default_factory=dict)
+    """What was chosen for settings that the view left blank, so that its link keeps to that."""
 
     def pieces(self) -> dict[str, Any]:
         """By address, such as "trees study-body"."""
         kinds = {"trees": self.trees, "props": self.props, "maps": self.maps}
+        kinds["settings"] = self.settings
         return {f"{kind} {id}": piece for kind, some in kinds.items() for id, piece in some.items()}
 
 
@@ -65,7 +68,7 @@ class Part:
     draw: Callable[["PageRequest"], Answer]
     """It may raise NotYetError, to leave the page as it is."""
     reads: Collection[str]
-    """The fields of the view that it depends on, and "theme" or "selected" if it does on those."""
+    """The fields of the view that it depends on, and any of "theme", "selected", "cancelled"."""
     status_bar: str | None = None
     """Where the progress of its studies shows, with a button to cancel them."""
     goes_first: bool = False

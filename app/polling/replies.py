@@ -11,7 +11,8 @@ from cachetools import TTLCache
 
 from mapcheck.app.polling import milestones
 from mapcheck.app.polling.protocol import Answer, Part, Poll, stamp_of
-from mapcheck.app.polling.request import Milestone, NotYetError, PageRequest
+from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.polling.task_request import Milestone, NotYetError
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.state.url_state import Json, View
 from mapcheck.app.tabs.maps import panel_status
@@ -30,7 +31,7 @@ _SECONDS_KEPT_BACK = 1.5
 _MOST_PAGES, _SECONDS_REMEMBERED = 256, 60
 # A cancelled study stays so while only these change.
 _LOOKING = {"k", "colour", "row", "selection", "island", "against", "remedy", "guess", "origin"}
-_LOOKING |= {"deck", "only", "enlarged", "names", "tags"}
+_LOOKING |= {"deck", "only", "enlarged", "names", "tags", "revised"}
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Replier:
         # Only saves drawing the same again: a poll holds all that its reply needs.
         self._latest: TTLCache[str, dict[str, _Drawn]] = TTLCache(_MOST_PAGES, _SECONDS_REMEMBERED)
         self._lock = threading.Lock()
+        self._jobs.on_forgetting.append(self._let_go)
 
     def reply(self, poll: Poll) -> Json:
         if not self._runtime.has(poll.view.reference.dataset):
@@ -58,7 +60,7 @@ class Replier:
         if poll.retry:
             self._jobs.forget_failures()
         parts, request = self._parts_of(poll.view), self._request(poll)
-        study = stamp_of(poll.view.model_dump(mode="json", exclude=_LOOKING))
+        study = _study_of(poll)
         is_running = poll.cancelled != study
         inputs = {name: self._inputs(poll, name, part) for name, part in parts.items()}
         drawn = self._still_true(poll, inputs)
@@ -93,18 +95,28 @@ class Replier:
             "marks": {
                 "busy": any(drawn[name].kept_back_since is not None for name in evidence),
                 "waiting": not all(progress[name][0].ended for name in evidence),
+                "stopped": any(progress[name][0].ended and progress[name][1] for name in evidence),
             },
         }
 
+    def _let_go(self, _dataset: str) -> None:
+        """The tasks of what was drawn hold the data."""
+        with self._lock:
+            self._latest.clear()
+
     def _request(self, poll: Poll) -> PageRequest:
         selection = dict(poll.selection) if poll.selection else None
-        return PageRequest(self._runtime, poll.view, theme_named(poll.theme), selection)
+        request = PageRequest(self._runtime, poll.view, theme_named(poll.theme), selection)
+        request.is_cancelled = poll.cancelled == _study_of(poll)
+        return request
 
     def _inputs(self, poll: Poll, name: str, part: Part) -> str:
         values = poll.view.model_dump(mode="json", include=set(part.reads))
         values["theme"] = poll.theme if "theme" in part.reads else None
         if poll.selection and "selected" in part.reads:
             values["selected"] = dict(poll.selection)
+        if "cancelled" in part.reads:
+            values["cancelled"] = poll.cancelled
         return stamp_of([name, values])
 
     def _still_true(self, poll: Poll, inputs: Mapping[str, str]) -> dict[str, _Drawn]:
@@ -190,6 +202,10 @@ def in_plain_words(error: Exception) -> str:
         return without_flags(error)
     log.error("A request failed", exc_info=error)
     return f"An unexpected {type(error).__name__}; the server's log has the details."
+
+
+def _study_of(poll: Poll) -> str:
+    return stamp_of(poll.view.model_dump(mode="json", exclude=_LOOKING))
 
 
 def _has_waited(since: float | None) -> bool:

@@ -14,13 +14,13 @@ from mapcheck.app.runtime import Runtime
 from mapcheck.app.state.opening import in_link, open_view
 from mapcheck.app.state.selection import as_selection
 from mapcheck.app.state.url_state import rows_key
+from mapcheck.app.tabs.claims.card_runs import CardRuns
 from mapcheck.app.tabs.page_parts import parts_of
-from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.errors import as_input_error
 
 
-def register(app: Dash, runtime: Runtime, cards: Cards, opening: Mapping[str, str]) -> None:
-    replier = Replier(runtime, partial(parts_of, cards=cards))
+def register(app: Dash, runtime: Runtime, runs: CardRuns, opening: Mapping[str, str]) -> None:
+    replier = Replier(runtime, partial(parts_of, runs=runs))
 
     def with_view(given: Any) -> Any:
         """A poll may give a link in place of a view and a selection."""

@@ -1,23 +1,29 @@
 """Who gets in, by which names, and what a page may load."""
 
-import hmac
 import ipaddress
+import math
 import os
 import re
 import socket
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from urllib.parse import urlsplit
+from dataclasses import dataclass
+from urllib.parse import quote, urlsplit
 
-from flask import Flask, Response, g, request
+from flask import Flask, current_app, g, redirect, request
+from werkzeug import Response
 
-from mapcheck.app.server.jupyter import Hub
+from mapcheck.app.server.jupyter import Hub, stripped_prefix
+from mapcheck.app.server.sessions import Sessions
 from mapcheck.compute.errors import InputError, quoted
 
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 _ANY_ADDRESS = ("0.0.0.0", "::")
 _READING = ("GET", "HEAD", "OPTIONS")
-_LONGEST_NAME = 80
+_OPEN_TO_ALL = ("healthz", "readyz")
+_MOST_BYTES_OF_A_SIGN_IN = 16 << 10
+LONGEST_USER_NAME = 80
+OF_ANOTHER_ACCOUNT = "HTTP_mapcheck.of_another_account"
+"""In a request's environment. No header can set it, as their names are in capitals."""
 _POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; "
@@ -35,13 +41,16 @@ _NOTEBOOKS = (
 
 @dataclass(frozen=True)
 class Access:
-    secret: str = field(default="", repr=False)
+    sessions: Sessions | None = None
+    """With a shared secret."""
     user_header: str = ""
     proxies: tuple[ipaddress.IPv4Network | ipaddress.IPv6Network, ...] = ()
     hosts: frozenset[str] = frozenset()
     """The names that were listed, beside this machine's own."""
     address: str = "127.0.0.1"
     hub: Hub | None = None
+    has_listed_hosts: bool = False
+    """By the user. A hub adds its own, but its proxy runs as the owner."""
 
     @classmethod
     def of(
@@ -55,7 +64,7 @@ class Access:
         header = (user_header or os.environ.get("MAPCHECK_USER_HEADER", "")).strip()
         proxies = _listed(trusted_proxy or os.environ.get("MAPCHECK_TRUSTED_PROXY", ""))
         hosts = _listed(allowed_hosts or os.environ.get("MAPCHECK_ALLOWED_HOSTS", ""))
-        hub = Hub.found()
+        hub, has_listed_hosts = Hub.found(), bool(hosts)
         hosts += hub.addresses if hub else ()
         if bool(header) != bool(proxies):
             raise InputError(
@@ -64,11 +73,16 @@ class Access:
         if header and not re.fullmatch(r"[A-Za-z0-9-]+", header):
             raise InputError(f"{quoted(header)} should be a header, such as X-Forwarded-User.")
         secret, names = os.environ.get("MAPCHECK_SECRET", ""), frozenset(map(_name_in, hosts))
-        return cls(secret, header, tuple(map(_network, proxies)), names - {""}, address, hub)
+        sessions, networks = Sessions(secret) if secret else None, tuple(map(_network, proxies))
+        return cls(sessions, header, networks, names - {""}, address, hub, has_listed_hosts)
 
     @property
     def has_sign_in(self) -> bool:
-        return bool(self.secret or self.user_header)
+        return bool(self.sessions or self.user_header)
+
+    @property
+    def is_for_the_owner_alone(self) -> bool:
+        return not (self.has_sign_in or self.has_listed_hosts)
 
     def answers_to(self, host: str) -> bool:
         own = socket.gethostname() if self.address in _ANY_ADDRESS else self.address
@@ -79,19 +93,8 @@ def guard(server: Flask, access: Access, scripts: Iterable[str]) -> None:
     """`scripts` are the hashes of the page's inline ones."""
     policy = " ".join([_POLICY, *scripts])
 
-    def check() -> Response | None:
-        if request.endpoint == "healthz":
-            return None
-        # Another name means a web page that has pointed its own domain at this machine.
-        if not (access.answers_to(request.host) or (access.hub and access.hub.has_forwarded())):
-            advice = "list it in --allowed-hosts, or in MAPCHECK_ALLOWED_HOSTS"
-            return _refusal(403, f"To serve mapcheck by this name, {advice}.")
-        if request.method not in _READING and _is_cross_site(access):
-            return _refusal(403, "Another site may not send requests to mapcheck.")
-        return _sign_in(access) if access.has_sign_in else None
-
     # Ahead of Dash's own hooks, so that nothing runs for a stranger.
-    server.before_request_funcs.setdefault(None, []).insert(0, check)
+    server.before_request_funcs.setdefault(None, []).insert(0, lambda: refusal_of_request(access))
 
     @server.after_request
     def confine(response: Response) -> Response:
@@ -102,6 +105,35 @@ def guard(server: Flask, access: Access, scripts: Iterable[str]) -> None:
         if access.has_sign_in:
             response.cache_control.private = True
         return response
+
+
+def refusal_of_request(access: Access) -> Response | None:
+    """It reads only the headers."""
+    if request.endpoint in _OPEN_TO_ALL and request.method in _READING and not _body_bytes():
+        return None
+    if OF_ANOTHER_ACCOUNT in request.environ:
+        advice = "Its owner can share it, with MAPCHECK_SECRET or --allowed-hosts."
+        return _refusal(403, f"This mapcheck belongs to another account on this machine. {advice}")
+    # Another name means a web page that has pointed its own domain at this machine.
+    if not (access.answers_to(request.host) or (access.hub and access.hub.has_forwarded())):
+        advice = "list it in --allowed-hosts, or in MAPCHECK_ALLOWED_HOSTS"
+        return _refusal(403, f"To serve mapcheck by this name, {advice}.")
+    if request.method not in _READING and _is_cross_site(access):
+        return _refusal(403, "Another site may not send requests to mapcheck.")
+    if request.endpoint in ("sign_in", "sign_out"):
+        is_small = _body_bytes() <= _MOST_BYTES_OF_A_SIGN_IN
+        return None if is_small else _refusal(413, "That is too long for a name and a password.")
+    return _unless_signed_in(access) if access.has_sign_in else None
+
+
+def same_query(path: str) -> str:
+    """The path, with the query of the request in hand."""
+    query = quote(request.query_string, safe="=&%+:,/*")
+    return f"{path}?{query}" if query else path
+
+
+def _body_bytes() -> float:
+    return math.inf if "Transfer-Encoding" in request.headers else request.content_length or 0
 
 
 def _is_cross_site(access: Access) -> bool:
@@ -115,21 +147,26 @@ def _is_cross_site(access: Access) -> bool:
     return origin.partition("://")[2] != request.host and _name_in(origin) not in access.hosts
 
 
-def _sign_in(access: Access) -> Response | None:
+def _unless_signed_in(access: Access) -> Response | None:
     if access.user_header and _is_from_the_proxy(access):
         name = request.headers.get(access.user_header, "")
         if name := name.encode("latin-1", "replace").decode(errors="replace").strip():
-            g.user = name[:_LONGEST_NAME]
+            g.user = name[:LONGEST_USER_NAME]
             return None
-    if not access.secret:
+    if not (sessions := access.sessions):
         return _refusal(401, "Open mapcheck through your team's sign-in page.")
-    given = request.authorization
-    password = given and (given.password or given.token)
-    if given and password and hmac.compare_digest(password.encode(), access.secret.encode()):
-        g.user = (given.username or "")[:_LONGEST_NAME] or None
+    given, user = request.authorization, sessions.user()
+    if given and sessions.is_the_secret(given.password or given.token or ""):
+        user = (given.username or "")[:LONGEST_USER_NAME]
+    if user is not None:
+        g.user = user or None
         return None
+    if request.method == "GET" and "text/html" in request.headers.get("Accept", ""):
+        return redirect(same_query(stripped_prefix() + current_app.url_for("sign_in")), 303)
     refusal = _refusal(401, "Sign in with your name, and the shared secret as the password.")
-    refusal.headers["WWW-Authenticate"] = 'Basic realm="mapcheck", charset="UTF-8"'
+    # To a request of the page's own, Basic would bring up the browser's box for a password.
+    scheme = "Bearer" if request.referrer else "Basic"
+    refusal.headers["WWW-Authenticate"] = f'{scheme} realm="mapcheck", charset="UTF-8"'
     return refusal
 
 

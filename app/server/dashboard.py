@@ -5,20 +5,23 @@ import ipaddress
 import logging
 import os
 import socket
+import sys
 import threading
 import webbrowser
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from waitress import wasyncore
-from waitress.server import create_server
+from waitress.server import BaseWSGIServer, create_server
 
 from mapcheck.app import create_app
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.access import FRAMED, Access
 from mapcheck.app.server.jupyter import framed
+from mapcheck.app.server.peer_account import can_tell_accounts
+from mapcheck.app.server.screening import screening_channel
 from mapcheck.app.state.opening import open_view
 from mapcheck.compute import sampling
 from mapcheck.compute.arrays import Ints
@@ -37,6 +40,10 @@ _USUAL_PORT = 8050
 _THREADS = 64
 # A browser keeps six open.
 _CONNECTIONS = 600
+_OPEN_TO_THE_MACHINE = (
+    "This system does not say whose a connection is, so any account on this machine can open, "
+    "download and delete your datasets. If others use it, set MAPCHECK_SECRET to a password."
+)
 
 
 class Dashboard:
@@ -72,7 +79,9 @@ class Dashboard:
             if len(opened.reference) > sampling.MOST_ROWS_WITHOUT_PREVIEW:
                 guesses = [task for task in guesses if task.lane == "quick"]
             runtime.jobs.want("opening", 0, [], guesses=guesses, dataset=data)
-            app = create_app(runtime, opening=first, url_prefix=url_prefix, access=access)
+            app = create_app(
+                runtime, opening=first, url_prefix=url_prefix, access=access, resumes_claims=True
+            )
             if remote:
                 cluster.result()
             logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -84,6 +93,9 @@ class Dashboard:
                 asyncore_use_poll=True,
                 max_request_body_size=most_bytes() + 1,
             )
+            checks_accounts = access.is_for_the_owner_alone and can_tell_accounts(listener)
+            channel = screening_channel(app.server, access, checks_accounts)
+            cast(BaseWSGIServer, self._server).channel_class = channel
             self._stack = stack.pop_all()
 
         host = access.address
@@ -91,6 +103,7 @@ class Dashboard:
         self._port, self._runtime, self._data = listener.getsockname()[1], runtime, data
         self._flask = app.server
         self._shown_in: int | None = None
+        self._is_open_to_the_machine = access.is_for_the_owner_alone and not checks_accounts
         self.url = f"http://{shown}:{self._port}{app.config.url_base_pathname}"
         self._on_hub = access.hub.path_to(self._port) if access.hub and url_prefix == "/" else None
         self._thread = threading.Thread(target=self._server.run, daemon=True)
@@ -120,6 +133,8 @@ class Dashboard:
         print(f"mapcheck is running at {self.url}", flush=True)
         if self._on_hub:
             print(f"On your JupyterHub, that is {self._on_hub}", flush=True)
+        if self._is_open_to_the_machine:
+            print(_OPEN_TO_THE_MACHINE, file=sys.stderr, flush=True)
         if browser:
             threading.Thread(target=webbrowser.open, args=(self.url,), daemon=True).start()
 
@@ -152,7 +167,8 @@ class Dashboard:
         if not self._thread.is_alive():
             return "mapcheck has stopped."
         self._flask.config[FRAMED] = True
-        return framed(self._on_hub or self.url, self._port, bool(self._on_hub))
+        warning = f"<p>{_OPEN_TO_THE_MACHINE}</p>" if self._is_open_to_the_machine else ""
+        return warning + framed(self._on_hub or self.url, self._port, bool(self._on_hub))
 
     def _ipython_display_(self) -> None:
         """Once a cell, as `show` displays it and may also be the cell's last line."""

@@ -36,7 +36,7 @@ def log_requests(server: Flask) -> None:
 
     @server.after_request
     def end(response: Response) -> Response:
-        chatter = ("/_dash-", "/_poll", "/assets/", "/healthz")
+        chatter = ("/_dash-", "/_poll", "/assets/", "/healthz", "/readyz")
         is_routine = response.status_code < 400 and any(part in request.path for part in chatter)
         facts = {
             "method": request.method,

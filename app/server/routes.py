@@ -1,8 +1,7 @@
-"""Routes beside Dash's own."""
+"""The routes that take in files and annotations."""
 
 import io
 import json
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -19,17 +18,12 @@ from mapcheck.compute.data.choices import choices_in
 from mapcheck.compute.data.dataset import File
 from mapcheck.compute.data.load_options import Joining
 from mapcheck.compute.errors import InputError, without_flags
+from mapcheck.compute.scratch import scratch_folder
 
 _Reply = dict[str, Any]
 
 
 def register(server: Flask, runtime: Runtime, prefix: str) -> None:
-    def healthz() -> dict[str, str]:
-        return {"status": "ok"}
-
-    for path in {"/healthz", f"{prefix}healthz"}:
-        server.add_url_rule(path, view_func=healthz)
-
     def opened(files: list[File]) -> _Reply:
         asked = request.args
         joining = Joining(on=tuple(asked.getlist("on")), sheet=asked.get("sheet"))
@@ -46,7 +40,7 @@ def register(server: Flask, runtime: Runtime, prefix: str) -> None:
     @server.put(f"{prefix}_upload")
     def upload() -> _Reply:
         try:
-            with tempfile.TemporaryDirectory() as folder:
+            with scratch_folder() as folder:
                 if "several" in request.args:
                     body = io.BufferedReader(request.stream)  # type: ignore[type-var]
                     return opened(several_files(body, Path(folder)))

@@ -35,9 +35,10 @@ def delete(runtime: Runtime, cards: Cards, name: str, warned_of: float, remedy: 
     versions = versions_of(runtime.workspace, name)
     resting = _cards_on(versions, cards.headings())
     if resting > warned_of:
+        is_sure = resting == _cards_on(versions, (h for h in cards.headings() if h.dataset))
         raise InputError(
-            f"This is the data of {counted(resting, 'card')}, which could no longer be replayed "
-            f"or changed. {remedy}"
+            f"This {'is' if is_sure else 'may be'} the data of {counted(resting, 'card')}, which "
+            f"could no longer be replayed or changed. {remedy}"
         )
     for version in versions:
         runtime.delete(version)
@@ -56,5 +57,5 @@ def register(server: Flask, runtime: Runtime, cards: Cards, prefix: str) -> None
 
 
 def _cards_on(datasets: list[str], headings: Iterable[CardHeading]) -> int:
-    """The versions of one card count once."""
-    return len({heading.id for heading in headings if heading.dataset in datasets})
+    """The versions of one card count once. A damaged one whose data is not known may be on any."""
+    return len({one.id for one in headings if one.dataset in datasets or not one.dataset})

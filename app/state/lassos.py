@@ -10,7 +10,7 @@ from mapcheck.app.state.selection import selected_rows
 from mapcheck.app.state.url_state import Json
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.choices import ReferenceSpec
-from mapcheck.compute.errors import InputError
+from mapcheck.compute.errors import InputError, quoted
 
 LASSOS = "lassos"
 BY_COLUMN = "column:"
@@ -40,7 +40,12 @@ def register(app: Dash, runtime: Runtime) -> None:
             raise InputError("Drag around some points on any map first, and then name them.")
         unused = (f"Lasso {n}" for n in range(1, len(lassos) + 2) if f"Lasso {n}" not in lassos)
         name = " ".join((name or "").split())[:_LONGEST_NAME] or next(unused)
-        lassos[name] = runtime.workspace.save_selection(spec.dataset, reference.positions[rows])
+        saved = runtime.workspace.save_selection(spec.dataset, reference.positions[rows])
+        if lassos.setdefault(name, saved) != saved:
+            raise InputError(
+                f"There is already a lasso called {quoted(name)}. Give this one another name, or "
+                "remove that one first."
+            )
         return json.dumps(lassos, ensure_ascii=False, separators=(",", ":")), LASSOS, ""
 
 

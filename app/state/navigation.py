@@ -1,104 +1,83 @@
 """Callbacks of the page as a whole: open a view, and keep the URL in step with it."""
 
-import time
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update
+import numpy as np
+from dash import ClientsideFunction, Dash, Input, Output, State, no_update
 from dash.exceptions import PreventUpdate
 
+from mapcheck.app.polling.replies import in_plain_words
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.refused_files import notice_of
-from mapcheck.app.server.rereading import AnnotationsEdit, edit_annotations, read_again
 from mapcheck.app.state.opening import OpenView, in_link, island_sources, open_view
-from mapcheck.app.state.selection import as_selection
+from mapcheck.app.state.selection import as_selection, selected_rows
 from mapcheck.app.state.slider_stops import sliders, stops_of
-from mapcheck.app.state.url_state import SETTINGS, Json, View, rows_key
-from mapcheck.app.state.usable_choices import usable_choices
+from mapcheck.app.state.url_state import SETTINGS, Json, rows_key
+from mapcheck.app.state.view_edits import asked_by, usable_part
 from mapcheck.app.tabs.maps.colours import colour_options
 from mapcheck.components.common.controls import options
-from mapcheck.components.data.reference_form import TYPED_LABELS
 from mapcheck.components.page.lab_note import lab_note
-from mapcheck.components.page.reference_summary import offers, summary
-from mapcheck.compute.data.choices import Choices, ReferenceSpec
-from mapcheck.compute.data.examples import BRIDGES, EXAMPLES, FIRST_EXAMPLE
+from mapcheck.components.page.reference_summary import notes_sign, offers, summary
+from mapcheck.compute.data.choices import ReferenceSpec
+from mapcheck.compute.data.examples import EXAMPLES, FIRST_EXAMPLE
 from mapcheck.compute.data.expression import may_have_genes
-from mapcheck.compute.data.load_options import Reading
-from mapcheck.compute.errors import InputError, as_input_error, without_flags
+from mapcheck.compute.errors import InputError, without_flags
 from mapcheck.compute.storage.entries import entries
 
+_Changes = dict[tuple[str, str], Any]
+"""By the id and the property of each output."""
+
 _SLIDERS = (*sliders(), "k")
-_KEPT_FOR_OTHER_DATA = ("overlay", "tab", "labels", "stability", "structure", "deck")
 
 
 def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
     """`opening` is the view for an address that names no dataset."""
     targets = [
-        *((name, "value") for name in ("data", "metric", *SETTINGS)),
+        *((name, "value") for name in SETTINGS),
         *((name, part) for name in _SLIDERS for part in ("min", "max", "disabled")),
         *((name, "options") for name in ("data", "colour", "islands")),
         ("colour", "labels"),
-        *((name, "data") for name in ("opened", "selection", "refused")),
-        *((name, "children") for name in ("summary", "offers", "notice")),
+        *((name, "data") for name in ("opened", "selection", "answered")),
+        *((name, "children") for name in ("summary", "reference-notes", "offers", "notice")),
     ]
 
-    @app.callback(
-        [Output(*target) for target in targets],
-        Input("url", "search"),
-        Input("edited", "data"),
-        Input("data", "value"),
-        Input("metric", "value"),
-        State("view", "data"),
-        running=[(Output("working", "className"), "on", "")],
-    )
-    def change_reference(
-        search: str | None, edit: Json, data: str, metric: str, view: Json | None
-    ) -> list[Any]:
-        if view is not None and ctx.triggered_id in (None, "url"):
-            # Going back reloads the page, which then reads its address afresh.
+    @app.callback([Output(*target) for target in targets], Input("edited", "data"))
+    def change_reference(edit: Json | None) -> list[Any]:
+        """assets/edits.js sends one edit at a time, each with the view that it is an edit of."""
+        if not edit:
             raise PreventUpdate
+        view = edit.get("view")
         try:
-            if view is None:
-                asked = in_link(search or "", _still_there(runtime, opening))
-            elif ctx.triggered_id == "data":
-                asked = _after(runtime, view, {"dataset": data})
-            elif ctx.triggered_id == "metric":
-                asked = _after(runtime, view, {"choices": {"metric": metric}})
-            else:
-                edit = _usable_part(view, edit)
-                asked = _after(runtime, view, edit)
-            changes = _filled(runtime, open_view(runtime, asked))
-            if view is not None:
-                # What the user has set since asking, such as the tab, is not put back.
-                for name in SETTINGS:
-                    if changes[name, "value"] == view[name]:
-                        del changes[name, "value"]
-            if view is not None and ctx.triggered_id == "edited":
-                changes["opened", "data"]["answers"] = edit.get("stamp")
-                if edit.get("problem"):
-                    changes["notice", "children"] = edit["problem"]
-                    # So that the Data tab is drawn again, without what was refused.
-                    changes["refused", "data"] = time.time()
-        except InputError as error:
-            if view is None:
-                changes = _filled(runtime, _nearest(runtime, search or "", opening))
-            else:
-                before = view["reference"]
-                changes = {
-                    ("data", "value"): before["dataset"],
-                    ("metric", "value"): before["choices"]["metric"],
-                    ("refused", "data"): time.time(),
-                }
-            changes["notice", "children"] = notice_of(error)
+            changes = _answer(runtime, edit) if view else _first(runtime, edit["link"], opening)
+        except Exception as error:
+            cause = notice_of(error) if isinstance(error, InputError) else in_plain_words(error)
+            changes = {("notice", "children"): cause}
+        changes["answered", "data"] = edit.get("stamp")
         return [changes.get(target, no_update) for target in targets]
 
+    app.clientside_callback(
+        ClientsideFunction("edits", "first"), Output("edited", "data"), Input("furniture", "id")
+    )
+    app.clientside_callback(
+        ClientsideFunction("edits", "hearControls"),
+        Input("data", "value"),
+        Input("metric", "value"),
+    )
+    app.clientside_callback(
+        ClientsideFunction("page", "render"),
+        Input("furniture-tree", "data"),
+        State("furniture", "id"),
+    )
     app.clientside_callback(
         ClientsideFunction("view", "update"),
         Output("view", "data"),
         Output("tabs", "className"),
         Input("opened", "data"),
         Input("selection-link", "data"),
+        Input("answered", "data"),
         *(Input(name, "value") for name in SETTINGS),
     )
     app.clientside_callback(
@@ -106,6 +85,45 @@ def register(app: Dash, runtime: Runtime, opening: Mapping[str, str]) -> None:
         Output("theme", "data"),
         Input("toggle-theme", "n_clicks"),
     )
+
+
+def _first(runtime: Runtime, search: str, opening: Mapping[str, str]) -> _Changes:
+    try:
+        return _filled(runtime, open_view(runtime, in_link(search, _still_there(runtime, opening))))
+    except InputError as error:
+        cause = {("notice", "children"): notice_of(error)}
+        return _filled(runtime, _nearest(runtime, search, opening)) | cause
+
+
+def _answer(runtime: Runtime, edit: Json) -> _Changes:
+    view = edit["view"]
+    edit = usable_part(view, edit)
+    opened = open_view(runtime, asked_by(runtime, view, edit))
+    is_of_the_same_rows = False
+    if held := edit.get("selected"):
+        opened, is_of_the_same_rows = _with_selection(runtime, opened, held)
+    changes = _filled(runtime, opened)
+    # What the user has set or selected since asking, such as the tab, is not put back.
+    for name in SETTINGS:
+        if changes[name, "value"] == view[name]:
+            del changes[name, "value"]
+    if is_of_the_same_rows:
+        del changes["selection", "data"]
+    if edit.get("problem"):
+        changes["notice", "children"] = edit["problem"]
+    return changes
+
+
+def _with_selection(runtime: Runtime, opened: OpenView, held: Json) -> tuple[OpenView, bool]:
+    """The page's selection, among the rows now in use, and whether those are the same as then."""
+    spec, now = ReferenceSpec(**held["reference"]), opened.view.reference
+    if spec.dataset != now.dataset:
+        return opened, False
+    before = runtime.reference(spec)
+    key = rows_key(spec, before)
+    positions = before.positions[selected_rows(held["selection"], key, len(before))]
+    rows = np.flatnonzero(np.isin(opened.reference.positions, positions))
+    return replace(opened, selected=rows), key == rows_key(now, opened.reference)
 
 
 def _nearest(runtime: Runtime, search: str, opening: Mapping[str, str]) -> OpenView:
@@ -120,68 +138,12 @@ def _still_there(runtime: Runtime, opening: Mapping[str, str]) -> Mapping[str, s
     return opening if runtime.has(opening["data"]) else {"data": FIRST_EXAMPLE}
 
 
-def _usable_part(view: Json, edit: Json) -> Json:
-    """One choice that cannot be used must not undo the others, or bring back a default."""
-    if "choices" not in edit:
-        return edit
-    before = ReferenceSpec(**view["reference"]).choices
-    choices, causes = usable_choices(before, edit["choices"], TYPED_LABELS)
-    return {**edit, "choices": choices.model_dump(), "problem": without_flags(" ".join(causes))}
-
-
-def _with_what_follows(before: Choices, changes: Json) -> Json:
-    """A metric that is chosen on its own, and not by a recipe, clears what it cannot follow."""
-    after = before.but(**changes)
-    if after.metric != before.metric and after.but(metric=before.metric) == before:
-        return before.with_metric(after.metric).model_dump()
-    return changes
-
-
-def _after(runtime: Runtime, view: Json, edit: Json) -> Json:
-    """What an upload, another way to read the file, new choices, a value or a link asks for."""
-    dataset, choices = view["reference"]["dataset"], view["reference"]["choices"]
-    if "choices" in edit:
-        changes = _with_what_follows(Choices(**choices), edit["choices"])
-        return {**view, "data": dataset, **choices, **changes}
-    if "link" in edit:
-        return {**in_link(edit["link"], {"data": dataset}), "deck": view["deck"]}
-    if "bridge" in edit:
-        of_its_rows = dict.fromkeys(("row", "selection", "lassos", "start", "end"))
-        return {**view, **choices, **of_its_rows, "data": BRIDGES[edit["bridge"]]}
-    if "typed" in edit:
-        # Checked here, as a typed value that cannot be used should not bring back the default.
-        with as_input_error():
-            View(**{**view, **edit["typed"]})
-        return {**view, "data": dataset, **choices, **edit["typed"]}
-    kept, spec = (
-        {name: view[name] for name in _KEPT_FOR_OTHER_DATA},
-        ReferenceSpec(**view["reference"]),
-    )
-    if "reading" in edit:
-        if {"embed", "model"} & set(edit["reading"]):
-            raise InputError("The page cannot name a model. Embed with the Data tab's buttons.")
-        with as_input_error():
-            reading = Reading(**{**dict(runtime.dataset(dataset).about.reading), **edit["reading"]})
-        # The page holds choices that the view lacks while an earlier edit is being answered.
-        held, _ = usable_choices(spec.choices, edit.get("held", {}))
-        spec = read_again(runtime, ReferenceSpec(dataset=dataset, choices=held), reading)
-    elif "annotations" in edit:
-        with as_input_error():
-            change = AnnotationsEdit.model_validate(edit["annotations"])
-        spec = edit_annotations(runtime, spec, change)
-    else:
-        return {"data": edit["dataset"], **kept, "tab": edit.get("tab", view["tab"])}
-    return {"data": spec.dataset, **spec.choices.model_dump(), **kept}
-
-
-def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
+def _filled(runtime: Runtime, opened: OpenView) -> _Changes:
     view, reference = opened.view, opened.reference
     about, key = reference.dataset.about, rows_key(view.reference, reference)
     search = "Type a column or a gene" if may_have_genes(reference.dataset) else "Search"
-    changes: dict[tuple[str, str], Any] = {
+    changes: _Changes = {
         **{(name, "value"): getattr(view, name) for name in SETTINGS},
-        ("data", "value"): view.reference.dataset,
-        ("metric", "value"): reference.metric,
         ("data", "options"): options(_datasets(runtime, view.reference.dataset)),
         ("colour", "options"): colour_options(reference, view.colour),
         ("colour", "labels"): {"search": search},
@@ -190,6 +152,8 @@ def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
             "reference": view.reference.model_dump(),
             "key": key,
             "rows": len(reference),
+            "metric": reference.metric,
+            "summary": reference.summary,
             "name": about.name,
             "note": lab_note(view.reference.dataset),
             "stops": stops_of(view, len(reference)),
@@ -198,6 +162,7 @@ def _filled(runtime: Runtime, opened: OpenView) -> dict[tuple[str, str], Any]:
         },
         ("selection", "data"): as_selection(opened.selected, key, len(reference)),
         ("summary", "children"): summary(reference),
+        ("reference-notes", "children"): notes_sign(reference),
         ("offers", "children"): offers(reference),
         ("notice", "children"): without_flags(" ".join(map(str, opened.problems))),
     }

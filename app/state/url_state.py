@@ -8,7 +8,7 @@ from pydantic import Field
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.state.map_settings import MapSettings
 from mapcheck.components.maps.error_overlay import Overlay, RowMeasure
-from mapcheck.components.page.frame import Tab
+from mapcheck.components.page.header import Tab
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.choices import ReferenceSpec
 from mapcheck.compute.data.reference import Reference
@@ -81,7 +81,13 @@ class View(MapSettings):
     """A card's name, "new", "report", or a version that is being changed."""
     kind: str = ""
     groups: str = ""
+    replay: str = ""
+    """The card that is being replayed, ":", and a word that no earlier replay had."""
+    revised: str = ""
+    """Changes when a card is withdrawn, restored or imported, so that the cards are read again."""
     include: str = ""
+    left_out: str = ""
+    """The ids of the cards that the report is to leave out."""
     deck: str = ""
     """The id of the saved views."""
     enlarged: str = ""
@@ -111,4 +117,4 @@ def selected_in(runtime: Runtime, view: View, reference: Reference) -> Ints:
 
 def rows_key(spec: ReferenceSpec, reference: Reference) -> str:
     """Whatever is sent per row carries this, so the browser never mixes two sets of rows."""
-    return f"{spec.dataset}-{reference.digest[:12]}"
+    return f"{spec.dataset}-{reference.rows_digest[:12]}"

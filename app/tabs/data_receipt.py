@@ -28,11 +28,11 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
     @app.callback(
         Output("data-trees", "data"),
         Input("opened", "data"),
-        Input("refused", "data"),
+        Input("answered", "data"),
         Input("tab", "value"),
         Input("column-filter", "value"),
     )
-    def fill(opened: Json | None, refused: float | None, tab: str, wanted: str | None) -> Any:
+    def fill(opened: Json | None, answered: float | None, tab: str, wanted: str | None) -> Any:
         if not opened or tab != "data":
             raise PreventUpdate
         reference = runtime.reference(ReferenceSpec(**opened["reference"]))
@@ -43,13 +43,10 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
             "data-notes": [embedding_card(reference, _downloaded(reference)), *notes(reference)],
             "receipt": column_table(reference, wanted or ""),
         }
-        # With the time of a refusal, so that the same tree is drawn again and undoes the edit.
-        return {"trees": trees, "refused": refused}
+        # With the edit's stamp, so that the same tree is drawn again and undoes a refused one.
+        return {"trees": trees, "answered": answered}
 
     app.clientside_callback(ClientsideFunction("data", "render"), Input("data-trees", "data"))
-    app.clientside_callback(
-        ClientsideFunction("data", "settle"), Input("opened", "data"), Input("refused", "data")
-    )
 
 
 def _downloaded(reference: Reference) -> list[Medium] | None:

@@ -7,12 +7,14 @@ from mapcheck.app.state.map_settings import MapSettings
 from mapcheck.app.state.url_state import View
 from mapcheck.app.tabs import stability_views
 from mapcheck.app.tabs.claims import card_page
+from mapcheck.app.tabs.claims.card_runs import CardRuns
 from mapcheck.app.tabs.compare import compare_page
 from mapcheck.app.tabs.islands import overview
 from mapcheck.app.tabs.labels import label_views
 from mapcheck.app.tabs.maps import (
     colours,
     first_things,
+    main_verdict,
     name_tags,
     overlays,
     panels,
@@ -21,7 +23,6 @@ from mapcheck.app.tabs.maps import (
 )
 from mapcheck.app.tabs.structure import structure_views
 from mapcheck.app.tabs.summary import slide_page
-from mapcheck.compute.claims.card_store import Cards
 
 _MAPS = frozenset(MapSettings.model_fields)
 _OF_A_STUDY = (View.model_fields.keys() | {"theme"}) - {"overlay", "deck", "only", "enlarged"}
@@ -30,7 +31,7 @@ _OF_THE_MEASURES = _MAPS | {"theme", "overlay", "across", "up", "audited"}
 _OF_THE_SELECTION = _MAPS | {"k", "theme", "colour", "selected", "names", "tags"}
 
 
-def parts_of(view: View, cards: Cards) -> dict[str, Part]:
+def parts_of(view: View, runs: CardRuns) -> dict[str, Part]:
     """Those of the Maps tab are always kept up, so that it is ready when the user comes back."""
     parts = {
         "first things": Part(first_things.answer, _MAPS | {"islands"}, goes_first=True),
@@ -41,6 +42,7 @@ def parts_of(view: View, cards: Cards) -> dict[str, Part]:
         "errors": Part(overlays.errors, _MAPS | {"k", "theme", "overlay"}),
         "selection": Part(selection_details.answer, _OF_THE_SELECTION),
         "tags": Part(name_tags.answer, _MAPS | {"names", "tags", "islands", "lassos"}),
+        "verdict": Part(main_verdict.answer, _MAPS | {"names", "islands", "lassos", "origin"}),
     }
     tabs = {
         "maps": Part(overlays.measures, _OF_THE_MEASURES, "maps"),
@@ -49,7 +51,7 @@ def parts_of(view: View, cards: Cards) -> dict[str, Part]:
         "compare": Part(compare_page.answer, _OF_A_STUDY, "compare"),
         "stability": Part(stability_views.answer, _OF_A_STUDY, "study"),
         "structure": Part(structure_views.answer, _OF_A_STUDY, "study"),
-        "claims": Part(partial(card_page.answer, cards=cards), _OF_A_STUDY, "study"),
+        "claims": Part(partial(card_page.answer, runs=runs), _OF_A_STUDY | {"cancelled"}, "study"),
         "summary": Part(slide_page.answer, _OF_THE_ISLANDS, "study"),
     }
     if view.tab in tabs:

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from mapcheck.app.polling.request import NotYetError
+from mapcheck.app.polling.task_request import NotYetError
 from mapcheck.app.state.map_settings import panels_text
 from mapcheck.app.tabs.maps.colours import colouring_of
 from mapcheck.app.tabs.study_page import StudyPage

@@ -1,37 +1,53 @@
-"""The cards of the workspace, each with all its versions, and what can be done with one."""
+"""The cards of the workspace, each with its earlier versions a click away."""
 
 from collections.abc import Sequence
 
 from mapcheck.components.claims.card_view import badge
 from mapcheck.components.common import study_parts
 from mapcheck.components.common.elements import Element, element
-from mapcheck.compute.claims.card import Card, CardHeading
+from mapcheck.compute.claims.card import CardHeading
+from mapcheck.compute.errors import counted
 
 NEW, REPORT = "new", "report"
 _MOST_LISTED = 200
+_UNREADABLE, _HERE, _ELSEWHERE, _WITHDRAWN = _SECTIONS = (
+    "Cannot be opened",
+    "On this data",
+    "On other data",
+    "Withdrawn",
+)
 
 
-def card_list(
-    here: Sequence[CardHeading], elsewhere: Sequence[CardHeading], chosen: str
-) -> list[Element]:
+def card_list(headings: Sequence[CardHeading], data_hash: str, chosen: str) -> list[Element]:
     def entry(label: str, card: str) -> Element:
         view = {"card": card, "kind": "", "groups": ""}
         return study_parts.button(label, view, aria_current=chosen == card and "page", name=card)
 
+    lineages: dict[str, list[CardHeading]] = {}
+    for heading in headings:
+        lineages.setdefault(heading.id, []).append(heading)
+    sections: dict[str, list[Element]] = {title: [] for title in _SECTIONS}
+    for versions in lineages.values():
+        versions.sort(key=lambda one: -one.version)
+        section = _section_of(versions, data_hash)
+        if len(sections[section]) < _MOST_LISTED:
+            sections[section].append(_lineage(versions, chosen, versions[0].hash != data_hash))
     tree = [
         entry("+ New claim", NEW),
         entry("Report", REPORT),
         element("button", "Import a card…", id="import-card"),
     ]
-    for title, headings in (("On this data", here), ("On other data", elsewhere)):
-        lineages: dict[str, list[CardHeading]] = {}
-        for heading in headings:
-            lineages.setdefault(heading.id, []).append(heading)
-        if lineages:
-            tree.append(element("h2", title))
-        for versions in list(lineages.values())[:_MOST_LISTED]:
-            tree.append(_lineage(versions, chosen, headings is elsewhere))
+    for title, listed in sections.items():
+        tree += [element("h2", title), *listed] if listed else []
     return tree
+
+
+def _section_of(versions: list[CardHeading], data_hash: str) -> str:
+    if any(one.problem for one in versions):
+        return _UNREADABLE
+    if versions[0].withdrawn:
+        return _WITHDRAWN
+    return _HERE if versions[0].hash == data_hash else _ELSEWHERE
 
 
 def _lineage(versions: list[CardHeading], chosen: str, with_data: bool) -> Element:
@@ -41,52 +57,20 @@ def _lineage(versions: list[CardHeading], chosen: str, with_data: bool) -> Eleme
         button["props"] |= {"children": list(label), "title": one.statement}
         return button
 
-    latest, *earlier = sorted(versions, key=lambda one: -one.version)
-    where = f" · {latest.data}" if with_data else ""
-    return element(
-        "div",
-        opening(
-            latest,
-            element("span", latest.statement, className="statement"),
-            element(
-                "span", badge(latest.outcome), f" version {latest.version}{where}", className="hint"
-            ),
-        ),
-        *(
-            opening(
-                one,
-                element("span", badge(one.outcome), f" version {one.version}", className="hint"),
-            )
-            for one in earlier
-        ),
-        className="lineage",
+    latest, *earlier = versions
+    where = f" · {latest.data}" if with_data and latest.data else ""
+    statement = element("span", latest.statement, className="statement")
+    history = element(
+        "details",
+        element("summary", counted(len(earlier), "earlier version"), className="hint"),
+        *(opening(one, _standing(one)) for one in earlier),
+        open=any(one.name == chosen or one.problem for one in earlier),
     )
+    first = opening(latest, statement, _standing(latest, where))
+    return element("div", first, history if earlier else None, className="lineage")
 
 
-def card_actions(card: Card, latest: int, editing: str, showing: str) -> list[Element]:
-    """`editing` and `showing` are links into the card's own reference."""
-
-    buttons = [
-        element("button", "Change it, as a new version", data_link=editing, className="button"),
-        element("button", "Open its maps", data_link=showing, className="button"),
-        _download(card, "Export", ""),
-        _download(card, "Export with its data", "?data=1"),
-    ]
-    newer = element(
-        "p", f"This is an earlier attempt: there is a version {latest}.", className="problem"
-    )
-    return [
-        *([newer] if latest > card.version else []),
-        element("p", *buttons, className="next-steps"),
-    ]
-
-
-def without_data(card: Card) -> list[Element]:
-    gone = f"Its data, {card.data.name}, has been deleted here, so it cannot be changed or run."
-    export = element("p", _download(card, "Export", ""), className="next-steps")
-    return [element("p", gone, className="problem"), export]
-
-
-def _download(card: Card, label: str, query: str) -> Element:
-    href = f"_cards/{card.name}{query}"
-    return element("a", label, href=href, download=True, className="button")
+def _standing(one: CardHeading, where: str = "") -> Element:
+    sign = element("span", "unreadable", className="outcome") if one.problem else badge(one.outcome)
+    withdrawn = ", withdrawn" if one.withdrawn else ""
+    return element("span", sign, f" version {one.version}{withdrawn}{where}", className="hint")

@@ -34,10 +34,12 @@ def card_view(card: Card, theme: Theme, actions: Sequence[Element] = ()) -> Elem
         for part, title in PARTS.items()
         if (checks := [check for check in card.checks if check.part == part])
     ]
-    lead = card.summary or "The claim is frozen, and its evidence is on its way."
+    lead = card.summary or "The claim is frozen, and has no outcome yet."
+    withdrawn = card.withdrawn and element("p", card.withdrawn.in_words, className="withdrawn")
     return element(
         "article",
         element("h2", badge(card.outcome), " ", card.claim.statement),
+        withdrawn,
         element("p", lead, className="verdict"),
         *actions,
         element("div", _facts(card, colours), _map(card, colours, theme), className="facts"),

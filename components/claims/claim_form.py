@@ -1,9 +1,8 @@
 """A claim's draft. assets/claims.js keeps what is typed, and sends it to be run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from mapcheck.components.claims.card_view import definitions
 from mapcheck.components.common import study_parts
 from mapcheck.components.common.elements import Element, element, number, select, tick
 from mapcheck.compute.claims.claim import NOTES, THRESHOLDS_OF, Claim, Thresholds
@@ -142,18 +141,3 @@ def _ticks(title: str, name: str, options: Sequence[str], ticked: Sequence[str])
     none = study_parts.hint("The data has no annotations. Add some in the Data tab.")
     listing = element("div", *map(option, options)) if options else none
     return element("fieldset", element("legend", title, className="field-label"), listing)
-
-
-def report_offer(contains: str, facts: Mapping[str, str]) -> list[Element]:
-    return [
-        element("h2", "Report"),
-        element(
-            "p", "One HTML file that works offline, with linked maps, curves, verdicts and cards."
-        ),
-        definitions({name: [fact] for name, fact in facts.items()}),
-        element("p", contains, className="problem"),
-        element(
-            "p",
-            element("button", "Download the report", id="get-report", className="button primary"),
-        ),
-    ]

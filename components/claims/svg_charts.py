@@ -1,6 +1,7 @@
 """A picture as SVG, which needs no script and so also prints."""
 
 import math
+import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -8,13 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mapcheck.components.common.elements import Element, element
+from mapcheck.components.common.short_labels import told_apart
 from mapcheck.components.common.theme import FONT, Theme
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.claims.checks import Picture
 
 _WIDTH, _LINE = 340, 17
-_LETTER = 6
-_LONGEST_LABEL = 24
+_LETTER, _LINE_OF_TEXT = 6.4, 13
+_LONGEST_LABEL, _LETTERS_ACROSS = 26, 52
 
 
 @dataclass(frozen=True)
@@ -40,40 +42,66 @@ class _Axis:
         return [n * step for n in range(math.ceil(self.low / step), int(self.high // step) + 1)]
 
 
-def svg(picture: Picture, colours: Mapping[str, str], theme: Theme, height: int = 130) -> Element:
+def svg(picture: Picture, colours: Mapping[str, str], theme: Theme, height: int = 104) -> Element:
     """`colours` is by the names of the series. Others get the next of the theme's."""
     spare = iter((theme.plain,) if len(picture.series) == 1 else theme.categories * 2)
     pens = [colours.get(one.name) or next(spare, theme.plain) for one in picture.series]
     if picture.kind == "bars":
-        height = _LINE * len(picture.series) + 24
-        marks = _bars(picture, colours, theme, height)
+        marks, height = _bars(picture, colours, theme)
     elif picture.kind == "map":
         marks = _map(picture, pens, height)
     else:
         marks = _plot(picture, pens, theme, height)
+    # Labels take as many lines as they need, above and below the marks.
+    above = [_text(0, 0, line) for line in _wrapped(picture.y)] + _key(picture, pens)
+    below = [_text(_WIDTH / 2, 0, line, "middle") for line in _wrapped(picture.x)]
+    top = -_LINE_OF_TEXT * len(above)
+    for start, lines in ((top, above), (height, below)):
+        for n, line in enumerate(lines):
+            line["props"]["y"] = start + _LINE_OF_TEXT * n + 10
+    marks += [*above, *below]
     told = ", ".join(filter(None, (picture.y, picture.x))) or "A small map"
     looks = {"font_family": FONT, "font_size": 11, "fill": theme.muted, "className": "sketch"}
-    box = f"0 0 {_WIDTH} {height}"
+    box = f"0 {top} {_WIDTH} {height - top + _LINE_OF_TEXT * len(below) + 1}"
     return element("svg", *marks, viewBox=box, role="img", aria_label=told, **looks)
 
 
-def _bars(picture: Picture, colours: Mapping[str, str], theme: Theme, height: int) -> list[Element]:
-    labels, values = zip(*((_short(s.name), s.x[0]) for s in picture.series), strict=True)
-    left = _LETTER * max(16, *map(len, labels)) + 10
+def _key(picture: Picture, pens: list[str]) -> list[Element]:
+    """Its lines."""
+    if picture.kind in ("bars", "map") or len(picture.series) < 2:
+        return []
+    names = told_apart([one.name for one in picture.series], _LETTERS_ACROSS - 4)
+    lines, used = list[Element](), _LETTERS_ACROSS
+    for one, name, pen in zip(picture.series, names, pens, strict=True):
+        if not any(one.y):
+            continue
+        if (used := used + len(name) + 3) > _LETTERS_ACROSS:
+            lines.append(element("text", x=_WIDTH, text_anchor="end"))
+            used = len(name) + 3
+        lines[-1]["props"]["children"] += [element("tspan", " ● ", fill=pen), name]
+    return lines
+
+
+def _bars(picture: Picture, colours: Mapping[str, str], theme: Theme) -> tuple[list[Element], int]:
+    """And their height."""
+    labels = [_wrapped(one.name, _LONGEST_LABEL) for one in picture.series]
+    values = [one.x[0] for one in picture.series]
+    left = round(_LETTER * max(16, *(len(line) for label in labels for line in label)) + 10)
     x = _Axis.over([0, 1, picture.line or 0, *values], left, _WIDTH - 34, 0)
-    marks = [_text(_WIDTH / 2, height - 4, picture.x, "middle")]
-    for n, (one, label, value) in enumerate(zip(picture.series, labels, values, strict=True)):
-        top, (start, end) = _LINE * n + 5, sorted(x([0, value]))
+    marks, top = [], 5
+    for one, label, value in zip(picture.series, labels, values, strict=True):
+        start, end = sorted(x([0, value]))
         marks += [
-            _text(left - 6, top + 10, label, "end"),
+            *(_text(left - 6, top + 10 + _LINE_OF_TEXT * n, t, "end") for n, t in enumerate(label)),
             _box(x.start, top + 1, x.end - x.start, 10, theme.grid),
             _box(start, top + 1, end - start, 10, colours.get(one.name, theme.plain)),
             _text(_WIDTH, top + 10, f"{value:.{int(value != round(value)) * 2}f}", "end"),
         ]
+        top += _LINE + _LINE_OF_TEXT * max(len(label) - 1, 0)
     if picture.line is not None:
         at = float(x(picture.line))
-        marks.append(_rule(at, 1, at, height - 17, theme))
-    return marks
+        marks.append(_rule(at, 1, at, top, theme))
+    return marks, top
 
 
 def _map(picture: Picture, pens: list[str], height: int) -> list[Element]:
@@ -95,12 +123,9 @@ def _plot(picture: Picture, pens: list[str], theme: Theme, height: int) -> list[
     levels = (
         [0] if picture.kind == "stacks" else ([picture.line] if picture.line is not None else [])
     )
-    y = _Axis.over(np.concatenate([*heights, levels]), height - 30, 18)
-    x = _Axis.over(np.concatenate([one.x for one in picture.series]), 42, _WIDTH - 4)
-    marks = [
-        _text(0, 10, _short(picture.y)),
-        _text(_WIDTH / 2 + 20, height - 3, picture.x, "middle"),
-    ]
+    y = _Axis.over(np.concatenate([*heights, levels]), height - 17, 7)
+    x = _Axis.over(np.concatenate([one.x for one in picture.series]), 42, _WIDTH - 14)
+    marks = []
     if picture.shaded:
         start, end = x(picture.shaded)
         marks.append(_box(start, y.end, end - start, y.start - y.end, theme.grid))
@@ -123,13 +148,6 @@ def _plot(picture: Picture, pens: list[str], theme: Theme, height: int) -> list[
             marks.append(element("path", d=outline, fill=pen))
     if picture.line is not None:
         marks.append(_rule(x.start, float(y(picture.line)), x.end, float(y(picture.line)), theme))
-    if len(picture.series) > 1:
-        names = [
-            element("tspan", element("tspan", " ● ", fill=pen), _short(one.name, 40 // len(pens)))
-            for one, pen in zip(picture.series, pens, strict=True)
-            if any(one.y)
-        ]
-        marks.append(element("text", *names, x=_WIDTH, y=10, text_anchor="end"))
     return marks + (_readouts(picture, x, y) if picture.kind == "lines" else [])
 
 
@@ -160,12 +178,12 @@ def _rule(x1: float, y1: float, x2: float, y2: float, theme: Theme) -> Element:
 
 
 def _text(x: float, y: float, words: str, anchor: str = "start") -> Element:
-    return element("text", _short(words, 58), x=x, y=y, text_anchor=anchor)
+    return element("text", words, x=x, y=y, text_anchor=anchor)
 
 
 def _number(value: float) -> str:
     return f"{value + 0:.4g}" if abs(value) < 1e4 else f"{value:.2g}".replace("e+0", "e")
 
 
-def _short(label: str, most: int = _LONGEST_LABEL) -> str:
-    return label if len(label) <= most else f"{label[: most - 1]}…"
+def _wrapped(words: str, letters: int = _LETTERS_ACROSS) -> list[str]:
+    return textwrap.wrap(words, letters)

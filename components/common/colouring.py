@@ -11,6 +11,7 @@ from pandas.api import types
 
 from mapcheck.components.common import legend
 from mapcheck.components.common.paint import paint, ramp
+from mapcheck.components.common.short_labels import told_apart
 from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.colour_columns import is_nearly_unique
@@ -25,6 +26,8 @@ _MOST_CODES = 12
 _COMMONEST_SHOWN = 12
 _MOST_TIMES = 5000
 _ROWS_PEEKED = 1000
+# About two lines on a laptop.
+_LETTERS_IN_A_LEGEND, _FEWEST_LETTERS = 200, 28
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +58,10 @@ class Colouring:
         if self.ticks:
             parts.append(legend.bar(self.palette[:_STEPS], self.ticks))
             parts.append(html.Span(f"{counts[:_STEPS].sum():,} rows", className="count"))
-        for code, label in self.labels.items():
-            if counts[code]:
-                parts.append(legend.entry(self.palette[code], label, counts[code], code))
+        shown = {code: label for code, label in self.labels.items() if counts[code]}
+        most = max(_LETTERS_IN_A_LEGEND // max(len(shown), 1), _FEWEST_LETTERS)
+        for code, short in zip(shown, told_apart([*shown.values()], most), strict=True):
+            parts.append(legend.entry(self.palette[code], shown[code], counts[code], code, short))
         return [*parts, html.Span(self.note, className="hint")] if self.note else parts
 
 

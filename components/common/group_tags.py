@@ -42,7 +42,7 @@ def tags_of(
 
 def tags_switch(are_shown: bool) -> Element:
     words, view = ("Hide names", "off") if are_shown else ("Show names", "")
-    return button(words, {"tags": view}, className="link", title="Of the groups, on the maps")
+    return button(words, {"tags": view}, className="button", title="Of the groups, on the maps")
 
 
 def middle_of(points: Floats) -> Floats:

@@ -19,11 +19,11 @@ def swatch(colour: str) -> html.Span:
     return html.Span(className="swatch", style={"background": colour})
 
 
-def entry(colour: str, label: str, count: int, code: int) -> html.Button:
+def entry(colour: str, label: str, count: int, code: int, short: str = "") -> html.Button:
     return html.Button(
         [
             swatch(colour),
-            html.Span(label, className="legend-label"),
+            html.Span(short or label, className="legend-label"),
             html.Span(f"{count:,}", className="count"),
         ],
         className="legend-entry",

@@ -41,8 +41,10 @@ def map_panel(panel: str) -> html.Div:
     is_usual = panel in DEFAULT_METHODS
     card = html.Section(
         [
-            html.Div(id=f"heading-{panel}", className="beside"),
-            html.Div([*layers, *_switches(panel, own), status], className="map", **data(map=panel)),
+            html.Div(
+                [html.Div(id=f"heading-{panel}"), *_switches(panel, own)], className="heading"
+            ),
+            html.Div([*layers, status], className="map", **data(map=panel)),
             html.Div(id=f"scores-{panel}", className="scores"),
             html.Div(_settings(panel, own), className="settings"),
         ],
@@ -73,8 +75,10 @@ def _switches(panel: str, own: Mapping[str, Parameter]) -> list[html.Details]:
         for name, one in own.items()
         if isinstance(one.control, Switch)
     ]
-    summary = html.Summary(id=f"variant-{panel}")
-    return [html.Details([summary, html.Div(switches)], className="variant")] if switches else []
+    summary = html.Summary(id=f"variant-{panel}", title="How this map is fitted")
+    return (
+        [html.Details([summary, html.Div(switches)], className="variant fold")] if switches else []
+    )
 
 
 def place(spec: MapSpec | None, enlarged: str, only: str) -> dict[str, Any]:
@@ -101,22 +105,22 @@ def trees(panel: str, spec: MapSpec, rows: int, is_enlarged: bool, axes: str) ->
         title=does,
         aria_label=does,
     )
-    heading = element("h2", spec.label, element("span", keeps, className="hint"), title=spec.label)
+    name = element("span", spec.label, className="name")
+    heading = element(
+        "h2", name, element("span", keeps, className="hint"), title=f"{spec.label}: {keeps}"
+    )
     found = {f"heading-{panel}": [heading, resize, about_map(spec, rows)]}
     if spec.method is None:
         found[f"source-{panel}"] = _source(spec, axes)
     elif any(isinstance(one.control, Switch) for one in spec.method.parameters()):
-        found[f"variant-{panel}"] = [spec.method.variant(rows) or "options"]
+        found[f"variant-{panel}"] = [element("span", spec.method.variant(rows) or "options")]
     return found
 
 
 def _source(spec: MapSpec, axes: str) -> list[Element]:
     columns = ", ".join(spec.columns)
     if spec.dimensions == 2:
-        return [
-            element("p", columns, title=columns),
-            study_parts.hint("Not turned to match."),
-        ]
+        return [element("p", columns, title=columns), study_parts.hint("Not turned to match.")]
     drawn = select(_AXES.items(), axes, name="axes", data_setting=True, aria_label="Axes drawn")
     return [element("label", "Drawn by", drawn), study_parts.hint("Scored on all three axes.")]
 

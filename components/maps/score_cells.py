@@ -1,48 +1,60 @@
-"""The four scores under a map."""
+"""The scores under a map. They lead with the one that needs no explaining."""
+
+from typing import Any
 
 from dash import html
 
 from mapcheck.components.common.legend import data
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 
+_KEPT = "Of a row’s {k} nearest rows in the data, how many are among its {k} nearest on this map"
 _SCORES = {
-    "trustworthiness": "1 means no false neighbours; a random map scores about 0.5",
-    "continuity": "1 means no missing neighbours; a random map scores about 0.5",
-    "overlap": "The share of each row's k nearest that the map keeps",
-}
-_SHORT = {
-    "trustworthiness": "trust.",
-    "continuity": "cont.",
-    "overlap": "overlap",
-    "distance rank corr.": "dist. corr.",
+    "trustworthiness": ("trust.", "1 means no false neighbours; a random map scores about 0.5"),
+    "continuity": ("cont.", "1 means no missing neighbours; a random map scores about 0.5"),
 }
 
 
-def score_cells(fidelity: Fidelity | None, k: int) -> list[html.Div]:
-    def cell(label: str, value: str, explanation: str) -> html.Div:
-        named = html.Span(label, **data(short=_SHORT[label]))
-        return html.Div([html.B(value), named], title=f"{label.capitalize()}. {explanation}")
-
-    def score(name: str) -> html.Div:
-        value, explanation = (
-            f"{getattr(fidelity, name)[k - 1]:.3f}" if fidelity else "–",
-            _SCORES[name],
+def score_cells(fidelity: Fidelity | None, k: int) -> list[Any]:
+    if fidelity is None:
+        return [html.P("Not scored yet", className="hint")]
+    about = "≈ " if fidelity.margin else ""
+    kept = html.P(
+        ["Keeps ", html.B(f"{about}{k * fidelity.overlap[k - 1]:.1f} of {k}"), " neighbours"],
+        className="kept",
+        title=f"{_KEPT.format(k=k)}, on average{_on_estimate(fidelity, 'overlap', k, k)}",
+    )
+    cells = [
+        _cell(
+            (name, short),
+            f"{about}{getattr(fidelity, name)[k - 1]:.3f}",
+            meaning + _on_estimate(fidelity, name, k),
         )
-        if fidelity and fidelity.margin:
-            value = f"≈ {value}"
-            explanation += (
-                f". An estimate from {fidelity.rows_scored:,} random rows, to within "
-                f"{getattr(fidelity.margin, name)[k - 1]:.4f} at 95% confidence"
-            )
-        return cell(name, value, explanation)
+        for name, (short, meaning) in _SCORES.items()
+    ]
+    return [kept, *cells, _distances(fidelity)]
 
-    cells = list(map(score, _SCORES))
-    value, explanation = "–", "Rank correlation between distances in the data and on the map"
-    if fidelity and fidelity.distance_correlation is None:
-        value, explanation = "undefined", "All distances are equal, so they have no order"
-    elif fidelity and fidelity.distance_correlation_estimated:
-        value = f"≈ {fidelity.distance_correlation:.2f}"
-        explanation += ", estimated from a random sample of pairs"
-    elif fidelity:
-        value = f"{fidelity.distance_correlation:.3f}"
-    return [*cells, cell("distance rank corr.", value, explanation)]
+
+def _cell(names: tuple[str, str], value: str, explanation: str) -> html.Div:
+    name, short = names
+    label = html.Span(name, **data(short=short))
+    return html.Div([label, " ", html.B(value)], title=f"{name.capitalize()}. {explanation}")
+
+
+def _on_estimate(fidelity: Fidelity, name: str, k: int, times: int = 1) -> str:
+    if not fidelity.margin:
+        return ""
+    margin = times * getattr(fidelity.margin, name)[k - 1]
+    return (
+        f". An estimate from {fidelity.rows_scored:,} random rows, to within {margin:.4f} at 95% "
+        "confidence"
+    )
+
+
+def _distances(fidelity: Fidelity) -> html.Div:
+    names, found = ("distance correlation", "dist."), fidelity.distance_correlation
+    meaning = "The rank correlation between distances in the data and on the map"
+    if found is None:
+        return _cell(names, "undefined", "All distances are equal, so they have no order")
+    if fidelity.distance_correlation_estimated:
+        return _cell(names, f"≈ {found:.2f}", f"{meaning}, estimated from a sample of pairs")
+    return _cell(names, f"{found:.3f}", meaning)

@@ -1,6 +1,5 @@
 """What the side panel says of all the rows, and of a group."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +8,6 @@ import numpy as np
 from dash import dcc, html
 
 from mapcheck.components.common.colouring import Colouring
-from mapcheck.components.common.group_tags import tags_switch
 from mapcheck.components.common.legend import data, swatch
 from mapcheck.components.islands.island_detail import drafting
 from mapcheck.components.maps.side_panel_parts import Maps, RowNames, kept_bars, table_of
@@ -36,19 +34,8 @@ class GroupScores:
 
 
 def selection_card() -> html.Aside:
-    recommend = html.Button(
-        "Recommend settings",
-        id="recommend-settings",
-        className="button",
-        title="Search for a minute for the method and settings that show this data best",
-        **data(view=json.dumps({"stability": "recommend", "tab": "stability"})),
-    )
     return html.Aside(
         [
-            recommend,
-            dcc.Input(
-                id="search", type="search", placeholder="Search: words, an id or a row number"
-            ),
             html.P(id="search-answer", role="status"),
             html.Div(id="selection-body"),
             html.Div(
@@ -70,7 +57,6 @@ def overview(
     scores: Mapping[str, Fidelity],
     k: int,
     recalls: Sequence[float] = (),
-    has_tags: bool = True,
 ) -> list[Any]:
     parts: list[Any] = [html.H2("What these maps keep")]
     if scores:
@@ -112,13 +98,6 @@ def overview(
             "High scores do not show that islands are real: a faithful map can still tear one "
             "continuum apart.",
             className="caveat",
-        ),
-        html.P(
-            [
-                html.Button("Are these islands real?", className="link", **data(tab="islands")),
-                tags_switch(has_tags),
-            ],
-            className="links",
         ),
         html.Ul([html.Li([html.B(verb), rest]) for verb, rest in tips], className="tips"),
     ]
@@ -182,7 +161,7 @@ def group(
         html.H3("What the maps keep"),
         html.P(f"Of their {k} nearest rows in the data, on average:"),
         kept_bars(maps, {name: curves.overlap[k - 1] * k for name, curves in own.items()}, k),
-        table_of(["", "Trustworthiness", "Continuity"], compared, "compared"),
+        table_of(["", "Trust.", "Continuity"], compared, "compared"),
         html.P("The selection’s scores, with those of all rows in brackets.", className="hint"),
         *notes,
         html.P(f"{which}, and how many of their {k} nearest each map keeps:" if kept else which),

@@ -23,13 +23,25 @@ def buttons() -> list[Any]:
 
 def furniture() -> list[Any]:
     """Plain elements, as Dash has no popovers. assets/page.js builds them once."""
-    return [_menu("map-picker", "Maps on show"), _export_menu(), _present_menu(), _bar()]
+    return [menu("map-picker", "Maps on show"), _export_menu(), _present_menu(), _bar()]
 
 
-def _menu(name: str, label: str, *content: Any) -> Any:
+def menu(name: str, label: str, *content: Any) -> Any:
     return element(
-        "div", *content, id=name, popover=True, role="dialog", aria_label=label, className="menu"
+        "div",
+        *content,
+        id=name,
+        popover=True,
+        role="dialog",
+        aria_label=label,
+        className="menu",
+        tabindex=-1,
     )
+
+
+def entry(label: str, about: str, **attributes: Any) -> Any:
+    words = element("b", label), element("span", about, className="hint")
+    return element("button", *words, data_closes=True, **attributes)
 
 
 def _button(label: str, kind: str = "", **attributes: Any) -> Any:
@@ -37,7 +49,7 @@ def _button(label: str, kind: str = "", **attributes: Any) -> Any:
 
 
 def _export_menu() -> Any:
-    return _menu(
+    return menu(
         "export-menu",
         "Export",
         element(
@@ -77,11 +89,33 @@ def _present_menu() -> Any:
         aria_label="Note",
         maxlength=1000,
     )
+    title = element(
+        "input",
+        type="text",
+        id="set-title",
+        placeholder="Name this set",
+        aria_label="Name of this set",
+        maxlength=70,
+    )
     only = select([], "", id="present-only", name="only", aria_label="Maps to present")
-    return _menu(
+    return menu(
         "present-menu",
         "Present",
         element("h2", "Saved views", element("span", "Share takes them along", className="hint")),
+        element(
+            "div",
+            element("select", id="view-sets", aria_label="Set of saved views"),
+            title,
+            _button("Delete", id="delete-set", hidden=True, aria_label="Delete this set"),
+            className="set-bar",
+        ),
+        element(
+            "p",
+            "This set is not yours. Any change makes a copy that is.",
+            id="set-of-another",
+            className="hint",
+            hidden=True,
+        ),
         element("ol", id="saved-views"),
         element("form", note, only, _button("Save this view"), id="save-view"),
         _button("Start presenting", "primary", id="start-presenting", data_closes=True),

@@ -13,17 +13,40 @@ from mapcheck.compute.data.preprocess import first_warnings
 from mapcheck.compute.data.recipes.recipe import Recipe, undoing
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.errors import counted, without_flags
+from mapcheck.compute.neighbours.metrics import PRECOMPUTED
 
 _MOST_RECIPES_OFFERED = 3
 
 
 def summary(reference: Reference) -> list[Any]:
-    parts: list[Any] = [html.Span(part) for part in reference.summary]
-    if reference.warnings:
-        label = counted(len(reference.warnings), "note")
-        title = "\n".join(map(without_flags, reference.warnings))
-        parts.append(html.Button(label, className="notes", title=title, **data(tab="data")))
-    return parts
+    """A short phrase. Its tooltip has the whole, and so do screen readers."""
+    whole = reference.summary
+    brief: dict[str, Any] = {"aria-hidden": "true"}
+    title = f"The reference space: {', '.join(whole)}. Click to change it."
+    parts = [html.Span(part) for part in _in_brief(reference)]
+    return [
+        html.Span(parts, className="phrase", title=title, **brief),
+        html.Span([html.Span(part) for part in whole], className="spoken"),
+    ]
+
+
+def notes_sign(reference: Reference) -> list[Any]:
+    if not reference.warnings:
+        return []
+    label = counted(len(reference.warnings), "note")
+    title = "\n".join(map(without_flags, reference.warnings))
+    return [html.Button(label, className="notes", title=title, **data(tab="data"))]
+
+
+def _in_brief(reference: Reference) -> list[str]:
+    """The parts that a narrow header drops come last."""
+    rows, features, *steps = reference.summary
+    rows = rows.removeprefix("all ").partition(" (")[0]
+    if reference.metric == PRECOMPUTED:
+        return [rows, features]
+    if " as " in features and not reference.embedded:
+        features = counted(reference.matrix.shape[1], "dimension")
+    return [rows, features, *reversed(steps)]
 
 
 def offers(reference: Reference) -> list[Any]:
@@ -39,7 +62,10 @@ def offers(reference: Reference) -> list[Any]:
 
 def notes(reference: Reference) -> list[Any]:
     items = [html.Li(without_flags(note)) for note in reference.warnings[len(reference.doubts) :]]
-    return [recipe_card(reference), html.Ul(items, className="warnings")]
+    whole = html.P(
+        [html.B("The reference: "), f"{', '.join(reference.summary)}."], className="whole"
+    )
+    return [whole, recipe_card(reference), html.Ul(items, className="warnings")]
 
 
 def _remedies(reference: Reference) -> dict[str, list[html.Button]]:

@@ -25,7 +25,7 @@ from mapcheck.components.slide.slide_layout import laid_out
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.checks import Picture, series
 from mapcheck.compute.claims.claim import CANNOT_SHOW
-from mapcheck.compute.errors import joined, without_flags
+from mapcheck.compute.errors import counted, joined, without_flags
 from mapcheck.compute.evidence.explain.markers import why_no_p_values
 from mapcheck.compute.evidence.report_content import ReportContent, ScoredMap
 
@@ -51,6 +51,7 @@ def document(
     linked: LinkedMaps,
     contents: Disclosure,
     cards: Sequence[Card],
+    cards_left_out: int,
     css: str,
     script: str,
 ) -> str:
@@ -64,12 +65,12 @@ def document(
         element("h1", title),
         _hint(f"{', '.join(reference.summary)} · mapcheck, {date.today():%Y-%m-%d}"),
         *(element("p", element("b", without_flags(doubt))) for doubt in reference.doubts),
-        _in_brief(found, shown),
+        _in_brief(found, shown, cards_left_out),
         _maps(found, linked),
         _curves(found),
         _islands(found),
         *(_card(card, [one for one in cards if one.id == card.id]) for card in shown),
-        _about(found, contents),
+        _about(found, contents, linked.with_ids),
     ]
     arrays: dict[str, str] = {}
 
@@ -94,10 +95,15 @@ def document(
     )
 
 
-def _in_brief(found: ReportContent, cards: Sequence[Card]) -> Element:
+def _in_brief(found: ReportContent, cards: Sequence[Card], left_out: int) -> Element:
     claims = [
         element(
-            "li", badge(card.outcome), " ", element("b", card.claim.statement), " ", card.summary
+            "li",
+            badge(card.outcome),
+            " ",
+            element("b", card.claim.statement),
+            " ",
+            card.withdrawn.in_words if card.withdrawn else card.summary,
         )
         for card in cards
     ]
@@ -107,6 +113,9 @@ def _in_brief(found: ReportContent, cards: Sequence[Card]) -> Element:
         element("p", found.verdicts.summary, className="lead"),
         element("p", " ".join(lines)),
         element("ul", *claims) if claims else None,
+        _hint(f"Left out of this report: {counted(left_out, 'card')} on this data.")
+        if left_out
+        else None,
         className="brief",
     )
 
@@ -162,7 +171,7 @@ def _curves(found: ReportContent) -> Element:
         )
         picture = Picture(kind="lines", series=lines, x="k", shaded=(found.k - 0.5, found.k + 0.5))
         heading = element("h3", title, element("span", gloss, className="hint"))
-        figures.append(element("figure", heading, svg(picture, colours, LIGHT, 190)))
+        figures.append(element("figure", heading, svg(picture, colours, LIGHT, 164)))
     sizes = [one.fidelity.rows_scored for one in found.maps.values() if one.fidelity.estimated]
     estimate = f" These are estimates, from {min(sizes):,} random rows." if sizes else ""
     parts = element("div", *figures, className="side-by-side"), _hint(_SCORES + estimate)
@@ -217,7 +226,12 @@ def _on_markers(found: ReportContent) -> list[str]:
 
 def _card(card: Card, versions: Sequence[Card]) -> Element:
     earlier = [
-        element("li", badge(one.outcome), f" Version {one.version}: {one.claim.statement}")
+        element(
+            "li",
+            badge(one.outcome),
+            f" Version {one.version}: {one.claim.statement}",
+            f" ({one.withdrawn.in_words})" if one.withdrawn else None,
+        )
         for one in versions
         if one is not card
     ]
@@ -225,18 +239,17 @@ def _card(card: Card, versions: Sequence[Card]) -> Element:
     return element("section", card_view(card, LIGHT, history), className="flowing own-page")
 
 
-def _about(found: ReportContent, contents: Disclosure) -> Element:
+def _about(found: ReportContent, contents: Disclosure, may_quote_rows: bool) -> Element:
     reference = found.reference
+    notes = " ".join(map(without_flags, reference.warnings))
+    if not may_quote_rows:
+        notes = f"{len(reference.warnings):,}, left out as they can quote rows."
     facts = {
         "Your columns": [contents.in_words],
         "Features": [feature_list(reference.features)],
         **({"Embedding": [reference.embedded.in_words]} if reference.embedded else {}),
         "Choices": [", ".join(map(unquote_plus, reference.choices.query().split("&")))],
-        **(
-            {"Notes on reading": [" ".join(map(without_flags, reference.warnings))]}
-            if reference.warnings
-            else {}
-        ),
+        **({"Notes on reading": [notes]} if reference.warnings else {}),
         "Limits": [CANNOT_SHOW],
     }
     return element("section", element("h2", "About this file"), definitions(facts))

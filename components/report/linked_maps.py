@@ -28,6 +28,7 @@ class LinkedMaps:
     """The ways to colour, by key. An overlay's paint and legend have its k added to that."""
     legends: dict[str, list[Any]]
     ks: list[int]
+    with_ids: bool
 
     @classmethod
     def of(cls, found: ReportContent, columns: Sequence[str], with_ids: bool) -> "LinkedMaps":
@@ -76,7 +77,7 @@ class LinkedMaps:
             payload["ids"] = reference.ids
         elif len(reference) < len(reference.dataset.table):
             payload["positions"] = packed(reference.positions, "u4")
-        return cls(payload, options, legends, ks)
+        return cls(payload, options, legends, ks, with_ids)
 
 
 def _only(paints: dict[str, dict[str, Any]], *parts: str) -> dict[str, dict[str, Any]]:

@@ -12,12 +12,12 @@ from mapcheck.compute.claims.claim import CANNOT_SHOW, Claim, Frozen
 from mapcheck.compute.data.choices import Choices
 from mapcheck.compute.data.embedding.embedded import Embedded
 from mapcheck.compute.data.load_options import Joining, Reading
-from mapcheck.compute.errors import InputError
+from mapcheck.compute.errors import DamagedError, InputError
 from mapcheck.compute.maps.map_spec import OWN, MapSpec
 from mapcheck.compute.maps.pca import PCA
 from mapcheck.compute.maps.registry import StoredEmbedding
 
-FORMAT = 5
+FORMAT = 6
 # Raise this with any change to the boundary test that can alter its answers.
 BOUNDARY_TEST = 2
 Id = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
@@ -85,6 +85,17 @@ class Drawing(Frozen):
     estimated: bool
 
 
+class Withdrawal(Frozen):
+    when: datetime
+    by: str | None = None
+    reason: str = Field(default="", max_length=500)
+
+    @property
+    def in_words(self) -> str:
+        by, reason = f" by {self.by}" if self.by else "", f": {self.reason}" if self.reason else "."
+        return f"Withdrawn on {self.when:%Y-%m-%d}{by}{reason}"
+
+
 class Card(Frozen):
     format: int = FORMAT
     id: Id
@@ -94,6 +105,8 @@ class Card(Frozen):
     author: str | None = None
     outcome: Outcome | None = None
     """None from the moment that the claim is frozen until its evidence is in."""
+    withdrawn: Withdrawal | None = None
+    """From format 6. It changes no evidence, and can be undone."""
     summary: str = ""
     cannot_show: str = CANNOT_SHOW
     claim: Claim
@@ -150,6 +163,9 @@ class CardHeading:
     data: str
     dataset: str
     hash: str
+    withdrawn: Withdrawal | None = None
+    problem: str = ""
+    """Why it cannot be opened. Its `dataset` is then blank if that is not known either."""
 
     @property
     def name(self) -> str:
@@ -171,7 +187,7 @@ def card_in(text: bytes, called: str) -> tuple[Card, Any]:
         record = dict(json.loads(text))
         is_newer = record["format"] > FORMAT
     except (KeyError, TypeError, ValueError, RecursionError):
-        raise InputError(
+        raise DamagedError(
             f"{called} is no card. A card is the JSON that mapcheck exports for a claim."
         ) from None
     if is_newer:
@@ -184,4 +200,4 @@ def card_in(text: bytes, called: str) -> tuple[Card, Any]:
         if isinstance(cause := first.get("ctx", {}).get("error"), InputError):
             raise InputError(f"{called} cannot be opened here. {cause}") from None
         where = ".".join(map(str, first["loc"][:3]))
-        raise InputError(f"{called} is damaged, at {where}. Export it again.") from None
+        raise DamagedError(f"{called} is damaged, at {where}. Export it again.") from None

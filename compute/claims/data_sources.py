@@ -23,6 +23,7 @@ from mapcheck.compute.data.columns.join_ids import COLUMNS_TRIED, IDS_TRIED, ids
 from mapcheck.compute.data.columns.join_key_search import BY_POSITION
 from mapcheck.compute.data.dataset import Dataset, Description, File
 from mapcheck.compute.data.examples import EXAMPLES
+from mapcheck.compute.data.file_hashes import check_whole
 from mapcheck.compute.data.load_options import Joining, Reading
 from mapcheck.compute.data.loading import read_dataset
 from mapcheck.compute.data.pandas_versions import TEXT
@@ -62,6 +63,7 @@ def is_data_of(card: Card, dataset: Dataset) -> bool:
 
 def sources_of(files: Iterable[File], with_paths: bool) -> tuple[Source, ...]:
     def source(file: File) -> Source:
+        check_whole(file)
         path = str(file.path.resolve()) if with_paths else None
         return Source(name=file.name, sha256=_sha256_of(file.path), path=path)
 

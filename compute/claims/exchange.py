@@ -60,8 +60,9 @@ def imported(cards: Cards, text: bytes, called: str, folder: Path | None = None)
     try:
         cards.add(card)
     except TakenError:
-        if (held := cards.card(card.name)).asks_the_same(card):
-            return held
+        with suppress(InputError):
+            if (held := cards.card(card.name)).asks_the_same(card):
+                return held
         # Two workspaces each made a version of this number.
         return cards.add_after(card, card.id)
     return card

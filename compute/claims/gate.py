@@ -84,6 +84,14 @@ def freeze(
     )
 
 
+def frozen_again(reference: Reference, card: Card) -> Card:
+    """For a replay: the same version of the same claim, with none of its evidence."""
+    again = freeze(
+        reference, card.claim, card.map_spec, card.method, card.data.dataset, card.data.files
+    )
+    return again.model_copy(update={"id": card.id, "version": card.version})
+
+
 def gate(reference: Reference, card: Card) -> Study[Card]:
     """Concludes with the card, filled in."""
     context = ClaimContext(reference, card.claim, card.map_spec, card.method)

@@ -95,6 +95,8 @@ class File:
     path: Path
     name: str
     """What the user calls it."""
+    stored_as: str = field(default="", compare=False)
+    """Of a copy in the workspace: the start of the hash that it should have."""
 
 
 @dataclass(frozen=True, eq=False)

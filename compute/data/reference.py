@@ -173,6 +173,12 @@ class Reference:
         """Of the matrix, so that a result can never be taken for that of other numbers."""
         return digest_of(self.matrix)
 
+    @cached_property
+    def rows_digest(self) -> str:
+        """Of which rows are in use, and what names them."""
+        names = np.frombuffer("\0".join(["", *self.having("id")]).encode(), np.uint8)
+        return digest_of(np.concatenate([self.positions, names]))
+
     @property
     def summary(self) -> list[str]:
         choices, total, width = self.choices, len(self.dataset.table), self.matrix.shape[1]

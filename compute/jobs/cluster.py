@@ -73,6 +73,18 @@ class Cluster:
                 return not self.client.sync(scheduler.ncores, callback_timeout=2)
         return False
 
+    def why_not_ready(self) -> str:
+        """Blank if every kind of task has a worker."""
+        try:
+            asked = self.client.scheduler.identity  # type: ignore[union-attr]
+            workers = self.client.sync(asked, n_workers=-1, callback_timeout=2)["workers"]
+        except (AttributeError, OSError, RuntimeError, futures.CancelledError):
+            return "The dask scheduler is not answering."
+        if not self.is_local:
+            return "" if workers else "The dask cluster has no workers."
+        lanes = {lane for worker in workers.values() for lane in worker["resources"]}
+        return "" if lanes.issuperset(WORKER_LANES) else "A worker is starting."
+
     def placement(self, lane: Lane) -> dict[str, Any]:
         return {"resources": {lane: 1}} if self.is_local else {}
 
@@ -190,11 +202,12 @@ class _LocalWorker:
         self._close_input()
 
     def _spawn(self) -> subprocess.Popen[bytes]:
+        inherited = {name: value for name, value in os.environ.items() if name != "MAPCHECK_SECRET"}
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "mapcheck.compute.jobs.worker"],
             stdin=subprocess.PIPE,
             bufsize=0,
-            env={"OMP_WAIT_POLICY": "passive", **os.environ},
+            env={"OMP_WAIT_POLICY": "passive", **inherited},
             # Ctrl-C is for the server, which then stops its workers in order.
             **_OWN_PROCESS_GROUP,
         )

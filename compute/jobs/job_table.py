@@ -37,6 +37,8 @@ class Jobs:
         `warm_ups` run on local workers as they start, one to a lane.
         """
         self._exists, self._datasets = exists, set[str]()
+        self.on_forgetting: list[Callable[[str], None]] = []
+        """Whoever else holds on to a dataset's values lets go of them here."""
         self._cache = cache
         self._remote = remote
         self._connection: Connection | None = None
@@ -50,6 +52,19 @@ class Jobs:
     def start(self) -> futures.Future[None]:
         """Bring the workers up in the background, if that has not begun."""
         return self._connected().started
+
+    @property
+    def is_closed(self) -> bool:
+        return self._closed.is_set()
+
+    def why_not_ready(self) -> str:
+        """Blank if a fit could start now."""
+        connection = self._connected()
+        if not connection.started.done():
+            return "The workers are starting."
+        if not (link := connection.link):
+            return "The dask scheduler is not answering."
+        return link.cluster.why_not_ready()
 
     def close(self) -> None:
         if self._closed.is_set():
@@ -69,8 +84,15 @@ class Jobs:
             self._settle()
         self._cache.forget(dataset)
         self._server_lane.clear()
+        for let_go in self.on_forgetting:
+            let_go(dataset)
         if self._connection and (link := self._connection.link):
             link.scatter.clear()
+
+    def watch(self, dataset: str) -> None:
+        """So that it is forgotten when another process deletes it."""
+        with self._changed:
+            self._datasets.add(dataset)
 
     def want(
         self,

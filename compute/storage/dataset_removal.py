@@ -10,6 +10,8 @@ from pathlib import Path
 
 from mapcheck.compute.data.embedding.vector_cache import forget_vectors
 from mapcheck.compute.errors import InputError
+from mapcheck.compute.scratch import is_abandoned, scratch_folders
+from mapcheck.compute.storage.view_sets import drop_sets_without_views
 from mapcheck.compute.storage.workspace import Workspace
 
 # Anything younger may belong to a save that another process has in hand.
@@ -52,19 +54,28 @@ def delete_dataset(workspace: Workspace, name: str) -> None:
                 is_its = any(f"data={name}" in link for link in links)
                 if is_its and all(_names_deleted_data(workspace, link) for link in links):
                     path.unlink()
+        drop_sets_without_views(workspace)
     except OSError as error:
         raise InputError(f"Cannot delete from the workspace: {error.strerror}.") from None
 
 
 def sweep(workspace: Workspace) -> None:
-    """Remove what a crash has left half done."""
+    """Remove what a crash has left half done: of an upload, or of a save."""
     folder, used = workspace.folder, _files_in_use(workspace)
     values = [p for p in folder.glob("datasets/*.npz") if not p.with_suffix(".json").exists()]
     files = [path for path in folder.glob("files/*") if path.name not in used]
-    for path in (*folder.glob(".draft-*"), *values, *files):
+    scratch = [*scratch_folders(), *scratch_folders(folder)]
+    abandoned = list(filter(is_abandoned, scratch))
+    was_killed_alone = bool(abandoned) and abandoned == scratch
+    for path in abandoned:
+        shutil.rmtree(path, ignore_errors=True)
+    for path in (*scratch_folders(folder), *values, *files):
         with suppress(OSError):
-            if time.time() - path.stat().st_mtime > _SECONDS_OF_A_SAVE:
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+            is_old = time.time() - path.stat().st_mtime > _SECONDS_OF_A_SAVE
+            if path.is_dir() and is_old:
+                shutil.rmtree(path)
+            elif path.is_file() and (is_old or was_killed_alone):
+                path.unlink()
 
 
 def _names_deleted_data(workspace: Workspace, link: str) -> bool:

@@ -5,6 +5,7 @@ This is no part of serialise.py, whose arrays also travel in cards: a card must 
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,11 @@ import numpy as np
 
 from mapcheck.compute.arrays import Matrix
 from mapcheck.compute.data.dataset import Dataset
-from mapcheck.compute.data.pictures.encoded_pictures import EncodedPictures, StoredPictures
+from mapcheck.compute.data.pictures.encoded_pictures import (
+    EncodedPictures,
+    StoredPictures,
+    digest_of_pictures,
+)
 from mapcheck.compute.data.pictures.file_pictures import FilePictures
 from mapcheck.compute.data.pictures.picture_source import Pictures
 from mapcheck.compute.data.pictures.pixel_layout import PixelLayout
@@ -67,7 +72,10 @@ def with_unpacked_pictures(
             names = os.fsdecode(arrays[key].tobytes()).split("\0")
             return FilePictures(Path(record["folder"]), names)
         if "id" in record:
-            return StoredPictures(files / record["id"], arrays[key], record["digest"])
+            stored = StoredPictures(files / record["id"], arrays[key], record["digest"])
+            if not is_stored(stored, files / record["id"]):
+                raise ValueError("the pictures are not those that were stored")
+            return stored
         layout = PixelLayout.model_validate(record["layout"])
         if columns := tuple(record["columns"]):
             return PixelPictures.among(dataset.table, dataset.vectors, columns, layout)
@@ -85,6 +93,13 @@ def read_from(files: Path, pictures: Mapping[str, Pictures]) -> dict[str, Pictur
         else one
         for name, one in pictures.items()
     }
+
+
+def is_stored(pictures: EncodedPictures, path: Path) -> bool:
+    """Whole, by their hash."""
+    with suppress(OSError):
+        return digest_of_pictures(StoredPictures(path, pictures.offsets, "")) == pictures.digest
+    return False
 
 
 def _in_bytes(values: Matrix) -> Matrix | None:

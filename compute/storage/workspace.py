@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-import tempfile
 import zipfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -18,11 +17,15 @@ from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pydantic import ValidationError
 
 from mapcheck.compute.data.dataset import Dataset, Description, File
+from mapcheck.compute.data.file_hashes import check_whole, has_id, id_of_file
 from mapcheck.compute.data.size_limits import in_units, quota
-from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.errors import DamagedError, InputError, quoted
+from mapcheck.compute.scratch import scratch_folder
 from mapcheck.compute.storage.picture_records import (
+    is_stored,
     packed_pictures,
     read_from,
     with_unpacked_pictures,
@@ -32,6 +35,8 @@ from mapcheck.compute.storage.serialise import packed, unpacked
 FORMAT = 3
 # What has no pictures is still written in this one, and so keeps its id.
 _FORMAT_BEFORE_PICTURES = 2
+# Among the values, whose archive has checksums of its own. Older datasets lack it.
+_RECORD_HASH = "hash_of_record"
 _ID = re.compile(r"[0-9a-f]{16}")
 
 
@@ -60,9 +65,12 @@ class Workspace:
         named = [{"id": id, "name": file.name} for id, file in files]
         record = _record(about=about, files=named, **more)
         name = _id_of(record, *(array.ravel("K").data for array in arrays.values()))
-        new = {f"files/{id}": f for id, f in files if not (self.folder / "files" / id).exists()}
+        # A copy that is damaged is written anew.
+        new = {f"files/{id}": f for id, f in files if not has_id(self.folder / "files" / id, id)}
         encoded = {f"files/{id}": one for id, one in pictures.files.items()}
-        encoded = {at: one for at, one in encoded.items() if not (self.folder / at).exists()}
+        encoded = {at: one for at, one in encoded.items() if not is_stored(one, self.folder / at)}
+        arrays[_RECORD_HASH] = np.array(_id_of(record))
+        absent = [at for at in (*new, *encoded) if not (self.folder / at).exists()]
         if is_new := not (self.folder / f"datasets/{name}.json").exists():
             sizes = (
                 [a.nbytes for a in arrays.values()],
@@ -80,7 +88,7 @@ class Workspace:
             # Last, as the dataset exists from the moment that this file does.
             self.write(f"datasets/{name}.json", record)
         except InputError:
-            for relative in (*new, *encoded, f"datasets/{name}.npz") if is_new else ():
+            for relative in (*absent, f"datasets/{name}.npz") if is_new else ():
                 with suppress(OSError):
                     (self.folder / relative).unlink()
             raise
@@ -93,6 +101,9 @@ class Workspace:
         try:
             with (self.folder / f"datasets/{name}.npz").open("rb") as file:
                 arrays = np.load(file, allow_pickle=False)
+                written = _id_of(self.require(name).read_bytes())
+                if str(arrays.get(_RECORD_HASH, written)) != written:
+                    raise ValueError("not the record of these values")
                 dataset = unpacked(arrays, Description.model_validate(record["about"]))
                 records = record.get("pictures", [])
                 dataset = with_unpacked_pictures(records, arrays, dataset, self.folder / "files")
@@ -107,21 +118,27 @@ class Workspace:
 
     def files_of(self, name: str) -> tuple[File, ...]:
         stored = self._read("dataset", name)["files"]
-        return tuple(File(self.folder / "files" / file["id"], file["name"]) for file in stored)
+        return tuple(File(self.folder / "files" / f["id"], f["name"], f["id"]) for f in stored)
 
     def datasets(self) -> list[Entry]:
         """Newest first, with those that another has replaced."""
         entries = []
         for path in self.folder.glob("datasets/*.json"):
-            with suppress(ValueError, KeyError, OSError):
-                if path.stem not in self._known:
-                    about = self._read("dataset", path.stem)["about"]
-                    title = Description(**{**about, "columns": ()}).title
-                    self._known[path.stem] = title, frozenset(self.files_of(path.stem))
-                title, files = self._known[path.stem]
+            with suppress(InputError, OSError):
+                title, files = self._title_and_files(path.stem)
                 saved = datetime.fromtimestamp(path.stat().st_mtime)
                 entries.append(Entry(path.stem, title, saved, files))
         return sorted(entries, key=lambda entry: entry.saved, reverse=True)
+
+    def _title_and_files(self, name: str) -> tuple[str, frozenset[File]]:
+        if name not in self._known:
+            try:
+                about = self._read("dataset", name)["about"]
+                title = Description(**{**about, "columns": ()}).title
+                self._known[name] = title, frozenset(self.files_of(name))
+            except (DamagedError, KeyError, TypeError, ValidationError):
+                return f"A damaged dataset ({name})", frozenset()
+        return self._known[name]
 
     def set_successor(self, name: str, successor: str) -> None:
         """Until the dataset is saved again."""
@@ -148,8 +165,8 @@ class Workspace:
             raise InputError(f"The selection {quoted(name)} was made on another dataset.")
         return list(record["positions"])
 
-    def save_deck(self, views: list[dict[str, str]]) -> str:
-        record = _record(views=views)
+    def save_deck(self, views: list[dict[str, str]], title: str = "") -> str:
+        record = _record(views=views, **({"title": title} if title else {}))
         name = _id_of(record)
         self.write(f"decks/{name}.json", record)
         return name
@@ -157,6 +174,9 @@ class Workspace:
     def deck(self, name: str) -> list[dict[str, str]]:
         """Saved views, each with its `link` and its `note`."""
         return list(self._read("deck", name)["views"])
+
+    def deck_title(self, name: str) -> str:
+        return str(self._read("deck", name).get("title", ""))
 
     def check_usable(self) -> None:
         """Of its settings. A full disk still allows reading."""
@@ -188,12 +208,14 @@ class Workspace:
     def _read(self, kind: str, name: str) -> dict[str, Any]:
         path = self.require(name, kind)
         try:
-            record = dict(json.loads(path.read_bytes()))
+            record = dict(json.loads(content := path.read_bytes()))
             newer = record["format"] > FORMAT
         except (OSError, KeyError, TypeError, ValueError):
             raise _damaged(kind, name) from None
         if newer:
             raise InputError(f"The {kind} {quoted(name)} was saved by a newer mapcheck. Upgrade.")
+        if kind != "dataset" and _id_of(content) != name:
+            raise _damaged(kind, name)
         return record
 
     def _check_room(self, needed: int) -> None:
@@ -214,8 +236,8 @@ class Workspace:
         path = self.folder / relative
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            path.parent.mkdir(exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self.folder, prefix=".draft-") as drafts:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with scratch_folder(self.folder) as drafts:
                 draft = Path(drafts, path.name)
                 with draft.open("wb") as file:
                     file.write(content) if isinstance(content, bytes) else content(file)
@@ -236,10 +258,10 @@ def _with_ids(files: Iterable[File]) -> list[tuple[str, File]]:
     """Of the files to copy, so that a dataset can be read another way. None if any has gone."""
     found = []
     for file in files:
+        check_whole(file)
         if not os.access(file.path, os.R_OK):
             return []
-        with file.path.open("rb") as source:
-            found.append((hashlib.file_digest(source, "sha256").hexdigest()[:16], file))
+        found.append((id_of_file(file.path), file))
     return found
 
 
@@ -264,5 +286,6 @@ def _id_of(*contents: bytes | memoryview) -> str:
     return digest.hexdigest()[:16]
 
 
-def _damaged(kind: str, name: str) -> InputError:
-    return InputError(f"The stored {kind} {quoted(name)} is damaged. Open or make it again.")
+def _damaged(kind: str, name: str) -> DamagedError:
+    remedy = "Open its file again to repair it." if kind == "dataset" else "Make it again."
+    return DamagedError(f"The stored {kind} {quoted(name)} is damaged. {remedy}")

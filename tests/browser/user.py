@@ -1,6 +1,7 @@
 """One person at the dashboard."""
 
 import time
+from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
@@ -10,14 +11,15 @@ MAPS = ("pca", "tsne", "umap")
 # The first fit on a new machine compiles UMAP.
 PATIENCE_SECONDS = 240
 
+_LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text("utf-8")
 _PLOT = "document.querySelector(`#${id} .js-plotly-plot`)"
 
 
 class User:
-    def __init__(self, browser, address, query, width=1366, height=768):
+    def __init__(self, browser, address, query, width=1366, height=768, **context):
         self.complaints, self.answers = [], []
         self.page = page = browser.new_context(
-            viewport={"width": width, "height": height}
+            viewport={"width": width, "height": height}, **context
         ).new_page()
         origin = urlsplit(address).netloc
 
@@ -55,6 +57,52 @@ class User:
 
         self.until(ready, PATIENCE_SECONDS)
         return self
+
+    def at_rest(self):
+        """Nothing is being worked out, and all that was has been drawn."""
+        busy = (
+            "[data-editing], [data-offline], #tabs:is([data-busy], [data-waiting]), #data-tab.busy, "
+            ".place:not(.absent) .panel:not(.done), #main-verdict:is(:empty, :has(.waiting))"
+        )
+
+        def rests():
+            for _ in range(3):
+                if self.page.locator(busy).count() or not self.link.get("tab"):
+                    return False
+                self.page.wait_for_timeout(100)
+            return True
+
+        self.until(rests, PATIENCE_SECONDS)
+        return self
+
+    def go_to(self, tab):
+        """By the header, or by its More menu where the header has no room for that tab."""
+        self.until(lambda: self.link.get("tab"))
+        if (direct := self.page.locator(f"#tab input[value={tab}]")).is_visible():
+            direct.check()
+        else:
+            self.page.click("#more")
+            self.page.click(f"#more-menu [data-tab={tab}]")
+        self.until(lambda: self.link["tab"] == tab)
+        return self
+
+    def overlay(self, name):
+        if (direct := self.page.locator(f"#overlay input[value={name}]")).is_visible():
+            return direct.check()
+        self.page.click("#map-options")
+        return self.page.locator("#other-overlays").get_by_text(name, exact=True).click()
+
+    def layout_faults(self):
+        return self.page.evaluate(_LAYOUT_FAULTS)
+
+    def zoom_of(self, name):
+        return self.on_map(name, "map.zoom")
+
+    def zoom_in(self, name, row):
+        """On a row, by the wheel."""
+        self.page.mouse.move(*self.place(name, row))
+        self.page.mouse.wheel(0, -700)
+        return self.until(lambda: self.zoom_of(name))
 
     @property
     def link(self):

@@ -1,29 +1,36 @@
-"""What the Claims tab does: freeze a draft, hand out a report, and move cards in and out."""
+"""What the Claims tab does: freeze a draft, hand out a report, move and withdraw cards."""
 
+import hashlib
+import json
+from contextlib import suppress
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
 from dash import Dash, Input, Output, State, no_update
 from flask import Flask, Response, g, request
 
-from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.polling.task_request import NotYetError
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.state.url_state import Json
+from mapcheck.app.tabs.claims.card_runs import CardRuns
 from mapcheck.app.tabs.claims.draft import Draft, editing
 from mapcheck.app.tabs.claims.report_offer import report_of
 from mapcheck.app.tabs.maps.download import file_name
 from mapcheck.app.tabs.study_page import StudyPage
 from mapcheck.compute.claims import exchange
-from mapcheck.compute.claims.card_store import Cards, TakenError
+from mapcheck.compute.claims.card import Withdrawal
+from mapcheck.compute.claims.card_store import TakenError
 from mapcheck.compute.claims.data_sources import sources_of
 from mapcheck.compute.claims.gate import freeze
-from mapcheck.compute.errors import InputError, quoted, without_flags
+from mapcheck.compute.errors import InputError, as_input_error, quoted, without_flags
 
 _NOT_YET = "The maps are not ready yet. Try again when they are."
 
 
-def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
-    prefix = app.config.url_base_pathname
+def register(app: Dash, runtime: Runtime, runs: CardRuns) -> None:
+    prefix, cards = app.config.url_base_pathname, runs.cards
     server: Flask = app.server
 
     @app.callback(
@@ -49,14 +56,24 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
             if card.asks_the_same(base):
                 raise InputError(f"Nothing has changed since version {base.version}.")
             card = card.model_copy(update={"id": base.id, "version": draft.seen + 1})
+        else:
+            # By the click, so that a request which is sent again makes no second card.
+            click = json.dumps([dataset, typed], sort_keys=True).encode()
+            card = card.model_copy(update={"id": hashlib.sha256(click).hexdigest()[:16]})
         try:
             cards.add(card)
         except TakenError:
+            with suppress(InputError):
+                if cards.card(card.name).asks_the_same(card):
+                    return card.name, card.name
             # The draft is drawn again, and then says who came first.
             return editing((base or card).name, cards.latest(card.id)), no_update
+        runs.start(card.name)
         return card.name, card.name
 
-    app.clientside_callback("() => dash_clientside.claims.forget()", Input("frozen", "data"))
+    app.clientside_callback(
+        "() => dash_clientside.claims.forget()", Input("frozen", "data"), prevent_initial_call=True
+    )
 
     @app.callback(
         Output("download", "data", allow_duplicate=True),
@@ -90,3 +107,20 @@ def register(app: Dash, runtime: Runtime, cards: Cards) -> None:
             return {"card": exchange.imported(cards, request.get_data(), called).name}
         except InputError as error:
             return {"problem": without_flags(error)}
+
+    @server.route(f"{prefix}_cards/<name>/withdrawal", methods=["PUT", "DELETE"])
+    def withdraw_or_restore(name: str) -> dict[str, str]:
+        try:
+            if request.method == "DELETE":
+                cards.restore(name)
+                return {"card": name}
+            if (card := cards.card(name)).version < cards.latest(card.id):
+                raise InputError("This card has a later version. Withdraw that one.")
+            now, reason = datetime.now(UTC).replace(microsecond=0), request.get_data(as_text=True)
+            with as_input_error():
+                withdrawal = Withdrawal(when=now, by=g.get("user"), reason=" ".join(reason.split()))
+            cards.withdraw(name, withdrawal)
+            runs.stop(name)
+        except InputError as error:
+            return {"problem": str(error)}
+        return {"card": name}

@@ -2,7 +2,8 @@
 
 from dash import Dash, Input, Output, State
 
-from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.polling.task_request import NotYetError
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.state.url_state import Json
 from mapcheck.app.tabs.compare.compare_controls import OneSpaceError, chosen_plan

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from mapcheck.app.polling.protocol import Answer
-from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.polling.task_request import NotYetError
 from mapcheck.app.tabs.compare.compare_controls import OneSpaceError, chosen_plan
 from mapcheck.app.tabs.study_page import StudyPage
 from mapcheck.components.common import study_parts

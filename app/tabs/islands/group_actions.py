@@ -4,7 +4,8 @@ import uuid
 
 from dash import Dash, Input, Output, State
 
-from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.polling.task_request import NotYetError
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.state.renaming import contents_of, rename
 from mapcheck.app.state.url_state import Json

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.polling.task_request import NotYetError
 from mapcheck.app.state.lassos import BY_COLUMN, LASSOS, lassos_in, stored_rows
 from mapcheck.app.state.map_settings import MapSettings
 from mapcheck.compute.data.choices import ReferenceSpec, centring
@@ -71,6 +72,12 @@ def remedied(request: PageRequest, remedy: str) -> tuple[MapSettings, dict[str, 
 
 def is_a_map(source: str) -> bool:
     return source != LASSOS and not source.startswith(BY_COLUMN)
+
+
+def source_on_the_maps(request: PageRequest) -> str:
+    """The Islands tab's, unless that is a map without a panel: none is fitted for its groups."""
+    source = request.view.islands
+    return source if not is_a_map(source) or source in request.maps else [*request.maps][-1]
 
 
 def groups_on_show(request: PageRequest, source: str) -> Grouping:

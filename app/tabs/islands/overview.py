@@ -4,7 +4,8 @@ from contextlib import suppress
 from typing import Any
 
 from mapcheck.app.polling.protocol import Answer
-from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.polling.task_request import NotYetError
 from mapcheck.app.state.lassos import LASSOS, lassos_in
 from mapcheck.app.state.renaming import contents_of, with_names
 from mapcheck.app.tabs.islands.island_evidence import IslandEvidence, remedied
@@ -124,7 +125,7 @@ def _remedy(request: PageRequest) -> dict[str, list[Any]]:
             sides = request.view, settings
             before, after = (IslandEvidence.gathered(request, side, fitted) for side in sides)
         except NotYetError:
-            problem = "On its way."
+            problem = "Working it out."
         except InputError as error:
             problem = str(error)
     return {

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from mapcheck.app.polling.protocol import Answer
-from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.polling.task_request import NotYetError
 from mapcheck.app.tabs.labels.audited_column import audit_on, choose_column
 from mapcheck.app.tabs.study_page import StudyPage, Views, answer_with
 from mapcheck.components.common import study_parts

@@ -6,7 +6,8 @@ from pathlib import PurePath
 
 from dash import ClientsideFunction, Dash, Input, Output, State, set_props
 
-from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.polling.task_request import NotYetError
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.downloads import Downloads
 from mapcheck.app.state.renaming import with_names

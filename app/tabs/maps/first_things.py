@@ -3,7 +3,8 @@
 from contextlib import suppress
 
 from mapcheck.app.polling.protocol import Answer
-from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.polling.task_request import NotYetError
 from mapcheck.app.tabs.islands.island_evidence import IslandEvidence
 from mapcheck.compute import sampling
 from mapcheck.compute.errors import InputError

@@ -6,7 +6,8 @@ from typing import Any, get_args
 import numpy as np
 
 from mapcheck.app.polling.protocol import Answer
-from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.polling.task_request import NotYetError
 from mapcheck.app.state.url_state import Json
 from mapcheck.app.tabs.labels.audited_column import audit_on, choose_column
 from mapcheck.app.tabs.maps.scores import best_scores, k_on_show

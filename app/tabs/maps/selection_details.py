@@ -28,17 +28,11 @@ from mapcheck.compute.maps.fidelity.row_neighbours import Neighbourhood
 
 def answer(request: PageRequest) -> Answer:
     rows, lines = request.selected, None
-    if len(rows) == 0:
-        body, download = _overview(request), "Download all rows"
-    elif len(rows) == 1:
-        (body, lines), download = _one_row(request, int(rows[0])), "Download this row"
+    if len(rows) == 1:
+        body, lines = _one_row(request, int(rows[0]))
     else:
-        body, download = _group(request), f"Download {len(rows):,} rows"
-    props: dict[str, Json] = {
-        "download-rows": {"children": download},
-        "clear-selection": {"disabled": len(rows) == 0},
-    }
-    return Answer({"selection-body": body}, props, {"lines": lines})
+        body = _group(request) if len(rows) else _overview(request)
+    return Answer({"selection-body": body}, maps={"lines": lines})
 
 
 def _overview(request: PageRequest) -> list[Any]:
@@ -53,7 +47,6 @@ def _overview(request: PageRequest) -> list[Any]:
         scores,
         k_on_show(request),
         recalls,
-        request.view.tags != "off",
     )
 
 

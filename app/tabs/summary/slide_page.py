@@ -5,7 +5,8 @@ import base64
 from dash import Dash, Input, Output, State
 
 from mapcheck.app.polling.protocol import Answer
-from mapcheck.app.polling.request import NotYetError, PageRequest
+from mapcheck.app.polling.request import PageRequest
+from mapcheck.app.polling.task_request import NotYetError
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.state.opening import island_sources
 from mapcheck.app.state.renaming import with_names

@@ -147,7 +147,9 @@ class _Gate:
             return
         points = (*found.data.branch_points, *found.data.doubtful_branch_points)
         count = counted(len(found.data.branch_points), "branch point")
-        shares = {f"near {self._context.reference.ids[p.row]}": p.recurrence for p in points}
+        # By number, as a card goes into reports that hold no ids.
+        numbers = self._context.reference.positions + 1
+        shares = {f"near row {numbers[p.row]}": p.recurrence for p in points}
         yield Check(
             name="branches",
             part="property",

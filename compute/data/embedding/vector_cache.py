@@ -16,7 +16,7 @@ import numpy as np
 
 from mapcheck.compute.arrays import Singles
 from mapcheck.compute.data.size_limits import cache_bytes
-from mapcheck.compute.home import default_home
+from mapcheck.compute.home import cache_home
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +63,7 @@ def forget_vectors(key: str) -> None:
 
 
 def _folder() -> Path:
-    return default_home() / "vectors"
+    return cache_home() / "vectors"
 
 
 def _store(path: Path, found: Encoded) -> None:

@@ -32,10 +32,14 @@ class EncodedPictures(Pictures):
 
     @cached_property
     def digest(self) -> str:
-        digest = hashlib.sha256(self.offsets.astype("<i8").data)
-        for chunk in self.chunks():
-            digest.update(chunk)
-        return digest.hexdigest()
+        return digest_of_pictures(self)
+
+
+def digest_of_pictures(pictures: EncodedPictures) -> str:
+    digest = hashlib.sha256(pictures.offsets.astype("<i8").data)
+    for chunk in pictures.chunks():
+        digest.update(chunk)
+    return digest.hexdigest()
 
 
 class HeldPictures(EncodedPictures):

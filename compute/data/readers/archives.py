@@ -4,7 +4,6 @@ import bz2
 import gzip
 import lzma
 import tarfile
-import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from mapcheck.compute.data.readers.formats import START_BYTES, ZIP, could_be_tex
 from mapcheck.compute.data.readers.line_limits import chunks_of
 from mapcheck.compute.data.size_limits import check_bytes
 from mapcheck.compute.errors import InputError, quoted
+from mapcheck.compute.scratch import scratch_folder
 
 _PACKED: dict[bytes, Callable[[Path], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -41,7 +41,7 @@ def decompressed(path: Path) -> Iterator[Path]:
         yield path
         return
     opener = next(_PACKED[mark] for mark in _PACKED if start.startswith(mark))
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         with opener(path) as packed:
             _copy(packed, Path(folder, "unpacked"))
         yield Path(folder, "unpacked")
@@ -56,7 +56,7 @@ def names_in(path: Path) -> list[str]:
 @contextmanager
 def extracted(path: Path, names: list[str]) -> Iterator[Path]:
     """A folder that holds these files of a zip or a tar. Links are never made."""
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         with _members(path) as members:
             check_bytes(sum(members[name][0] for name in names))
             for name in names:

@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from mapcheck.compute.data.dataset import File
+from mapcheck.compute.data.file_hashes import check_whole
 from mapcheck.compute.data.load_options import Reading
 from mapcheck.compute.data.pictures.decoding import starts_like_a_picture
 from mapcheck.compute.data.readers import archives, layouts
@@ -75,6 +76,7 @@ _MOST_LAYERS = 4
 def read_file(file: File, reading: Reading, rows: int | None = None) -> tuple[Table, Format]:
     """`rows` is how many to expect, where the file annotates another."""
     kind: Format
+    check_whole(file)
     try:
         with _unpacked(file) as (inner, parts):
             if parts and parts.format == "pictures":
