@@ -104,6 +104,11 @@
     foldUp(null);
   });
   document.addEventListener("click", ({ target }) => target.closest(".fold [data-view]") && foldUp(null));
+  // Dash leaves a list open when the option that is clicked was already the chosen one.
+  document.addEventListener("click", ({ target, detail: clicks }) => {
+    if (!clicks || !target.closest(".dash-dropdown-option.selected")) return;
+    target.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
+  }, true);
   document.addEventListener("input", ({ target }) => {
     if (target.matches("select[data-setting]")) set({ [target.name]: JSON.parse(target.value) });
     if (target.matches("#lab-note input")) edit({ bridge: Number(target.value) });

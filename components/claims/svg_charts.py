@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mapcheck.components.common.elements import Element, element
-from mapcheck.components.common.short_labels import told_apart
 from mapcheck.components.common.theme import FONT, Theme
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.claims.checks import Picture
+from mapcheck.compute.data.short_labels import told_apart
 
 _WIDTH, _LINE = 340, 17
 _LETTER, _LINE_OF_TEXT = 6.4, 13

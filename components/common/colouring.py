@@ -11,7 +11,6 @@ from pandas.api import types
 
 from mapcheck.components.common import legend
 from mapcheck.components.common.paint import paint, ramp
-from mapcheck.components.common.short_labels import told_apart
 from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.colour_columns import is_nearly_unique
@@ -20,6 +19,7 @@ from mapcheck.compute.data.columns.names import names_a_code, phrase_of
 from mapcheck.compute.data.columns.value_order import in_true_order, is_a_scale, order_of
 from mapcheck.compute.data.expression import Expression, genes_with
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.short_labels import told_apart
 
 _STEPS = 64
 _MOST_CODES = 12

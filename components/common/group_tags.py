@@ -8,7 +8,7 @@ from mapcheck.components.common.elements import Element
 from mapcheck.components.common.study_parts import button
 from mapcheck.compute.arrays import Floats
 from mapcheck.compute.data.reference import Reference
-from mapcheck.compute.data.row_texts import excerpt
+from mapcheck.compute.data.short_labels import told_apart
 from mapcheck.compute.evidence.islands.grouping import Grouping
 
 _PICTURES = 3
@@ -19,14 +19,14 @@ def tags_of(
     reference: Reference | None, grouping: Grouping, coords: Floats, with_names: bool = True
 ) -> list[dict[str, Any]]:
     """Without the reference they have no pictures."""
-    tags = []
+    tags, short = [], told_apart(grouping.names, _LONGEST_NAME)
     for group, name in enumerate(grouping.names):
         caption = grouping.caption_of(name)
         label, pictures = caption.beside_the_name, []
         if reference and reference.dataset.pictures:
             pictures = reference.positions[list(caption.typical[:_PICTURES])].tolist()
         x, y = middle_of(coords[grouping.labels == group]).tolist()
-        shown = excerpt(name, _LONGEST_NAME) if with_names or caption.basis == "name" else ""
+        shown = short[group] if with_names or caption.basis == "name" else ""
         tags.append(
             {
                 "x": x,

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from mapcheck.components.common.theme import LIGHT
 from mapcheck.components.figures.map_axes import as_chart_axes, as_map_axes, point_style
 from mapcheck.compute.arrays import Floats
-from mapcheck.compute.data.row_texts import excerpt
+from mapcheck.compute.data.short_labels import told_apart
 
 SMALL = 8
 _LONGEST_LABEL = 32
@@ -111,7 +111,7 @@ def bars(
     """From the top down."""
     places = np.arange(len(names))
     ax.barh(places, values, color=colours, xerr=errors, height=0.7)
-    ax.set_yticks(places, [excerpt(name, _LONGEST_LABEL) for name in names], parse_math=False)
+    ax.set_yticks(places, told_apart(list(names), _LONGEST_LABEL), parse_math=False)
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.set_xlabel(across)
     as_chart_axes(ax)
@@ -121,7 +121,7 @@ def grid(ax: Axes, values: Floats, rows: Sequence[str], columns: Sequence[str]) 
     """Of shares, from 0 to 1."""
     ax.imshow(values, vmin=0, vmax=1, cmap="Blues", aspect="auto")
     for axis, names in ((ax.xaxis, columns), (ax.yaxis, rows)):
-        labels = [excerpt(name, _LONGEST_LABEL) for name in names]
+        labels = told_apart(list(names), _LONGEST_LABEL)
         axis.set_ticks(range(len(names)), labels, parse_math=False, fontsize=SMALL)
     if sum(map(len, columns)) > 50:
         ax.tick_params("x", labelrotation=90)

@@ -1,5 +1,7 @@
 import gzip
 import re
+import time
+from contextlib import closing
 
 import pytest
 
@@ -11,10 +13,8 @@ from mapcheck.app.server.access import FRAMED, Access
 
 @pytest.fixture
 def client(tmp_path):
-    def client(**settings):
-        return create_app(Runtime(tmp_path), access=Access.of(**settings)).server.test_client()
-
-    return client
+    with closing(Runtime(tmp_path)) as runtime:
+        yield lambda **given: create_app(runtime, access=Access.of(**given)).server.test_client()
 
 
 @pytest.mark.parametrize("secret", ["", "word"])
@@ -48,7 +48,7 @@ def test_another_site_may_link_but_not_write(client, headers, status):
 
 
 @pytest.mark.parametrize("by", ["secret", "proxy"])
-def test_sign_in_covers_every_route_but_health(client, monkeypatch, by):
+def test_sign_in_covers_every_route_but_health_and_its_own(client, monkeypatch, by):
     monkeypatch.setenv("MAPCHECK_SECRET", "sésame" * (by == "secret"))
     asking = (
         client(user_header="X-User", trusted_proxy="10.1.0.0/24") if by == "proxy" else client()
@@ -60,7 +60,7 @@ def test_sign_in_covers_every_route_but_health(client, monkeypatch, by):
         for method in rule.methods
         if asking.open(re.sub("<.*?>", "x", rule.rule), method=method, **claimed).status_code != 401
     }
-    assert open_to_all == {"/healthz"}
+    assert open_to_all == {"/healthz", "/readyz", *["/sign-in", "/sign-out"] * (by == "secret")}
     proxy = {"environ_base": {"REMOTE_ADDR": "10.1.0.5"}}
     assert asking.get("/", **proxy).status_code == 401
     signed = asking.get("/", headers={"X-User": "ada"}, auth=("me", "sésame"), **proxy)
@@ -114,3 +114,33 @@ def test_no_page_may_frame_it_until_a_notebook_shows_it(client):
     assert "frame-ancestors 'none'" in asking.get("/").headers["Content-Security-Policy"]
     asking.application.config[FRAMED] = True
     assert "frame-ancestors 'self' " in asking.get("/").headers["Content-Security-Policy"]
+
+
+def test_a_session_is_signed_ends_at_sign_out_and_expires(client, monkeypatch):
+    monkeypatch.setenv("MAPCHECK_SECRET", "sésame")
+    browser, form = client(), {"name": "Ada", "password": "sésame"}
+    sent_to = browser.get("/?data=wine&k=7", headers={"Accept": "text/html"}).location
+    assert sent_to == "/sign-in?data=wine&k=7"
+    assert browser.post(sent_to, data={**form, "password": "guess"}).status_code == 401
+    assert browser.post(sent_to, data=form).location == "/?data=wine&k=7"
+    cookie = browser.get_cookie("mapcheck-80")
+    assert (cookie.http_only, cookie.same_site) == (True, "Lax")
+
+    def status_with(value, asking):
+        asking.set_cookie("mapcheck-80", value)
+        return asking.get("/_dash-layout").status_code
+
+    restarted, now = client(), time.time()
+    assert [status_with(one, restarted) for one in (cookie.value, f"x{cookie.value}")] == [200, 401]
+    browser.post("/sign-out")
+    assert (browser.get_cookie("mapcheck-80"), status_with(cookie.value, browser)) == (None, 401)
+    with monkeypatch.context() as later:
+        later.setattr(time, "time", lambda: now + 13 * 3600)
+        assert status_with(cookie.value, restarted) == 401
+    monkeypatch.setenv("MAPCHECK_SECRET", "another")
+    assert status_with(cookie.value, client()) == 401
+
+
+def test_a_script_is_still_asked_for_basic(client, monkeypatch):
+    monkeypatch.setenv("MAPCHECK_SECRET", "word")
+    assert client().get("/").headers["WWW-Authenticate"].startswith("Basic ")

@@ -71,7 +71,7 @@ def test_from_a_csv_of_sentences_to_named_islands(visit, tmp_path):
     expect(user.page.locator(".hits mark")).to_have_text(["comet"] * len(hits))
     user.until(lambda: user.selected("tsne") == hits)
 
-    user.page.click("#tab input[value=islands]")
+    user.go_to("islands")
     user.sees("#island-verdict", "All 3 islands are real")
     user.page.locator(".holds", has_text="telescope").click()
     expect(user.page.locator("#island-detail .row-list").first).to_contain_text("The telescope")
@@ -116,7 +116,7 @@ def test_markers_and_the_colour_of_any_gene_with_components_as_the_reference(vis
     user.page.reload()
     user.sees("#colour-legend", "log(1 + counts per 10,000) of X")
 
-    user.page.click("#tab input[value=islands]")
+    user.go_to("islands")
     user.until(user.page.locator("#island-detail .markers").count, PATIENCE_SECONDS)
     user.sees("#island-detail", "No p-values are given")
     assert "X_pca[" not in user.page.locator("#islands-tab").inner_text()

@@ -47,13 +47,13 @@ def test_every_choice_reaches_the_maps_the_link_and_the_download(visit, blobs, t
     user.until(lambda: user.link.get("components") == "3")
     user.page.reload()
     user.sees("#receipt", f"{same.shares['width']:.1%}")
-    user.page.check("#tab input[value=maps]")
+    user.go_to("maps")
     assert np.allclose(user.settled().coords("pca"), mapcheck.project(same, "pca").coords.T.ravel())
     with user.page.expect_download() as download:
         user.page.click("#download-rows")
     assert "batch=site&components=3" in pd.read_csv(download.value.path())["reference"][0]
 
-    user.page.check("#tab input[value=data]")
+    user.go_to("data")
     user.page.get_by_text("Back to the opening choices").click()
     user.sees("#summary", "all 120 rows4 featuresstandardised")
 
@@ -94,7 +94,7 @@ def test_sheet_transposing_annotations_and_an_own_map(visit, blobs, tmp_path):
     user.sees("#data", "book.xlsx, genes, transposed + design.csv")
     user.sees("#receipt", "from the annotations")
     control(user, "map").select_option(label="u")
-    user.page.check("#tab input[value=maps]")
+    user.go_to("maps")
     assert np.allclose(
         user.settled(("own", *MAPS)).coords("own"), genes.iloc[:2].to_numpy().ravel()
     )

@@ -76,7 +76,7 @@ def test_any_column_colours_and_text_stays_text(visit, blobs, tmp_path):
     with user.page.expect_download() as download:
         user.page.click("#download-rows")
     assert pd.read_csv(download.value.path())["tag"].tolist() == [f"'=<i>{row}</i>"]
-    user.page.check("#tab input[value=data]")
+    user.go_to("data")
     user.sees("#receipt", MARKUP)
     assert user.page.locator("img, i, u").count() == 0
 

@@ -119,4 +119,4 @@ def test_stability_can_be_cancelled_and_run_again(visit):
     user.sees("#island-detail", "The reruns have not finished")
     user.page.get_by_text("Go on").click()
     user.sees("#islands-status", "Testing stability")
-    user.page.check("#tab input[value=maps]")
+    user.go_to("maps")

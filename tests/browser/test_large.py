@@ -50,7 +50,7 @@ def test_a_lasso_around_an_island_gets_all_its_rows(user, visit):
     user.page.keyboard.press("Enter")
     user.until(lambda: user.selected("own") == list(range(WEST)))
 
-    user.page.check("#tab input[value=islands]")
+    user.go_to("islands")
     select = user.page.get_by_text("Select its ")
     size = int(select.inner_text(timeout=1000 * PATIENCE_SECONDS).split()[2].replace(",", ""))
     select.click()

@@ -78,6 +78,7 @@ def test_the_metric_and_the_start_leave_pca_in_place(visit):
     user.sees("#summary", "cosine")
     user.sees("#panel-pca", "PCA ignores the metric")
     user.sees("#seed-note", "barely moves")
+    user.page.click("#map-options")
     user.page.click("#random-starts")
     expect(user.page.locator("#seed-note")).to_be_hidden()
     random = fitted("umap", metric="cosine", init="random")
@@ -101,7 +102,7 @@ def test_k_overlays_and_colour_repaint_without_resending_coordinates(visit):
         seen.append([user.colours(name) for name in MAPS])
 
     for overlay in ("both", "missing", "false"):
-        user.page.check(f"#overlay input[value={overlay}]")
+        user.overlay(overlay)
         repainted()
         user.sees("#overlay-legend", "One scale")
     user.drag("k", 0.5)
@@ -115,7 +116,7 @@ def test_k_overlays_and_colour_repaint_without_resending_coordinates(visit):
     user.choose("colour", "alcohol")
     repainted()
     assert user.link["overlay"] == "none"
-    user.page.check("#tab input[value=islands]")
+    user.go_to("islands")
     user.until(lambda: user.is_drawn("islands"))
     bodies = b"".join(answer.body() for answer in user.answers if answer.status == 200)
     assert b"points-pca" not in bodies

@@ -13,17 +13,13 @@ pytestmark = pytest.mark.slow
 SVG = "{http://www.w3.org/2000/svg}"
 
 
-def open_menu(user, name):
-    user.page.click(f"[data-menu={name}-menu]")
-
-
 def test_saved_views_are_stepped_through_by_a_colleague(visit):
     user = visit().settled()
     for note, only, overlay in (("Plain", "All maps", "none"), ("<i>Errors</i>", "t-SNE", "false")):
-        user.page.check(f"#overlay input[value={overlay}]")
+        user.overlay(overlay)
         user.until(lambda overlay=overlay: user.link["overlay"] == overlay)
         deck = user.link.get("deck")
-        open_menu(user, "present")
+        user.open_menu("present")
         user.pick("only", only)
         user.page.fill("#save-view input", note)
         user.page.keyboard.press("Enter")
@@ -31,7 +27,7 @@ def test_saved_views_are_stepped_through_by_a_colleague(visit):
         user.page.keyboard.press("Escape")
 
     colleague = visit("", at=user.page.url).settled()
-    open_menu(colleague, "present")
+    colleague.open_menu("present")
     colleague.page.click("#start-presenting")
     steps = (("Plain", 3, "none", "ArrowRight"), ("<i>Errors</i>", 1, "false", "Escape"))
     for note, maps, overlay, key in steps:
@@ -44,7 +40,7 @@ def test_saved_views_are_stepped_through_by_a_colleague(visit):
 
 def test_a_figure_is_exported_as_a_slide_and_rows_with_a_warning(visit):
     user = visit().settled()
-    open_menu(user, "export")
+    user.open_menu("export")
     png = user.download(user.page.get_by_label("The maps side by side as PNG")).read_bytes()
     assert (png[1:4], struct.unpack(">II", png[16:24])) == (b"PNG", (1920, 1080))
     slide = ElementTree.parse(user.download(user.page.get_by_label("t-SNE as SVG")))
@@ -85,12 +81,12 @@ def test_axe_finds_nothing_serious_on_any_tab_in_either_theme(visit):
         "data": "#data-tab table:visible",
     }
     for tab, content in ready.items():
-        # The arrow keys move between the tabs.
-        assert user.until(lambda tab=tab: user.link["tab"] == tab)
-        user.page.locator(content).first.wait_for(timeout=1000 * PATIENCE_SECONDS)
+        user.go_to(tab).page.locator(content).first.wait_for(timeout=1000 * PATIENCE_SECONDS)
         scan(tab)
         user.page.click("#toggle-theme")
-        user.page.locator(f"#tab input[value={tab}]").press("ArrowRight")
-    open_menu(user, "present")
-    scan("menu")
+    user.go_to("maps")
+    for button in ("#more", "#map-options", "[data-menu=present-menu]:visible"):
+        user.page.click(button)
+        scan(button)
+        user.page.keyboard.press("Escape")
     assert findings == []

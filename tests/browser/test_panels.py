@@ -51,9 +51,9 @@ def test_the_user_picks_the_panels_and_the_link_keeps_them(user, table):
     assert user.coords("pacmap") == mapcheck.project(data, "pacmap").coords.T.ravel().tolist()
 
     for tab, plot in (("islands", "islands"), ("structure", "study")):
-        user.page.check(f"#tab input[value={tab}]")
+        user.go_to(tab)
         user.until(lambda: user.coords(plot))  # noqa: B023
-    user.page.check("#tab input[value=maps]")
+    user.go_to("maps")
     for label in ("t-SNE", "Your phate"):
         toggle(user, label)
     user.sees("#summary", "117 of 120 rows")

@@ -8,6 +8,7 @@ def test_the_button_recommends_a_setting_that_can_be_copied_and_adopted(visit):
     user = visit("?data=wine&panels=pca&perplexity=7&n_neighbors=7&init=random")
     page = user.page
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.click("#map-options")
     page.click("#recommend-settings")
     user.concluded(" with ")
     expect(page.locator(".write-up")).to_have_count(2)

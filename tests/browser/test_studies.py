@@ -45,7 +45,7 @@ def test_no_panel_goes_blank_however_many_small_maps_have_been_open(visit):
     user.until(lambda: user.inked("#study-body") == [True] * 4)
     show(user, "atlas").concluded("As perplexity changes")
     assert user.inked("#map-study", "mc-map") == [True]
-    user.page.check("#tab input[value=maps]")
+    user.go_to("maps")
     user.until(lambda: user.inked("#maps-tab .current .points", "mc-map") == [True] * 3)
 
 
@@ -67,7 +67,7 @@ def test_a_study_can_be_cancelled_and_taken_up_again(visit):
     user.sees("#study-status", "Cancelled")
     user.page.get_by_text("Go on").click()
     user.sees("#study-status", "Mapping the nulls")
-    user.page.check("#tab input[value=data]")
+    user.go_to("data")
 
 
 def test_every_view_of_structure_leads_with_a_sentence_and_draws(visit):
@@ -101,7 +101,7 @@ def test_column_names_stay_text_and_a_study_that_cannot_run_says_why(visit, blob
     user.upload(tmp_path / "few.csv")
     user.sees("mc-chart", f"goes with {name}")
     show(user, "topology").sees("#study-body", "There are 60 rows, and topology needs 100.")
-    user.page.check("#tab input[value=stability]")
+    user.go_to("stability")
     show(user, "reduction").concluded(f"{name} has balanced accuracy")
     assert user.page.locator("#study-tab i").count() == 0
 

@@ -61,7 +61,7 @@ class User:
     def at_rest(self):
         """Nothing is being worked out, and all that was has been drawn."""
         busy = (
-            "[data-editing], [data-offline], #tabs:is([data-busy], [data-waiting]), #data-tab.busy, "
+            "[data-editing], [data-offline], #tabs:is([data-busy], [data-waiting]), .busy, "
             ".place:not(.absent) .panel:not(.done), #main-verdict:is(:empty, :has(.waiting))"
         )
 
@@ -85,6 +85,23 @@ class User:
             self.page.click(f"#more-menu [data-tab={tab}]")
         self.until(lambda: self.link["tab"] == tab)
         return self
+
+    def open_menu(self, name):
+        self.page.click(f"header [data-menu={name}-menu]")
+
+    def save_view(self, note):
+        self.open_menu("present")
+        self.page.fill("#save-view input", note)
+        self.page.keyboard.press("Enter")
+        self.sees("#saved-views", note)
+        self.page.keyboard.press("Escape")
+
+    def run_claim(self):
+        """Until its card has an outcome."""
+        self.page.get_by_text("Freeze and run").click(timeout=1000 * PATIENCE_SECONDS)
+        badge = self.page.locator(".claim-card h2 .outcome")
+        expect(badge).not_to_have_text("not finished", timeout=1000 * PATIENCE_SECONDS)
+        return self.link["card"]
 
     def overlay(self, name):
         if (direct := self.page.locator(f"#overlay input[value={name}]")).is_visible():

@@ -13,6 +13,7 @@ from mapcheck.compute.data.columns.names import (
     phrase_of,
 )
 from mapcheck.compute.data.row_texts import excerpt
+from mapcheck.compute.data.short_labels import shortened
 from mapcheck.compute.evidence.explain.confounds import EXPLAINS, Explanation
 from mapcheck.compute.evidence.naming.caption import Caption
 
@@ -72,7 +73,7 @@ def majority(one: Explanation, group: int) -> Caption | None:
         is_telling = names_what_rows_are(phrase_of(one.factor.column))
     if not is_telling or shares[main].sum() < _MAJORITY:
         return None
-    values = _shortened(one.factor.levels, main)
+    values = _in_brief(one.factor.levels, main)
     if shares[main[0]] >= _NEARLY_ALL:
         terms = values[:1]
     else:
@@ -83,8 +84,8 @@ def majority(one: Explanation, group: int) -> Caption | None:
     return Caption(tuple(terms), "annotation", (one.factor.column,))
 
 
-def _shortened(levels: list[str], wanted: list[int]) -> list[str]:
+def _in_brief(levels: list[str], wanted: list[int]) -> list[str]:
     """Without a gloss in brackets, unless that is all that tells two values apart."""
     bare = [re.sub(r"(?<=\S) \([^()]*\)$", "", level) for level in levels]
     kept = bare if len({*bare}) == len(levels) else levels
-    return [excerpt(kept[n], _LONGEST_VALUE) for n in wanted]
+    return [shortened(kept[n], kept, _LONGEST_VALUE) for n in wanted]

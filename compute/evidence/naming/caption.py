@@ -43,7 +43,11 @@ class Caption:
         if self.basis == "keywords":
             return " / ".join(theme.split(",")[0] for theme in self.text.split(" / "))
         more = ", …" if self.basis == "annotation" and self.terms[1:] else ""
-        return self.beside_the_name and f"{excerpt(self.terms[0], _LONGEST_IN_BRIEF)}{more}"
+        # What has been cut in its middle ends with what tells it apart.
+        start, cut, end = self.terms[0].rpartition("…")
+        is_cut_inside = bool(end) and bool(cut) and self.basis != "user"
+        brief = f"{excerpt(start, 10).removesuffix('…')}…{end}" if is_cut_inside else ""
+        return self.beside_the_name and (brief or excerpt(self.terms[0], _LONGEST_IN_BRIEF)) + more
 
     @property
     def in_a_sentence(self) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.reference import Reference
 from mapcheck.compute.data.row_texts import excerpt
+from mapcheck.compute.data.short_labels import shortened
 from mapcheck.compute.evidence.explain.confounds import Explanation, explanations, factors_of
 from mapcheck.compute.evidence.explain.contrast import Difference, telling_differences
 from mapcheck.compute.evidence.explain.markers import GeneSums, Marker
@@ -107,7 +108,7 @@ class GroupContents:
         others = np.flatnonzero(np.isin(self.grouping.labels, against)) if against else None
         given = self.reference, self.grouping.rows(group), others, self.grouping.column
         found = [d for d in telling_differences(*given) if abs(d.effect) >= _TELLING_FEATURE]
-        if terms := _fitting([_in_words(one) for one in found[:_FEATURES]]):
+        if terms := _fitting([_in_words(one, self.reference) for one in found[:_FEATURES]]):
             yield Caption(terms, "features", tuple(one.column for one in found[: len(terms)]))
 
     def _told_apart(self, captions: list[Caption]) -> list[Caption]:
@@ -152,16 +153,20 @@ def group_holding(grouping: Grouping, rows: Ints) -> int | None:
     return int(overlap.argmax()) if overlap.max() >= _SAME_GROUP else None
 
 
-def _in_words(found: Difference) -> str:
-    column = excerpt(found.column, _LONGEST_TERM)
+def _in_words(found: Difference, reference: Reference) -> str:
+    table = reference.dataset.table
+    column = shortened(found.column, list(table.columns), _LONGEST_TERM)
     if found.level is None:
         return f"{'high' if found.effect > 0 else 'low'} {column}"
-    return f"{column} {'=' if found.effect > 0 else '≠'} {excerpt(found.level, _LONGEST_TERM)}"
+    is_long = len(found.level) > _LONGEST_TERM and found.column in table
+    levels = list(map(str, table[found.column].dropna().unique())) if is_long else []
+    level = shortened(found.level, levels, _LONGEST_TERM)
+    return f"{column} {'=' if found.effect > 0 else '≠'} {level}"
 
 
 def _fitting(terms: list[str]) -> tuple[str, ...]:
     """As many as make a short label, and at least one."""
-    terms = [excerpt(term, 2 * _LONGEST_TERM) for term in terms]
+    terms = [excerpt(term, 2 * _LONGEST_TERM + len(" = ")) for term in terms]
     while len(", ".join(terms)) > _LONGEST_LABEL and terms[1:]:
         terms.pop()
     return tuple(terms)

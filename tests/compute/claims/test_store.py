@@ -55,4 +55,5 @@ def test_an_outcome_is_never_changed(cards, saying):
 def test_a_damaged_card_hides_no_other(cards, saying, tmp_path):
     cards.add(card := saying("first"))
     (tmp_path / f"cards/{card.id}.2.json").write_text('{"format": 1, "id"')
-    assert [heading.name for heading in cards.headings()] == [card.name]
+    problems = {heading.version: heading.problem for heading in cards.headings()}
+    assert (problems[1], f"{card.id}.2 is damaged" in problems[2]) == ("", True)

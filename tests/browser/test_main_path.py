@@ -1,0 +1,105 @@
+"""From a file to a verdict, a card and a presentation: in Firefox, and with no pointer."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.user import PATIENCE_SECONDS, User
+
+pytestmark = pytest.mark.slow
+
+_MOST_TABS = 150
+
+
+@pytest.fixture
+def firefox(playwright):
+    if not (path := shutil.which("firefox-esr") or shutil.which("firefox")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("this test needs Firefox")
+    # The channel that drives an unpatched Firefox.
+    browser = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+    yield browser
+    browser.close()
+
+
+def test_in_firefox(firefox, address, blobs_csv):
+    user = User(firefox, address, "?data=wine").at_rest()
+    user.upload(blobs_csv)
+    user.sees("#summary", "120 rows")
+    user.at_rest().sees("#main-verdict", "real")
+    assert user.inked("#maps-tab .points", "mc-map").count(True) == 3
+    user.type_into("perplexity", 12)
+    user.overlay("false")
+    box = user.page.locator("#map-pca").bounding_box()
+    user.lasso("pca", box["x"] + 4, box["x"] + box["width"] / 2)
+    user.sees("#selection-body h2", "rows selected")
+    assert (user.at_rest().link["perplexity"], user.layout_faults()) == ("12", [])
+    user.save_view("The maps")
+    user.open_menu("export")
+    picture = user.download(user.page.get_by_label("The maps side by side as PNG"))
+    assert picture.stat().st_size > 50_000
+    user.page.keyboard.press("Escape")
+    user.page.get_by_text("See the evidence").click()
+    assert user.at_rest().layout_faults() == []
+    user.go_to("claims").page.get_by_text("+ New claim").click()
+    user.run_claim()
+    user.save_view("The card")
+    user.open_menu("present")
+    user.page.click("#start-presenting")
+    expect(user.page.locator("#maps-tab")).to_be_visible()
+    user.page.keyboard.press("ArrowRight")
+    expect(user.page.locator(".claim-card")).to_be_visible()
+
+
+def test_by_keyboard_alone(visit, blobs, tmp_path):
+    blobs.assign(mass=blobs["mass"] + 1).to_csv(tmp_path / "keys.csv", index=False)
+    user = visit().at_rest()
+    page, press = user.page, user.page.keyboard.press
+
+    def tab_to(selector):
+        page.locator(selector).first.wait_for(timeout=1000 * PATIENCE_SECONDS)
+        for _ in range(_MOST_TABS):
+            if page.evaluate("selector => document.activeElement.matches(selector)", selector):
+                return
+            press("Tab")
+        pytest.fail(f"The Tab key does not reach {selector}")
+
+    def activate(selector):
+        tab_to(selector)
+        press("Enter")
+
+    with page.expect_file_chooser() as chooser:
+        activate("#open-file")
+    chooser.value.set_files(tmp_path / "keys.csv")
+    user.sees("#summary", "120 rows")
+    user.at_rest()
+    tab_to("#overlay input")
+    press("ArrowRight")
+    user.sees("#overlay-legend", "False neighbours")
+    press("ArrowLeft")
+    activate("#map-options")
+    activate("#other-overlays button")
+    user.sees("#overlay-legend", "Both errors")
+    tab_to("#overlay input")
+    press("ArrowRight")
+    activate("#colour-legend button")
+    user.sees("#selection-body h2", "40 rows selected")
+    tab_to("#perplexity [role=slider]")
+    press("ArrowLeft")
+    user.until(lambda: user.link["perplexity"] == "25")
+    user.at_rest()
+    activate("#main-verdict button")
+    user.sees("#island-verdict", "real")
+    activate("#more")
+    activate("#more-menu [data-tab=claims]")
+    activate("#claim-form [type=submit]")
+    expect(page.locator(".claim-card .check").first).to_be_visible(timeout=1000 * PATIENCE_SECONDS)
+    activate("header [data-menu=present-menu]")
+    tab_to("#save-view input")
+    page.keyboard.type("The card\n")
+    user.sees("#saved-views", "The card")
+    activate("#start-presenting")
+    user.sees("#view-note", "The card")
+    press("Escape")
+    expect(page.locator("#present-bar")).to_be_hidden()
