@@ -25,7 +25,8 @@
         if (title) layout[name] = { ...layout[name], title: { ...title, text: wrapped(title.text, room / size) } };
       }
       // The bar of buttons has one that would send the user's data to Plotly.
-      Plotly.react(plot, this.payload.data, layout, { displayModeBar: false, showTips: false });
+      // A new plot, as one that is only updated keeps its legend where the old size had it.
+      Plotly.newPlot(plot, this.payload.data, layout, { displayModeBar: false, showTips: false });
     }
     disconnectedCallback() {
       sizes.unobserve(this);

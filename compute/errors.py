@@ -101,7 +101,7 @@ def without_flags(message: object) -> str:
 def quoted(value: object) -> str:
     """A user's value for a message: on one line, and short."""
     text = repr(value)
-    return text if len(text) <= 60 else f"{text[:57]}..."
+    return text if len(text) <= 60 else f"{text[:37]}...{text[-20:]}"
 
 
 def listed(values: Iterable[object], most: int = 5) -> str:

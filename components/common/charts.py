@@ -14,8 +14,13 @@ Trace = dict[str, Any]
 
 def chart(traces: list[Trace], x: Trace, y: Trace, theme: Theme, **more: Any) -> Element:
     """Any text of the user's in it must have been through `as_label`."""
-    plain = {"fixedrange": True, "zeroline": False, "gridcolor": theme.grid, "automargin": True}
-    plain["ticks"] = ""
+    plain: Trace = {
+        "fixedrange": True,
+        "zeroline": False,
+        "gridcolor": theme.grid,
+        "automargin": True,
+    }
+    plain |= {"ticks": "", "ticklabelstandoff": 4}
     layout = {
         "xaxis": plain | x,
         "yaxis": plain | y,

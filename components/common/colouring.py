@@ -27,7 +27,7 @@ _COMMONEST_SHOWN = 12
 _MOST_TIMES = 5000
 _ROWS_PEEKED = 1000
 # About two lines on a laptop.
-_LETTERS_IN_A_LEGEND, _FEWEST_LETTERS = 200, 28
+_LETTERS_IN_A_LEGEND, _FEWEST_LETTERS = 170, 28
 
 
 @dataclass(frozen=True, eq=False)

@@ -66,10 +66,8 @@ def _line(found: Difference, colours: tuple[str, str]) -> list[Any]:
     shapes = [silhouette(found.histograms[n], colours[n]) for n in (1, 0)]
     effect = found.in_words
     return [
-        html.Span(
-            [name, html.Br(), html.Span(" against ".join(found.values), className="hint")],
-            title=name,
-        ),
+        html.Span(name, className="of-column"),
+        html.Span(" against ".join(found.values), className="hint"),
         html.Div(shapes, className="shapes"),
         html.B(effect),
     ]

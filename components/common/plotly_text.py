@@ -14,4 +14,6 @@ def as_plain_text(label: str) -> str:
 
 
 def shortened(label: str, longest: int = _LONGEST_LABEL) -> str:
-    return label if len(label) <= longest else f"{label[: longest - 1]}…"
+    """Names that start alike mostly differ at their ends."""
+    end = longest // 3
+    return label if len(label) <= longest else f"{label[: longest - end - 1]}…{label[-end:]}"

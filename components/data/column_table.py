@@ -12,10 +12,12 @@ from mapcheck.compute.data.columns.cells import as_text
 from mapcheck.compute.data.dataset import Column, Dataset
 from mapcheck.compute.data.preprocess.missing_values import missing_per_row
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.short_labels import told_apart
 from mapcheck.compute.errors import counted, quoted
 
 _COLUMNS_LISTED = 150
 _SHORTEST_FULL_BAR = 0.05
+_LONGEST_VALUE, _MOST_DIGITS = 28, 10
 
 
 def column_table(reference: Reference, wanted: str) -> list[Any]:
@@ -105,5 +107,10 @@ def _contents(dataset: Dataset, name: str) -> tuple[int, str]:
         more = ", …" if vectors.width > 4 else ""
         return int(np.count_nonzero(missing_per_row(vectors.values))), f"[{first}{more}]"
     column = dataset.table[name]
-    values = as_text(column.iloc[:2000].dropna().drop_duplicates().head(3)).str.slice(0, 60)
+    seen = column.iloc[:2000].dropna().drop_duplicates().head(3)
+    values = told_apart(as_text(seen).tolist(), _LONGEST_VALUE)
+    if seen.dtype.kind == "f":
+        values = [
+            t if len(t) <= _MOST_DIGITS else f"≈{v:.5g}" for t, v in zip(values, seen, strict=True)
+        ]
     return int(column.isna().sum()), " · ".join(values)

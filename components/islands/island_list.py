@@ -15,6 +15,7 @@ from mapcheck.components.islands.island_detail import ChosenIsland, drafting, se
 from mapcheck.components.islands.island_figures import colour_of
 from mapcheck.components.islands.pair_matrix import pair_matrix
 from mapcheck.compute.data.reference import Reference
+from mapcheck.compute.data.short_labels import shortened
 from mapcheck.compute.errors import counted, joined
 from mapcheck.compute.evidence.explain.confounds import Explanation
 from mapcheck.compute.evidence.islands.grouping import Grouping
@@ -28,7 +29,7 @@ from mapcheck.compute.evidence.islands.sentences import (
 from mapcheck.compute.maps.registry import USUAL_METHOD
 
 _MOST_LISTED = 6
-_LONGEST_SUM = 18
+_LONGEST_SUM, _LONGEST_IN_A_CELL, _LONGEST_NEAREST = 18, 9, 28
 _DENSITY = (
     "Density: how crowded the data is between the two, compared with inside them. Groups are "
     "distinct if it is under 50%, by more than chance."
@@ -84,7 +85,7 @@ def findings(
         *(lasso_buttons(lassos) if lassos else []),
         html.H2("What else explains them"),
         *(html.P(finding) for finding in report.findings),
-        *_explaining_table(listed(explained), batches),
+        *(_explaining_table(listed(explained), batches) if report.pairs else []),
         *(html.P(note, className="hint") for note in report.notes),
         html.P(
             "A boundary is a fact about these features, as they are scaled. It does not show that "
@@ -116,6 +117,10 @@ def _island_table(
         look = " ".join(filter(looks.get, looks))
         lines += _lines(reference, report, island, colours, look)
     look = "island-table many-rows" if len(reference) >= 100_000 else "island-table"
+    if max(map(len, grouping.names)) > _LONGEST_IN_A_CELL:
+        look += " long-names"
+    if not report.pairs:
+        headings, look = headings[:2], "island-table one-island"
     return html.Table([html.Thead(html.Tr(headings)), html.Tbody(lines)], className=look)
 
 
@@ -139,7 +144,9 @@ def _lines(
     return [
         html.Tr(cells, className=f"island-head {look}", **shows),
         html.Tr(
-            html.Td(html.Div(holds), colSpan=5), className=look.replace("island", "holds"), **shows
+            html.Td(html.Div(holds), colSpan=len(cells)),
+            className=look.replace("island", "holds"),
+            **shows,
         ),
     ]
 
@@ -166,7 +173,10 @@ def _against(pair: Pair, other: str, colours: Mapping[str, str]) -> list[html.Td
     is_mixed = pair.boundary == "none" and pair.decided_by == "overlap"
     return [
         html.Td([badge(pair.boundary), "*" if changes_on_components(pair) else ""]),
-        html.Td([swatch(colours[other]), " ", other], title=other),
+        html.Td(
+            [swatch(colours[other]), " ", shortened(other, list(colours), _LONGEST_NEAREST)],
+            title=other,
+        ),
         html.Td("mixed" if is_mixed else density_alone(pair), title=density(pair)),
     ]
 

@@ -6,9 +6,12 @@ from dash import html
 
 from mapcheck.components.common.legend import swatch
 from mapcheck.components.common.theme import Theme
+from mapcheck.compute.data.short_labels import shortened
 from mapcheck.compute.evidence.explain import make_up
 from mapcheck.compute.evidence.explain.confounds import Explanation
 from mapcheck.compute.evidence.islands.sentences import percent
+
+_LONGEST_NAME = 28
 
 
 def make_up_bars(
@@ -31,7 +34,10 @@ def make_up_bars(
             )
             for level, colour in colours.items()
         ]
-        lines += [html.Span(names[group]), html.Div(pieces, style={"background": theme.blank})]
+        lines += [
+            html.Span(shortened(names[group], names, _LONGEST_NAME)),
+            html.Div(pieces, style={"background": theme.blank}),
+        ]
     key = [html.Span([swatch(colour), " ", levels[level]]) for level, colour in colours.items()]
     if explanation.table[[a, b]][:, shown].sum() < explanation.table[[a, b]].sum():
         key.append(html.Span([swatch(theme.blank), " others"]))

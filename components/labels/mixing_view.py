@@ -89,7 +89,10 @@ def matrix(
         name = element("th", element("div", number, colours.named(code)), scope="row")
         lines.append(element("tr", name, *left, gap, *right))
     kind = "mixing" if max(len(names[code]) for code in codes) > 6 else "mixing short"
-    table = element("table", element("thead", *head), element("tbody", *lines), className=kind)
+    # Room for "100" in each cell of both matrices. A narrow page scrolls it.
+    room = {"minWidth": f"{10 + 4 * len(codes)}rem"}
+    parts = element("thead", *head), element("tbody", *lines)
+    table = element("table", *parts, className=kind, style=room)
     gloss = "% of the neighbours of each line’s label that carry each column’s"
     if len(codes) < len(names):
         gloss += f"; the {len(codes)} most mixed of {len(names):,}"

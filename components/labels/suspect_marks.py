@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from mapcheck.components.common.paint import TOP_LAYER, paint
 from mapcheck.components.common.plotly_text import shortened
 from mapcheck.components.common.theme import Theme
 from mapcheck.compute.arrays import Floats, Ints
+from mapcheck.compute.data.short_labels import told_apart
 from mapcheck.compute.errors import counted
 from mapcheck.compute.evidence.labels.label_column import Labels
 from mapcheck.compute.evidence.labels.label_findings import Audit
@@ -53,15 +55,19 @@ class LabelColours:
         palette = self.palette(self.theme.other, self.theme.blank)
         return legend.swatch(palette[int(self.places(np.array(code)))])
 
+    @cached_property
+    def _short_names(self) -> list[str]:
+        return told_apart(self.labels.names, _LONGEST_NAME)
+
     def named(self, code: int) -> Element:
         name = self.labels.names[code]
         # An exported figure can follow a line break only between two pieces of text.
-        pieces = re.findall(r"[^\s/_-]{1,13}[\s/_-]*|[\s/_-]+", shortened(name, _LONGEST_NAME))
+        pieces = re.findall(r"[^\s/_…-]{1,13}[\s/_…-]*|[\s/_…-]+", self._short_names[code])
         words = element("span", *(part for piece in pieces for part in (piece, element("wbr"))))
         return element("span", self.swatch(code), words, title=name, className="label-name")
 
     def entries(self, codes: Ints, palette: list[str], blank: str) -> list[Element]:
-        names = [*(self.labels.names[code] for code in self.coloured), "other labels", blank]
+        names = [*(self._short_names[code] for code in self.coloured), "other labels", blank]
         counts = np.bincount(self.places(codes), minlength=len(palette))
         return [
             _entry(legend.swatch(colour), name, int(count))

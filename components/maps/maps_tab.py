@@ -33,7 +33,7 @@ def maps_tab() -> html.Div:
         html.Div(id="overlay-legend"),
         html.Div([html.Div(id="measure-legend"), status_bar("maps")], className="measure"),
     ]
-    search = dcc.Input(id="search", type="search", placeholder="Find an id, a row or words")
+    search = dcc.Input(id="search", type="search", placeholder="Find rows")
     details = html.Button(
         "Details", id="show-details", className="button", title="Show or hide the side panel"
     )

@@ -53,7 +53,7 @@ def one_row(
         html.P(f"Of its {around.k} nearest rows in the data:"),
         kept_bars(maps, {name: found.count("true") for name, found in kinds.items()}, around.k),
         html.Button("Zoom to its neighbours, or back", id="zoom-to-row", className="link"),
-        html.P(["Rank from this row", *key], className="kind-key"),
+        html.P(["Rank from it", *key], className="kind-key"),
         table_of(["Row", "Data", *(maps[name].label for name in kinds)], lines, "neighbours"),
     ]
 

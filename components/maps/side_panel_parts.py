@@ -14,6 +14,8 @@ from mapcheck.compute.maps.map_spec import MapSpec
 
 Maps = Mapping[str, MapSpec]
 
+_END_OF_AN_ID = 4
+
 
 class RowNames:
     def __init__(self, reference: Reference, colouring: Colouring) -> None:
@@ -31,9 +33,10 @@ class RowNames:
     def id_cell(self, row: int) -> html.Td:
         label = self._colouring.labels.get(int(self._colouring.codes[row]))
         title = f"{self._ids[row]}: {label}" if label else self._ids[row]
-        return html.Td(
-            html.Button([self.swatch(row), self._ids[row]], title=title, **data(row=row))
-        )
+        # Ids mostly differ at their ends, so a narrow cell cuts the middle.
+        start, end = self._ids[row][:-_END_OF_AN_ID], self._ids[row][-_END_OF_AN_ID:]
+        parts = [self.swatch(row), html.Span(start), html.Span(end)]
+        return html.Td(html.Button(parts, className="row-id-parts", title=title, **data(row=row)))
 
 
 def kept_bars(maps: Maps, kept: Mapping[str, float], k: int) -> html.Div:

@@ -29,7 +29,6 @@ def reduction(found: Reduction, theme: Theme) -> list[Element]:
         [name, *(f"{m:.3f} ± {e:.3f}" for m, e in zip(*mean_and_error(folds), strict=True))]
         for name, folds in inputs.items()
     ]
-    lines += [[name, "cannot place new rows", ""] for name in found.left_out]
     table = study_parts.table([found.score, *found.models], lines)
     return study_parts.finding(found, study_parts.across(*figures, table, kind="tall"))
 

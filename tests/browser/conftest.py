@@ -11,23 +11,18 @@ expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="package")
-def playwright():
-    with sync_playwright() as started:
-        yield started
-
-
-@pytest.fixture(scope="package")
-def chromium(playwright):
+def chromium():
     names = ("chromium", "chromium-browser", "google-chrome")
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     if path is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("browser tests need Chromium: put it on PATH, or name it in CHROMIUM")
-    browser = playwright.chromium.launch(
-        executable_path=path, args=["--disable-gpu", "--disable-3d-apis"]
-    )
-    yield browser
-    browser.close()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=path, args=["--disable-gpu", "--disable-3d-apis"]
+        )
+        yield browser
+        browser.close()
 
 
 @pytest.fixture(scope="package")

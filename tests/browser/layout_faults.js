@@ -23,10 +23,12 @@
   function shown(part, line, words) {
     let box = line;
     for (let holder = part; holder !== document.body; holder = holder.parentElement) {
-      const { overflowX, overflowY, display } = getComputedStyle(holder);
+      const { overflowX, overflowY, display, textOverflow } = getComputedStyle(holder);
       if ((overflowX === "visible" && overflowY === "visible") || display === "inline") continue;
       const inside = cut(box, holder.getBoundingClientRect());
-      const isCutAcross = inside.right - inside.left < box.right - box.left - 1.5;
+      // The least excess takes whole letters where it ends in "…".
+      const slack = textOverflow === "ellipsis" ? 0.2 : 1.5;
+      const isCutAcross = inside.right - inside.left < box.right - box.left - slack;
       const isCutDown = inside.bottom - inside.top < 0.8 * (box.bottom - box.top);
       const scrolls = (overflow) => overflow === "auto" || overflow === "scroll";
       const isLost = (isCutAcross && !scrolls(overflowX)) || (isCutDown && !scrolls(overflowY));

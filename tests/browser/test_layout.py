@@ -121,6 +121,10 @@ def test_every_tab_in_either_theme(user):
     for tab in TABS:
         user.go_to(tab)
         check(tab)
+    user.go_to("islands").choose("islands", f"Column: {LABEL}")
+    check("long names of groups")
+    user.go_to("compare").page.get_by_role("button", name="cosine distance").click()
+    check("two spaces")
     user.go_to("claims").page.fill("[name=statement]", STATEMENT)
     check("a draft")
     user.run_claim()

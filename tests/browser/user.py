@@ -11,7 +11,11 @@ MAPS = ("pca", "tsne", "umap")
 # The first fit on a new machine compiles UMAP.
 PATIENCE_SECONDS = 240
 
-_LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text("utf-8")
+LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text("utf-8")
+BUSY = (
+    "[data-editing], [data-offline], #tabs:is([data-busy], [data-waiting]), .busy, "
+    ".place:not(.absent) .panel:not(.done), #main-verdict:is(:empty, :has(.waiting))"
+)
 _PLOT = "document.querySelector(`#${id} .js-plotly-plot`)"
 
 
@@ -60,14 +64,10 @@ class User:
 
     def at_rest(self):
         """Nothing is being worked out, and all that was has been drawn."""
-        busy = (
-            "[data-editing], [data-offline], #tabs:is([data-busy], [data-waiting]), .busy, "
-            ".place:not(.absent) .panel:not(.done), #main-verdict:is(:empty, :has(.waiting))"
-        )
 
         def rests():
             for _ in range(3):
-                if self.page.locator(busy).count() or not self.link.get("tab"):
+                if self.page.locator(BUSY).count() or not self.link.get("tab"):
                     return False
                 self.page.wait_for_timeout(100)
             return True
@@ -110,7 +110,7 @@ class User:
         return self.page.locator("#other-overlays").get_by_text(name, exact=True).click()
 
     def layout_faults(self):
-        return self.page.evaluate(_LAYOUT_FAULTS)
+        return self.page.evaluate(LAYOUT_FAULTS)
 
     def zoom_of(self, name):
         return self.on_map(name, "map.zoom")

@@ -16,6 +16,7 @@ from mapcheck.components.common.theme import LIGHT
 from mapcheck.components.report.markup import markup
 from mapcheck.compute.claims.card_store import Cards
 from mapcheck.compute.claims.data_sources import hash_of
+from mapcheck.compute.storage.view_sets import view_sets
 
 FIRST = Path(__file__).with_name("1")
 
@@ -53,7 +54,7 @@ def test_a_stored_card_of_format_1_is_drawn_and_finds_its_data(runtime):
     assert text.count("<svg") == 1 + len(card.checks)
 
 
-@pytest.mark.parametrize("folder", ["1", "2", "3", "4", "5"])
+@pytest.mark.parametrize("folder", ["1", "2", "3", "4", "5", "6"])
 def test_an_exported_card_imports_and_replays_alike(folder, capsys):
     card = str(FIRST.with_name(folder) / "card.json")
     assert main(["cards", "import", card]) == 0
@@ -82,6 +83,14 @@ def test_a_workspace_of_format_3_keeps_its_pictures(tmp_path):
         "scan": ((5, 4), 81),
     }
     assert dataset.vectors["scan"].values.dtype == float
+
+
+def test_a_workspace_keeps_its_withdrawals_and_its_sets_of_views(tmp_path):
+    shutil.copytree(FIRST.with_name("6") / "workspace", tmp_path / "workspace")
+    workspace = Runtime(tmp_path).workspace
+    [heading], [views] = Cards(workspace).headings(), view_sets(workspace)
+    assert (heading.problem, heading.withdrawn.reason) == ("", "The wrong column")
+    assert (views.title, workspace.deck(views.deck)[0]["note"]) == ("Monday", "Close")
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 """One reference's islands, as far as the workers have got with them."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -75,9 +76,17 @@ def is_a_map(source: str) -> bool:
 
 
 def source_on_the_maps(request: PageRequest) -> str:
-    """The Islands tab's, unless that is a map without a panel: none is fitted for its groups."""
+    """The Islands tab's. In place of a map with no panel, or with one island, another on show."""
     source = request.view.islands
-    return source if not is_a_map(source) or source in request.maps else [*request.maps][-1]
+    if not is_a_map(source):
+        return source
+    others = [name for name in reversed(request.maps) if name != source]
+    names = [source, *others] if source in request.maps else others
+    with suppress(NotYetError, InputError):
+        for name in names:
+            if len(groups_on_show(request, name).names) > 1:
+                return name
+    return names[0]
 
 
 def groups_on_show(request: PageRequest, source: str) -> Grouping:

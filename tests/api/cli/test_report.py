@@ -1,5 +1,8 @@
+import json
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from mapcheck.compute.studies import report_study
@@ -92,3 +95,51 @@ def test_thumbnails_stay_within_their_stated_size(report, posts, monkeypatch):
     pictures = re.findall(r'base64,([^"]+)', report(posts)[1])
     assert len(pictures) >= 3
     assert sum(map(len, pictures)) <= 500
+
+
+def branching(rows=360):
+    """Three arms that meet, with ids that can be searched for, and annotations of other ids too."""
+    random, arm = np.random.default_rng(1), np.arange(rows) % 3
+    way = random.uniform(0, 10, rows)
+    values = 0.15 * random.normal(size=(rows, 5)) + way[:, None] * np.eye(5)[arm]
+    frame = pd.DataFrame(values.round(4), columns=[f"f{n}" for n in range(5)])
+    letters = ["".join(random.choice(list("abcdefghij"), 6)) for _ in range(rows)]
+    frame.insert(0, "case_id", [f"Zqx{word}" for word in letters])
+    frame.loc[3, "f1"] = None
+    return frame.assign(arm=np.array(["ash", "elm", "oak"])[arm], time=way * np.where(arm, 1, -1))
+
+
+CLAIMS = {
+    "clusters": {"groups": "arm", "external": ["time"]},
+    "trajectory": {"external": ["time"], "branches": 1},
+    "manifold": {"dimension": 1},
+    "neighbours": {"external": ["time"]},
+}
+
+
+@pytest.mark.slow
+def test_with_no_ids_none_is_left_in_the_slide_or_any_kind_of_card(command, report, tmp_path):
+    frame, cards = branching(), []
+    by_ids = f"[groups]\nA = {json.dumps(list(frame['case_id'][frame['f0'] > 4]))}"
+    for n, (kind, keys) in enumerate([*CLAIMS.items(), ("clusters", {"more": by_ids})]):
+        claim = write_claim(tmp_path, frame, kind=kind, method="tsne", **keys)
+        # A file of its own, or each would be a version of the last.
+        claim = claim.rename(tmp_path / f"{n}.toml")
+        command("check", claim, "--out", tmp_path / f"{n}.json")
+        cards += ["--card", tmp_path / f"{n}.json"]
+    # As cards before format 6 drew their branch points.
+    old = json.loads((tmp_path / "1.json").read_text()) | {"format": 5, "id": "f" * 16}
+    [branches] = [check for check in old["checks"] if check["name"] == "branches"]
+    assert branches["picture"]["series"][0]["name"].startswith("near row ")
+    branches["picture"]["series"][0]["name"] = f"near {frame['case_id'][0]}"
+    (tmp_path / "old.json").write_text(json.dumps(old))
+    notes = pd.DataFrame({"case_id": [*frame["case_id"][2:], "Zqxstray"], "site": "kent"})
+    notes.to_csv(tmp_path / "notes.csv", index=False)
+    given = tmp_path / "cases.csv", "--meta", tmp_path / "notes.csv", *cards
+    given += "--card", tmp_path / "old.json"
+
+    assert f"near {frame['case_id'][0]}" in report(*given)[1]
+    for groups in ((), ("--groups", "arm")):
+        text = report(*given, *groups, "--no-ids")[1]
+        assert text.count('class="claim-card"') == 6
+        assert re.findall(r".{0,60}Zqx[a-j]{6}|Zqxstray", text) == []

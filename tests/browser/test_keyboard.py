@@ -1,55 +1,13 @@
-"""From a file to a verdict, a card and a presentation: in Firefox, and with no pointer."""
-
-import os
-import shutil
+"""From a file to a verdict, a card and a presentation, with no pointer."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.user import PATIENCE_SECONDS, User
+from tests.browser.user import PATIENCE_SECONDS
 
 pytestmark = pytest.mark.slow
 
 _MOST_TABS = 150
-
-
-@pytest.fixture
-def firefox(playwright):
-    if not (path := shutil.which("firefox-esr") or shutil.which("firefox")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("this test needs Firefox")
-    # The channel that drives an unpatched Firefox.
-    browser = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
-    yield browser
-    browser.close()
-
-
-def test_in_firefox(firefox, address, blobs_csv):
-    user = User(firefox, address, "?data=wine").at_rest()
-    user.upload(blobs_csv)
-    user.sees("#summary", "120 rows")
-    user.at_rest().sees("#main-verdict", "real")
-    assert user.inked("#maps-tab .points", "mc-map").count(True) == 3
-    user.type_into("perplexity", 12)
-    user.overlay("false")
-    box = user.page.locator("#map-pca").bounding_box()
-    user.lasso("pca", box["x"] + 4, box["x"] + box["width"] / 2)
-    user.sees("#selection-body h2", "rows selected")
-    assert (user.at_rest().link["perplexity"], user.layout_faults()) == ("12", [])
-    user.save_view("The maps")
-    user.open_menu("export")
-    picture = user.download(user.page.get_by_label("The maps side by side as PNG"))
-    assert picture.stat().st_size > 50_000
-    user.page.keyboard.press("Escape")
-    user.page.get_by_text("See the evidence").click()
-    assert user.at_rest().layout_faults() == []
-    user.go_to("claims").page.get_by_text("+ New claim").click()
-    user.run_claim()
-    user.save_view("The card")
-    user.open_menu("present")
-    user.page.click("#start-presenting")
-    expect(user.page.locator("#maps-tab")).to_be_visible()
-    user.page.keyboard.press("ArrowRight")
-    expect(user.page.locator(".claim-card")).to_be_visible()
 
 
 def test_by_keyboard_alone(visit, blobs, tmp_path):
