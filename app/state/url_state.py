@@ -8,7 +8,7 @@ from pydantic import Field
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.state.map_settings import MapSettings
 from mapcheck.components.maps.error_overlay import Overlay, RowMeasure
-from mapcheck.components.page.header import Tab
+from mapcheck.components.page.page_header import Tab
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.choices import ReferenceSpec
 from mapcheck.compute.data.reference import Reference

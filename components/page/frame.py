@@ -9,7 +9,7 @@ from mapcheck.components.data.data_tab import data_tab
 from mapcheck.components.islands.islands_tab import islands_tab
 from mapcheck.components.maps.maps_tab import maps_tab
 from mapcheck.components.page import menus
-from mapcheck.components.page.header import header, more_menu
+from mapcheck.components.page.page_header import header, more_menu
 from mapcheck.components.page.study_tab import study_tab
 
 _STORES = (

@@ -7,11 +7,13 @@ import numpy as np
 from mapcheck.compute.data.load_options import LoadOptions
 from mapcheck.compute.data.loading import load_dataset
 from mapcheck.compute.data.preprocess.pipeline import build_reference
+from mapcheck.compute.evidence.islands.grouping import Grouping
 from mapcheck.compute.jobs.local_runner import LocalRunner
 from mapcheck.compute.maps.lazy_numba import allow_lazy_compilation
 from mapcheck.compute.maps.parameters import Switch
 from mapcheck.compute.maps.registry import METHODS, method_for
 from mapcheck.compute.neighbours.metrics import METRICS
+from mapcheck.compute.studies.island_study import plan_islands
 from mapcheck.compute.studies.map_tasks import plan_map
 
 # Small and large maps have routines of their own.
@@ -34,6 +36,12 @@ def warm() -> None:
                 fit(_FEW_ROWS, method.name, **{one.name: value})
     for metric in (name for name, one in METRICS.items() if one.norm is not None):
         fit(_FEW_ROWS, "pca", metric)
+    # The verdict above the maps: two groups that touch, and one that stands apart.
+    points[:_FEW_ROWS] += 2
+    reference, rows = build_reference(load_dataset(points)), np.arange(_MANY_ROWS)
+    sides = np.where(rows < _FEW_ROWS, 0, 1 + (points[:, 0] > 0.5))
+    grouping = Grouping.of_lassos({str(n): rows[sides == n] for n in range(3)}, _MANY_ROWS)
+    runner.result(plan_islands(reference, grouping).pairs)
 
 
 if __name__ == "__main__":

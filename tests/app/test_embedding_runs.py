@@ -7,8 +7,8 @@ from mapcheck import InputError
 from mapcheck.app import create_app
 from mapcheck.app.runtime import Runtime
 from mapcheck.app.server.rereading import AnnotationsEdit, edit_annotations, read_again
-from mapcheck.app.state.navigation import _after
 from mapcheck.app.state.opening import open_view
+from mapcheck.app.state.view_edits import asked_by
 from mapcheck.compute.data.embedding.model_files import DEFAULT_MODELS
 from mapcheck.compute.storage.entries import entries
 from tests.texts import Hub, reviews
@@ -72,7 +72,7 @@ def test_the_page_downloads_only_the_default_and_only_at_its_button(
     assert "no parameter 'model'" in embed(client, name, model="acme/tiny")["problem"]
     view = opened(runtime, name).view.model_dump()
     with pytest.raises(InputError, match="cannot name a model"):
-        _after(runtime, view, {"reading": {"model": str(tmp_path)}})
+        asked_by(runtime, view, {"reading": {"model": str(tmp_path)}})
     assert hub.downloads == []
 
     name = embed(client, name, by_model=True, may_download=True)["dataset"]

@@ -85,6 +85,7 @@ def test_from_a_csv_of_sentences_to_named_islands(visit, tmp_path):
     later.sees("[data-map=umap] .tags", MARKUP)
     rows = pd.read_csv(later.download(later.page.locator("#download-rows")))
     assert {*rows["island_label"][120:]} == {MARKUP}
+    later.page.click("#map-options")
     later.page.get_by_text("Hide names").click()
     expect(later.page.locator("#maps-tab .tag")).to_have_count(0)
 

@@ -12,7 +12,7 @@ from marionette_driver.marionette import Marionette
 
 from tests.browser.user import BUSY, LAYOUT_FAULTS, PATIENCE_SECONDS
 from tests.jobs import until
-from tests.serving import free_port
+from tests.serving import free_port, listens
 
 pytestmark = pytest.mark.slow
 
@@ -66,6 +66,8 @@ def user(tmp_path):
     port, profile = free_port(), tmp_path / "profile"
     settings = {
         "marionette.port": port,
+        # So that it asks nothing of Mozilla.
+        "services.settings.server": "data:,#remote-settings-dummy/v1",
         "browser.download.folderList": 2,
         "browser.download.dir": str(tmp_path),
         "browser.download.alwaysOpenPanel": False,
@@ -74,8 +76,10 @@ def user(tmp_path):
     lines = (f"user_pref({json.dumps(name)}, {json.dumps(v)});" for name, v in settings.items())
     (profile / "user.js").write_text("\n".join(lines))
     words = [program, "--headless", "--marionette", "--no-remote", "--profile", profile]
-    with subprocess.Popen(words, env={**os.environ, "HOME": str(tmp_path)}) as firefox:
+    environment = {**os.environ, "HOME": str(tmp_path), "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
+    with subprocess.Popen(words, env=environment) as firefox:
         try:
+            until(lambda: listens(port), 60)
             driver = Marionette(port=port)
             driver.start_session()
             driver.set_window_rect(width=1366, height=850)

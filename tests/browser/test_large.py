@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_meeting import SVG, open_menu
+from tests.browser.test_meeting import SVG
 from tests.browser.user import PATIENCE_SECONDS
 from tests.serving import serving
 
@@ -75,7 +75,7 @@ def test_a_lone_row_shows_in_the_density_and_zooming_in_gives_points(user):
     user.page.click("#map-own [data-tool=whole]")
     user.until(lambda: user.place("own", outermost) == pytest.approx(before))
 
-    open_menu(user, "export")
+    user.open_menu("export")
     slide = user.download(user.page.get_by_label("Your map as SVG")).read_text()
     assert slide.count("<image") == 1 and f'xmlns="{SVG[1:-1]}"' in slide
 

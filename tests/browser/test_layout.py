@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from contextlib import suppress
 from xml.etree import ElementTree
 
 import numpy as np
@@ -52,11 +53,19 @@ def user(visit, tmp_path):
     return user.at_rest()
 
 
+def new_claim(user):
+    user.go_to("claims").page.get_by_text("+ New claim").click()
+    return user.at_rest()
+
+
 def faults_on_each_screen(user, place, screens=SCREENS):
     faults = []
     for width, height in screens:
         user.page.set_viewport_size({"width": width, "height": height})
-        user.page.wait_for_timeout(500)
+        user.page.wait_for_timeout(300)
+        # Charts follow a new size in their own time, which on a busy machine is long.
+        with suppress(AssertionError):
+            user.until(lambda: not user.layout_faults(), 5)
         faults += [(place, width, fault) for fault in user.layout_faults()]
     return faults
 
@@ -125,7 +134,7 @@ def test_every_tab_in_either_theme(user):
     check("long names of groups")
     user.go_to("compare").page.get_by_role("button", name="cosine distance").click()
     check("two spaces")
-    user.go_to("claims").page.fill("[name=statement]", STATEMENT)
+    new_claim(user).page.fill("[name=statement]", STATEMENT)
     check("a draft")
     user.run_claim()
     check("a card")
@@ -155,7 +164,7 @@ def test_the_header_is_one_line_at_any_width(user):
 
 
 def test_a_link_and_a_report_on_a_phone(user, visit, tmp_path):
-    user.go_to("claims").page.fill("[name=statement]", STATEMENT)
+    new_claim(user).page.fill("[name=statement]", STATEMENT)
     user.run_claim()
     phone = visit("", at=user.page.url, **PHONE)
     faults = []
@@ -172,7 +181,7 @@ def test_a_link_and_a_report_on_a_phone(user, visit, tmp_path):
 
 
 def test_an_exported_check_names_its_claim_and_its_outcome_in_full(user):
-    user.go_to("claims").pick("groups", f"column: {LABEL}")
+    new_claim(user).pick("groups", f"column: {LABEL}")
     user.at_rest().page.fill("[name=statement]", STATEMENT)
     user.run_claim()
     outcome = user.page.inner_text(".claim-card h2 .outcome")

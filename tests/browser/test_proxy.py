@@ -2,9 +2,8 @@
 
 import os
 import shutil
-import socket
 import subprocess
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -14,7 +13,7 @@ from playwright.sync_api import expect
 from mapcheck.compute.data.examples import FIRST_EXAMPLE
 from tests.browser.user import PATIENCE_SECONDS
 from tests.jobs import until
-from tests.serving import free_port, serving
+from tests.serving import free_port, listens, serving
 
 pytestmark = pytest.mark.slow
 
@@ -54,13 +53,9 @@ def nginx(folder, upstream, sign_in=""):
     given = {"port": port, "upstream": upstream, "sign_in": sign_in.format(folder=folder)}
     file.write_text(CONFIGURATION.format(folder=folder, **given), "utf-8")
 
-    def listens():
-        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-            return True
-
     with subprocess.Popen([program, "-e", "stderr", "-c", file]) as process:
         try:
-            until(listens, 30)
+            until(lambda: listens(port), 30)
             yield f"http://localhost:{port}/maps/"
         finally:
             process.terminate()

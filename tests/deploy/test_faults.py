@@ -174,7 +174,8 @@ def test_the_server_is_killed_while_it_saves_a_card(tmp_path, monkeypatch):
     assert Cards(workspace).card(name).outcome == "supported"
     monkeypatch.setattr(dataset_removal, "_SECONDS_OF_A_SAVE", 0)
     dataset_removal.sweep(workspace)
-    assert sorted(path.parent.name for path in stored(tmp_path)) == ["cards", *["datasets"] * 2]
+    left = sorted(path.relative_to(workspace.folder).parts[0] for path in stored(tmp_path))
+    assert left == ["card_receipts", "cards", "datasets", "datasets"]
 
 
 def test_a_dataset_is_deleted_by_another_process_in_a_fit(server, home):

@@ -40,7 +40,7 @@ def elsewhere(tmp_path, monkeypatch):
 def test_a_card_holds_what_a_replay_needs(card):
     text = card.read_text()
     record = json.loads(text)
-    assert (record["format"], record["data"]["files"][0]["path"]) == (5, "cases.csv")
+    assert (record["format"], record["data"]["files"][0]["path"]) == (6, "cases.csv")
     assert len(record["maps"]["pca"]["x"]) == record["data"]["rows"] == 160
     assert {"numpy", "umap-learn"} <= record["libraries"].keys()
     assert all(c["picture"] and c["threshold"] is not None for c in record["checks"])
@@ -149,7 +149,7 @@ def test_a_claim_as_people_type_it(command, claim):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("[1]", "is no card"), ('{"format": 6}', "newer"), ('{"format": 1}', "damaged")],
+    [("[1]", "is no card"), ('{"format": 7}', "newer"), ('{"format": 1}', "damaged")],
 )
 def test_what_is_no_card_is_refused(command, tmp_path, text, cause):
     (tmp_path / "card.json").write_text(text)

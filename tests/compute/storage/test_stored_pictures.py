@@ -51,7 +51,7 @@ def test_every_kind_comes_back_with_its_digest(workspace, with_paths, monkeypatc
 def test_pixels_are_stored_once(workspace):
     dataset = read_dataset(PIXELS)
     with np.load(workspace.folder / f"datasets/{workspace.save_dataset(dataset)}.npz") as arrays:
-        assert list(arrays) == list(packed(dataset))
+        assert list(arrays) == [*packed(dataset), "hash_of_record"]
 
 
 def test_whole_pixels_take_a_byte_each_and_others_lose_nothing(workspace):
