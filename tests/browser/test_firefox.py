@@ -81,7 +81,7 @@ def user(tmp_path):
         try:
             until(lambda: listens(port), 60)
             driver = Marionette(port=port)
-            driver.start_session()
+            driver.start_session({"strictFileInteractability": False})
             driver.set_window_rect(width=1366, height=850)
             yield FirefoxUser(driver)
             driver.delete_session()

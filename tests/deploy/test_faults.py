@@ -174,7 +174,7 @@ def test_the_server_is_killed_while_it_saves_a_card(tmp_path, monkeypatch):
     assert Cards(workspace).card(name).outcome == "supported"
     monkeypatch.setattr(dataset_removal, "_SECONDS_OF_A_SAVE", 0)
     dataset_removal.sweep(workspace)
-    left = sorted(path.relative_to(workspace.folder).parts[0] for path in stored(tmp_path))
+    left = sorted(path.parts[1] for path in stored(tmp_path))
     assert left == ["card_receipts", "cards", "datasets", "datasets"]
 
 
