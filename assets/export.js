@@ -10,7 +10,7 @@
   const node = (type, props, ...children) => ({ type, props: { ...props, children } });
   let figures = [];
 
-  const scoresOf = (panel) => `${all(".scores > *", panel).map((score) => score.textContent).join(", ")}.`;
+  const scoresOf = (panel) => `${all(".scores > *", panel).map((score) => [...score.childNodes].filter((part) => !part.matches?.(".in-short")).map((part) => part.textContent).join("")).join(", ")}.`;
 
   const about = (selector) => document.querySelector(`${selector} [data-settings]`)?.dataset;
   const axisOf = (curve) => `${curve.dataset.caption} ${document.querySelector("#curve-key .hint")?.dataset.caption ?? ""}`;
@@ -144,9 +144,14 @@
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   }
 
+  function figuresNow() {
+    const view = dash.view.now;
+    return view ? ({ maps: onMaps, islands: onIslands, compare: dash.compare.figures, data: () => [], summary: () => [] }[view.tab] ?? onStudy)(view) : [];
+  }
+
   function list() {
     const view = dash.view.now;
-    figures = view ? ({ maps: onMaps, islands: onIslands, compare: dash.compare.figures, data: () => [], summary: () => [] }[view.tab] ?? onStudy)(view) : [];
+    figures = figuresNow();
     const button = (n, format) => node("button", { className: "button", "data-figure": n, "data-format": format, "aria-label": `${figures[n].title} as ${format.toUpperCase()}` }, format.toUpperCase());
     const lines = figures.map(({ title }, n) => node("li", {}, node("span", { title }, title), button(n, "png"), button(n, "svg")));
     // The server draws the summary slide, so these are copies of its tab's own buttons.
@@ -156,14 +161,15 @@
     dash.page.render(lines.length ? lines : [node("li", { className: "hint" }, "None yet.")], "figures");
   }
 
-  document.addEventListener("click", ({ target }) => {
+  document.addEventListener("click", async ({ target }) => {
     if (target.closest("[data-menu=export-menu]")) list();
     const { figure, format } = target.closest("[data-figure]")?.dataset ?? {};
     if (!format) return;
-    // A figure may have been drawn again since the menu opened.
     const { title } = figures[figure];
-    if (!figures[figure].parts.every((part) => part.isConnected)) list();
-    const found = figures[figure]?.title === title ? figures[figure] : figures.find((one) => one.title === title);
+    // Its caption is from the controls, and it may have been drawn again since the menu opened.
+    if (!(await dash.view.hasCaughtUp())) return;
+    const now = figuresNow();
+    const found = now[figure]?.title === title ? now[figure] : now.find((one) => one.title === title);
     if (found) save(found, format);
   });
 })();

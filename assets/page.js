@@ -61,6 +61,7 @@
   const edit = (change) => dash.edits.send(change);
 
   async function copyLink() {
+    if (!(await dash.view.hasCaughtUp())) return;
     try {
       await navigator.clipboard.writeText(dash.view.link().href);
       dash.set_props("copy-link", { children: "Copied" });

@@ -22,7 +22,7 @@
     at = number;
     label();
     const link = new URLSearchParams(views[at].link);
-    if (!link.has("only")) link.set("only", alone);
+    if (!link.has("only") && !link.has("enlarged")) link.set("only", alone);
     dash.page.open(String(link));
     dash.polling.askAgain();
   }
@@ -50,22 +50,28 @@
       const button = (text, name, action, n) =>
         node("button", { className: name ? "button" : "link", "data-saved": action, "data-number": n, ...(name && { "aria-label": name }) }, text);
       const lines = views.map(({ note }, n) =>
-        node("li", {}, button(note || `View ${n + 1}`, "", "show", n), n ? button("↑", "Move up", "up", n) : null, button("✕", "Remove", "remove", n)),
+        node("li", {}, button(note || `View ${n + 1}`, "", "show", n), n ? button("↑", "Move up", "up", n) : null, button("✎", "Change its note", "note", n), button("✕", "Remove", "remove", n)),
       );
       if (byId("saved-views")) dash.page.render(lines, "saved-views");
     },
   };
 
-  document.addEventListener("submit", (event) => {
-    if (event.target.id !== "save-view") return;
+  document.addEventListener("submit", async (event) => {
+    const form = event.target;
+    if (form.id !== "save-view") return;
     event.preventDefault();
+    if (form.ariaBusy) return;
+    form.ariaBusy = "true";
+    const hasCaughtUp = await dash.view.hasCaughtUp();
+    form.ariaBusy = null;
+    if (!hasCaughtUp) return;
     const link = dash.view.link().searchParams;
-    const only = JSON.parse(event.target.only.value);
+    const only = JSON.parse(form.only.value || '""');
     for (const name of ["deck", "only"]) link.delete(name);
     if (only) link.set("only", only);
-    const view = { link: String(link), note: event.target.note.value.trim() };
+    const view = { link: String(link), note: form.note.value.trim() };
     dash.viewSets.change((saved) => [...saved, view]);
-    event.target.reset();
+    form.reset();
   });
   document.addEventListener("click", ({ target }) => {
     const { saved, number, step } = target.closest("[data-saved], [data-step]")?.dataset ?? {};
@@ -76,7 +82,9 @@
     const placeIn = (now) => (JSON.stringify(now[n]) === clicked ? n : now.findIndex((view) => JSON.stringify(view) === clicked));
     const change = (edit, least) => dash.viewSets.change((now) => (placeIn(now) < least ? now : edit(now, placeIn(now))));
     if (saved === "up") change((now, place) => now.toSpliced(place - 1, 2, now[place], now[place - 1]), 1);
-    if (saved === "remove") change((now, place) => now.toSpliced(place, 1), 0);
+    const note = saved === "note" ? prompt("The note on this view:", views[n].note) : null;
+    if (note !== null) change((now, place) => now.with(place, { ...now[place], note: note.trim().slice(0, 1000) }), 0);
+    if (saved === "remove" && confirm(`Remove “${views[n].note || `View ${n + 1}`}”?`)) change((now, place) => now.toSpliced(place, 1), 0);
     alone = target.closest("button[data-only]")?.dataset.only ?? alone;
     if (step) show(at + Number(step));
     if (target.closest("#start-presenting")) start();
@@ -89,5 +97,6 @@
   });
   // A slider that kept the focus would take the keys that step.
   document.addEventListener("pointerup", () => isOn() && document.activeElement.matches("[role=slider]") && document.activeElement.blur());
+  addEventListener("popstate", end);
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || end());
 })();

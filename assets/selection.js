@@ -50,6 +50,8 @@
     if (before) for (let row = 0; row < mask.length; row++) mask[row] |= before[row];
     const count = countOf(mask);
     show(mask, count);
+    // Until the view has it.
+    document.documentElement.toggleAttribute("data-selecting", true);
     // The maps are drawn first, as the server may be working on these same cores.
     const { key } = opened;
     requestAnimationFrame(() => setTimeout(() => store(key, mask, count)));
@@ -58,6 +60,7 @@
   function store(key, mask, count) {
     if (key !== opened.key) return;
     stored = { key, ...(count > MOST_LISTED ? { bits: bitsOf(mask) } : { rows: listOf(mask) }) };
+    document.documentElement.toggleAttribute("data-selecting", true);
     dash.edits.noteSelection();
     dash.set_props("selection", { data: stored });
     dash.set_props("search-answer", { children: "" });
@@ -80,7 +83,9 @@
     takeFound(found) {
       if (!found || (found.search ?? "") !== document.getElementById("search").value) return;
       dash.set_props("search-answer", { children: found.answer });
-      if (found.selection) dash.set_props("selection", { data: found.selection });
+      if (!found.selection) return;
+      document.documentElement.toggleAttribute("data-selecting", true);
+      dash.set_props("selection", { data: found.selection });
     },
 
     follow(now, selection) {
@@ -110,10 +115,14 @@
     if (code && dash.maps.colours) choose(among(dash.maps.colours.codes, [Number(code)]), shiftKey);
     if (target.closest("#clear-selection, [data-unselect]")) chooseRows([]);
   });
-  document.addEventListener("keydown", ({ key, target }) => {
-    // Escape then closes a menu, or ends the presentation.
-    const isBusy = document.querySelector(":popover-open, .presenting, .fold[open]");
-    const isTyping = target.closest("input, textarea, [role=dialog], [role=listbox]");
-    if (key === "Escape" && !isTyping && !isBusy) chooseRows([]);
-  });
+  document.addEventListener(
+    "keydown",
+    ({ key, target }) => {
+      // Escape then closes a menu, or ends the presentation.
+      const isBusy = document.querySelector(":popover-open, .presenting, .fold[open]");
+      const isTyping = target.closest("input, textarea, [role=dialog], [role=listbox]");
+      if (key === "Escape" && !isTyping && !isBusy) chooseRows([]);
+    },
+    true,
+  );
 })();

@@ -35,12 +35,14 @@
 
     trace(part) {
       if (part.nodeType === Node.TEXT_NODE) return this.words(part);
-      if (!part.checkVisibility?.() || part.matches(SKIPPED)) return;
+      // An element with no box of its own counts as unseen, though its children are not.
+      const isSeen = part.checkVisibility?.() || getComputedStyle(part).display === "contents";
+      if (!isSeen || part.matches(SKIPPED)) return;
       const box = part.getBoundingClientRect();
       if (part.matches("svg")) return this.copy(part, box);
       if (part.matches("img")) return this.image(part, box);
       if (part.matches(".map-view")) this.points(part, box);
-      if (part.matches(".panel, .tile, .tag")) this.frame(part, box);
+      if (part.matches(".panel, .tile, .tag, #compare-maps figure")) this.frame(part, box);
       if (!part.matches(".card")) this.ground(getComputedStyle(part), box);
       part.childNodes.forEach((child) => this.trace(child));
     }

@@ -4,6 +4,7 @@
   let dataset = null;
   // Entries of the history with one step differ by what was set by hand, so Back only turns the tab.
   let step = history.state?.step ?? Math.random();
+  const [PAUSE_MS, MOST_PAUSES] = [50, 400];
   const quiet = new Set();
 
   function writeUrl({ reference, ...settings }, choices, edit) {
@@ -16,7 +17,8 @@
     if (edit?.isBack) step = history.state?.step;
     else if (isNew && (edit?.link || dataset !== reference.dataset)) step = Math.random();
     dataset = reference.dataset;
-    history[isNew && isElsewhere ? "pushState" : "replaceState"]({ step }, "", `?data=${dataset}&${choices}&${rest}`);
+    // A presentation has steps of its own.
+    history[isNew && isElsewhere && !document.querySelector(".presenting") ? "pushState" : "replaceState"]({ step }, "", `?data=${dataset}&${choices}&${rest}`);
   }
 
   dash.view = {
@@ -34,8 +36,11 @@
       if (changed.join() === "islands.value" && view.origin) dash.set_props("origin", { value: "" });
       const byHand = changed.length === 1 && changed[0].endsWith(".value") && !quiet.delete(changed[0]);
       if (byHand && !dash.connection.isInTrouble()) dash.set_props("notice", { children: "" });
-      if (edit && "link" in edit) dash.zooms.open(edit.link);
-      else if (edit || byHand) dash.zooms.release();
+      for (const part of [dash.zooms, dash.scrolls]) {
+        if (edit && "link" in edit) part.open(edit.link);
+        else if (edit || byHand) part.release();
+      }
+      document.documentElement.removeAttribute("data-selecting");
       if (dataset === null) dash.viewSets.begin(view.deck);
       if (dataset !== view.reference.dataset) {
         dash.set_props("search", { value: "" });
@@ -56,10 +61,21 @@
       dash.set_props(name, { value });
     },
 
-    // The address, with a zoom that may not have reached it yet.
+    // Waits until the link and the page are what the controls say. False while they cannot be.
+    async hasCaughtUp() {
+      const isBehind = () => !dash.view.now || document.querySelector("[data-editing], [data-selecting], #tabs[data-busy]");
+      for (let n = 0; n < MOST_PAUSES && isBehind() && !dash.connection.isInTrouble(); n++) {
+        await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      }
+      if (dash.connection.isInTrouble()) return false;
+      if (isBehind()) dash.set_props("notice", { children: "The page has not caught up with its controls yet. Try again in a moment." });
+      return !isBehind();
+    },
+
+    // The address, with a zoom that may not have reached it yet, and how far its lists are scrolled.
     link() {
       dash.zooms.write();
-      return new URL(location.href);
+      return new URL(location.href + dash.scrolls.query());
     },
   };
 

@@ -70,8 +70,18 @@
     });
   }
 
+  // Another window of this browser may have moved the set on, and a colleague may have added one.
+  function refresh() {
+    ask(async () => {
+      if (!isOwn()) return {};
+      const { sets = [] } = await post({ deck: "" });
+      return { deck: sets.find((set) => set.isOwn && set.title === open.title)?.deck ?? open.deck };
+    });
+  }
+
   function change(edit) {
     const title = byId("set-title").value;
+    refresh();
     ask(() => ({ views: edit(open.views), title: title || open.title }));
   }
 
@@ -101,8 +111,7 @@
     if (target.id === "set-title" && open.deck) change((views) => views);
   });
   document.addEventListener("click", ({ target }) => {
-    // A colleague may have saved one since.
-    if (target.closest("[data-menu=present-menu]")) ask(() => ({}));
+    if (target.closest("[data-menu=present-menu]") && dash.view.now) refresh();
     if (target.id === "delete-set" && confirm(`Delete the set “${open.title}”?`)) {
       change(() => []);
     }

@@ -4,7 +4,6 @@ from typing import Any
 
 from dash import html
 
-from mapcheck.components.common.legend import data
 from mapcheck.compute.maps.fidelity.curves import Fidelity
 
 _KEPT = "Of a row’s {k} nearest rows in the data, how many are among its {k} nearest on this map"
@@ -36,8 +35,8 @@ def score_cells(fidelity: Fidelity | None, k: int) -> list[Any]:
 
 def _cell(names: tuple[str, str], value: str, explanation: str) -> html.Div:
     name, short = names
-    label = html.Span(name, **data(short=short))
-    return html.Div([label, " ", html.B(value)], title=f"{name.capitalize()}. {explanation}")
+    labels = html.Span(name, className="in-full"), html.Span(short, className="in-short")
+    return html.Div([*labels, " ", html.B(value)], title=f"{name.capitalize()}. {explanation}")
 
 
 def _on_estimate(fidelity: Fidelity, name: str, k: int, times: int = 1) -> str:

@@ -48,6 +48,10 @@ def _button(label: str, kind: str = "", **attributes: Any) -> Any:
     return element("button", label, className=f"button {kind}", **attributes)
 
 
+def _when_offline(what: str) -> Any:
+    return element("p", f"{what} once the page has caught up.", className="problem when-offline")
+
+
 def _export_menu() -> Any:
     return menu(
         "export-menu",
@@ -58,6 +62,7 @@ def _export_menu() -> Any:
             element("span", "1920 × 1080, with a caption", className="hint"),
         ),
         element("ul", id="figures"),
+        _when_offline("A figure can be exported"),
         element("h2", "Summary"),
         study_parts.hint("One slide with the verdict: PowerPoint, PNG or SVG."),
         study_parts.button(
@@ -118,6 +123,7 @@ def _present_menu() -> Any:
         ),
         element("ol", id="saved-views"),
         element("form", note, only, _button("Save this view"), id="save-view"),
+        _when_offline("A view can be saved"),
         _button("Start presenting", "primary", id="start-presenting", data_closes=True),
         study_parts.hint("The arrow keys step through the views. Escape ends it."),
     )
@@ -143,7 +149,7 @@ def map_choices(maps: Mapping[str, MapSpec], only: str) -> dict[str, list[Any]]:
     buttons = [
         study_parts.button(
             label,
-            {"only": name},
+            {"only": name, "enlarged": ""},
             className="button",
             data_only=name,
             aria_pressed=str(name == only).lower(),

@@ -104,7 +104,6 @@ def test_from_a_file_to_a_presentation(user, address, blobs, tmp_path):
     user.lasso_the_left_half("pca")
     user.sees("#selection-body h2", "rows selected")
     assert (user.layout_faults(), "perplexity=25" in user.driver.get_url()) == ([], True)
-    user.driver.screenshot()
 
     user.find("header [data-menu=export-menu]").click()
     user.find("#figures [data-format=png]").click()

@@ -48,6 +48,9 @@ def test_a_figure_is_exported_as_a_slide_and_rows_with_a_warning(visit):
     for part in ("class_2", "178 rows", "perplexity 30", "trustworthiness", "Do not read the size"):
         assert part in words
     assert len([*slide.iter(f"{SVG}circle")]) == 178
+    all_three = ElementTree.parse(user.download(user.page.get_by_label("side by side as SVG")))
+    lines = [text.text for text in all_three.iter(f"{SVG}text")]
+    assert ({"PCA", "t-SNE", "UMAP"} - {*lines}, lines.count("trust.")) == (set(), 3)
 
     rows = pd.read_csv(user.download(user.page.get_by_text("Download CSV")))
     assert (len(rows), {"umap_x", "island", "tsne_false_penalty_k15"} - {*rows}) == (178, set())

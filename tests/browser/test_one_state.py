@@ -185,3 +185,34 @@ def test_a_found_row_outside_a_zoomed_map_has_a_sign(visit):
     expect(sign).to_have_count(0)
     now = user.zoom_of("pca")
     assert (now["x"], now["by"]) == pytest.approx((max(across), zoom["by"]))
+
+
+def test_a_view_is_saved_with_a_selection_that_is_still_on_its_way(visit):
+    user = visit().at_rest()
+    with holding(user, CALLBACKS):
+        rows = lasso_the_left_half(user)
+        user.open_menu("present")
+        user.page.fill("#save-view input", "At once")
+        user.page.keyboard.press("Enter")
+    user.sees("#saved-views", "At once")
+    user.page.keyboard.press("Escape")
+    user.page.click("#clear-selection")
+    user.at_rest().open_menu("present")
+    user.page.click("#start-presenting")
+    user.until(lambda: user.selected("pca") == rows)
+    user.page.keyboard.press("Escape")
+    assert user.at_rest().selected("pca") == rows
+
+
+def test_no_figure_is_exported_under_settings_that_did_not_draw_it(visit):
+    user, saved = visit().at_rest(), []
+    user.page.on("download", lambda download: saved.append(download))
+    with offline(user):
+        user.type_into("k", 40)
+        user.sees("#notice", "not answering")
+        user.open_menu("export")
+        user.page.get_by_label("t-SNE as SVG").press("Enter")
+        expect(user.page.get_by_text("can be exported once")).to_be_visible()
+    assert saved == []
+    figure = user.download(user.page.get_by_label("t-SNE as SVG")).read_text("utf-8")
+    assert "of 40 neighbours" in figure

@@ -166,3 +166,31 @@ def test_a_lasso_is_added_to_with_shift_and_its_name_is_not_given_twice(visit):
     user.page.keyboard.press("Enter")
     user.sees("#notice", "already a lasso called 'Mine'")
     assert user.link["lassos"] == first
+
+
+def test_two_windows_add_to_one_set(visit):
+    user = visit("?data=wine&panels=pca").at_rest()
+    user.save_view("First")
+    one, other = user.page, user.page.context.new_page()
+    other.goto(one.url)
+    for page, note in ((other, "Second"), (one, "Third")):
+        user.page = page
+        user.at_rest().save_view(note)
+    assert sets_of(user)["Yours"] == ["My views (3)"]
+
+
+def test_a_view_keeps_the_check_that_was_scrolled_to_and_an_enlarged_map(visit):
+    user = visit(f"{DRAFT}&enlarged=tsne", height=640)
+    claim(user, "A long card")
+    user.page.locator(".check").nth(1).evaluate("check => check.scrollIntoView()")
+    user.at_rest().save_view("The second check")
+    user.go_to("maps").at_rest().save_view("One map")
+    user.open_menu("present")
+    user.page.click("#start-presenting")
+    user.until(lambda: user.link["tab"] == "claims")
+    expect(user.at_rest().page.locator(".claim-card h2")).not_to_be_in_viewport()
+    expect(user.page.locator(".check").nth(1)).to_be_in_viewport()
+    user.page.keyboard.press("ArrowRight")
+    user.sees("#present-maps [aria-pressed=true]", "t-SNE")
+    user.page.get_by_role("button", name="All maps").click()
+    expect(user.page.locator(".panel:visible")).to_have_count(3)

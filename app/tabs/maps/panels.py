@@ -28,7 +28,7 @@ def headings(request: PageRequest) -> Answer:
     view, maps, rows = request.view, request.maps, len(request.reference)
     enlarged, only = (name if name in maps else "" for name in (view.enlarged, view.only))
     answer = Answer({"map-picker": map_picker(_offers(request), len(maps))})
-    answer.trees |= menus.map_choices(maps, only)
+    answer.trees |= menus.map_choices(maps, only or enlarged)
     answer.props["maps-tab"] = {"className": "enlarged" if enlarged else f"maps-{len(maps)}"}
     answer.props["seed-note"] = {"hidden": view.init == "random" or TSNE.name not in maps}
     for panel, spec in by_panel(maps).items():

@@ -91,9 +91,7 @@ def test_a_name_is_never_a_path(tmp_path, dataset):
 @pytest.mark.parametrize(
     ("content", "cause"), [("{", "damaged"), (json.dumps({"format": 99}), "newer")]
 )
-def test_an_unreadable_dataset_is_named_and_listed_if_damaged(
-    tmp_path, dataset, content, cause
-):
+def test_an_unreadable_dataset_is_named_and_listed_if_damaged(tmp_path, dataset, content, cause):
     name = Workspace(tmp_path).save_dataset(dataset)
     (tmp_path / f"datasets/{name}.json").write_text(content)
     with pytest.raises(InputError, match=cause):
