@@ -21,7 +21,7 @@
     const named = panels.map((panel) => ({ parts: [panel], legend, maps: [about(`#${panel.id}`)], title: about(`#${panel.id}`).label }));
     const maps = named.flatMap((one) => one.maps);
     return [
-      ...(panels.length > 1 ? [{ title: "The maps side by side", parts: panels, legend, maps, caption: `${said("#main-verdict p:not(.waiting)")} ${maps.at(-1).caution}` }] : []),
+      ...(panels.length > 1 ? [{ title: "The maps side by side", parts: panels, legend, isWide: true, maps, caption: `${said("#main-verdict p:not(.waiting)")} ${maps.at(-1).caution}` }] : []),
       ...named.map(({ parts: [panel], ...one }) => ({ ...one, parts: all(".map", panel), caption: `${scoresOf(panel)} ${one.maps[0].caution}` })),
       ...all(".curve").map((curve) => ({ title: curve.querySelector("h3").firstChild.textContent, parts: [curve], legend: all("#curve-key > :not(.hint)"), maps, caption: `${CURVES} ${axisOf(curve)}` })),
     ];
@@ -96,7 +96,7 @@
     return lines;
   }
 
-  function slide({ title, subtitle = "", parts, legend = [], maps, caption, settings }) {
+  function slide({ title, subtitle = "", parts, legend = [], isWide, maps, caption, settings }) {
     const { shape, fitted } = dash.tracing;
     const style = getComputedStyle(document.documentElement);
     const [paper, ink, muted] = ["--paper", "--ink", "--muted"].map((name) => style.getPropertyValue(name));
@@ -108,19 +108,20 @@
     const head = [...wrapped(title, size, style.fontFamily, 650).map((line) => [line, size, 650]), ...(subtitle ? wrapped(subtitle, 26, style.fontFamily) : []).map((line) => [line, 26, 400])];
     let below = 34;
     const heading = head.map(([line, points, weight]) => shape("text", { x: MARGIN, y: (below += 1.25 * points), "font-size": points, "font-weight": weight, fill: ink }, line));
-    const key = Object.assign(document.createElement("div"), { className: "slide-legend" });
+    const key = Object.assign(document.createElement("div"), { className: `slide-legend${isWide ? " beneath" : ""}` });
     for (const part of legend) key.append(...[...(part.matches("span") ? [part] : part.childNodes)].map((one) => one.cloneNode(true)));
     key.querySelector(".advice")?.remove();
     document.body.append(key);
-    const beside = key.textContent ? LEGEND + 30 : 0;
-    const room = { x: MARGIN, y: below + 34, width: WIDTH - 2 * MARGIN - beside, height: top - below - 64 };
+    const scale = 24 / parseFloat(style.fontSize);
+    const [beside, beneath] = isWide ? [0, scale * key.offsetHeight + 20] : [key.textContent ? LEGEND + 30 : 0, 0];
+    const room = { x: MARGIN, y: below + 34, width: WIDTH - 2 * MARGIN - beside, height: top - below - 64 - beneath };
     const made = shape(
       "svg",
       { width: WIDTH, height: HEIGHT, viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "font-family": style.fontFamily },
       shape("rect", { width: WIDTH, height: HEIGHT, fill: paper }),
       ...heading,
       fitted(parts, room),
-      fitted([key], { ...room, x: WIDTH - MARGIN - LEGEND, width: LEGEND }, 24 / parseFloat(style.fontSize)),
+      fitted([key], isWide ? { ...room, y: room.y + room.height + 20, height: beneath - 20 } : { ...room, x: WIDTH - MARGIN - LEGEND, width: LEGEND }, scale),
       ...foot.map(([line, fill], n) => shape("text", { x: MARGIN, y: top + 34 * n + 14, "font-size": 24, fill }, line)),
     );
     key.remove();

@@ -22,7 +22,7 @@ def contrast_panel(found: Contrast, colours: tuple[str, str], against: str) -> l
     if not found.differences:
         return [heading, html.P("No column differs, or one side has too few rows to compare.")]
     best = found.differences[0]
-    lead = f"It differs most in {best.name}: {best.values[0]} against {best.values[1]}."
+    lead = f"The largest difference: {best.name} ({best.values[0]} against {best.values[1]})."
     if abs(best.effect) < _SMALL_EFFECT:
         lead = "No column differs by as much as half a standard deviation."
     parts = [
