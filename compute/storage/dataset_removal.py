@@ -64,6 +64,9 @@ def sweep(workspace: Workspace) -> None:
     folder, used = workspace.folder, _files_in_use(workspace)
     values = [p for p in folder.glob("datasets/*.npz") if not p.with_suffix(".json").exists()]
     files = [path for path in folder.glob("files/*") if path.name not in used]
+    if any(entry.is_damaged for entry in workspace.datasets()):
+        # Which files it rests on is not known, and one may be the only copy left.
+        files = []
     scratch = [*scratch_folders(), *scratch_folders(folder)]
     abandoned = list(filter(is_abandoned, scratch))
     was_killed_alone = bool(abandoned) and abandoned == scratch

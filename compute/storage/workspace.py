@@ -46,6 +46,7 @@ class Entry:
     name: str
     saved: datetime
     files: frozenset[File] = frozenset()
+    is_damaged: bool = False
 
 
 class Workspace:
@@ -127,7 +128,7 @@ class Workspace:
             with suppress(InputError, OSError):
                 title, files = self._title_and_files(path.stem)
                 saved = datetime.fromtimestamp(path.stat().st_mtime)
-                entries.append(Entry(path.stem, title, saved, files))
+                entries.append(Entry(path.stem, title, saved, files, path.stem not in self._known))
         return sorted(entries, key=lambda entry: entry.saved, reverse=True)
 
     def _title_and_files(self, name: str) -> tuple[str, frozenset[File]]:

@@ -16,6 +16,8 @@ from mapcheck.app.server.rereading import read_again
 from mapcheck.app.state.opening import open_view
 from mapcheck.cli import main
 from mapcheck.compute.data.load_options import Reading
+from mapcheck.compute.storage import dataset_removal
+from mapcheck.compute.storage.workspace import Workspace
 from tests.jobs import until
 
 CARD = Path(__file__).parents[1] / "formats/1/card.json"
@@ -122,3 +124,12 @@ def test_a_deleted_dataset_leaves_the_servers_memory(client, runtime, blobs_csv,
         return all(part() is None for part in held)
 
     until(is_gone, 20)
+
+
+def test_the_file_of_a_damaged_dataset_is_not_swept_away(client, runtime, blobs_csv, monkeypatch):
+    name = client.put("/_upload?name=a.csv", data=blobs_csv.read_bytes()).json["dataset"]
+    [file] = runtime.dataset(name).files
+    (runtime.workspace.folder / f"datasets/{name}.json").write_text("{")
+    monkeypatch.setattr(dataset_removal, "_SECONDS_OF_A_SAVE", 0)
+    dataset_removal.sweep(Workspace(runtime.workspace.folder))
+    assert file.path.read_bytes() == blobs_csv.read_bytes()
