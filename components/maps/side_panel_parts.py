@@ -36,7 +36,8 @@ class RowNames:
         # Ids mostly differ at their ends, so a narrow cell cuts the middle.
         start, end = self._ids[row][:-_END_OF_AN_ID], self._ids[row][-_END_OF_AN_ID:]
         parts = [self.swatch(row), html.Span(start), html.Span(end)]
-        return html.Td(html.Button(parts, className="row-id-parts", title=title, **data(row=row)))
+        named = {"aria-label": self._ids[row], **data(row=row)}
+        return html.Td(html.Button(parts, className="row-id-parts", title=title, **named))
 
 
 def kept_bars(maps: Maps, kept: Mapping[str, float], k: int) -> html.Div:

@@ -36,7 +36,7 @@ def test_a_lasso_around_an_island_gets_all_its_rows(user, visit):
     box = user.page.locator("#map-own").bounding_box()
     user.lasso("own", box["x"] + box["width"] / 2, box["x"] + box["width"] - 4)
     user.sees("#selection-body", "70,000 rows selected")
-    user.sees("#selection-body", "side is east: 100% against 0%")
+    user.sees("#selection-body", "side is east (100% against 0%)")
     assert user.selected("pca") == list(range(WEST, WEST + EAST))
     saved = pd.read_csv(user.download(user.page.locator("#download-rows")))
     assert saved["row"].tolist() == list(range(WEST + 1, WEST + EAST + 1))
