@@ -16,6 +16,7 @@ def verdict_line(report: Report, map_label: str, source: str) -> list[Element]:
     details = ""
     for sentence in _BETWEEN_SENTENCES.split(report.details):
         if len(report.lead + details + sentence) > _MOST_LETTERS:
+            details += " …" if sentence else ""
             break
         details += f" {sentence}"
     where = element("span", f"{map_label}: ", className="judged") if map_label else None
