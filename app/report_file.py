@@ -1,6 +1,6 @@
 """A report as one file, for the command and for the button."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from importlib.resources import files
 
 from mapcheck.components.report.disclosure import Disclosure
@@ -59,16 +59,17 @@ def _without_ids(card: Card) -> Card:
     return card.model_copy(update={"checks": tuple(checks), "reference": reference})
 
 
-def latest_on(cards: Cards, data_hash: str) -> list[CardHeading]:
+def latest_on(headings: Iterable[CardHeading], data_hash: str) -> list[CardHeading]:
     """The latest version of each card on the very same values, newest first."""
-    found = [one for one in cards.headings() if one.hash == data_hash]
+    found = [one for one in headings if one.hash == data_hash]
     latest = {one.id: one for one in sorted(found, key=lambda one: one.version)}
     return [one for one in found if latest[one.id] is one]
 
 
 def cards_on(cards: Cards, data_hash: str, but: Collection[str] = ()) -> tuple[list[Card], int]:
     """All versions of the cards that stand, newest first, and how many cards that leaves out."""
-    latest = latest_on(cards, data_hash)
+    headings = cards.headings()
+    latest = latest_on(headings, data_hash)
     kept = {one.id for one in latest if not (one.withdrawn or one.problem or one.id in but)}
-    listed = [h for h in cards.headings() if h.hash == data_hash and h.id in kept and not h.problem]
+    listed = [h for h in headings if h.hash == data_hash and h.id in kept and not h.problem]
     return [cards.card(one.name) for one in listed], len(latest) - len(kept)

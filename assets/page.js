@@ -23,6 +23,7 @@
 
   dash.page = {
     build,
+    node: (type, props, ...children) => ({ type, props: { ...props, children } }),
 
     render(tree, id) {
       const parent = document.getElementById(id);

@@ -4,7 +4,7 @@
   const root = document.documentElement;
   const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
   const byId = (id) => document.getElementById(id);
-  const node = (type, props, ...children) => ({ type, props: { ...props, children } });
+  const { node } = dash.page;
   const isOn = () => root.classList.contains("presenting");
   let views = [];
   let at = -1;

@@ -8,7 +8,7 @@
   const laidOut = new WeakMap();
   let sharedTags = {};
 
-  const node = (type, props, ...children) => ({ type, props: { ...props, children } });
+  const { node } = dash.page;
 
   function tagElement({ name, label, brief, mark, verdict, pictures }) {
     const isSign = mark?.length === 1;

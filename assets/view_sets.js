@@ -7,7 +7,7 @@
   // The deck of the browser's own set that it last had open.
   const REMEMBERED = "mapcheck-deck";
   const byId = (id) => document.getElementById(id);
-  const node = (type, props, ...children) => ({ type, props: { ...props, children } });
+  const { node } = dash.page;
   let open = { deck: "", title: "", views: [], sets: [] };
   let requests = Promise.resolve();
 

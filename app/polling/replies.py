@@ -107,7 +107,7 @@ class Replier:
     def _request(self, poll: Poll) -> PageRequest:
         selection = dict(poll.selection) if poll.selection else None
         request = PageRequest(self._runtime, poll.view, theme_named(poll.theme), selection)
-        request.is_cancelled = poll.cancelled == _study_of(poll)
+        request.is_cancelled = bool(poll.cancelled) and poll.cancelled == _study_of(poll)
         return request
 
     def _inputs(self, poll: Poll, name: str, part: Part) -> str:

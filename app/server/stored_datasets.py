@@ -33,9 +33,10 @@ def listing(cards: Cards) -> list[StoredDataset]:
 def delete(runtime: Runtime, cards: Cards, name: str, warned_of: float, remedy: str) -> None:
     """With its earlier readings. `warned_of` is how many cards the user knows to rest on them."""
     versions = versions_of(runtime.workspace, name)
-    resting = _cards_on(versions, cards.headings())
+    headings = cards.headings()
+    resting = _cards_on(versions, headings)
     if resting > warned_of:
-        is_sure = resting == _cards_on(versions, (h for h in cards.headings() if h.dataset))
+        is_sure = resting == _cards_on(versions, (h for h in headings if h.dataset))
         raise InputError(
             f"This {'is' if is_sure else 'may be'} the data of {counted(resting, 'card')}, which "
             f"could no longer be replayed or changed. {remedy}"

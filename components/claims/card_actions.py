@@ -1,6 +1,6 @@
 """What can be done with a card, and what a replay of it found."""
 
-from mapcheck.components.common.elements import Element, element
+from mapcheck.components.common.elements import Element, action, element
 from mapcheck.compute.claims.card import Card
 from mapcheck.compute.claims.replay import Comparison
 from mapcheck.compute.errors import without_flags
@@ -8,11 +8,11 @@ from mapcheck.compute.errors import without_flags
 
 def card_actions(card: Card, latest: int, editing: str, showing: str) -> list[Element]:
     """`editing` and `showing` are links. assets/cards.js hears the other buttons."""
-    replay = _button("Replay", data_replay=card.name, title="Work it all out again, and compare")
+    replay = action("Replay", data_replay=card.name, title="Work it all out again, and compare")
     buttons = [
-        _button("Change it, as a new version", data_link=editing),
+        action("Change it, as a new version", data_link=editing),
         replay if card.outcome else None,
-        _button("Open its maps", data_link=showing),
+        action("Open its maps", data_link=showing),
         _download(card, "Export", ""),
         _download(card, "Export with its data", "?data=1"),
     ]
@@ -55,12 +55,8 @@ def replay_result(found: Comparison | None, problem: str = "") -> Element:
 def _withdrawing(card: Card, latest: int) -> Element:
     """Only of the latest version, so that an unwelcome one cannot be hidden among the others."""
     if card.withdrawn:
-        return _button("Restore", data_restore=card.name)
-    return _button("Withdraw…", data_withdraw=card.name) if card.version == latest else None
-
-
-def _button(label: str, **attributes: str) -> Element:
-    return element("button", label, className="button", **attributes)
+        return action("Restore", data_restore=card.name)
+    return action("Withdraw…", data_withdraw=card.name) if card.version == latest else None
 
 
 def _download(card: Card, label: str, query: str) -> Element:

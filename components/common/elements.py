@@ -37,3 +37,8 @@ def number(value: float | None, least: float, **attributes: Any) -> Element:
 
 def tick(checked: bool, **attributes: Any) -> Element:
     return element("input", type="checkbox", checked=checked, **attributes)
+
+
+def action(label: str, kind: str = "", **attributes: Any) -> Element:
+    """A button that looks like one."""
+    return element("button", label, className=f"button {kind}".strip(), **attributes)

@@ -7,7 +7,7 @@ from typing import Any
 from dash import html
 
 from mapcheck.components.common import study_parts
-from mapcheck.components.common.elements import element, select
+from mapcheck.components.common.elements import action, element, select
 from mapcheck.components.common.legend import data
 from mapcheck.compute.data.csv_export import NOT_FEATURES
 from mapcheck.compute.maps.map_spec import MapSpec
@@ -44,10 +44,6 @@ def entry(label: str, about: str, **attributes: Any) -> Any:
     return element("button", *words, data_closes=True, **attributes)
 
 
-def _button(label: str, kind: str = "", **attributes: Any) -> Any:
-    return element("button", label, className=f"button {kind}", **attributes)
-
-
 def _when_offline(what: str) -> Any:
     return element("p", f"{what} once the page has caught up.", className="problem when-offline")
 
@@ -73,7 +69,7 @@ def _export_menu() -> Any:
             "The selected rows, or all: ids, columns, coordinates, islands and errors. "
             + NOT_FEATURES
         ),
-        _button("Download CSV", data_click="download-rows", data_closes=True),
+        action("Download CSV", data_click="download-rows", data_closes=True),
         element("h2", "Report"),
         study_parts.hint("One HTML file that works offline."),
         study_parts.button(
@@ -111,7 +107,7 @@ def _present_menu() -> Any:
             "div",
             element("select", id="view-sets", aria_label="Set of saved views"),
             title,
-            _button("Delete", id="delete-set", hidden=True, aria_label="Delete this set"),
+            action("Delete", id="delete-set", hidden=True, aria_label="Delete this set"),
             className="set-bar",
         ),
         element(
@@ -122,9 +118,9 @@ def _present_menu() -> Any:
             hidden=True,
         ),
         element("ol", id="saved-views"),
-        element("form", note, only, _button("Save this view"), id="save-view"),
+        element("form", note, only, action("Save this view"), id="save-view"),
         _when_offline("A view can be saved"),
-        _button("Start presenting", "primary", id="start-presenting", data_closes=True),
+        action("Start presenting", "primary", id="start-presenting", data_closes=True),
         study_parts.hint("The arrow keys step through the views. Escape ends it."),
     )
 
@@ -132,13 +128,13 @@ def _present_menu() -> Any:
 def _bar() -> Any:
     return element(
         "footer",
-        _button("←", data_step=-1, aria_label="Previous view"),
+        action("←", data_step=-1, aria_label="Previous view"),
         element("span", id="view-number"),
-        _button("→", data_step=1, aria_label="Next view"),
+        action("→", data_step=1, aria_label="Next view"),
         element("p", id="view-note", aria_live="polite"),
         element("span", id="present-maps"),
-        _button("◐", data_click="toggle-theme", aria_label="Light or dark"),
-        _button("End", id="end-presenting"),
+        action("◐", data_click="toggle-theme", aria_label="Light or dark"),
+        action("End", id="end-presenting"),
         id="present-bar",
     )
 

@@ -1,11 +1,11 @@
 """The header: one line at any width. What has no room in it is in its More menu."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from dash import html
 
 from mapcheck.components.common.controls import choice, field, switch
-from mapcheck.components.common.elements import Element, element
+from mapcheck.components.common.elements import Element, action, element
 from mapcheck.components.common.legend import data
 from mapcheck.components.page import menus
 from mapcheck.compute.data.size_limits import most_bytes, too_big
@@ -50,21 +50,17 @@ def more_menu(can_sign_out: bool) -> Element:
         for name, question in _QUESTIONS.items()
     ]
     of_the_header = [
-        _action("Open a file…", data_click="open-file", data_closes=True),
-        _action("Copy the link", data_click="copy-link", data_closes=True),
-        _action("Export", data_menu="export-menu"),
-        _action("Present", data_menu="present-menu"),
+        action("Open a file…", data_click="open-file", data_closes=True),
+        action("Copy the link", data_click="copy-link", data_closes=True),
+        action("Export", data_menu="export-menu"),
+        action("Present", data_menu="present-menu"),
     ]
-    sign_out = element("form", _action("Sign out"), method="post", action="sign-out")
+    sign_out = element("form", action("Sign out"), method="post", action="sign-out")
     actions = element(
         "div",
         element("span", *of_the_header, className="when-narrow"),
-        _action("Light or dark", data_click="toggle-theme"),
+        action("Light or dark", data_click="toggle-theme"),
         sign_out if can_sign_out else None,
         className="menu-actions",
     )
     return menus.menu("more-menu", "More", element("nav", *tabs, className="entries"), actions)
-
-
-def _action(label: str, **attributes: Any) -> Element:
-    return element("button", label, className="button", **attributes)

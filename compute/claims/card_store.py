@@ -4,7 +4,6 @@ Beside each is a receipt, named by the hash of what was written. It holds the ca
 damaged card is still listed and still guards its data. Cards from before format 6 have none.
 """
 
-import hashlib
 import re
 import threading
 from contextlib import suppress
@@ -16,7 +15,7 @@ from pydantic import TypeAdapter
 
 from mapcheck.compute.claims.card import Card, CardHeading, Withdrawal, card_in
 from mapcheck.compute.errors import DamagedError, InputError, quoted
-from mapcheck.compute.storage.workspace import Workspace
+from mapcheck.compute.storage.workspace import Workspace, content_id
 
 _NAME = re.compile(r"([0-9a-f]{16})\.([1-9]\d{0,5})")
 _RECEIPT = TypeAdapter(CardHeading)
@@ -79,17 +78,14 @@ class Cards:
 
     def restore(self, name: str) -> None:
         self._path(name)
-        try:
-            (self.workspace.folder / f"withdrawn/{name}.json").unlink(missing_ok=True)
-        except OSError as error:
-            raise InputError(f"Cannot write to the workspace ({error.strerror}).") from None
+        self.workspace.remove(f"withdrawn/{name}.json")
 
     def card(self, name: str) -> Card:
         # The card first: the receipt of a new content is written before it.
         content, receipts = self._path(name).read_bytes(), self._receipts(name)
         with suppress(DamagedError):
             card = card_in(content, f"The card {name}")[0]
-            if not receipts or _hash_of(content) in {path.stem for path in receipts}:
+            if not receipts or content_id(content) in {path.stem for path in receipts}:
                 return card.model_copy(update={"withdrawn": self._withdrawal(name)})
         raise DamagedError(f"The card {name} is damaged. Import a good copy to repair it.")
 
@@ -134,7 +130,7 @@ class Cards:
         self.workspace.write(f"cards/{card.name}.json", content)
 
     def _write_receipt(self, card: Card, content: bytes) -> None:
-        place = f"card_receipts/{card.name}/{_hash_of(content)}.json"
+        place = f"card_receipts/{card.name}/{content_id(content)}.json"
         self.workspace.write(place, _RECEIPT.dump_json(_heading_of(card)))
 
     def _receipts(self, name: str) -> list[Path]:
@@ -182,7 +178,3 @@ def _unknown(name: str, changed: float) -> CardHeading:
 
 def _as_bytes(card: Card) -> bytes:
     return card.model_dump_json(exclude={"withdrawn"}).encode()
-
-
-def _hash_of(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]

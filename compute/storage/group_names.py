@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from mapcheck.compute.arrays import Ints
 from mapcheck.compute.data.dataset import Dataset
-from mapcheck.compute.errors import InputError
 from mapcheck.compute.storage.workspace import FORMAT, Workspace
 
 
@@ -27,10 +26,7 @@ def give_name(workspace: Workspace, id: str, dataset: Dataset, positions: Ints, 
 
 
 def forget_name(workspace: Workspace, given: GivenName) -> None:
-    try:
-        (workspace.folder / f"names/{given.selection}.json").unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write to the workspace ({error.strerror}).") from None
+    workspace.remove(f"names/{given.selection}.json")
 
 
 def given_names(workspace: Workspace, id: str, dataset: Dataset) -> list[GivenName]:

@@ -4,15 +4,12 @@ A deck is a set as it once stood, and never changes, so a link shows what its se
 points at its latest deck, and only the browser that made it can move it on.
 """
 
-import hashlib
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import count
-from pathlib import Path
 
-from mapcheck.compute.errors import InputError
-from mapcheck.compute.storage.workspace import Workspace
+from mapcheck.compute.storage.workspace import Workspace, content_id
 
 _FORMAT = 3
 USUAL_TITLE = "My views"
@@ -30,7 +27,7 @@ class ViewSet:
 
 def owner_of(browser: str) -> str:
     """From the random word that a browser keeps."""
-    return hashlib.sha256(browser.encode()).hexdigest()[:16]
+    return content_id(browser.encode())
 
 
 def view_sets(workspace: Workspace) -> list[ViewSet]:
@@ -72,23 +69,16 @@ def save_set(
         if changed and changed.title == saved.title:
             return deck
     if changed:
-        _remove(workspace.folder / _place_of(changed))
+        workspace.remove(_place_of(changed))
     return deck
 
 
 def drop_sets_without_views(workspace: Workspace) -> None:
     for one in view_sets(workspace):
         if not (workspace.folder / f"decks/{one.deck}.json").exists():
-            _remove(workspace.folder / _place_of(one))
+            workspace.remove(_place_of(one))
 
 
 def _place_of(one: ViewSet) -> str:
-    name = hashlib.sha256(json.dumps([one.owner, one.title]).encode()).hexdigest()[:16]
+    name = content_id(json.dumps([one.owner, one.title]).encode())
     return f"view_sets/{name}.json"
-
-
-def _remove(path: Path) -> None:
-    try:
-        path.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write to the workspace ({error.strerror}).") from None

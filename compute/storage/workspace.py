@@ -65,12 +65,12 @@ class Workspace:
         more = {"format": FORMAT, "pictures": pictures.records} if pictures.records else {}
         named = [{"id": id, "name": file.name} for id, file in files]
         record = _record(about=about, files=named, **more)
-        name = _id_of(record, *(array.ravel("K").data for array in arrays.values()))
+        name = content_id(record, *(array.ravel("K").data for array in arrays.values()))
         # A copy that is damaged is written anew.
         new = {f"files/{id}": f for id, f in files if not has_id(self.folder / "files" / id, id)}
         encoded = {f"files/{id}": one for id, one in pictures.files.items()}
         encoded = {at: one for at, one in encoded.items() if not is_stored(one, self.folder / at)}
-        arrays[_RECORD_HASH] = np.array(_id_of(record))
+        arrays[_RECORD_HASH] = np.array(content_id(record))
         absent = [at for at in (*new, *encoded) if not (self.folder / at).exists()]
         if is_new := not (self.folder / f"datasets/{name}.json").exists():
             sizes = (
@@ -102,7 +102,7 @@ class Workspace:
         try:
             with (self.folder / f"datasets/{name}.npz").open("rb") as file:
                 arrays = np.load(file, allow_pickle=False)
-                written = _id_of(self.require(name).read_bytes())
+                written = content_id(self.require(name).read_bytes())
                 if str(arrays.get(_RECORD_HASH, written)) != written:
                     raise ValueError("not the record of these values")
                 dataset = unpacked(arrays, Description.model_validate(record["about"]))
@@ -155,7 +155,7 @@ class Workspace:
     def save_selection(self, dataset: str, positions: ArrayLike) -> str:
         in_order = np.flatnonzero(np.bincount(np.asarray(positions, np.int64)))
         record = _record(dataset=dataset, positions=in_order.tolist())
-        name = _id_of(record)
+        name = content_id(record)
         self.write(f"selections/{name}.json", record)
         return name
 
@@ -168,7 +168,7 @@ class Workspace:
 
     def save_deck(self, views: list[dict[str, str]], title: str = "") -> str:
         record = _record(views=views, **({"title": title} if title else {}))
-        name = _id_of(record)
+        name = content_id(record)
         self.write(f"decks/{name}.json", record)
         return name
 
@@ -215,7 +215,7 @@ class Workspace:
             raise _damaged(kind, name) from None
         if newer:
             raise InputError(f"The {kind} {quoted(name)} was saved by a newer mapcheck. Upgrade.")
-        if kind != "dataset" and _id_of(content) != name:
+        if kind != "dataset" and content_id(content) != name:
             raise _damaged(kind, name)
         return record
 
@@ -226,6 +226,12 @@ class Workspace:
                 f"its {in_units(quota())}. Delete a dataset, in the Data tab or with `mapcheck "
                 "datasets`, or raise MAPCHECK_QUOTA."
             )
+
+    def remove(self, relative: str) -> None:
+        try:
+            (self.folder / relative).unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot write to the workspace ({error.strerror}).") from None
 
     def write(
         self,
@@ -280,7 +286,7 @@ def _record(**fields: Any) -> bytes:
     return json.dumps({"format": _FORMAT_BEFORE_PICTURES, **fields}, sort_keys=True).encode()
 
 
-def _id_of(*contents: bytes | memoryview) -> str:
+def content_id(*contents: bytes | memoryview) -> str:
     digest = hashlib.sha256()
     for content in contents:
         digest.update(content)

@@ -1,6 +1,5 @@
 """What the Claims tab does: freeze a draft, hand out a report, move and withdraw cards."""
 
-import hashlib
 import json
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -25,6 +24,7 @@ from mapcheck.compute.claims.card_store import TakenError
 from mapcheck.compute.claims.data_sources import sources_of
 from mapcheck.compute.claims.gate import freeze
 from mapcheck.compute.errors import InputError, as_input_error, quoted, without_flags
+from mapcheck.compute.storage.workspace import content_id
 
 _NOT_YET = "The maps are not ready yet. Try again when they are."
 
@@ -59,7 +59,7 @@ def register(app: Dash, runtime: Runtime, runs: CardRuns) -> None:
         else:
             # By the click, so that a request which is sent again makes no second card.
             click = json.dumps([dataset, typed], sort_keys=True).encode()
-            card = card.model_copy(update={"id": hashlib.sha256(click).hexdigest()[:16]})
+            card = card.model_copy(update={"id": content_id(click)})
         try:
             cards.add(card)
         except TakenError:

@@ -36,8 +36,7 @@ _SAVE_LASSO = "Keep this selection, and lasso another"
 def answer(request: PageRequest, runs: CardRuns) -> Answer:
     page, own = StudyPage(request), request.computed(hash_of, request.reference.dataset)
     cards = runs.cards
-    standing = (h.name for h in cards.headings() if h.hash == own and not h.withdrawn)
-    chosen = request.view.card or next(standing, NEW)
+    chosen = request.view.card or _newest_on(cards, own)
     try:
         if chosen == REPORT:
             body = offer(page, cards)
@@ -54,6 +53,11 @@ def answer(request: PageRequest, runs: CardRuns) -> Answer:
         # Or the next claim that anyone runs would take its place, here and in its link.
         found.settings["card"] = chosen
     return found
+
+
+def _newest_on(cards: Cards, data_hash: str) -> str:
+    standing = (h.name for h in cards.headings() if h.hash == data_hash and not h.withdrawn)
+    return next(standing, NEW)
 
 
 def _draft(page: StudyPage, cards: Cards) -> list[Any]:

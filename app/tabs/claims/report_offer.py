@@ -27,7 +27,7 @@ def offer(page: StudyPage, cards: Cards) -> list[Any]:
         "Maps": f"{joined([one.spec.label for one in found.maps.values()])}, as on the Maps tab",
         "Islands": f"from {found.source}, as on the Islands tab. {found.verdicts.summary}",
     }
-    offered = latest_on(cards, page.request.computed(hash_of, page.reference.dataset))
+    offered = latest_on(cards.headings(), page.request.computed(hash_of, page.reference.dataset))
     contains = Disclosure.of(found, columns, with_ids, listed).in_words
     return report_choices(contains, facts, offered, page.view.left_out.split())
 
